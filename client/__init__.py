@@ -1,0 +1,1 @@
+"""The connection, the window and the headless commands."""

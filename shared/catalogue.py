@@ -1,0 +1,14 @@
+"""Every game and machine that can be played. A new one is one line here."""
+
+from shared.errors import Refused
+from shared.game import Game
+
+GAMES: tuple[Game, ...] = ()
+
+
+def find(game_id: str) -> Game:
+    for game in GAMES:
+        if game.id == game_id:
+            return game
+    known = ", ".join(game.id for game in GAMES)
+    raise Refused(f"there is no game {game_id[:40]!r}: choose from {known}")

@@ -1,0 +1,47 @@
+"""Typed msgpack, for messages, snapshots and files alike."""
+
+import zlib
+from functools import cache
+from typing import Any, TypeVar
+
+import msgspec
+
+from shared.errors import BadData
+
+T = TypeVar("T")
+
+pack = msgspec.msgpack.Encoder().encode
+
+
+@cache
+def _decoder(shape: Any) -> "msgspec.msgpack.Decoder[Any]":
+    return msgspec.msgpack.Decoder(shape)
+
+
+def unpack(data: bytes, shape: type[T], what: str) -> T:
+    """Decode `data`, checking every type and `msgspec.Meta` bound of `shape`.
+
+    Raises BadData, which calls the data `what`.
+    """
+    try:
+        value: T = _decoder(shape).decode(data)  # type: ignore[arg-type]
+    except (msgspec.DecodeError, ValueError, OverflowError) as error:
+        # The library quotes the offending value, which may be long.
+        raise BadData(f"{what} is malformed: {ascii(str(error)[:160])[1:-1]}") from None
+    except RecursionError:
+        raise BadData(f"{what} is malformed: it is nested too deeply") from None
+    return value
+
+
+def inflate(data: bytes, limit: int, what: str) -> bytes:
+    """Undo `zlib.compress`, but never to more than `limit` bytes."""
+    stream = zlib.decompressobj()
+    try:
+        plain = stream.decompress(data, limit + 1)
+    except zlib.error:
+        raise BadData(f"{what} is damaged: it does not decompress") from None
+    if len(plain) > limit:
+        raise BadData(f"{what} expands to more than {limit:,} bytes")
+    if not stream.eof:
+        raise BadData(f"{what} is cut short")
+    return plain

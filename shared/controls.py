@@ -1,0 +1,34 @@
+"""How a PC's keys become a clock game's input.
+
+Key names are `A`-`Z`, `0`-`9`, unshifted punctuation as itself, and SPACE, RETURN, SHIFT, CTRL,
+BACKSPACE and BREAK. UP, DOWN, LEFT, RIGHT and FIRE are the arrows or a gamepad.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+INPUT_BITS = 63
+
+
+class Stick(NamedTuple):
+    """The input bits that the arrows and fire hold down."""
+
+    up: int
+    down: int
+    left: int
+    right: int
+    fire: int
+
+
+@dataclass(frozen=True)
+class Controls:
+    keys: Mapping[str, int]  # Name to input bits, apart from the arrows and FIRE.
+    sticks: Mapping[str, Stick]  # What a player may choose for the arrows. The first is default.
+    # Character to the chords that type it, in order. RETURN is "\n" and BACKSPACE is "\b".
+    typed: Mapping[str, tuple[int, ...]] = field(default_factory=dict)
+    hold_ticks: int = 3  # A typed chord is down for this long,
+    gap_ticks: int = 3  # and then all keys are up for this long.
+    other: int = 0  # The bits for any key that `keys` does not name.
+    # For the help overlay: a machine's keyboard, as rows of (key name, what else is on the key).
+    layout: tuple[tuple[tuple[str, str], ...], ...] = ()

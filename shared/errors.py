@@ -1,0 +1,13 @@
+"""Failures that are somebody else's doing. Their text is shown to a person as it is."""
+
+
+class ZedcadeError(Exception):
+    """One line that names the cause and, where it can, what to do."""
+
+
+class BadData(ZedcadeError):
+    """A message, snapshot or file does not hold what it should."""
+
+
+class Refused(ZedcadeError):
+    """A well-formed request that the rules do not allow."""

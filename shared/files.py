@@ -1,0 +1,81 @@
+"""Users' files: where they live, and reading and writing them without surprises."""
+
+import codecs
+import os
+import tempfile
+from pathlib import Path
+
+import platformdirs
+
+from shared.errors import BadData, ZedcadeError
+
+PROGRAM_BYTES_MAX = 8 * 1024 * 1024
+
+
+def settings_folder() -> Path:
+    return _home() or platformdirs.user_config_path("zedcade", appauthor=False)
+
+
+def data_folder() -> Path:
+    return _home() or platformdirs.user_data_path("zedcade", appauthor=False)
+
+
+def _home() -> Path | None:
+    home = os.environ.get("ZEDCADE_HOME")
+    return Path(home).expanduser() if home else None
+
+
+def read(path: Path, limit: int = PROGRAM_BYTES_MAX) -> bytes:
+    try:
+        with path.open("rb") as file:
+            data = file.read(limit + 1)
+    except (OSError, ValueError) as error:
+        raise ZedcadeError(f"cannot read {path}: {_cause(error)}") from None
+    if len(data) > limit:
+        raise BadData(f"{path.name} is larger than the limit of {limit:,} bytes")
+    return data
+
+
+def write(path: Path, data: bytes, private: bool = False) -> None:
+    """Replace a file so that a crash leaves either the old one or the new one, whole."""
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        handle, name = tempfile.mkstemp(dir=path.parent, prefix=".", suffix=".part")
+        draft = Path(name)
+        try:
+            with os.fdopen(handle, "wb") as file:
+                file.write(data)
+                file.flush()
+                os.fsync(file.fileno())
+            if not private:
+                draft.chmod(0o644)
+            draft.replace(path)
+        finally:
+            draft.unlink(missing_ok=True)
+    except (OSError, ValueError) as error:
+        raise ZedcadeError(f"cannot write {path}: {_cause(error)}") from None
+
+
+def _cause(error: Exception) -> str:
+    return (getattr(error, "strerror", None) or str(error)).lower()
+
+
+def decode_text(data: bytes) -> str:
+    """Text as any editor saves it, with "\\n" for line ends.
+
+    Bytes that are not UTF-8 are read as Latin-1, so that each keeps its value.
+    """
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        text = data.decode("utf-16", errors="replace")
+    elif len(data) > 3 and data[0::2].count(0) < len(data) * 0.4 < data[1::2].count(0):
+        text = data.decode("utf-16-le", errors="replace")
+    elif len(data) > 3 and data[1::2].count(0) < len(data) * 0.4 < data[0::2].count(0):
+        text = data.decode("utf-16-be", errors="replace")
+    else:
+        data = data.removeprefix(codecs.BOM_UTF8)
+        try:
+            text = data.decode("utf-8")
+        except UnicodeDecodeError:
+            text = data.decode("latin-1")
+    # A DOS editor ends its files with Ctrl-Z.
+    return text.replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a")

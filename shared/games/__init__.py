@@ -1,0 +1,1 @@
+"""The built-in games: a folder each, with rules, art and bot."""

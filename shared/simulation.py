@@ -1,0 +1,173 @@
+"""The one shape that every game and machine has.
+
+A match is a recipe plus a log of inputs. A simulation built from the same recipe and given the
+same steps reaches the same snapshot, byte for byte, on every computer. So it uses no clock, no
+`random`, no `hash()`, no set order and no C-library maths. Picture and sound are no part of
+the state.
+"""
+
+import hashlib
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Annotated, Generic, Literal, TypeVar
+
+from msgspec import Meta, Struct
+
+from shared.picture import Picture
+from shared.sound import SILENCE, Samples
+
+TICKS_PER_SECOND = 50
+SEATS_MAX = 8
+OWNER = -1  # Stands for the room's owner where a seat is expected. The owner need not be seated.
+
+Mode = Literal["shared", "race"]
+OptionValue = int | str
+Seat = Annotated[int, Meta(ge=OWNER, lt=SEATS_MAX)]
+Input = TypeVar("Input", int, bytes)
+
+
+class Recipe(Struct, frozen=True):
+    """All that it takes to build a simulation."""
+
+    game: str
+    rules: int = 1
+    mode: Mode = "shared"
+    seats: Annotated[int, Meta(ge=1, le=SEATS_MAX)] = 1
+    seed: Annotated[int, Meta(ge=0)] = 0
+    options: dict[str, OptionValue] = {}  # Complete and checked: see `Game.recipe`.
+    content: dict[str, bytes] = {}  # By role: "program", "rom" or "level".
+
+
+# Kinds of event that any match may log. A game adds its own through `Game.commands`.
+ENTROPY = "entropy"  # With every step of a turn game: `value` is fresh from the server.
+BEGIN = "begin"  # Leave the starting screen, if there is one.
+AWAY = "away"  # Nobody is at `seat`.
+BACK = "back"  # Somebody is at `seat` again.
+END = "end"  # The owner ends the match. `seat` wins; OWNER means nobody.
+
+
+class Event(Struct, frozen=True, array_like=True):
+    """Something in the log that is no seat's input. Simulations ignore kinds they do not know."""
+
+    kind: str
+    seat: Seat = OWNER
+    value: int = 0
+
+
+class Score(Struct, frozen=True):
+    """How one seat stands. Seats rank by `stage`, then by `points`."""
+
+    points: int = 0
+    stage: int = 0  # Levels finished, in a game that has them.
+    note: str = ""  # A few words for the standings, such as "round 3".
+
+
+class Outcome(Struct, frozen=True):
+    winners: tuple[int, ...]  # Several for a draw or a shared victory; none if all lost.
+    scores: tuple[Score, ...]  # One for each seat.
+    reason: str  # Such as "most battles won".
+    places: tuple[int, ...] = ()  # Each seat's place from 1, where the scores alone do not tell.
+
+
+@dataclass(frozen=True)
+class View:
+    """Who is looking, and what they know beyond the state."""
+
+    seat: int | None = None  # None for a spectator.
+    names: tuple[str, ...] = ()  # Of the seats. May be short or empty.
+    # The rest matters only in turn games.
+    frame: int | None = None  # Ticks into the last step's animation; None once it is over.
+    draft: bytes = b""  # The viewer's own input so far.
+    ready: frozenset[int] = frozenset()  # Seats that have sealed their input.
+    deciding: bool = False  # The viewer is the owner.
+
+
+class Simulation(ABC, Generic[Input]):
+    @abstractmethod
+    def step(
+        self, inputs: Sequence[Input], events: Sequence[Event] = (), shown: bool = False
+    ) -> None:
+        """Apply `events`, then advance by one step. Does nothing once there is an outcome.
+
+        Any input of the right type is safe, and the time a step takes is bounded. `shown` asks
+        for whatever `picture` and `sound` need of this step; it never changes the state.
+        """
+
+    @abstractmethod
+    def snapshot(self) -> bytes:
+        """The whole state, canonical and uncompressed, without the recipe's content."""
+
+    @abstractmethod
+    def restore(self, snapshot: bytes) -> None:
+        """Take on a snapshot made from the same recipe. It may come from a stranger.
+
+        Raises BadData, leaving the state as it was.
+        """
+
+    @abstractmethod
+    def picture(self, view: View) -> Picture:
+        """Works at any time, also straight after `restore` or a step that was not shown."""
+
+    def scores(self) -> Sequence[Score]:
+        """One for each seat, or none if the game keeps no score. Cheap."""
+        return ()
+
+    def outcome(self) -> Outcome | None:
+        """Asked after every step, so cheap."""
+        return None
+
+    def report(self) -> dict[str, object]:
+        """For `run --headless --json`: `screen` as rows of text, `vram_hex`, and the like."""
+        return {"screen": [], "vram_hex": self.picture(View()).pixels.tobytes().hex()}
+
+    def close(self) -> None:
+        """Free what the garbage collector cannot."""
+
+
+class ClockSimulation(Simulation[int]):
+    """A step is one 50 Hz tick. A seat's input has a bit for each control held: see `Controls`."""
+
+    def sound(self) -> Samples:
+        """The last step's TICK_SAMPLES, if it was shown."""
+        return SILENCE
+
+    def wants_text(self) -> bool:
+        """At a prompt, where characters are typed in order rather than keys held."""
+        return False
+
+    def at_ready(self) -> bool:
+        """The program has ended and the machine has printed READY."""
+        return False
+
+    def notice(self) -> str:
+        """A line for whoever is watching, such as a tape's progress or why the machine stopped."""
+        return ""
+
+
+class TurnSimulation(Simulation[bytes]):
+    """A step is one decision.
+
+    There is an input for each seat, and a last one for the owner: `inputs[OWNER]`. Those not
+    awaited are empty. An awaited one has passed `check`, but may be unfinished or empty.
+    """
+
+    @abstractmethod
+    def awaited(self) -> tuple[int, ...]:
+        """The seats, or OWNER, whose input the next step takes."""
+
+    @abstractmethod
+    def check(self, seat: int, draft: bytes) -> None:
+        """Raise Refused unless `draft` is an input, or the start of one, that `seat` may give."""
+
+    def animation_ticks(self) -> int:
+        """How long the last step takes to show, whether shown or not. Zero after `restore`."""
+        return 0
+
+    def sound(self, frame: int) -> Samples:
+        """TICK_SAMPLES for one tick of the last step's animation."""
+        return SILENCE
+
+
+def digest(snapshot: bytes) -> bytes:
+    return hashlib.sha256(snapshot).digest()[:8]

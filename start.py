@@ -1,0 +1,50 @@
+"""Install Zedcade into `.venv` and run it. Needs only Python.
+
+python start.py [ARGUMENTS]         zedcade
+python start.py server [ARGUMENTS]  zedcade-server
+python start.py test [ARGUMENTS]    the tests
+"""
+
+import os
+import subprocess
+import sys
+import venv
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent
+HOME = ROOT / ".venv"
+PYTHON = HOME / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+
+
+def install(extras: str) -> None:
+    wanted = (ROOT / "pyproject.toml").read_bytes()
+    stamp = HOME / f"installed{extras}"
+    if stamp.exists() and stamp.read_bytes() == wanted:
+        return
+    print("Installing into .venv; this takes a minute, once.", file=sys.stderr)
+    if not any(HOME.glob("installed*")):
+        venv.create(HOME, with_pip=True, symlinks=os.name != "nt")
+    command = [str(PYTHON), "-m", "pip", "install", "--quiet", "--editable", f".{extras}"]
+    if subprocess.call(command, cwd=ROOT, stdout=sys.stderr):
+        sys.exit("Installing failed: see pip's message above.")
+    stamp.write_bytes(wanted)
+
+
+def main(arguments: list[str]) -> int:
+    if sys.version_info < (3, 11):  # noqa: UP036
+        sys.exit("Zedcade needs Python 3.11 or newer.")
+    if arguments[:1] == ["test"]:
+        install("[test]")
+        return subprocess.call([str(PYTHON), "-m", "pytest", "-n", "2", *arguments[1:]], cwd=ROOT)
+    install("")
+    if arguments[:1] == ["server"]:
+        command = [str(PYTHON), "-m", "lobby", *arguments[1:]]
+    else:
+        command = [str(PYTHON), "-m", "client", *arguments]
+    if os.name != "nt":
+        os.execv(PYTHON, command)  # So that signals reach Zedcade itself.
+    return subprocess.call(command)
+
+
+if __name__ == "__main__":
+    sys.exit(main(sys.argv[1:]))
