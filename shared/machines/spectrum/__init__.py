@@ -1,0 +1,1 @@
+"""The ZX Spectrum 48K and 128K."""
