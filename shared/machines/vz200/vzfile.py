@@ -1,0 +1,64 @@
+"""The .vz file: a 24-byte header, and an image of memory with no length and no checksum."""
+
+import struct
+from typing import NamedTuple
+
+from shared.errors import BadData
+
+_HEADER = struct.Struct("<4s17sBH")  # Magic, name, type, load address.
+_TYPE_AT = 21
+_BASIC, _MACHINE_CODE = 0xF0, 0xF1
+_MAGICS = (b"VZF0", b"VZFO", b"VZF1", b"VCF0", b"  \0\0")
+_CONVERTED_MAGIC = b"  \r\n"  # Left by a transfer that took the file for text.
+
+_RAM_START, _RAM_END = 0x7000, 0x10000
+BASIC_START = 0x7AE9
+
+
+class VzFile(NamedTuple):
+    name: str
+    basic: bool  # Or else machine code, which starts at its first byte.
+    address: int
+    image: bytes
+
+
+def has_magic(data: bytes) -> bool:
+    """Whether `data` starts as most .vz files do. Some have only their type byte to go by."""
+    return data.startswith(_MAGICS[:-1]) or (
+        data.startswith((_MAGICS[-1], _CONVERTED_MAGIC)) and has_type(data)
+    )
+
+
+def has_type(data: bytes) -> bool:
+    return len(data) > _TYPE_AT and data[_TYPE_AT] in (_BASIC, _MACHINE_CODE)
+
+
+def read(data: bytes) -> VzFile:
+    """Raises BadData. The image is kept as it is, whatever its links and end marker."""
+    if len(data) <= _HEADER.size:
+        raise BadData("the .vz file is cut short: it holds no program")
+    magic, name, kind, address = _HEADER.unpack_from(data)
+    image = data[_HEADER.size :]
+    if magic == _CONVERTED_MAGIC:
+        raise BadData("the .vz file was damaged by being copied as text: find another copy")
+    if not has_type(data):
+        raise BadData(f"the .vz file has type {kind:02X}, neither BASIC (F0) nor machine code (F1)")
+    if address < _RAM_START:
+        raise BadData(f"the .vz file loads at {address:04X}, where a VZ200 has no RAM")
+    if address + len(image) > _RAM_END:
+        raise BadData(
+            f"the .vz file does not fit in a VZ200: it has {len(image):,} bytes for {address:04X}"
+        )
+    return VzFile(
+        _printable(name.split(b"\0")[0].decode("latin-1")), kind == _BASIC, address, image
+    )
+
+
+def write(file: VzFile) -> bytes:
+    name = _printable(file.name).encode("ascii")[:16]
+    kind = _BASIC if file.basic else _MACHINE_CODE
+    return _HEADER.pack(_MAGICS[0], name, kind, file.address) + file.image
+
+
+def _printable(name: str) -> str:
+    return "".join(letter for letter in name if " " <= letter <= "~").strip()
