@@ -43,6 +43,7 @@ class Recipe(Struct, frozen=True):
 ENTROPY = "entropy"  # With every step of a turn game: `value` is fresh from the server.
 BEGIN = "begin"  # Leave the starting screen, if there is one.
 AWAY = "away"  # Nobody is at `seat`.
+LEFT = "left"  # Follows AWAY: nobody is expected back at `seat`, so do not wait for it.
 BACK = "back"  # Somebody is at `seat` again.
 END = "end"  # The owner ends the match. `seat` wins; OWNER means nobody.
 
