@@ -2,8 +2,9 @@
 
 from shared.errors import Refused
 from shared.game import Game
+from shared.games.percy.game import GAME as PERCY
 
-GAMES: tuple[Game, ...] = ()
+GAMES: tuple[Game, ...] = (PERCY,)
 
 
 def find(game_id: str) -> Game:

@@ -1,0 +1,178 @@
+"""A general that sees what any player sees: the field, and nobody's orders.
+
+It imagines the round several times over. Each tank in turn, the enemy's too, gets the best five
+orders against all the plans imagined so far for the others. A little noise keeps it from being
+read. Its thinking is no part of the state: only its orders are logged.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache
+
+from shared.dice import Dice
+from shared.games.percy.arena import AHEAD, CELLS, WALL, distances, lane
+from shared.games.percy.battle import (
+    FIRE,
+    FORWARD,
+    LEFT,
+    REVERSE,
+    RIGHT,
+    SLOTS,
+    WAIT,
+    driven,
+    living,
+    survivors,
+)
+from shared.games.percy.simulation import KEEP, Percy
+from shared.games.percy.war import War
+from shared.simulation import OWNER
+
+PLANS = 24  # Imagined in all, at about a millisecond each.
+
+# What things are worth, in hits scored.
+HIT_TAKEN = 0.8  # Less than a hit, so that an even trade is taken and battles are fought.
+HIT_ON_FRIEND = 1.5
+COLLISION = 0.3
+STEP_NEARER = 0.05
+AIM_AT_END = 0.5
+NOISE = 0.04
+CLOSE_RANGE = 3  # Nearer than this is no better.
+
+Pose = tuple[int, int]  # A cell and a facing.
+
+
+@dataclass(frozen=True)
+class Plan:
+    orders: bytes
+    poses: tuple[Pose, ...]  # Before the first order, and after each.
+
+
+class Forecast:
+    """What one tank expects of the others, by slot and cell."""
+
+    def __init__(self) -> None:
+        self.enemies = [defaultdict[int, float](float) for _ in range(SLOTS)]
+        self.friends: list[set[int]] = [set() for _ in range(SLOTS)]
+        self.shells = [[0.0] * CELLS for _ in range(SLOTS)]
+
+
+class Staff:
+    """The plans imagined for every living tank."""
+
+    def __init__(self, war: War, dice: Dice) -> None:
+        self.war, self.dice = war, dice
+        self.blocks = blocks = frozenset(war.level.blocks)
+        self.lane = cache(lambda pose: tuple(lane(*pose, blocks)))
+        self.moves = cache(self._moves)
+        self.steps_to_enemy = cache(self._steps_to_enemy)
+        # To begin with, any tank may stand and fire, or wander.
+        self.plans = {
+            index: [self._follow(index, orders) for orders in self._guesses()]
+            for index, tank in enumerate(war.tanks)
+            if tank.armour
+        }
+
+    def _guesses(self) -> list[bytes]:
+        wander = bytes(self.dice.pick(b"FFBLRX") for _ in range(SLOTS))
+        return [bytes([FIRE] * SLOTS), wander, bytes([WAIT] * SLOTS)]
+
+    def _follow(self, index: int, orders: bytes) -> Plan:
+        tank = self.war.tanks[index]
+        poses = [(tank.cell, tank.facing)]
+        for order in orders:
+            poses.append(dict(self.moves(poses[-1])).get(order, poses[-1]))
+        return Plan(orders, tuple(poses))
+
+    def _moves(self, pose: Pose) -> list[tuple[int, Pose]]:
+        moves = [(order, driven(*pose, order)) for order in (FORWARD, REVERSE, LEFT, RIGHT)]
+        return [(order, to) for order, to in moves if to[0] != WALL and to[0] not in self.blocks]
+
+    def _steps_to_enemy(self, seat: int) -> dict[int, int]:
+        enemies = [tank.cell for tank in self.war.tanks if tank.armour and tank.seat != seat]
+        return distances(enemies, self.blocks)
+
+    def _forecast(self, index: int) -> Forecast:
+        forecast = Forecast()
+        for other, plans in self.plans.items():
+            if other == index:
+                continue
+            friend = self.war.tanks[other].seat == self.war.tanks[index].seat
+            share = 1 if friend else 1 / len(plans)
+            harm = share * (HIT_ON_FRIEND * 2 if friend else HIT_TAKEN)
+            for plan in plans[-1:] if friend else plans:
+                for slot, order in enumerate(plan.orders):
+                    # The initiative is unknown: it may be met before or after its own order.
+                    for cell, _ in plan.poses[slot : slot + 2]:
+                        if friend:
+                            forecast.friends[slot].add(cell)
+                        else:
+                            forecast.enemies[slot][cell] += share / 2
+                    if order == FIRE:
+                        for cell in self.lane(plan.poses[slot]):
+                            forecast.shells[slot][cell] += harm
+        return forecast
+
+    def _shot(self, pose: Pose, forecast: Forecast, slot: int) -> float:
+        enemies, friends = forecast.enemies[slot], forecast.friends[slot]
+        flying = 1.0
+        for cell in self.lane(pose):
+            if cell in friends:
+                return 1 - flying - flying * HIT_ON_FRIEND
+            if cell in enemies:
+                flying = max(flying - enemies[cell], 0)
+        return 1 - flying
+
+    def _prospect(self, pose: Pose, forecast: Forecast, steps: dict[int, int]) -> float:
+        """How good a place this is to end the round in. Quiet rounds make it bolder."""
+        cell, facing = pose
+        away = steps.get(cell, 0)
+        heading_there = steps.get(AHEAD[facing][cell], CELLS) < away
+        nearness = heading_there * 0.9 - max(away, CLOSE_RANGE)
+        aim = max(self._shot(pose, forecast, SLOTS - 1), 0)
+        return nearness * STEP_NEARER * (1 + self.war.quiet / 2) + aim * AIM_AT_END
+
+    def replan(self, index: int) -> None:
+        """Add the best plan for one tank, found slot by slot over every pose it can reach."""
+        tank, forecast = self.war.tanks[index], self._forecast(index)
+        start = (tank.cell, tank.facing)
+        best: dict[Pose, tuple[float, bytes]] = {start: (0.0, b"")}
+        for slot in range(SLOTS):
+            shells, enemies = forecast.shells[slot], forecast.enemies[slot]
+            whim = {order: self.dice.roll(100) * NOISE / 100 for order in b"FBLRXW"}
+            reached: dict[Pose, tuple[float, bytes]] = {}
+            for pose, (worth, orders) in best.items():
+                shot = self._shot(pose, forecast, slot)
+                stay = (FIRE if shot > 0 else WAIT, pose)
+                for order, to in (stay, *self.moves(pose)):
+                    gain = worth + whim[order] - (shells[pose[0]] + shells[to[0]]) / 2
+                    if order == FIRE:
+                        gain += shot
+                    elif to[0] != pose[0]:
+                        crowd = enemies.get(to[0], 0)
+                        if crowd > 0.6 or to[0] in forecast.friends[slot]:
+                            continue
+                        gain -= crowd * COLLISION
+                    if to not in reached or gain > reached[to][0]:
+                        reached[to] = (gain, orders + bytes([order]))
+            best = reached
+        steps = self.steps_to_enemy(tank.seat)
+        end = max(best, key=lambda pose: best[pose][0] + self._prospect(pose, forecast, steps))
+        self.plans[index].append(self._follow(index, best[end][1]))
+
+
+def general(percy: Percy, seat: int, seed: int) -> Iterator[bytes]:
+    if seat == OWNER:
+        yield KEEP
+        return
+    war = percy.war
+    ours = living(war.tanks, seat)
+    if war.phase != "orders" or seat not in survivors(war.tanks):
+        yield b""
+        return
+    staff = Staff(war, Dice(seed * 4 + seat))
+    theirs = [index for index in staff.plans if index not in ours]
+    passes = staff.dice.between(2, max(PLANS // len(staff.plans), 2))
+    for index in (theirs + ours) * passes:
+        staff.replan(index)
+        yield b"".join(staff.plans[own][-1].orders for own in ours)

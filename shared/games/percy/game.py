@@ -1,0 +1,45 @@
+"""Percy's entry in the catalogue."""
+
+from collections.abc import Mapping
+
+from shared.game import TurnGame
+from shared.games.percy import levelfile, shelf
+from shared.games.percy.battle import ARMOUR_MAX
+from shared.games.percy.bot import general
+from shared.games.percy.simulation import Percy
+from shared.options import Choice, FileName, Number
+from shared.simulation import OptionValue
+
+
+def _gather(options: Mapping[str, OptionValue]) -> dict[str, bytes]:
+    name = str(options.get("level", "")).strip()
+    return {"level": levelfile.write(shelf.load(name))} if name else {}
+
+
+GAME = TurnGame(
+    id="percy",
+    title="Percy",
+    blurb="Plan five moves for each tank in secret, then watch every plan collide.",
+    credit="An independent re-creation of Percy by Graham Lally (Insanity Dreams)",
+    seats={"shared": range(2, 5)},
+    options=(
+        Number("tanks", "Tanks", 1, 2, 2, "Tanks for each general"),
+        Number("armour", "Armour", 1, ARMOUR_MAX, 3, "Hits that destroy a tank"),
+        Number("obstacles", "Obstacles", 0, 50, 30, "Blocks in a random arena", stride=5),
+        Number("battles", "Battles", 1, 20, 3, "Battles in the war"),
+        Choice("deployment", "Deployment", ("fixed", "random"), "Where the tanks start"),
+        FileName("level", "Level", "A saved level to propose in place of a random arena"),
+    ),
+    keys=(
+        ("↑ ↓", "forward, reverse"),
+        ("← →", "turn left, turn right"),
+        ("Space", "fire"),
+        ("W", "wait"),
+        ("Backspace", "undo"),
+        ("Enter", "send the orders"),
+    ),
+    roles=("level",),
+    gather=_gather,
+    create=Percy,
+    bot=general,
+)
