@@ -60,22 +60,24 @@ def _cause(error: Exception) -> str:
     return (getattr(error, "strerror", None) or str(error)).lower()
 
 
-def decode_text(data: bytes) -> str:
-    """Text as any editor saves it, with "\\n" for line ends.
-
-    Bytes that are not UTF-8 are read as Latin-1, so that each keeps its value.
-    """
+def text_encoding(data: bytes) -> str:
+    """The codec that text was saved with. Latin-1 stands for bytes that keep their own values."""
+    if data.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
+        return "utf-32"
     if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        text = data.decode("utf-16", errors="replace")
-    elif len(data) > 3 and data[0::2].count(0) < len(data) * 0.4 < data[1::2].count(0):
-        text = data.decode("utf-16-le", errors="replace")
-    elif len(data) > 3 and data[1::2].count(0) < len(data) * 0.4 < data[0::2].count(0):
-        text = data.decode("utf-16-be", errors="replace")
-    else:
-        data = data.removeprefix(codecs.BOM_UTF8)
-        try:
-            text = data.decode("utf-8")
-        except UnicodeDecodeError:
-            text = data.decode("latin-1")
+        return "utf-16"
+    even, odd = data[0::2].count(0), data[1::2].count(0)
+    if len(data) > 3 and min(even, odd) < len(data) * 0.4 < max(even, odd):
+        return "utf-16-le" if odd > even else "utf-16-be"
+    try:
+        data.decode("utf-8")
+    except UnicodeDecodeError:
+        return "latin-1"
+    return "utf-8"
+
+
+def decode_text(data: bytes) -> str:
+    """Text as any editor saves it, with "\\n" for line ends."""
+    text = data.removeprefix(codecs.BOM_UTF8).decode(text_encoding(data), errors="replace")
     # A DOS editor ends its files with Ctrl-Z.
     return text.replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a")

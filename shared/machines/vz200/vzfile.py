@@ -12,7 +12,6 @@ _MAGICS = (b"VZF0", b"VZFO", b"VZF1", b"VCF0", b"  \0\0")
 _CONVERTED_MAGIC = b"  \r\n"  # Left by a transfer that took the file for text.
 
 _RAM_START, _RAM_END = 0x7000, 0x10000
-BASIC_START = 0x7AE9
 
 
 class VzFile(NamedTuple):
@@ -25,11 +24,20 @@ class VzFile(NamedTuple):
 def has_magic(data: bytes) -> bool:
     """Whether `data` starts as most .vz files do. Some have only their type byte to go by."""
     return data.startswith(_MAGICS[:-1]) or (
-        data.startswith((_MAGICS[-1], _CONVERTED_MAGIC)) and has_type(data)
+        data.startswith((_MAGICS[-1], _CONVERTED_MAGIC)) and _has_type(data)
     )
 
 
-def has_type(data: bytes) -> bool:
+def is_plausible(data: bytes) -> bool:
+    """Whether `data` has a sound header, magic apart."""
+    if len(data) <= _HEADER.size or not _has_type(data):
+        return False
+    _, name, _, address = _HEADER.unpack_from(data)
+    readable = all(32 <= code < 127 for code in name.split(b"\0")[0])
+    return readable and _RAM_START <= address <= _RAM_END - len(data) + _HEADER.size
+
+
+def _has_type(data: bytes) -> bool:
     return len(data) > _TYPE_AT and data[_TYPE_AT] in (_BASIC, _MACHINE_CODE)
 
 
@@ -41,7 +49,7 @@ def read(data: bytes) -> VzFile:
     image = data[_HEADER.size :]
     if magic == _CONVERTED_MAGIC:
         raise BadData("the .vz file was damaged by being copied as text: find another copy")
-    if not has_type(data):
+    if not _has_type(data):
         raise BadData(f"the .vz file has type {kind:02X}, neither BASIC (F0) nor machine code (F1)")
     if address < _RAM_START:
         raise BadData(f"the .vz file loads at {address:04X}, where a VZ200 has no RAM")
