@@ -2,7 +2,8 @@
 
 import zlib
 from functools import cache
-from typing import Any, TypeVar
+from types import UnionType
+from typing import Any, TypeVar, overload
 
 import msgspec
 
@@ -18,19 +19,22 @@ def _decoder(shape: Any) -> "msgspec.msgpack.Decoder[Any]":
     return msgspec.msgpack.Decoder(shape)
 
 
-def unpack(data: bytes, shape: type[T], what: str) -> T:
+@overload
+def unpack(data: bytes, shape: type[T], what: str) -> T: ...
+@overload
+def unpack(data: bytes, shape: UnionType, what: str) -> Any: ...
+def unpack(data: bytes, shape: Any, what: str) -> Any:
     """Decode `data`, checking every type and `msgspec.Meta` bound of `shape`.
 
     Raises BadData, which calls the data `what`.
     """
     try:
-        value: T = _decoder(shape).decode(data)  # type: ignore[arg-type]
+        return _decoder(shape).decode(data)
     except (msgspec.DecodeError, ValueError, OverflowError) as error:
         # The library quotes the offending value, which may be long.
         raise BadData(f"{what} is malformed: {ascii(str(error)[:160])[1:-1]}") from None
     except RecursionError:
         raise BadData(f"{what} is malformed: it is nested too deeply") from None
-    return value
 
 
 def inflate(data: bytes, limit: int, what: str) -> bytes:

@@ -11,3 +11,7 @@ class BadData(ZedcadeError):
 
 class Refused(ZedcadeError):
     """A well-formed request that the rules do not allow."""
+
+    def __init__(self, text: str, code: str = "refused") -> None:
+        super().__init__(text)
+        self.code = code  # For programs: docs/protocol.md lists them.

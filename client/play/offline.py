@@ -1,0 +1,158 @@
+"""A match on this computer alone, paced by the same code as on a server."""
+
+import secrets
+from collections import deque
+from collections.abc import Sequence
+from pathlib import Path
+
+from client.play.base import SOUND_TICKS_MAX, Draft, Play
+from shared.errors import BadData
+from shared.pacing.clock import CATCH_UP_TICKS_MAX, ClockMatch
+from shared.pacing.match import Entropy
+from shared.pacing.turns import TurnMatch
+from shared.replay import Header, Replay, Saved
+from shared.simulation import OWNER, TICKS_PER_SECOND, ClockSimulation, Recipe
+from shared.sound import Samples
+from shared.timeline import Checkpoint, Timeline, playable
+
+REWIND_TICKS = 25  # Between the moments that a clock game can go back to.
+REWINDS_KEPT = 240
+
+
+class OfflinePlay(Play):
+    def __init__(
+        self,
+        recipe: Recipe,
+        now: float,
+        title: str = "",
+        names: Sequence[str] = (),
+        bots: Sequence[int] = (),
+        entropy: Entropy = lambda: secrets.randbits(63),
+    ) -> None:
+        """`bots` lists the seats that bots play. Raises ZedcadeError for a bad recipe."""
+        super().__init__(Timeline(recipe), title, now)
+        everyone = range(recipe.seats)
+        self.seats = tuple(seat for seat in everyone if seat not in bots)
+        unnamed = (f"{'Bot' if seat in bots else 'Player'} {seat + 1}" for seat in everyone)
+        self.names = (*names, *list(unnamed)[len(names) :])
+        self.owner = True
+        self.speed = 1  # Raise it to fast-forward.
+        self._bots = tuple(bots)
+        self._entropy = entropy
+        self._clock = 0.0  # The match's own time, which fast-forwarding hurries.
+        self._owed = 0.5
+        self._held = dict.fromkeys(self.seats, 0)
+        self._past: deque[Checkpoint] = deque([self.timeline.checkpoint()], REWINDS_KEPT)
+        self._go_on(paused=False)
+        if self.race and self.seats:
+            self.race.focus = self.seats[0]
+
+    def _go_on(self, paused: bool) -> None:
+        """Pace the timeline from wherever it now is."""
+        timeline, clock = self.timeline, self._clock
+        self._match: ClockMatch | TurnMatch = (
+            ClockMatch(timeline, self._entropy, True, clock)
+            if timeline.on_clock
+            else TurnMatch(timeline, self._entropy, False, clock)
+        )
+        for seat in range(self.recipe.seats):
+            self._match.hold(seat, "bot" if seat in self._bots else "person", clock)
+        self._match.advance(clock)
+        self._match.pause(paused, clock)
+        self.drafts, self.frame = {}, None
+        if isinstance(self._match, ClockMatch):
+            for seat, bits in self._held.items():
+                self._match.press(seat, 0, bits)
+        self._note_status()
+
+    def _note_status(self) -> None:
+        self.status, self._status_at = self._match.status(self._clock), self._now
+
+    def advance(self, now: float) -> list[Samples]:
+        elapsed = min(now - self._now, CATCH_UP_TICKS_MAX / TICKS_PER_SECOND) * self.speed
+        self._now = now
+        self._clock += elapsed
+        for seat in self.seats:
+            self._match.heard(seat, self._clock)
+        if isinstance(self._match, ClockMatch):
+            sounds = self._advance_clock(self._match, elapsed)
+        else:
+            if self._match.advance(self._clock):
+                self._begin_turn()
+                self._past.append(self.timeline.checkpoint())
+            sounds = self._animate(self._match.status(self._clock).speed * self.speed)
+        self._note_status()
+        return sounds
+
+    def _advance_clock(self, match: ClockMatch, elapsed: float) -> list[Samples]:
+        simulation = self.timeline.simulation
+        assert isinstance(simulation, ClockSimulation)
+        if match.phase != "running":
+            match.advance(self._clock)
+            return []
+        sounds = []
+        self._owed += elapsed * TICKS_PER_SECOND
+        while self._owed >= 1 and match.phase == "running":
+            self._owed -= 1
+            # Fast-forwarding plays one tick in `speed`, so that the sound keeps up.
+            shown = self.timeline.tick % self.speed == 0
+            match.step(self._clock, shown)
+            if shown:
+                sounds.append(simulation.sound())
+            if self.timeline.tick % REWIND_TICKS == 0:
+                self._past.append(self.timeline.checkpoint())
+        self._owed %= 1
+        return sounds[-SOUND_TICKS_MAX:]
+
+    def press(self, seat: int, bits: int) -> None:
+        if isinstance(self._match, ClockMatch) and bits != self._held[seat]:
+            self._held[seat] = bits
+            if self._match.phase == "running":
+                self._match.press(seat, 0, bits)
+
+    def order(self, seat: int, value: bytes, sealed: bool = False) -> None:
+        assert isinstance(self._match, TurnMatch)
+        self._match.order(self.timeline.tick + 1, seat, value, sealed)
+        self.drafts[seat] = Draft(value, sealed)
+        self._note_status()
+
+    def pause(self, paused: bool) -> None:
+        resumed = self._match.phase == "paused" and not paused
+        self._match.pause(paused, self._clock)
+        if resumed and isinstance(self._match, ClockMatch):
+            for seat, bits in self._held.items():
+                self._match.press(seat, 0, bits)
+        self._note_status()
+
+    def command(self, kind: str, seat: int = OWNER) -> None:
+        self._match.command(kind, seat)
+
+    def rewind(self) -> bool:
+        """Go back about half a second, or one turn. False if there is nothing further back."""
+        # A moment only just passed is skipped, or a held key would never get beyond it.
+        recent = self.timeline.tick - (REWIND_TICKS // 2 if self.timeline.on_clock else 0)
+        while len(self._past) > 1 and self._past[-1].tick >= recent:
+            self._past.pop()
+        if self._past[-1].tick == self.timeline.tick:
+            return False
+        self.timeline.restore(self._past[-1])
+        self._go_on(paused=self._match.phase == "paused")
+        return True
+
+    def save(self, path: Path) -> None:
+        header = Header(self.recipe, self.game.engine, self.title, self.names, self._bots)
+        Replay(header, [Saved(self.timeline.checkpoint())]).write(path)
+
+    @classmethod
+    def load(cls, path: Path, now: float) -> "OfflinePlay":
+        """Go on, paused, from a saved game or the last checkpoint of a replay."""
+        replay = Replay.read(path)
+        if not replay.checkpoints:
+            raise BadData(f"{path.name} holds no saved moment to go on from")
+        header = replay.header
+        playable(header.recipe.game, header.recipe.rules, header.engine)
+        play = cls(header.recipe, now, header.title, header.names, header.bots)
+        play.timeline.restore(replay.checkpoints[-1])
+        play._past[0] = replay.checkpoints[-1]
+        play._go_on(paused=True)
+        return play

@@ -1,0 +1,230 @@
+"""A match whose log is the server's."""
+
+import logging
+import time
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from client.play.base import SOUND_TICKS_MAX, Draft, Play
+from shared.errors import ZedcadeError
+from shared.files import data_folder
+from shared.pacing.feed import BATCH_TICKS, CONFIRM_TICKS
+from shared.pacing.follower import Follower
+from shared.pacing.playhead import Playhead
+from shared.pacing.predictor import Predictor
+from shared.picture import Picture
+from shared.replay import Header, Replay, Saved
+from shared.simulation import (
+    OWNER,
+    TICKS_PER_SECOND,
+    ClockSimulation,
+    Simulation,
+    TurnSimulation,
+    View,
+)
+from shared.sound import Samples
+from shared.timeline import Log, Timeline
+from shared.wire.replies import Accepted, Status, Sync
+from shared.wire.requests import Command, Order, Pause, Repair, Request
+
+log = logging.getLogger(__name__)
+
+MARGIN_TICKS = 2  # Of lead beyond the round trip, and of lag beyond a batch, against jitter.
+LEAD_TICKS_MAX = 30
+STEPS_PER_ADVANCE_MAX = 60
+BACKLOG_TICKS_MAX = 250  # Further behind than this, a new checkpoint is quicker.
+REPAIR_RETRY_S = 3.0
+REPORTS_KEPT = 10
+
+
+class OnlinePlay(Play):
+    def __init__(
+        self,
+        timeline: Timeline,
+        title: str,
+        sync: Sync,
+        send: Callable[[Request], None],
+        now: float,
+        stopwatch: Callable[[], float] = time.thread_time,
+    ) -> None:
+        super().__init__(timeline, title, now)
+        self.match = sync.match
+        self.round_trip_s = 0.0
+        self.repairs = 0
+        self.report: Path | None = None  # Of the last difference from the server.
+        self.last_tick: int | None = None  # If set, confirm no step beyond it.
+        self.follower = Follower(timeline)
+        self.predictor: Predictor | None = None
+        self._send = send
+        self._stopwatch = stopwatch
+        self._held = 0
+        self.sync(sync, now)
+
+    def sync(self, sync: Sync, now: float) -> None:
+        same_step = sync.checkpoint.tick == self.timeline.tick
+        self.follower.restore(sync.checkpoint)
+        self._asked_at: float | None = None
+        self._ahead, self._behind = (Playhead(self.timeline.tick, now) for _ in range(2))
+        self.seats = () if sync.seat is None else (sync.seat,)
+        self.frame = None
+        if self.predictor and self.predictor.seat != sync.seat:
+            self.predictor.simulation.close()
+            self.predictor = None
+        if self.predictor:
+            self.predictor.restart()
+        elif self.timeline.on_clock and sync.seat is not None:
+            self.predictor = Predictor(self.timeline, sync.seat, self._stopwatch)
+        # Orders given while the link was down have not reached the server.
+        drafts, self.drafts = self.drafts if same_step else {}, {}
+        for seat in self.awaited:
+            if draft := drafts.get(seat):
+                self.order(seat, draft.value, draft.sealed)
+
+    def receive(self, message: Log | Status | Accepted, arrived: float) -> None:
+        match message:
+            case Log():
+                self.follower.receive(message)
+                self._sight(message.upto, arrived)
+            case Status():
+                if message.phase != self.status.phase:
+                    self._sight(message.tick, arrived)
+                self.status, self._status_at = message, arrived
+                seat = self.predictor.seat if self.predictor else 0
+                if self.predictor and message.presence[seat : seat + 1] == ("away",):
+                    self.predictor.forget()
+            case Accepted() if message.tick == self.timeline.tick + 1:
+                self.drafts.setdefault(message.seat, Draft(message.draft, message.sealed))
+
+    def _sight(self, tick: int, arrived: float) -> None:
+        self._ahead.sight(tick, arrived)
+        self._behind.sight(tick, arrived)
+
+    def advance(self, now: float) -> list[Samples]:
+        self._now = now
+        sounds = self._advance_clock() if self.timeline.on_clock else self._advance_turns()
+        self._ask_for_repair()
+        return sounds[-SOUND_TICKS_MAX:]
+
+    def _steps_until(self, tick: int) -> int:
+        if self.last_tick is not None:
+            tick = min(tick, self.last_tick)
+        return min(tick - self.timeline.tick, self.follower.behind, STEPS_PER_ADVANCE_MAX)
+
+    def _advance_turns(self) -> list[Samples]:
+        # The server waits for each animation, so a newer step never cuts off much of one.
+        while self._steps_until(self.follower.confirmed) > 0:
+            self.follower.step(shown=True)
+            self._begin_turn()
+        return self._animate(max(1, self.status.speed))
+
+    def _advance_clock(self) -> list[Samples]:
+        follower, predictor, simulation = self.follower, self.predictor, self.timeline.simulation
+        assert isinstance(simulation, ClockSimulation)
+        running = self.status.phase == "running"
+        target = follower.confirmed
+        if not predictor or self.race:
+            # What is shown as confirmed arrives in batches, and is played out evenly.
+            lag = (CONFIRM_TICKS if predictor else BATCH_TICKS) + MARGIN_TICKS
+            target = self._behind.advance(self._now, -lag, follower.confirmed)
+        sounds = []
+        for left in range(self._steps_until(target), 0, -1):
+            shown = not predictor and left <= SOUND_TICKS_MAX
+            entry = follower.step(shown)
+            if predictor:
+                predictor.confirm(entry)
+            elif shown:
+                sounds.append(simulation.sound())
+            if follower.differs_at is not None:
+                break
+        if predictor and running and follower.differs_at is None:
+            return self._predict(predictor)
+        self._ahead.rest(self._now)
+        return sounds
+
+    def _predict(self, predictor: Predictor) -> list[Samples]:
+        lead = min(self.round_trip_s * TICKS_PER_SECOND + MARGIN_TICKS, LEAD_TICKS_MAX)
+        predictor.fit_delay(lead)
+        lead -= predictor.delay
+        self.press(predictor.seat, self._held)
+        limit = self.timeline.tick + round(lead) + 4 * CONFIRM_TICKS
+        return predictor.advance(self._ahead.advance(self._now, lead, limit))
+
+    def _ask_for_repair(self) -> None:
+        differs_at = self.follower.differs_at
+        lost = self.follower.behind > BACKLOG_TICKS_MAX and self.last_tick is None
+        if differs_at is None and not lost:
+            return
+        if self._asked_at is None and differs_at is not None:
+            self.repairs += 1
+            self._write_report()
+            log.warning("state differs from the server's at step %d: %s", differs_at, self.report)
+        if self._asked_at is None or self._now - self._asked_at > REPAIR_RETRY_S:
+            self._asked_at = self._now
+            self._send(Repair(differs_at))
+
+    def _write_report(self) -> None:
+        agreed, since, reached = self.follower.evidence()
+        header = Header(self.recipe, self.game.engine, self.title, self.names)
+        folder = data_folder() / "desyncs"
+        path = folder / f"{self.game.id}-{time.time_ns()}.zcr"
+        try:
+            Replay(header, [Saved(agreed), since, Saved(reached)]).write(path)
+            self.report = path
+            for old in sorted(folder.glob("*.zcr"), key=lambda p: p.stat().st_mtime)[
+                :-REPORTS_KEPT
+            ]:
+                old.unlink()
+        except (ZedcadeError, OSError) as error:
+            log.warning("no report of the difference was kept: %s", error)
+
+    def press(self, seat: int, bits: int) -> None:
+        self._held = bits
+        if self.predictor and self.status.phase == "running" and bits != self.predictor.held:
+            self._send(self.predictor.press(bits))
+
+    def order(self, seat: int, value: bytes, sealed: bool = False) -> None:
+        assert isinstance(self.timeline.simulation, TurnSimulation)
+        self.timeline.simulation.check(seat, value)
+        self.drafts[seat] = Draft(value, sealed)
+        self._send(Order(self.timeline.tick + 1, seat, value, sealed))
+
+    def pause(self, paused: bool) -> None:
+        self._send(Pause(paused))
+
+    def command(self, kind: str, seat: int = OWNER) -> None:
+        self._send(Command(kind, seat))
+
+    @property
+    def _predicted(self) -> Predictor | None:
+        """The predictor, while it is ahead of what is confirmed."""
+        predictor = self.predictor
+        ahead = predictor and predictor.tick > self.timeline.tick and self.status.phase != "over"
+        return predictor if ahead else None
+
+    @property
+    def simulation(self) -> Simulation[Any]:
+        if predictor := self._predicted:
+            return predictor.simulation
+        return self.race.lanes[self.seats[0]] if self.race and self.seats else super().simulation
+
+    @property
+    def tick(self) -> int:
+        return (self._predicted or self.timeline).tick
+
+    @property
+    def input_delay(self) -> int:
+        return self.predictor.delay if self.predictor else 0
+
+    def picture(self, seat: int | None) -> Picture:
+        predictor = self._predicted
+        if predictor and not self.race:
+            return predictor.simulation.picture(self.view(seat))
+        if predictor and seat == predictor.seat:
+            return predictor.simulation.picture(View(0, self.names[seat : seat + 1]))
+        return super().picture(seat)
+
+    def close(self) -> None:
+        super().close()
+        if self.predictor:
+            self.predictor.simulation.close()

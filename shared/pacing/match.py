@@ -1,0 +1,68 @@
+"""The side that owns a match's log: the server, or the window when offline."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from typing import Literal
+
+from shared.errors import Refused
+from shared.simulation import END, Event
+from shared.timeline import Entry, Timeline
+from shared.wire.records import Phase, Presence
+from shared.wire.replies import Status
+
+# Who is at a seat. A person who has left for good leaves it "free".
+Holder = Literal["person", "dropped", "bot", "free"]
+Entropy = Callable[[], int]  # 63 bits that no player can foresee.
+
+
+class Match(ABC):
+    def __init__(self, timeline: Timeline, entropy: Entropy, fast: bool) -> None:
+        self.timeline = timeline
+        self.phase: Phase = "running"
+        self.holders: list[Holder] = ["person"] * timeline.recipe.seats
+        self._entropy = entropy
+        self._fast = fast
+        self._events: list[Event] = []  # For the next step.
+
+    @abstractmethod
+    def advance(self, now: float) -> list[Entry]:
+        """Take the steps that are due, and return what they add to the log."""
+
+    @abstractmethod
+    def hold(self, seat: int, holder: Holder, now: float) -> None:
+        """Say who is now at a seat."""
+
+    @abstractmethod
+    def heard(self, seat: int, now: float) -> None:
+        """The person at a seat has shown a sign of life."""
+
+    @abstractmethod
+    def pause(self, paused: bool, now: float) -> None: ...
+
+    @abstractmethod
+    def presence(self, seat: int) -> Presence: ...
+
+    @abstractmethod
+    def status(self, now: float) -> Status: ...
+
+    def command(self, kind: str, seat: int) -> None:
+        """Log one of the owner's commands with the next step."""
+        game = self.timeline.game
+        if kind != END and kind not in game.commands:
+            raise Refused(f"{game.title} has no command {kind[:20]!r}")
+        if seat >= len(self.holders):
+            raise Refused(f"there is no seat {seat + 1}")
+        if (event := Event(kind, seat)) not in self._events:
+            self._events.append(event)
+
+    @property
+    def _ending(self) -> bool:
+        return any(event.kind == END for event in self._events)
+
+    def _log(self, entry: Entry, checked: bool, shown: bool = False) -> None:
+        """Take the step, completing its entry with the waiting events and perhaps a digest."""
+        entry.events += self._events
+        self._events = []
+        self.timeline.step(entry, shown)
+        if checked or self.timeline.outcome():
+            entry.digest = self.timeline.digest()

@@ -1,0 +1,164 @@
+"""Any one-player game as a race: a simulation for each seat, all from the same recipe."""
+
+from collections.abc import Callable, Sequence
+from typing import Annotated
+
+import numpy as np
+from msgspec import Meta, Struct, structs
+
+from shared.codec import pack, unpack
+from shared.errors import BadData
+from shared.game import TIME_LIMIT
+from shared.picture import HEIGHT, WIDTH, Picture
+from shared.simulation import (
+    AWAY,
+    BACK,
+    LEFT,
+    TICKS_PER_SECOND,
+    ClockSimulation,
+    Event,
+    Outcome,
+    Recipe,
+    Score,
+    View,
+)
+from shared.sound import Samples
+
+Ticks = Annotated[int, Meta(ge=0, lt=2**40)]
+
+
+class Racer(Struct, array_like=True):
+    away: bool = False
+    left: bool = False
+    ticks: Ticks = 0  # That this lane has run. The clock stops while away, and at the finish.
+
+
+class _Saved(Struct, array_like=True):
+    ticks: Ticks
+    racers: list[Racer]
+    lanes: list[bytes]
+
+
+def lane_recipe(recipe: Recipe) -> Recipe:
+    options = {key: value for key, value in recipe.options.items() if key != TIME_LIMIT.key}
+    return structs.replace(recipe, seats=1, options=options)
+
+
+class Race(ClockSimulation):
+    def __init__(self, recipe: Recipe, create: Callable[[Recipe], ClockSimulation]) -> None:
+        self.lanes = [create(lane_recipe(recipe)) for _ in range(recipe.seats)]
+        self.racers = [Racer() for _ in self.lanes]
+        self.ticks = 0
+        self.limit = int(recipe.options.get(TIME_LIMIT.key, 0)) * 60 * TICKS_PER_SECOND
+        self.focus = 0  # The lane that is heard. No part of the state.
+
+    def step(
+        self, inputs: Sequence[int], events: Sequence[Event] = (), shown: bool = False
+    ) -> None:
+        if self._over():
+            return
+        common = []
+        for event in events:
+            if event.kind not in (AWAY, LEFT, BACK):
+                common.append(event)
+            elif 0 <= event.seat < len(self.racers):
+                racer = self.racers[event.seat]
+                racer.away, racer.left = event.kind != BACK, event.kind == LEFT
+        self.ticks += 1
+        for seat, (lane, racer) in enumerate(zip(self.lanes, self.racers, strict=True)):
+            # Even a paused lane takes the step that carries a reset or the like.
+            if (common or not racer.away) and lane.outcome() is None:
+                lane.step((inputs[seat],), common, shown and seat == self.focus)
+                racer.ticks += 1
+
+    def _over(self) -> bool:
+        if self.limit and self.ticks >= self.limit:
+            return True
+        finished = False
+        for lane, racer in zip(self.lanes, self.racers, strict=True):
+            if lane.outcome() is not None:
+                finished = True
+            elif not racer.left:
+                return False
+        return finished
+
+    def scores(self) -> Sequence[Score]:
+        return [next(iter(lane.scores()), Score()) for lane in self.lanes]
+
+    def places(self) -> tuple[int, ...]:
+        """Each seat's place from 1: by stage, then by points, then to the faster finisher."""
+        merits = [
+            (score.stage, score.points, -racer.ticks if lane.outcome() else -self.ticks - 1)
+            for score, racer, lane in zip(self.scores(), self.racers, self.lanes, strict=True)
+        ]
+        return tuple(1 + sum(other > merit for other in merits) for merit in merits)
+
+    def outcome(self) -> Outcome | None:
+        if not self._over():
+            return None
+        places = self.places()
+        winners = tuple(seat for seat, place in enumerate(places) if place == 1)
+        reason = "time is up" if self.ticks == self.limit else "the race is run"
+        return Outcome(winners, tuple(self.scores()), reason, places)
+
+    def snapshot(self) -> bytes:
+        return pack(_Saved(self.ticks, self.racers, [lane.snapshot() for lane in self.lanes]))
+
+    def restore(self, snapshot: bytes) -> None:
+        saved = unpack(snapshot, _Saved, "the race's snapshot")
+        if not len(saved.racers) == len(saved.lanes) == len(self.lanes):
+            raise BadData(f"the snapshot is not of a race between {len(self.lanes)}")
+        before = [lane.snapshot() for lane in self.lanes]
+        try:
+            self._restore_lanes(saved.lanes)
+        except BadData:
+            self._restore_lanes(before)
+            raise
+        self.ticks, self.racers = saved.ticks, saved.racers
+
+    def _restore_lanes(self, snapshots: list[bytes]) -> None:
+        for lane, snapshot in zip(self.lanes, snapshots, strict=True):
+            lane.restore(snapshot)
+
+    def lane_picture(self, seat: int, view: View) -> Picture:
+        return self.lanes[seat].picture(View(0, view.names[seat : seat + 1]))
+
+    def picture(self, view: View) -> Picture:
+        """A racer's own screen or, for a spectator, a grid of them all at full size."""
+        if view.seat is not None:
+            return self.lane_picture(view.seat, view)
+        pictures = [self.lane_picture(seat, view) for seat in range(len(self.lanes))]
+        columns = next(n for n in range(1, len(pictures) + 1) if n * n >= len(pictures))
+        rows = -(-len(pictures) // columns)
+        palette = pictures[0].palette
+        darkest = int(palette.sum(axis=1).argmin())
+        grid = np.full((rows * HEIGHT, columns * WIDTH), darkest, dtype=np.uint8)
+        for seat, picture in enumerate(pictures):
+            top, left = seat // columns * HEIGHT, seat % columns * WIDTH
+            grid[top : top + HEIGHT, left : left + WIDTH] = picture.pixels
+        return Picture(grid, palette)
+
+    def sound(self) -> Samples:
+        lane = self.lanes[self.focus]
+        return super().sound() if self.racers[self.focus].away or lane.outcome() else lane.sound()
+
+    def wants_text(self) -> bool:
+        return self.lanes[self.focus].wants_text()
+
+    def at_ready(self) -> bool:
+        return self.lanes[self.focus].at_ready()
+
+    def notice(self) -> str:
+        return self.lanes[self.focus].notice()
+
+    def report(self) -> dict[str, object]:
+        return self.lanes[self.focus].report()
+
+    def close(self) -> None:
+        for lane in self.lanes:
+            lane.close()
+
+
+def own_part(simulation: ClockSimulation, seat: int) -> tuple[ClockSimulation, int]:
+    """The simulation that a seat's keys drive, and the seat's number within it."""
+    return (simulation.lanes[seat], 0) if isinstance(simulation, Race) else (simulation, seat)

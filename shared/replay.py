@@ -1,0 +1,78 @@
+"""The `.zcr` file: a recipe and its log. Replays, saved games and desync reports all use it."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from msgspec import Struct
+
+from shared import VERSION, files
+from shared.codec import unpack
+from shared.errors import BadData
+from shared.simulation import Outcome, Recipe
+from shared.timeline import Checkpoint, Log, Timeline, playable
+from shared.wire.framing import Frames, frame
+
+MAGIC = b"ZCR\x1a"
+FORMAT = 1
+FILE_BYTES_MAX = 256 * 1024 * 1024
+
+
+class Header(Struct, frozen=True):
+    recipe: Recipe
+    engine: str
+    title: str = ""
+    names: tuple[str, ...] = ()
+    bots: tuple[int, ...] = ()  # The seats that bots began in.
+    version: str = VERSION  # Of the Zedcade that wrote the file.
+
+
+class Saved(Struct, frozen=True, array_like=True, tag="checkpoint"):
+    checkpoint: Checkpoint
+
+
+class Ending(Struct, frozen=True, array_like=True, tag="ending"):
+    outcome: Outcome
+
+
+Record = Log | Saved | Ending
+
+
+def opening(header: Header) -> bytes:
+    """The start of a file. Records are appended to it with `frame`."""
+    return MAGIC + FORMAT.to_bytes(2, "big") + frame(header)
+
+
+@dataclass
+class Replay:
+    header: Header
+    records: list[Record] = field(default_factory=list)
+
+    @property
+    def checkpoints(self) -> list[Checkpoint]:
+        return [record.checkpoint for record in self.records if isinstance(record, Saved)]
+
+    def timeline(self) -> Timeline:
+        """A new timeline, at the first step that the file holds."""
+        recipe = self.header.recipe
+        playable(recipe.game, recipe.rules, self.header.engine)
+        timeline = Timeline(recipe)
+        if self.records and isinstance(first := self.records[0], Saved):
+            timeline.restore(first.checkpoint)
+        return timeline
+
+    def write(self, path: Path) -> None:
+        files.write(path, opening(self.header) + b"".join(map(frame, self.records)))
+
+    @classmethod
+    def read(cls, path: Path) -> "Replay":
+        """Raises ZedcadeError. A last record that a crash cut short is dropped."""
+        data = files.read(path, FILE_BYTES_MAX)
+        if not data.startswith(MAGIC):
+            raise BadData(f"{path.name} is not a Zedcade replay or saved game")
+        if (found := int.from_bytes(data[4:6], "big")) > FORMAT:
+            raise BadData(
+                f"{path.name} is in format {found}, and this Zedcade reads up to {FORMAT}: upgrade"
+            )
+        bodies = Frames(2**32).feed(data[6:])
+        header = unpack(next(bodies, b""), Header, f"the start of {path.name}")
+        return cls(header, [unpack(body, Record, path.name) for body in bodies])

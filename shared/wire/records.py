@@ -1,0 +1,91 @@
+"""The things that messages speak of. Each travels as a map."""
+
+import hashlib
+from collections.abc import Mapping
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct
+
+from shared.files import PROGRAM_BYTES_MAX
+from shared.simulation import SEATS_MAX, Mode, OptionValue, Outcome
+
+Hash = Annotated[bytes, Meta(min_length=32, max_length=32)]
+
+
+class File(Struct, frozen=True):
+    """Content, named by its SHA-256. The bytes travel apart, in chunks."""
+
+    hash: Hash
+    size: Annotated[int, Meta(ge=1, le=PROGRAM_BYTES_MAX)]
+
+    @classmethod
+    def of(cls, data: bytes) -> "File":
+        return cls(hashlib.sha256(data).digest(), len(data))
+
+
+Files = Annotated[dict[str, File], Meta(max_length=4)]  # By role.
+
+
+def files_of(content: Mapping[str, bytes]) -> dict[str, File]:
+    return {role: File.of(data) for role, data in content.items()}
+
+
+class Setup(Struct, frozen=True):
+    """What a room plays. The server fills in whatever is left out."""
+
+    game: str
+    mode: Mode | None = None
+    seats: int | None = None
+    options: dict[str, OptionValue] = {}
+    files: Files = {}
+    title: str = ""  # The game's, or that of the program brought.
+
+
+class Person(Struct, frozen=True):
+    id: int
+    name: str
+    room: int | None = None
+    connected: bool = True  # False while the server waits for them to come back.
+
+
+class Place(Struct, frozen=True):
+    """One seat of a room. It is free if it has neither a person nor a bot."""
+
+    name: str = ""
+    person: int | None = None
+    bot: bool = False
+    ready: bool = False
+
+    @property
+    def free(self) -> bool:
+        return self.person is None and not self.bot
+
+
+RoomState = Literal["waiting", "playing", "finished"]
+
+
+class Room(Struct, frozen=True):
+    id: int
+    name: str
+    setup: Setup
+    state: RoomState
+    owner: int
+    seats: Annotated[tuple[Place, ...], Meta(max_length=SEATS_MAX)]
+    spectators: int
+    locked: bool
+    watchable: bool  # False if the room admits only players.
+    rules: int
+    engine: str
+    outcome: Outcome | None = None  # Of the last match.
+    played_by: tuple[str, ...] = ()  # The names at the seats of that match.
+
+    @property
+    def players(self) -> int:
+        return sum(not place.free for place in self.seats)
+
+    def seat_of(self, person: int) -> int | None:
+        return next((n for n, place in enumerate(self.seats) if place.person == person), None)
+
+
+Presence = Literal["here", "lagging", "away", "bot", "free"]
+Phase = Literal["countdown", "running", "paused", "over"]

@@ -1,0 +1,110 @@
+"""What the server sends. Each is an array: its tag, then its fields in order."""
+
+from msgspec import Struct
+
+from shared.simulation import Recipe, Seat
+from shared.timeline import Checkpoint, Log, Tick
+from shared.wire.content import Chunk, Fetch
+from shared.wire.records import File, Files, Person, Phase, Presence, Room
+
+
+class Reply(Struct, array_like=True):
+    pass
+
+
+class Welcome(Reply, tag="welcome"):
+    protocol: int
+    version: str
+    server: str
+    person: int
+    token: bytes
+
+
+class Goodbye(Reply, tag="goodbye"):
+    """The server is about to close the connection."""
+
+    code: str
+    text: str
+
+
+class Refusal(Reply, tag="refused"):
+    request: str  # Its tag, if it had one.
+    code: str
+    text: str
+
+
+class Pong(Reply, tag="P"):
+    stamp: int
+
+
+class Directory(Reply, tag="directory"):
+    """What has changed in the lobby. The first after a Welcome holds everything."""
+
+    people: list[Person] = []
+    rooms: list[Room] = []
+    people_gone: list[int] = []
+    rooms_gone: list[int] = []
+
+
+class Inside(Reply, tag="room"):
+    """The room that the receiver is in, whenever it changes."""
+
+    room: Room | None
+    reason: str = ""  # Why they are in none, if that was not their own doing.
+
+
+class Chat(Reply, tag="chat"):
+    name: str  # Empty when the server itself speaks.
+    text: str
+    in_room: bool = False
+
+
+class Sync(Reply, tag="sync"):
+    """Drop all that is known of the match, confirmed or not, and go on from here."""
+
+    match: str
+    recipe: Recipe  # Without its content, which `files` names.
+    files: Files
+    engine: str
+    checkpoint: Checkpoint
+    seat: Seat | None  # The receiver's.
+
+
+class Status(Reply, tag="s"):
+    """How the match is being paced. None of it is in the log."""
+
+    tick: Tick
+    phase: Phase
+    presence: tuple[Presence, ...] = ()
+    pings_ms: tuple[int, ...] = ()
+    left_ms: int | None = None  # Of the countdown, or until the turn's deadline.
+    slow: bool = False  # The server cannot give the match its full speed.
+    ready: tuple[int, ...] = ()  # Seats whose input for the turn is sealed.
+    animation_ms: int = 0  # Of the last turn, still to run. `left_ms` includes it.
+    speed: int = 1  # How many times faster than usual that animation runs.
+
+
+class Accepted(Reply, tag="accepted"):
+    """The Order that the server holds, told only to its sender."""
+
+    tick: Tick
+    seat: Seat
+    draft: bytes
+    sealed: bool
+
+
+class Library(Reply, tag="library"):
+    names: list[str]
+
+
+class Lent(Reply, tag="lent"):
+    """A file of the library, which the receiver may now fetch."""
+
+    name: str
+    file: File
+
+
+AnyReply = (
+    Welcome | Goodbye | Refusal | Pong | Directory | Inside | Chat | Sync | Log | Status
+    | Accepted | Library | Lent | Fetch | Chunk
+)  # fmt: skip

@@ -1,0 +1,149 @@
+"""What a client sends. Each is an array: its tag, then its fields in order."""
+
+from typing import Annotated
+
+from msgspec import Meta, Struct
+
+from shared.simulation import OWNER, Seat
+from shared.timeline import Tick
+from shared.wire.content import Chunk, Fetch
+from shared.wire.records import Setup
+
+PROTOCOL = 1
+
+
+class Request(Struct, array_like=True):
+    pass
+
+
+class Versions(Request, tag="hello"):
+    """The start of a Hello, which no later protocol may change."""
+
+    protocol: int
+    version: str
+
+
+class Hello(Versions, tag="hello"):
+    name: str  # Empty to look at the lists without being on them.
+    secret: Annotated[bytes, Meta(min_length=16, max_length=64)]
+    password: str = ""
+    token: bytes = b""  # From an earlier Welcome, to carry on as that person.
+
+
+class Ping(Request, tag="p"):
+    """The heartbeat."""
+
+    stamp: int | None = None  # If given, it comes back in a Pong.
+    round_trip_ms: Annotated[int, Meta(ge=0, le=60_000)] = 0
+    tick: Tick | None = None  # How far the log has reached this client.
+
+
+class Bye(Request, tag="bye"):
+    """Leave for good, so that no seat is held."""
+
+
+class Say(Request, tag="say"):
+    text: str
+    in_room: bool = False
+
+
+class Create(Request, tag="create"):
+    setup: Setup
+    name: str = ""
+    password: str = ""
+    watchable: bool = True
+
+
+class Join(Request, tag="join"):
+    room: int
+    password: str = ""
+    watch: bool = False  # Otherwise take a seat, if one can be had.
+
+
+class Leave(Request, tag="leave"):
+    pass
+
+
+class Sit(Request, tag="sit"):
+    """Take a seat. For one's own seat, take it back from the bot that stood in."""
+
+    seat: Seat
+
+
+class Stand(Request, tag="stand"):
+    heir: int | None = None  # A spectator to hand the seat to.
+
+
+class Ready(Request, tag="ready"):
+    ready: bool = True
+
+
+class Rematch(Request, tag="rematch"):
+    """Be ready. From the owner, also start as soon as everyone is."""
+
+
+class SetBot(Request, tag="bot"):
+    seat: Seat
+    bot: bool = True
+
+
+class Configure(Request, tag="configure"):
+    setup: Setup
+
+
+class Start(Request, tag="start"):
+    fast: bool = False  # No countdown, and no waiting for animation.
+
+
+class Remove(Request, tag="remove"):
+    """Put someone out of the room, and keep them out."""
+
+    person: int
+
+
+class Pause(Request, tag="pause"):
+    paused: bool = True
+
+
+class Command(Request, tag="command"):
+    """One of the game's own commands, or "end" with the winning seat."""
+
+    kind: str
+    seat: Seat = OWNER
+
+
+class Keys(Request, tag="k"):
+    """From this tick on, the sender's seat holds these controls."""
+
+    tick: Tick
+    bits: Annotated[int, Meta(ge=0)]
+
+
+class Order(Request, tag="order"):
+    """The sender's whole input so far for a turn. It replaces the last."""
+
+    tick: Tick
+    seat: Seat
+    draft: bytes
+    sealed: bool = False
+
+
+class Repair(Request, tag="repair"):
+    """Ask for a new Sync, after a digest differed at `tick` or, without one, to catch up."""
+
+    tick: Tick | None = None
+
+
+class Browse(Request, tag="browse"):
+    """List the host's library."""
+
+
+class Borrow(Request, tag="borrow"):
+    name: str
+
+
+AnyRequest = (
+    Hello | Ping | Bye | Say | Create | Join | Leave | Sit | Stand | Ready | Rematch | SetBot
+    | Configure | Start | Remove | Pause | Command | Keys | Order | Repair | Browse | Borrow
+    | Fetch | Chunk
+)  # fmt: skip
