@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from shared.errors import BadData
 from shared.machines.vz200.basic.tokens import KEYWORDS
 from shared.programs.spectrum_syntax import STATEMENTS
 from shared.programs.spectrum_tokens import TOKENS
@@ -30,7 +29,7 @@ _STATEMENT = re.compile(
     + ")",
     re.IGNORECASE,
 )
-_FREE_TEXT = re.compile(r"""("[^"]*"?)|(?:REM|(?<![a-z])[Rr]em(?![a-z])|').*|(?i:DATA)[^:"]*""")
+_FREE_TEXT = re.compile(r"""("[^"]*"?)|(?:REM|(?<![a-z])[Rr]em(?![a-z])|').*|(?:DATA|data)[^:"]*""")
 _LONG_NAME = re.compile(r"LET [A-Z0-9 ]{1,40}=|\{[^{}]*\}", re.IGNORECASE)
 # Two words in a row, or a full stop after one.
 _SENTENCE = re.compile(r"[A-Z]{2},? +[A-Z]{3}|[A-Z]{3} +[A-Z]|[A-Z]{2}[.!?] *$", re.IGNORECASE)
@@ -56,6 +55,7 @@ class Listing:
     last_row: int
     raw: bool = False  # Characters from 128 to 255 stand for the bytes of those values.
     notes: list[str] = field(default_factory=list)
+    fault: str = ""  # Why it cannot be run as it stands.
 
 
 class _Row(NamedTuple):
@@ -73,7 +73,7 @@ def skeleton(text: str) -> str:
 
 def reads_as_basic(text: str) -> bool:
     bare = skeleton(text).strip()
-    if not _STATEMENT.match(bare) or not bare:
+    if not _STATEMENT.match(bare) or not text.strip(" :"):
         return False
     words = _KEYWORD.sub("#", _LONG_NAME.sub("#", bare))
     if _ONLY_WORDS.fullmatch(bare) and not re.fullmatch("[# ]*(?: [A-Za-z]{1,2})?", words):
@@ -82,7 +82,7 @@ def reads_as_basic(text: str) -> bool:
 
 
 def find(text: str, raw: bool = False) -> list[Listing]:
-    """The different programs in `text`, the longest first. Raises BadData."""
+    """The different programs in `text`, the longest first."""
     rows = [_row(place, row) for place, row in enumerate(_tidy(text, raw).split("\n"), 1)]
     listings: list[Listing] = []
     for block in _blocks([row for row in rows if row.text]):
@@ -111,6 +111,7 @@ def _extend(listing: Listing, part: Listing) -> None:
     )
     listing.lines |= part.lines
     listing.notes += part.notes
+    listing.fault = listing.fault or part.fault
     listing.last_row = part.last_row
 
 
@@ -224,7 +225,7 @@ def _read(block: Sequence[_Row]) -> Listing:
             lines[number] += row.text if wrapped else " " + row.text.lstrip()
             notes.append(f"row {row.place} was taken for the rest of line {number}")
         elif _is_stray(row.text):
-            raise BadData(
+            listing.fault = listing.fault or (
                 f"row {row.place} has no line number: give it one, or join it to line {number}"
             )
         elif not _COMMENT.match(row.text):

@@ -116,13 +116,13 @@ def _identify(data: bytes, name: str) -> Sequence[_Found]:
     title = PureWindowsPath(name).stem.replace("_", " ").strip()[:_TITLE_MAX] or "Program"
     if not data:
         raise _NotAProgram("it is empty")
-    if vzfile.has_magic(data):
-        return [_vz(vzfile.read(data), title)]
     if archive.is_zip(data):
         raise BadData("it is a zip inside a zip: unpack it first")
     text = decode_text(data) if len(data) <= _TEXT_BYTES_MAX else None
     if text is not None and 50 * len(_CONTROL_CODES.findall(text)) > len(text):
         text = None
+    if vzfile.has_magic(data, textual=text is not None):
+        return [_vz(vzfile.read(data), title)]
     if (cause := strangers.by_signature(data)) and (text is None or "document" in cause):
         raise _NotAProgram(cause)
     try:
@@ -133,7 +133,7 @@ def _identify(data: bytes, name: str) -> Sequence[_Found]:
             raise
     if text is not None and (texts := _listings(text, text_encoding(data) == "latin-1", title)):
         return texts
-    if vzfile.is_plausible(data):
+    if vzfile.is_plausible(data) or data.startswith(vzfile.BLANK_MAGIC):
         return [_vz(vzfile.read(data), title)]
     if text is not None and "\n" in text and not cause:
         raise _NotAProgram("it is not a program: the text has no numbered lines of BASIC")
@@ -156,6 +156,8 @@ def _listings(text: str, raw: bool, title: str) -> list[_Text]:
 
 def _tokenised(text: _Text, machine: str | None) -> Program:
     lines, notes = text.listing.lines, text.listing.notes
+    if text.listing.fault:
+        raise BadData(text.listing.fault)
     if sum(len(line) + 5 for line in lines.values()) > _LISTING_CHARACTERS_MAX:
         raise BadData("the listing needs more memory than a VZ200 or a Spectrum has")
     as_spectrum = [] if machine == VZ200 else spectrum_listing.read(text.listing)

@@ -1,5 +1,9 @@
-"""The .vz file: a 24-byte header, and an image of memory with no length and no checksum."""
+"""The .vz file: a 24-byte header, and an image of memory with no length and no checksum.
 
+The cassette images (.cas, .cvz) of other emulators hold the same, and are read too.
+"""
+
+import re
 import struct
 from typing import NamedTuple
 
@@ -8,8 +12,12 @@ from shared.errors import BadData
 _HEADER = struct.Struct("<4s17sBH")  # Magic, name, type, load address.
 _TYPE_AT = 21
 _BASIC, _MACHINE_CODE = 0xF0, 0xF1
-_MAGICS = (b"VZF0", b"VZFO", b"VZF1", b"VCF0", b"  \0\0")
+_MAGICS = (b"VZF0", b"VZFO", b"VZF1", b"VCF0")
+BLANK_MAGIC = b"  \0\0"
 _CONVERTED_MAGIC = b"  \r\n"  # Left by a transfer that took the file for text.
+
+# Leader, type, name, first address and the one after the last. The image and a checksum follow.
+_CASSETTE = re.compile(rb"\x80{16,}+\xfe{5}([\xf0\xf1])([^\0]{0,16})\0(..)(..)", re.DOTALL)
 
 _RAM_START, _RAM_END = 0x7000, 0x10000
 
@@ -21,11 +29,11 @@ class VzFile(NamedTuple):
     image: bytes
 
 
-def has_magic(data: bytes) -> bool:
+def has_magic(data: bytes, textual: bool = False) -> bool:
     """Whether `data` starts as most .vz files do. Some have only their type byte to go by."""
-    return data.startswith(_MAGICS[:-1]) or (
-        data.startswith((_MAGICS[-1], _CONVERTED_MAGIC)) and _has_type(data)
-    )
+    if data.startswith((BLANK_MAGIC, _CONVERTED_MAGIC)):
+        return _has_type(data) or not textual  # An indented listing may start so too.
+    return data.startswith(_MAGICS) or bool(_CASSETTE.match(data))
 
 
 def is_plausible(data: bytes) -> bool:
@@ -43,12 +51,14 @@ def _has_type(data: bytes) -> bool:
 
 def read(data: bytes) -> VzFile:
     """Raises BadData. The image is kept as it is, whatever its links and end marker."""
+    if data.startswith(_CONVERTED_MAGIC):
+        raise BadData("the .vz file was damaged by being copied as text: find another copy")
+    if cassette := _CASSETTE.match(data):
+        data = _from_cassette(cassette)
     if len(data) <= _HEADER.size:
         raise BadData("the .vz file is cut short: it holds no program")
-    magic, name, kind, address = _HEADER.unpack_from(data)
+    _, name, kind, address = _HEADER.unpack_from(data)
     image = data[_HEADER.size :]
-    if magic == _CONVERTED_MAGIC:
-        raise BadData("the .vz file was damaged by being copied as text: find another copy")
     if not _has_type(data):
         raise BadData(f"the .vz file has type {kind:02X}, neither BASIC (F0) nor machine code (F1)")
     if address < _RAM_START:
@@ -60,6 +70,15 @@ def read(data: bytes) -> VzFile:
     return VzFile(
         _printable(name.split(b"\0")[0].decode("latin-1")), kind == _BASIC, address, image
     )
+
+
+def _from_cassette(header: re.Match[bytes]) -> bytes:
+    start, end = (int.from_bytes(header[group], "little") for group in (3, 4))
+    size = (end - start) % _RAM_END
+    image = header.string[header.end() : header.end() + size]
+    if len(image) < size:
+        raise BadData(f"the cassette is cut short: it has {len(image):,} of {size:,} bytes")
+    return _HEADER.pack(_MAGICS[0], header[2], header[1][0], start) + image
 
 
 def write(file: VzFile) -> bytes:
