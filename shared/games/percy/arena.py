@@ -50,16 +50,16 @@ class Level(Struct, frozen=True, array_like=True):
     starts: tuple[Start, ...] = ()
 
 
-# No two share a row or a column, and each colour's corner mirrors the opposite one.
+# A pinwheel: no two share a row or a column, and each colour mirrors the opposite one.
 FIXED_STARTS = (
-    Start(0, 0, cell_at(1, 2), EAST),
-    Start(0, 1, cell_at(3, 4), EAST),
-    Start(1, 0, cell_at(22, 11), WEST),
-    Start(1, 1, cell_at(20, 9), WEST),
-    Start(2, 0, cell_at(21, 1), WEST),
-    Start(2, 1, cell_at(19, 3), WEST),
-    Start(3, 0, cell_at(2, 12), EAST),
-    Start(3, 1, cell_at(4, 10), EAST),
+    Start(0, 0, cell_at(1, 3), EAST),
+    Start(0, 1, cell_at(2, 5), EAST),
+    Start(1, 0, cell_at(22, 10), WEST),
+    Start(1, 1, cell_at(21, 8), WEST),
+    Start(2, 0, cell_at(14, 0), SOUTH),
+    Start(2, 1, cell_at(16, 1), SOUTH),
+    Start(3, 0, cell_at(9, 13), NORTH),
+    Start(3, 1, cell_at(7, 12), NORTH),
 )
 
 

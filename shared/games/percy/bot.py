@@ -1,4 +1,4 @@
-"""A general that sees what any player sees: the field, and nobody's orders.
+"""A general that sees what any player sees: the field and the last round, but no sealed orders.
 
 It imagines the round several times over. Each tank in turn, the enemy's too, gets the best five
 orders against all the plans imagined so far for the others. A little noise keeps it from being
@@ -29,9 +29,11 @@ from shared.games.percy.war import War
 from shared.simulation import OWNER
 
 PLANS = 24  # Imagined in all, at about a millisecond each.
+HABIT = 12  # A tank that sat still counts as this many plans to do the same.
 
 # What things are worth, in hits scored.
-HIT_TAKEN = 0.8  # Less than a hit, so that an even trade is taken and battles are fought.
+HIT_TAKEN = 1.3
+IMPATIENCE = 0.12  # Off HIT_TAKEN for each quiet round, so that a stand-off ends in a fight.
 HIT_ON_FRIEND = 1.5
 COLLISION = 0.3
 STEP_NEARER = 0.05
@@ -66,16 +68,20 @@ class Staff:
         self.lane = cache(lambda pose: tuple(lane(*pose, blocks)))
         self.moves = cache(self._moves)
         self.steps_to_enemy = cache(self._steps_to_enemy)
-        # To begin with, any tank may stand and fire, or wander.
         self.plans = {
-            index: [self._follow(index, orders) for orders in self._guesses()]
+            index: [self._follow(index, orders) for orders in self._guesses(index)]
             for index, tank in enumerate(war.tanks)
             if tank.armour
         }
 
-    def _guesses(self) -> list[bytes]:
+    def _guesses(self, index: int) -> list[bytes]:
+        """Any tank may stand and fire, or wander. One that sat still is likely to again."""
         wander = bytes(self.dice.pick(b"FFBLRX") for _ in range(SLOTS))
-        return [bytes([FIRE] * SLOTS), wander, bytes([WAIT] * SLOTS)]
+        guesses = [bytes([FIRE] * SLOTS), wander, bytes([WAIT] * SLOTS)]
+        last = self.war.last_orders[index] if self.war.last_orders else b""
+        if len(last) == SLOTS and set(last) <= {FIRE, WAIT}:
+            guesses += [last] * HABIT
+        return guesses
 
     def _follow(self, index: int, orders: bytes) -> Plan:
         tank = self.war.tanks[index]
@@ -94,12 +100,13 @@ class Staff:
 
     def _forecast(self, index: int) -> Forecast:
         forecast = Forecast()
+        caution = HIT_TAKEN - IMPATIENCE * self.war.quiet
         for other, plans in self.plans.items():
             if other == index:
                 continue
             friend = self.war.tanks[other].seat == self.war.tanks[index].seat
             share = 1 if friend else 1 / len(plans)
-            harm = share * (HIT_ON_FRIEND * 2 if friend else HIT_TAKEN)
+            harm = share * (HIT_ON_FRIEND * 2 if friend else caution)
             for plan in plans[-1:] if friend else plans:
                 for slot, order in enumerate(plan.orders):
                     # The initiative is unknown: it may be met before or after its own order.

@@ -7,11 +7,10 @@ from msgspec.structs import replace
 
 from shared import codec
 from shared.errors import BadData, Refused
-from shared.games.percy import levelfile, shelf
+from shared.games.percy import levelfile, scene, shelf
 from shared.games.percy.arena import Level
 from shared.games.percy.battle import ORDERS, QUIET_ROUNDS_MAX, SLOTS, living, survivors
 from shared.games.percy.film import Film
-from shared.games.percy.scene import paint
 from shared.games.percy.war import Terms, War, next_battle, play_round, propose, victors
 from shared.picture import Picture
 from shared.simulation import (
@@ -150,6 +149,7 @@ class Percy(TurnSimulation):
             and not levelfile.faults(war.level, terms.seats, terms.tanks)
             and len(set(cells).difference(war.level.blocks)) == len(cells)
             and all(tank.armour <= terms.armour for tank in war.tanks)
+            and len(war.last_orders) in (0, len(army))
             and len(war.hits) == terms.seats
             and len(war.results) <= terms.battles
             and all(winner in (None, *range(terms.seats)) for winner in war.results)
@@ -173,7 +173,7 @@ class Percy(TurnSimulation):
         return self.film.ticks if self.film else 0
 
     def picture(self, view: View) -> Picture:
-        return paint(self.war, self.terms, self.film, view)
+        return scene.draw(self.war, self.terms, self.film, view)
 
     def sound(self, frame: int) -> Samples:
         return self.film.sound(frame) if self.film else SILENCE

@@ -11,6 +11,7 @@ from shared.dice import Dice
 from shared.games.percy.arena import Level, draw_facing, random_level
 from shared.games.percy.battle import (
     QUIET_ROUNDS_MAX,
+    SLOTS,
     Act,
     Tank,
     fight,
@@ -43,6 +44,7 @@ class War(Struct, frozen=True):
     tanks: tuple[Tank, ...] = ()  # By colour, then by shade.
     rounds: Count = 0  # Fought in this battle.
     quiet: Annotated[int, Meta(ge=0, le=QUIET_ROUNDS_MAX)] = 0  # Rounds since the last hit.
+    last_orders: tuple[Annotated[bytes, Meta(max_length=SLOTS)], ...] = ()  # Each tank's, as seen.
     awarded: int | None = None  # If the owner ended the war: its winner, or OWNER for nobody.
 
     def wins(self, seat: int) -> int:
@@ -100,6 +102,9 @@ def play_round(war: War, inputs: Sequence[bytes]) -> Round:
         tanks=tanks,
         rounds=war.rounds + 1,
         quiet=quiet,
+        last_orders=tuple(
+            bytes(act.order for act in acts if act.actor == index) for index in range(len(tanks))
+        ),
     )
     return Round(war, initiative, orders, acts, after)
 
