@@ -1,0 +1,53 @@
+"""Machines that have already started up, so that nobody watches them do it."""
+
+from functools import cache
+
+from shared.machines.spectrum import editor
+from shared.machines.spectrum.keyboard import CAPS, CONTROLS, KEY, SYMBOL
+from shared.machines.spectrum.machine import Machine
+from shared.machines.spectrum.models import BANK, MODELS, ModelName
+from shared.machines.spectrum.program import Hardware
+
+_SETTLE_FRAMES = 20  # From ENTER until the ROM is listening to the tape.
+
+
+def _typed(text: str) -> tuple[int, ...]:
+    return tuple(chord for character in text for chord in CONTROLS.typed[character])
+
+
+@cache
+def switched_on(name: ModelName) -> Hardware:
+    """At the copyright message, or the 128K's menu."""
+    model = MODELS[name]
+    machine = Machine(
+        Hardware(name, (0,) * 30, bytes(model.banks * BANK), ay=bytes(16 * model.paged))
+    )
+    _await_editor(machine)
+    return machine.save()
+
+
+@cache
+def loading(name: ModelName, code: bool) -> Hardware:
+    """Waiting for a tape after LOAD "", or after LOAD "" CODE."""
+    if not MODELS[name].paged:
+        keys = _typed('j""') + ((CAPS | SYMBOL, KEY["I"]) if code else ())
+    elif code:
+        keys = (CAPS | KEY["6"], *_typed('\nload "" code'))  # The second line of the menu.
+    else:
+        keys = ()  # The first line of the menu loads a tape.
+    machine = Machine(switched_on(name))
+    for chord in (*keys, KEY["RETURN"]):
+        _await_editor(machine)
+        machine.hold(chord)
+        machine.finish_frame()
+        machine.hold(0)
+    while editor.at_prompt(machine.cpu):
+        machine.finish_frame()
+    for _ in range(_SETTLE_FRAMES):
+        machine.finish_frame()
+    return machine.save()
+
+
+def _await_editor(machine: Machine) -> None:
+    while not (editor.at_prompt(machine.cpu) and editor.is_ready(machine.cpu)):
+        machine.finish_frame()

@@ -1,0 +1,32 @@
+"""The Spectrum's entry in the catalogue."""
+
+from functools import partial
+
+from shared.bots import random_keys
+from shared.game import ClockGame
+from shared.machines.spectrum import models
+from shared.machines.spectrum.keyboard import CONTROLS
+from shared.machines.spectrum.spectrum import PLAY, RESET, REWIND, TURN, Spectrum
+from shared.options import Choice
+from shared.simulation import SEATS_MAX
+
+GAME = ClockGame(
+    id="spectrum",
+    title="ZX Spectrum",
+    blurb="A 48K or 128K Spectrum, for any tape or snapshot that you bring",
+    credit="Amstrad allows its ROMs to be passed on, and keeps the copyright. Z80 by SkoolKit.",
+    engine=models.engine(),
+    seats={"shared": range(1, SEATS_MAX + 1), "race": range(1, SEATS_MAX + 1)},
+    options=(Choice("model", "Model", ("auto", "48", "128"), "A snapshot chooses its own"),),
+    keys=(("Arrows, fire", "joystick"), ("Shift", "CAPS SHIFT"), ("Ctrl", "SYMBOL SHIFT")),
+    commands={
+        RESET: "Reset",
+        REWIND: "Rewind the tape",
+        TURN: "Turn the tape over",
+        PLAY: "Play or stop the tape",
+    },
+    roles=("program",),
+    create=Spectrum,
+    controls=CONTROLS,
+    bot=partial(random_keys, CONTROLS),
+)

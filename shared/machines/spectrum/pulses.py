@@ -1,0 +1,130 @@
+"""The TZX blocks that record a signal pulse by pulse.
+
+Damage raises IndexError, ValueError or struct.error, for the caller to put a name to.
+"""
+
+import struct
+from collections.abc import Iterable
+from itertools import chain, repeat
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from shared import codec
+from shared.errors import BadData
+from shared.files import PROGRAM_BYTES_MAX
+from shared.machines.spectrum.program import Block
+
+BYTES_MAX = PROGRAM_BYTES_MAX
+PULSES_MAX = BYTES_MAX // 4
+
+_CLOCK = 3_500_000
+_FLIP, _KEEP, _HIGH = 0, 1, 3  # How a symbol begins. The other way is low.
+
+_Symbol = tuple[int, tuple[int, ...]]
+
+
+def too_long() -> BadData:
+    return BadData(f"the tape is too long: it unpacks to more than {BYTES_MAX:,} bytes")
+
+
+def spare_bits(used_bits: int) -> int:
+    """Of a block's last byte. Files that mean all eight bits sometimes say none."""
+    return 8 - used_bits if 0 < used_bits < 8 else 0
+
+
+def from_lengths(lengths: ArrayLike, level: int, pause: int = 0) -> Block:
+    """A pulse of no length joins its neighbours, and so turns the signal over."""
+    lengths = np.asarray(lengths, dtype=np.int64)
+    (real,) = lengths.nonzero()
+    if len(real) > PULSES_MAX:
+        raise too_long()
+    if not len(real):
+        return Block(1 if level else 0, pause=pause)
+    (starts,) = np.diff(real & 1, prepend=-1).nonzero()
+    joined = np.add.reduceat(lengths[real], starts).clip(max=2**32 - 1)
+    return Block(
+        1 if level ^ real[0] & 1 else 0, pulses=joined.astype("<u4").tobytes(), pause=pause
+    )
+
+
+def from_samples(body: bytes) -> Block:
+    sample_length, pause, used_bits = struct.unpack_from("<HHB", body)
+    levels = np.unpackbits(np.frombuffer(body, dtype=np.uint8, offset=8))
+    if not len(levels):
+        return Block(pause=pause)
+    levels = levels[: len(levels) - spare_bits(used_bits)]
+    edges = levels[1:] != levels[:-1]
+    if np.count_nonzero(edges) > PULSES_MAX:
+        raise too_long()
+    samples = np.diff(edges.nonzero()[0], prepend=-1, append=len(edges))
+    return from_lengths(samples * sample_length, int(levels[0]), pause)
+
+
+def from_csw(body: bytes, level: int) -> Block:
+    pause, rate_bytes, packing = struct.unpack_from("<4xH3sB4x", body)
+    rate, data = int.from_bytes(rate_bytes, "little"), body[14:]
+    if not rate or packing not in (1, 2):
+        raise ValueError
+    if packing == 2:
+        data = codec.inflate(data, PULSES_MAX, "the tape's CSW recording")
+    if len(data) > PULSES_MAX:
+        raise too_long()
+    samples: list[int] = []
+    at = 0
+    while (escape := data.find(0, at)) >= 0:  # A zero means that four bytes follow.
+        samples += data[at:escape]
+        samples += struct.unpack_from("<I", data, escape + 1)
+        at = escape + 5
+    samples += data[at:]
+    return from_lengths(np.array(samples, dtype=np.int64) * _CLOCK // rate, level, pause)
+
+
+def from_symbols(body: bytes, level: int) -> Block:
+    """A generalised block: a pilot and then data, each spelt in its own alphabet of pulses."""
+    pause, runs, pilot_width, pilot_size, count, width, size = struct.unpack_from(
+        "<4xHIBBIBB", body
+    )
+    at = 18
+    parts: list[Iterable[_Symbol]] = []
+    work = 0
+    if runs:
+        pilot, at = _alphabet(body, at, pilot_size or 256, pilot_width)
+        if runs > PULSES_MAX:
+            raise too_long()
+        entries = np.frombuffer(body, dtype="u1,<u2", count=runs, offset=at)
+        at += 3 * runs
+        work += runs + int(entries["f1"].sum()) * max(pilot_width, 1)
+        parts.append(
+            chain.from_iterable(repeat(pilot[code], times) for code, times in entries.tolist())
+        )
+    if work + count * max(width, 1) > PULSES_MAX:
+        raise too_long()
+    if count:
+        alphabet, at = _alphabet(body, at, size or 256, width)
+        bits = (len(alphabet) - 1).bit_length()
+        packed = np.frombuffer(body, dtype=np.uint8, count=(count * bits + 7) // 8, offset=at)
+        digits = np.unpackbits(packed, count=count * bits).reshape(count, bits)
+        codes = digits @ (1 << np.arange(bits - 1, -1, -1)).astype(np.uint8)
+        parts.append(map(alphabet.__getitem__, codes.tolist()))
+    return from_lengths(_spell(chain.from_iterable(parts), level), level, pause)
+
+
+def _alphabet(body: bytes, at: int, size: int, width: int) -> tuple[list[_Symbol], int]:
+    shape = struct.Struct(f"<B{width}H")
+    symbols = []
+    for number in range(size):
+        start, *lengths = shape.unpack_from(body, at + number * shape.size)
+        symbols.append((start & 3, tuple(lengths[: [*lengths, 0].index(0)])))
+    return symbols, at + size * shape.size
+
+
+def _spell(symbols: Iterable[_Symbol], level: int) -> list[int]:
+    lengths: list[int] = []
+    for start, pulses in symbols:
+        if pulses and start != _FLIP:
+            coming = (level + len(lengths)) & 1
+            if start == _KEEP or coming != (start == _HIGH):
+                lengths.append(0)
+        lengths += pulses
+    return lengths

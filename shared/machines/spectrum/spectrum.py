@@ -1,0 +1,172 @@
+"""The Spectrum as a simulation."""
+
+from collections.abc import Sequence
+from typing import Annotated
+
+from msgspec import Meta, Struct
+
+from shared import codec
+from shared.errors import BadData
+from shared.machines.spectrum import boot, display, editor, program, text
+from shared.machines.spectrum.audio import Audio
+from shared.machines.spectrum.beam import Beam
+from shared.machines.spectrum.cpu import IFF, T
+from shared.machines.spectrum.deck import Deck, Motor, Position
+from shared.machines.spectrum.keyboard import INPUT_MASK, KEY, MATRIX_BITS
+from shared.machines.spectrum.machine import Machine, Outputs
+from shared.machines.spectrum.models import ModelName
+from shared.machines.spectrum.program import Hardware, Snapshot, Tape
+from shared.picture import Picture
+from shared.simulation import ClockSimulation, Event, Recipe, View
+from shared.sound import SILENCE, Samples
+
+RESET, REWIND, TURN, PLAY = "reset", "rewind", "turn", "play"
+
+# A tick that hurries starts no further frame once it has cost this much. See `finish_frame`.
+HURRY_COST = 2400
+_LOADING_FRAMES = 3  # A load is under way until nothing has listened to the tape for this long.
+
+
+class _State(Struct, array_like=True, forbid_unknown_fields=True):
+    hardware: Hardware
+    tape: Position | None
+    held: Annotated[int, Meta(ge=0, le=INPUT_MASK)]
+    waiting: Annotated[
+        tuple[Annotated[int, Meta(ge=0, le=MATRIX_BITS)], ...], Meta(max_length=editor.WAITING_MAX)
+    ]
+
+
+class Spectrum(ClockSimulation):
+    """A tick is one frame, or several while a tape loads or the editor lags behind the typing."""
+
+    def __init__(self, recipe: Recipe) -> None:
+        content = recipe.content.get("program")
+        self._program = None if content is None else program.decode(content)
+        self._asked = recipe.options.get("model")
+        self._deck = Deck(self._program) if isinstance(self._program, Tape) else None
+        self._machine = Machine(self._start(), self._deck)
+        self._keys = editor.TypeAhead()
+        self._beam, self._audio = Beam(), Audio()
+        self._shown: Outputs | None = None
+        self._samples: Samples | None = SILENCE  # None until they are asked for.
+
+    def _start(self) -> Hardware:
+        if isinstance(self._program, Snapshot):
+            return self._program.hardware
+        model: ModelName = self._program.model if self._program else "128"
+        if self._asked in ("48", "128"):
+            model = "48" if self._asked == "48" else "128"
+        if self._deck is None:
+            return boot.switched_on(model)
+        # A second side may hold only later parts, which nothing can start from.
+        deck = self._deck
+        basic = program.first_file(deck.sides[deck.side]) == program.PROGRAM_HEADER
+        deck.move_to(Position(deck.side if basic else 0))
+        return boot.loading(model, program.first_file(deck.sides[deck.side]) == program.CODE_HEADER)
+
+    def step(
+        self, inputs: Sequence[int], events: Sequence[Event] = (), shown: bool = False
+    ) -> None:
+        for event in events:
+            self._obey(event.kind)
+        held = 0
+        for keys in inputs:
+            held |= keys
+        machine = self._machine
+        self._keys.take(held & INPUT_MASK, machine.cpu)
+
+        self._press()
+        if shown:
+            self._shown, self._samples = machine.record(), None
+            self._beam.scan(machine)
+        else:
+            self._shown, self._samples = None, SILENCE
+        cost = machine.finish_frame()
+        while cost < HURRY_COST and (self._keys.waiting or self._tape_can_hurry()):
+            self._press()
+            cost += machine.finish_frame()
+
+    def _press(self) -> None:
+        held = self._keys.next_frame(self._machine.cpu)
+        if self._deck and self._deck.idle < _LOADING_FRAMES:
+            held &= ~KEY["SPACE"]  # Loaders take it for BREAK, and somebody is sure to be firing.
+        self._machine.hold(held)
+
+    def _tape_can_hurry(self) -> bool:
+        deck = self._deck
+        if deck is None or not deck.motor:
+            return False
+        waiting_out_pilot = deck.in_pilot and not self._machine.cpu.registers[IFF]
+        return deck.idle <= 1 or (waiting_out_pilot and deck.motor == Motor.AUTOMATIC)
+
+    def _obey(self, command: str) -> None:
+        deck = self._deck
+        if command == RESET:
+            self._machine.load(self._start())
+            self._keys.waiting.clear()
+        elif deck and command == REWIND:
+            deck.wind(deck.side)
+        elif deck and command == TURN:
+            deck.wind((deck.side + 1) % len(deck.sides))
+        elif deck and command == PLAY:
+            if deck.motor:
+                deck.stop()
+            else:
+                deck.start(self._machine.cpu.registers[T], Motor.HELD)
+
+    def snapshot(self) -> bytes:
+        tape = self._deck.position() if self._deck else None
+        keys = self._keys
+        return codec.pack(_State(self._machine.save(), tape, keys.held, tuple(keys.waiting)))
+
+    def restore(self, snapshot: bytes) -> None:
+        state = codec.unpack(snapshot, _State, "the Spectrum's snapshot")
+        if state.hardware.model != self._machine.model.name:
+            raise BadData("the snapshot is of another model of Spectrum")
+        if self._deck and state.tape:
+            self._deck.check(state.tape)
+            self._deck.move_to(state.tape)
+        elif self._deck or state.tape:
+            raise BadData("the snapshot is of another Spectrum program")
+        self._machine.load(state.hardware)
+        self._keys = editor.TypeAhead(state.held, state.waiting)
+        self._shown, self._samples = None, SILENCE
+
+    def picture(self, view: View) -> Picture:
+        machine = self._machine
+        if self._shown:
+            return self._beam.picture(machine.model, self._shown, machine.flash)
+        return display.picture(machine.cpu.screen, machine.port_fe, machine.flash)
+
+    def sound(self) -> Samples:
+        if self._samples is None and self._shown:
+            self._samples = self._audio.render(self._shown, self._machine.model.frame)
+        return SILENCE if self._samples is None else self._samples
+
+    def wants_text(self) -> bool:
+        return editor.at_prompt(self._machine.cpu)
+
+    def notice(self) -> str:
+        deck = self._deck
+        if deck is None:
+            return ""
+        two_sided = len(deck.sides) > 1
+        name = f"side {'AB'[deck.side]}" if two_sided else "the tape"
+        if deck.motor:
+            verb = "Loading" if deck.motor == Motor.AUTOMATIC else "Playing"
+            return f"{verb} {name}: {deck.percent()}%"
+        if deck.run_out:
+            return f"End of {name}: rewind it{' or turn it over' if two_sided else ''}"
+        return ""
+
+    def report(self) -> dict[str, object]:
+        screen = self._machine.cpu.screen[: display.DISPLAY_BYTES]
+        return {
+            "screen": text.rows(screen),
+            "vram_hex": screen.hex(),
+            "border": self._machine.port_fe & 7,
+            "model": self._machine.model.name,
+        }
+
+    def close(self) -> None:
+        self._machine.cpu.close()
