@@ -3,8 +3,9 @@
 from shared.errors import Refused
 from shared.game import Game
 from shared.games.percy.game import GAME as PERCY
+from shared.machines.spectrum.game import GAME as SPECTRUM
 
-GAMES: tuple[Game, ...] = (PERCY,)
+GAMES: tuple[Game, ...] = (PERCY, SPECTRUM)
 
 
 def find(game_id: str) -> Game:
