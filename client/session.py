@@ -53,6 +53,7 @@ class Session:
         self.me = 0
         self.people: dict[int, Person] = {}
         self.rooms: dict[int, Room] = {}
+        self.listed = False  # Whether the lists have come.
         self.room: Room | None = None
         self.play: OnlinePlay | None = None  # The room's running or last match.
         self.chat: deque[Chat] = deque(maxlen=CHAT_LINES_KEPT)
@@ -142,6 +143,8 @@ class Session:
                     self.play.receive(message, arrived)
                 return
             case Welcome():
+                if self.room and message.person != self.me:
+                    self._notices.append(Refusal("", "removed", "your place in the room is gone"))
                 self.server, self.me = message.server, message.person
                 self.people, self.rooms = {}, {}
                 self._download = self._loan = self._uploaded = None
@@ -174,6 +177,7 @@ class Session:
         self.revision += 1
 
     def _list(self, news: Directory) -> None:
+        self.listed = True
         self.people.update((person.id, person) for person in news.people)
         self.rooms.update((room.id, room) for room in news.rooms)
         for person_id in news.people_gone:

@@ -5,6 +5,8 @@ import os
 import re
 from typing import NamedTuple
 
+import ifaddr
+
 from shared.errors import Refused
 
 DEFAULT_PORT = 8048
@@ -13,6 +15,20 @@ DEFAULT_PORT = 8048
 def local_only() -> bool:
     """Whether listeners stay on loopback, and nothing is announced or sought on the LAN."""
     return os.environ.get("ZEDCADE_LOCAL", "") not in ("", "0")
+
+
+def own_addresses() -> list[str]:
+    """This computer's IPv4 addresses that friends might reach, the likeliest first."""
+    if local_only():
+        return ["127.0.0.1"]
+    found = [ip.ip for adapter in ifaddr.get_adapters() for ip in adapter.ips]
+    usable = [ip for ip in found if isinstance(ip, str) and not ip.startswith("127.")]
+    # Home routers hand out 192.168 and 10; 172 is often a container's bridge.
+    order = ("192.168.", "10.", "")
+    usable.sort(
+        key=lambda ip: (ip.startswith("169.254."), [*map(ip.startswith, order)].index(True))
+    )
+    return list(dict.fromkeys(usable)) or ["127.0.0.1"]
 
 
 class Address(NamedTuple):

@@ -1,0 +1,152 @@
+"""`zedcade bot`: a crowd of real connections that play and watch one match."""
+
+import json
+import secrets
+import time
+from dataclasses import dataclass
+
+import msgspec
+
+from client.headless.connect import connect, wait
+from client.pilot import Pilot
+from client.play.online import OnlinePlay
+from client.session import Session
+from shared.errors import Refused, ZedcadeError
+from shared.simulation import Recipe
+from shared.wire.address import Address
+from shared.wire.records import Room, Setup
+from shared.wire.requests import Create, Join, Ready, Sit, Start
+
+
+@dataclass(frozen=True)
+class Crowd:
+    address: Address
+    seats: int
+    spectators: int
+    ticks: int | None
+    fast: bool
+    trust_new: bool = False
+    room_password: str = ""
+
+
+def run_bots(crowd: Crowd, target: tuple[Recipe, str] | str, as_json: bool) -> None:
+    """Play in a new room, given its recipe and title, or in the room of that id or name."""
+    sessions: list[Session] = []
+    try:
+        room = _gather(crowd, target, sessions)
+        plays = _play(crowd, sessions)
+        first = plays[0].timeline
+        outcome = first.outcome()
+        result = {
+            "room": room.id,
+            "ticks": first.tick,
+            "outcome": msgspec.to_builtins(outcome),
+            "repairs": sum(play.repairs for play in plays),
+            "digests": [play.timeline.digest().hex() for play in plays],
+        }
+    finally:
+        for session in sessions:
+            session.close()
+    if as_json:
+        print(json.dumps(result))
+        return
+    print(f"Room {room.id}: {result['ticks']} steps, {result['repairs']} repairs.")
+    if outcome:
+        winners = " and ".join(f"seat {seat + 1}" for seat in outcome.winners) or "nobody"
+        print(f"Won by {winners}: {outcome.reason}.")
+
+
+def _gather(crowd: Crowd, target: tuple[Recipe, str] | str, sessions: list[Session]) -> Room:
+    """Connect everyone, adding them to `sessions`, and bring them into the room."""
+    tag = secrets.token_hex(2)  # Keeps the names apart from another crowd's.
+    names = [f"Bot {tag}-{n + 1}" for n in range(crowd.seats)]
+    names += [f"Watcher {tag}-{n + 1}" for n in range(crowd.spectators)]
+    for name in names:
+        sessions.append(connect(crowd.address, name, crowd.trust_new))
+        wait(sessions, lambda: True)
+    first = sessions[0]
+    if isinstance(target, str):
+        room = first.find_room(target)
+    else:
+        recipe, title = target
+        files = first.offer(recipe.content)
+        setup = Setup(recipe.game, recipe.mode, recipe.seats, recipe.options, files, title)
+        first.send(Create(setup, password=crowd.room_password))
+        wait(sessions, lambda: first.room)
+        assert first.room
+        room = first.room
+    for number, session in enumerate(sessions):
+        if not session.room:
+            session.send(Join(room.id, crowd.room_password, watch=number >= crowd.seats))
+            wait(sessions, lambda s=session: s.room and s.progress is None)  # type: ignore[misc]
+        if number < crowd.seats:
+            _take_seat(session, sessions)
+    return room
+
+
+def _take_seat(session: Session, sessions: list[Session]) -> None:
+    room = session.room
+    assert room
+    if session.seat is None:
+        free = [number for number, place in enumerate(room.seats) if place.free]
+        if not free:
+            raise Refused(f"room {room.id} has no seat free: use --seats 0 --spectators 1 to watch")
+        session.send(Sit(free[0]))
+        wait(sessions, lambda: session.seat is not None)
+
+
+def _get_going(session: Session, fast: bool) -> None:
+    """Be ready, also after the owner changes the game, and start if the room is ours."""
+    room, seat = session.room, session.seat
+    if not room or room.state == "playing":
+        return
+    if seat is not None and not room.seats[seat].ready:
+        session.send(Ready())
+    elif session.owner and all(place.ready for place in room.seats if not place.free):
+        session.send(Start(fast))
+
+
+def _play(crowd: Crowd, sessions: list[Session]) -> list[OnlinePlay]:
+    """Until all have reached the end of the match, or the same last step."""
+    seen: dict[Session, Room | None] = {}
+
+    def started() -> bool:
+        for session in sessions:
+            if not session.play and seen.get(session) != session.room:
+                seen[session] = session.room
+                _get_going(session, crowd.fast)
+        return all(session.play for session in sessions)
+
+    wait(sessions, started, patience_s=None)
+    plays = [session.play for session in sessions if session.play]
+    pilots = [Pilot(play, secrets.randbits(63), crowd.fast) for play in plays]
+    last = None if crowd.ticks is None else min(p.timeline.tick for p in plays) + crowd.ticks
+
+    def finished() -> bool:
+        nonlocal last
+        now = time.monotonic()
+        if last is not None:
+            # A repair or a reconnect may carry one connection past the step agreed on.
+            last = max(last, *(play.timeline.tick for play in plays))
+        for session, play, pilot in zip(sessions, plays, pilots, strict=True):
+            if session.play is not play:
+                raise ZedcadeError("the match was broken off before its end: see the server's log")
+            play.last_tick = last
+            play.advance(now)
+            if play.timeline.tick != last:
+                pilot.act(now)
+            if session.room and session.room.state == "finished" and _stuck(play, last):
+                raise ZedcadeError("the match ended while a connection was out of step with it")
+        return all(_arrived(play, last) for play in plays)
+
+    wait(sessions, finished, patience_s=None)
+    return plays
+
+
+def _arrived(play: OnlinePlay, last: int | None) -> bool:
+    at_end = play.timeline.tick == last or play.timeline.outcome() is not None
+    return at_end and play.follower.differs_at is None
+
+
+def _stuck(play: OnlinePlay, last: int | None) -> bool:
+    return not play.follower.behind and not _arrived(play, last)

@@ -1,0 +1,54 @@
+"""`zedcade rooms`: what is being played on a server."""
+
+import json
+
+from client.headless.connect import connect
+from shared.wire.address import Address
+from shared.wire.records import Room
+from shared.wire.text import one_line
+
+
+def describe(room: Room) -> dict[str, object]:
+    setup = room.setup
+    return {
+        "id": room.id,
+        "name": room.name,
+        "game": setup.game,
+        "title": setup.title,
+        "mode": setup.mode,
+        "options": setup.options,
+        "state": room.state,
+        "players": room.players,
+        "seats": len(room.seats),
+        "names": [place.name for place in room.seats if not place.free],
+        "spectators": room.spectators,
+        "locked": room.locked,
+    }
+
+
+def list_rooms(address: Address, as_json: bool, trust_new: bool) -> None:
+    session = connect(address, "", trust_new)
+    rooms = list(session.rooms.values())
+    session.close()
+    if as_json:
+        print(json.dumps([describe(room) for room in rooms]))
+        return
+    if not rooms:
+        print(f"{one_line(session.server)} has no rooms open.")
+        return
+    table = [("ID", "ROOM", "GAME", "STATE", "PLAYERS", "WATCHING", "")]
+    table += [
+        (
+            str(room.id),
+            one_line(room.name),
+            one_line(room.setup.title),
+            room.state,
+            f"{room.players}/{len(room.seats)}",
+            str(room.spectators),
+            "locked" if room.locked else "",
+        )
+        for room in rooms
+    ]
+    widths = [max(map(len, column)) for column in zip(*table, strict=True)]
+    for row in table:
+        print("  ".join(map(str.ljust, row, widths)).rstrip())

@@ -1,0 +1,167 @@
+"""The `zedcade` command."""
+
+import argparse
+import logging
+import os
+import secrets
+import subprocess
+import sys
+from pathlib import Path
+
+from client.recipes import game_or_file, make_recipe
+from shared import VERSION
+from shared.command_line import Parser, run_command, whole_number
+from shared.errors import Refused
+from shared.simulation import TICKS_PER_SECOND
+from shared.wire.address import Address
+
+FRAMES_DEFAULT = 10 * TICKS_PER_SECOND
+FRAMES_UNTIL_READY = 600 * TICKS_PER_SECOND
+
+# Each command imports what it needs: the headless ones must work without OpenGL, and
+# `run` starts sooner without Twisted.
+
+
+def _title(arguments: argparse.Namespace) -> None:
+    from client.window import launch
+
+    try:
+        launch.title()
+    except launch.NoDisplay as error:
+        print(f"zedcade: {error}. Hosting without a window; Ctrl-C stops.", file=sys.stderr)
+        command = [sys.executable, "-m", "lobby"]
+        if os.name != "nt":
+            os.execv(sys.executable, command)  # So that signals reach the server itself.
+        sys.exit(subprocess.call(command))
+
+
+def _join(arguments: argparse.Namespace) -> None:
+    from client.window import launch
+
+    watch = arguments.command == "watch"
+    launch.join(Address.parse(arguments.address), arguments.room, arguments.name, watch)
+
+
+def _rooms(arguments: argparse.Namespace) -> None:
+    from client.headless.rooms import list_rooms
+
+    list_rooms(Address.parse(arguments.address), arguments.json, arguments.trust_new_certificate)
+
+
+def _run(arguments: argparse.Namespace) -> None:
+    headless, seed = arguments.headless, arguments.seed
+    for flag in "frames", "until_ready", "keys", "screenshot", "json":
+        if not headless and getattr(arguments, flag) not in (None, False):
+            raise Refused(f"--{flag.replace('_', '-')} needs --headless")
+    if seed is None:
+        seed = 0 if headless else secrets.randbits(63)
+    source = game_or_file(arguments.source)
+    recipe, title = make_recipe(
+        source, arguments.option, rom=arguments.rom, seed=seed, offline=True
+    )
+    if not headless:
+        from client.window import launch
+
+        launch.run(recipe, title)
+        return
+    from client.headless.run import run_headless
+
+    frames, until_ready = arguments.frames, arguments.until_ready
+    if frames is None:
+        frames = FRAMES_UNTIL_READY if until_ready else FRAMES_DEFAULT
+    run_headless(recipe, frames, until_ready, arguments.keys, arguments.screenshot, arguments.json)
+
+
+def _bot(arguments: argparse.Namespace) -> None:
+    from client.headless.bot import Crowd, run_bots
+
+    address, seats, target = Address.parse(arguments.address), arguments.seats, arguments.room
+    if target is None:
+        source = arguments.file or arguments.game.lower()
+        target = make_recipe(
+            source, arguments.option, rom=arguments.rom, mode=arguments.mode, seats=seats
+        )
+        seats = target[0].seats
+    elif arguments.option or arguments.mode or arguments.rom:
+        raise Refused("--mode, --option and --rom are for a new room, not for --room")
+    elif seats is None:
+        seats = 1
+    if seats + arguments.spectators == 0:
+        raise Refused("with --seats 0 there must be --spectators")
+    crowd = Crowd(
+        address,
+        seats,
+        arguments.spectators,
+        arguments.ticks,
+        arguments.fast,
+        arguments.trust_new_certificate,
+        arguments.room_password,
+    )
+    run_bots(crowd, target, arguments.json)
+
+
+def _parser() -> Parser:
+    parser = Parser(
+        prog="zedcade", description="Play 8-bit games together. With no command, opens the window."
+    )
+    parser.add_argument("--version", action="version", version=VERSION)
+    parser.set_defaults(action=_title)
+    commands = parser.add_subparsers(dest="command", metavar="COMMAND")
+    count = whole_number(0, 10**9)
+
+    remote = Parser(add_help=False)
+    remote.add_argument("address", metavar="ADDRESS", help="HOST or HOST:PORT")
+    printing = Parser(add_help=False)
+    printing.add_argument("--json", action="store_true", help="print JSON")
+    trusting = Parser(add_help=False)
+    trusting.add_argument(
+        "--trust-new-certificate", action="store_true", help="accept that the server's has changed"
+    )
+    tuning = Parser(add_help=False)
+    tuning.add_argument(
+        "--option", action="append", default=[], metavar="KEY=VALUE", help="may be repeated"
+    )
+    tuning.add_argument("--rom", type=Path, metavar="FILE", help="your own VZ200 ROM")
+
+    for name, summary in ("join", "open a server's lobby"), ("watch", "watch a room"):
+        join = commands.add_parser(name, parents=[remote], help=summary)
+        join.set_defaults(action=_join)
+        join.add_argument("--room", metavar="R", help="a room's id or name")
+        join.add_argument("--name", metavar="N", help="your name")
+
+    rooms = commands.add_parser("rooms", parents=[remote, printing, trusting], help="list rooms")
+    rooms.set_defaults(action=_rooms)
+
+    run = commands.add_parser("run", parents=[tuning, printing], help="play offline")
+    run.set_defaults(action=_run)
+    add = run.add_argument
+    add("source", metavar="GAME|FILE", help="percy, spacer, digger, vz200, spectrum48, spectrum128")
+    add("--seed", type=whole_number(0, 10**18 - 1), metavar="N", help="0 by default if headless")
+    add("--headless", action="store_true", help="no window, and as fast as possible")
+    add("--frames", type=count, metavar="N", help=f"stop after N (default {FRAMES_DEFAULT})")
+    add("--until-ready", action="store_true", help="stop once the VZ has printed READY")
+    add("--keys", type=Path, metavar="FILE", help="a JSON list of [first_frame, last_frame, key]")
+    add("--screenshot", type=Path, metavar="PNG", help="save the last picture")
+
+    bot = commands.add_parser(
+        "bot", parents=[remote, tuning, printing, trusting], help="play a match with bots"
+    )
+    bot.set_defaults(action=_bot)
+    what = bot.add_mutually_exclusive_group(required=True)
+    what.add_argument("--game", help="make a room for this game")
+    what.add_argument("--file", type=Path, help="make a room for this program")
+    what.add_argument("--room", metavar="R", help="join the room of this id or name")
+    add = bot.add_argument
+    add("--mode", choices=("shared", "race"))
+    add("--seats", type=whole_number(0, 99), metavar="N", help="players (default: the fewest)")
+    add("--spectators", type=whole_number(0, 1000), default=0, metavar="N")
+    add("--ticks", type=count, metavar="N", help="stop after N steps")
+    add("--fast", action="store_true", help="no thinking time, animation or countdown")
+    add("--room-password", default="", metavar="P")
+    return parser
+
+
+def main() -> None:
+    arguments = _parser().parse_args()
+    logging.basicConfig(level=logging.WARNING, format="zedcade: %(message)s")
+    sys.exit(run_command("zedcade", lambda: arguments.action(arguments)))

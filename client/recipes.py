@@ -1,0 +1,75 @@
+"""From what someone typed on the command line to a recipe."""
+
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+from shared import catalogue, files
+from shared.errors import Refused
+from shared.options import Number
+from shared.programs import recognise
+from shared.simulation import SEATS_MAX, Mode, OptionValue, Recipe
+
+BARE_MACHINES = {"spectrum48": ("spectrum", "48"), "spectrum128": ("spectrum", "128")}
+
+
+def game_or_file(text: str) -> str | Path:
+    names = [*(game.id for game in catalogue.GAMES), *BARE_MACHINES]
+    if text.lower() in names:
+        return text.lower()
+    try:
+        if Path(text).exists():
+            return Path(text)
+    except (OSError, ValueError):
+        pass
+    raise Refused(f"{text!r} is neither a file nor a game: the games are {', '.join(names)}")
+
+
+def _pairs(options: Sequence[str]) -> dict[str, str]:
+    pairs = {}
+    for option in options:
+        key, equals, value = option.partition("=")
+        if not equals:
+            raise Refused(f"write --option KEY=VALUE, not {option!r}")
+        pairs[key.strip().lower()] = value
+    return pairs
+
+
+def make_recipe(
+    source: str | Path,
+    options: Sequence[str],
+    *,
+    rom: Path | None = None,
+    mode: Mode | None = None,
+    seats: int | None = None,
+    seed: int = 0,
+    offline: bool = False,
+) -> tuple[Recipe, str]:
+    """The recipe for a game's id or a program's file, and its title."""
+    asked = _pairs(options)
+    implied: dict[str, OptionValue] = {}
+    content: dict[str, bytes] = {}
+    title = ""
+    if isinstance(source, Path):
+        machine, member = asked.pop("machine", "vz200" if rom else None), asked.pop("member", None)
+        program = recognise(files.read(source), source.name, machine, member)
+        for note in program.notes:
+            print(f"zedcade: {note}", file=sys.stderr)
+        source, title = program.game, program.title
+        implied, content = dict(program.options), dict(program.content)
+    elif source in BARE_MACHINES:
+        source, implied["model"] = BARE_MACHINES[source]
+    game = catalogue.find(source)
+    if rom:
+        content["rom"] = files.read(rom)
+    if "players" in asked:
+        allowed = game.seats.get(mode or game.default_mode, range(1, SEATS_MAX + 1))
+        players = Number("players", "Players", allowed[0], allowed[-1], 1).check(
+            asked.pop("players")
+        )
+        seats = players if seats is None else seats
+    recipe = game.recipe(
+        mode=mode, seats=seats, seed=seed, options=implied | asked, content=content, offline=offline
+    )
+    recipe.content.update(game.gather(recipe.options))
+    return recipe, title or game.title

@@ -1,0 +1,3 @@
+from lobby.main import main
+
+main()

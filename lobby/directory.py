@@ -1,0 +1,46 @@
+"""The people and rooms of the lobby, and telling everyone how they change."""
+
+from itertools import count
+
+from lobby.people import Person, tell
+from lobby.room import Room
+from shared.wire import replies
+
+PUBLISH_EVERY_S = 0.2  # Changes are gathered, so that a crowd costs one message each.
+
+
+class Directory:
+    def __init__(self) -> None:
+        self.people: dict[int, Person] = {}
+        self.rooms: dict[int, Room] = {}
+        self.person_ids, self.room_ids = count(1), count(1)
+        self._people_changed: set[int] = set()
+        self._rooms_changed: set[int] = set()
+        self._published_at = float("-inf")
+
+    def room_of(self, person: Person) -> Room | None:
+        return None if person.room is None else self.rooms[person.room]
+
+    def note_person(self, person: Person) -> None:
+        if person.name:
+            self._people_changed.add(person.id)
+
+    def note_room(self, room: Room) -> None:
+        self._rooms_changed.add(room.id)
+
+    def everything(self) -> replies.Directory:
+        people = [person.record() for person in self.people.values() if person.name]
+        return replies.Directory(people, [room.record() for room in self.rooms.values()])
+
+    def publish(self, now: float) -> None:
+        people, rooms = self._people_changed, self._rooms_changed
+        if not (people or rooms) or now - self._published_at < PUBLISH_EVERY_S:
+            return
+        news = replies.Directory(
+            [self.people[key].record() for key in sorted(people & self.people.keys())],
+            [self.rooms[key].record() for key in sorted(rooms & self.rooms.keys())],
+            sorted(people - self.people.keys()),
+            sorted(rooms - self.rooms.keys()),
+        )
+        self._people_changed, self._rooms_changed, self._published_at = set(), set(), now
+        tell(self.people.values(), news)

@@ -1,0 +1,121 @@
+"""The hub's sockets and clock: TLS over TCP, on Twisted's reactor."""
+
+import errno
+import logging
+import socket
+import time
+from typing import Any
+
+from twisted.internet import protocol, ssl, task
+from twisted.internet.error import CannotListenError
+from twisted.internet.interfaces import IPushProducer
+from twisted.protocols.tls import TLSMemoryBIOFactory
+from twisted.python.failure import Failure
+from zope.interface import implementer
+
+from lobby.hub import Hub
+from shared.errors import ZedcadeError
+from shared.simulation import TICKS_PER_SECOND
+from shared.wire.address import Address
+
+log = logging.getLogger(__name__)
+
+UNSENT_BYTES_MAX = 2 * 1024 * 1024
+CLOSE_S = 2.0
+BACKLOG = 512
+
+
+@implementer(IPushProducer)
+class _Connection(protocol.Protocol):
+    """A Link. As its transport's producer it learns when the peer stops reading."""
+
+    transport: Any
+
+    def __init__(self, hub: Hub, reactor: Any) -> None:
+        self._hub, self._reactor = hub, reactor
+        self._unsent: int | None = None  # Bytes written since the transport filled up.
+        self._abort: Any = None
+        self._closing = False
+
+    def connectionMade(self) -> None:
+        self.transport.setTcpNoDelay(True)
+        self.transport.registerProducer(self, True)
+        address = self.transport.getPeer().host.removeprefix("::ffff:")
+        self._peer = self._hub.connect(self, address, time.monotonic())
+
+    def dataReceived(self, data: bytes) -> None:
+        self._hub.receive(self._peer, data, time.monotonic())
+
+    def connectionLost(self, reason: Failure = protocol.connectionDone) -> None:
+        self._closing = True
+        if self._abort and self._abort.active():
+            self._abort.cancel()
+        self._hub.disconnect(self._peer, time.monotonic())
+
+    def write(self, data: bytes) -> None:
+        if self._closing:
+            return
+        if self._unsent is not None:
+            self._unsent += len(data)
+            if self._unsent > UNSENT_BYTES_MAX:
+                log.info("%s dropped: it has stopped reading", self._peer.address)
+                self._closing = True
+                self.transport.abortConnection()
+                return
+        self.transport.write(data)
+
+    def close(self) -> None:
+        if not self._closing:
+            self._closing = True
+            # A registered producer, or a peer that does not read, would hold the close up for good.
+            self._abort = self._reactor.callLater(CLOSE_S, self.transport.abortConnection)
+            self.transport.unregisterProducer()
+            self.transport.loseConnection()
+
+    def pauseProducing(self) -> None:
+        self._unsent = self._unsent or 0
+
+    def resumeProducing(self) -> None:
+        self._unsent = None
+
+    def stopProducing(self) -> None:
+        pass
+
+
+def listen(reactor: Any, host: str, port: int, factory: Any) -> Address:
+    """Serve a port. An empty `host` means every interface."""
+    try:
+        interface = host and socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)[0][4][0]
+        port = reactor.listenTCP(port, factory, BACKLOG, interface).getHost().port
+    except (OSError, UnicodeError, CannotListenError) as failure:
+        cause = getattr(failure, "socketError", failure)
+        where = Address(host or "0.0.0.0", port)
+        if getattr(cause, "errno", None) == errno.EADDRINUSE:
+            raise ZedcadeError(
+                f"port {port} is in use, perhaps by another Zedcade server: choose another port"
+            ) from None
+        raise ZedcadeError(
+            f"cannot listen on {where}: {getattr(cause, 'strerror', cause)}"
+        ) from None
+    return Address(str(interface or "0.0.0.0"), port)
+
+
+def serve(reactor: Any, hub: Hub, certificate: ssl.PrivateCertificate, where: Address) -> Address:
+    """Listen, and keep the hub's time, once the reactor runs. Returns the address in use."""
+    plain: Any = protocol.Factory.forProtocol(lambda: _Connection(hub, reactor))
+    plain.noisy = False
+    address = listen(reactor, *where, TLSMemoryBIOFactory(certificate.options(), False, plain))
+
+    def advance() -> None:
+        try:
+            hub.advance(time.monotonic())
+        except Exception:  # Uncaught, it would stop the loop, and so every match, for good.
+            log.exception("a tick failed")
+
+    def shut_down() -> Any:
+        hub.shut_down(time.monotonic())
+        return task.deferLater(reactor, 0.2)  # Time for the goodbyes to leave.
+
+    task.LoopingCall(advance).start(1 / TICKS_PER_SECOND)
+    reactor.addSystemEventTrigger("before", "shutdown", shut_down)
+    return address

@@ -1,0 +1,281 @@
+"""The rules of a room: who is in it, who owns it, and when its matches start and end."""
+
+import logging
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from msgspec import structs
+
+from lobby.people import Person, tell
+from lobby.seats import Seat, resized, seat_for
+from lobby.table import Resources, Table
+from shared import catalogue
+from shared.errors import Refused
+from shared.game import ClockGame
+from shared.simulation import Outcome, Recipe
+from shared.timeline import Timeline
+from shared.wire import records
+from shared.wire.replies import Chat, Inside
+
+log = logging.getLogger(__name__)
+
+VISITORS_KEPT = 200
+
+
+@dataclass(frozen=True)
+class Plan:
+    """A checked Setup, with its content."""
+
+    recipe: Recipe
+    files: dict[str, records.File]
+    title: str
+
+
+class Room:
+    def __init__(
+        self,
+        room_id: int,
+        name: str,
+        plan: Plan,
+        owner: Person,
+        resources: Resources,
+        on_change: Callable[["Room"], None],
+        password: str = "",
+        watchable: bool = True,
+    ) -> None:
+        self.id, self.name, self.plan, self.owner = room_id, name, plan, owner
+        self.password, self.watchable = password, watchable
+        self.seats = resized([], plan.recipe.seats)
+        self.members: dict[Person, int | None] = {}  # With their seats, longest here first.
+        self.state: records.RoomState = "waiting"
+        self.table: Table | None = None
+        self.banned: set[str] = set()  # Players.
+        self.visitors: dict[int, str] = {}  # Recent members' players, to ban one who has left.
+        self._resources = resources
+        self._on_change = on_change
+        self._outcome: Outcome | None = None
+        self._played_by: tuple[str, ...] = ()
+        self._rematch = False
+        self._fast = False
+
+    def record(self) -> records.Room:
+        recipe = self.plan.recipe
+        game = catalogue.find(recipe.game)
+        setup = records.Setup(
+            game.id, recipe.mode, len(self.seats), recipe.options, self.plan.files, self.plan.title
+        )
+        return records.Room(
+            self.id,
+            self.name,
+            setup,
+            self.state,
+            self.owner.id,
+            tuple(seat.record(number) for number, seat in enumerate(self.seats)),
+            sum(seat is None and bool(person.peer) for person, seat in self.members.items()),
+            bool(self.password),
+            self.watchable,
+            game.rules,
+            game.engine,
+            self._outcome,
+            self._played_by,
+        )
+
+    def _changed(self) -> None:
+        seated = {seat.person: number for number, seat in enumerate(self.seats)}
+        self.members = {person: seated.get(person) for person in self.members}
+        tell(self.members, Inside(self.record()))
+        self._on_change(self)
+
+    def say(self, text: str) -> None:
+        tell(self.members, Chat("", text, in_room=True))
+
+    def seat_awaiting(self, person: Person) -> int | None:
+        return next((n for n, seat in enumerate(self.seats) if seat.awaits(person)), None)
+
+    def open_seat(self) -> int | None:
+        free = (n for n, seat in enumerate(self.seats) if seat.holder == "free")
+        return None if self.table else next(free, None)
+
+    def enter(self, person: Person, seat: int | None, now: float) -> None:
+        self.members[person] = None
+        person.room = self.id
+        self.visitors[person.id] = person.player
+        if len(self.visitors) > VISITORS_KEPT:
+            del self.visitors[next(iter(self.visitors))]
+        if seat is not None:
+            if self.seats[seat].person is self.owner:
+                self.owner = person
+            self._put(seat, seat_for(person), now)
+        self._changed()
+        self.sync(person, now)
+
+    def leave(self, person: Person, now: float, reason: str = "") -> None:
+        number = self.members.pop(person)
+        person.room = None
+        person.send(Inside(None, reason))
+        if number is not None:
+            self._vacate(number, now)
+        if person is self.owner and self.members:
+            self.owner = max(self.members, key=lambda member: bool(member.peer))
+            self._rematch = False
+            self.say(f"{self.owner.name} now owns the room")
+        self._changed()
+
+    def link_changed(self, person: Person, now: float) -> None:
+        """A member's connection has dropped, or has come back."""
+        if (number := self.members[person]) is not None:
+            self._put(number, self.seats[number], now)
+        self._changed()
+        self.sync(person, now)
+
+    def sync(self, person: Person, now: float) -> None:
+        if self.table and person.peer:
+            self.table.sync(person, self.members, now)
+
+    def _put(self, number: int, seat: Seat, now: float) -> None:
+        self.seats[number] = seat
+        if self.table:
+            self.table.match.hold(number, seat.holder, now)
+
+    def _vacate(self, number: int, now: float) -> None:
+        was = self.seats[number]
+        self._put(number, Seat(name=was.name, player=was.player) if self.table else Seat(), now)
+
+    def _seat(self, number: int) -> Seat:
+        if not 0 <= number < len(self.seats):
+            raise Refused(f"the seats are numbered 0 to {len(self.seats) - 1}, not {number}")
+        return self.seats[number]
+
+    def _between_matches(self, action: str) -> None:
+        if self.table:
+            raise Refused(f"you cannot {action} during a match")
+
+    def sit(self, person: Person, number: int, now: float) -> None:
+        seat, own = self._seat(number), self.members[person]
+        if own == number:
+            self._put(number, seat, now)
+            return
+        if seat.person:
+            raise Refused(f"{seat.name} has that seat")
+        if self.table and not seat.awaits(person):
+            timeline = self.table.timeline
+            if own is not None or timeline.recipe.mode == "race":
+                self._between_matches("change seats" if own is not None else "join a race")
+            if seat.player and not timeline.on_clock:
+                raise Refused(f"that seat is kept for {seat.name}")
+        if own is not None:
+            self._vacate(own, now)
+        self._put(number, seat_for(person), now)
+        self._changed()
+        self.sync(person, now)
+
+    def stand(self, person: Person, heir_id: int | None, now: float) -> None:
+        if (number := self.members[person]) is None:
+            raise Refused("you have no seat")
+        if heir_id is None:
+            if not self.watchable and person is not self.owner:
+                raise Refused("this room admits no spectators: leave it instead")
+            heir = None
+            self._vacate(number, now)
+        else:
+            watching = (one for one, seat in self.members.items() if seat is None and one.peer)
+            if not (heir := next((one for one in watching if one.id == heir_id), None)):
+                raise Refused("a seat can only be handed to a spectator in this room")
+            if self.plan.recipe.mode == "race":
+                self._between_matches("hand over a race")
+            self._put(number, seat_for(heir), now)
+        self._changed()
+        for moved in filter(None, (person, heir)):
+            self.sync(moved, now)
+
+    def set_bot(self, number: int, bot: bool, now: float) -> None:
+        if (seat := self._seat(number)).person:
+            raise Refused(f"{seat.name} has that seat")
+        self._put(number, Seat(bot=bot), now)
+        self._changed()
+
+    def set_ready(self, person: Person, ready: bool) -> None:
+        self._between_matches("get ready")
+        if (number := self.members[person]) is None:
+            raise Refused("only players get ready: take a seat first")
+        self.seats[number].ready = ready
+        if person is self.owner and not ready:
+            self._rematch = False
+        self._changed()
+
+    def rematch(self, person: Person) -> None:
+        self._between_matches("ask for a rematch")
+        if person is self.owner:
+            self._line_up()
+            self._rematch = True
+        if person is not self.owner or self.members[person] is not None:
+            self.set_ready(person, True)
+
+    def configure(self, plan: Plan) -> None:
+        self._between_matches("change the game")
+        self.plan, self.state, self._rematch = plan, "waiting", False
+        self.seats = resized(self.seats, plan.recipe.seats)
+        for seat in self.seats:
+            seat.ready = False
+        self._changed()
+
+    def _line_up(self) -> list[Seat]:
+        """The seats that a match would start with. Raises Refused if too few are taken."""
+        recipe = self.plan.recipe
+        game = catalogue.find(recipe.game)
+        taken = [seat for seat in self.seats if seat.holder != "free"]
+        if len(taken) < (least := game.seats[recipe.mode][0]):
+            raise Refused(f"{game.title} needs {least} in its seats: add a bot, or wait for more")
+        drop_in = isinstance(game, ClockGame) and recipe.mode == "shared"
+        return self.seats if drop_in else taken
+
+    def _not_ready(self) -> list[str]:
+        return [
+            seat.name
+            for seat in self.seats
+            if seat.person
+            and seat.person is not self.owner
+            and not (seat.ready and seat.person.peer)
+        ]
+
+    def start(self, fast: bool, now: float) -> None:
+        self._between_matches("start another")
+        self._rematch = False
+        seats = self._line_up()
+        if waiting := self._not_ready():
+            raise Refused(f"not everyone is ready: waiting for {', '.join(waiting)}")
+        seed = self._resources.entropy()
+        timeline = Timeline(structs.replace(self.plan.recipe, seats=len(seats), seed=seed))
+        self.table = Table(timeline, self.plan.files, self._resources, fast, now)
+        self.seats, self.state, self._outcome, self._fast = seats, "playing", None, fast
+        for number, seat in enumerate(seats):
+            self._put(number, seat, now)
+        log.info("room %d: match %s of %s starts", self.id, self.table.id, timeline.game.id)
+        self._changed()
+        for person in self.members:
+            self.sync(person, now)
+
+    def advance(self, now: float) -> None:
+        if self.table:
+            self.table.advance(self.members, now)
+            if self.table.match.phase == "over":
+                self.finish(self.table.timeline.outcome())
+        elif self._rematch and not self._not_ready():
+            try:
+                self.start(self._fast, now)
+            except Refused as refusal:
+                self.say(str(refusal))
+
+    def finish(self, outcome: Outcome | None) -> None:
+        """End the match. Without an outcome it was broken off."""
+        table, self.table, self._rematch = self.table, None, False
+        self.state, self._outcome = "finished" if outcome else "waiting", outcome
+        self._played_by = tuple(seat.record(n).name for n, seat in enumerate(self.seats))
+        self.seats = [
+            seat_for(seat.person) if seat.person else Seat(bot=seat.bot)
+            for seat in resized(self.seats, self.plan.recipe.seats)
+        ]
+        self._changed()
+        if table:
+            log.info("room %d: match %s ends at step %d", self.id, table.id, table.timeline.tick)
+            table.timeline.close()
