@@ -1,6 +1,7 @@
 """Reads a zip, within bounds."""
 
 import io
+import re
 import zipfile
 import zlib
 
@@ -13,6 +14,7 @@ _ENCRYPTED = 0x1
 # zipfile unpacks the other methods without a limit on their size.
 _METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, ValueError, OverflowError, RuntimeError)
+_FIRST_SIDE = re.compile(r"(side[ _-]*)([a1])(?![a-z0-9])", re.IGNORECASE)
 
 
 def is_zip(data: bytes) -> bool:
@@ -20,12 +22,12 @@ def is_zip(data: bytes) -> bool:
 
 
 def unpack(data: bytes, member: str | None = None) -> dict[str, bytes]:
-    """The files by name, or only the one that `member` names. Raises BadData."""
+    """The files by name, or only the one that `member` names and its other side. Raises BadData."""
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
             entries = _entries(archive)
             if member is not None and (name := named(member, list(entries))):
-                entries = {name: entries[name]}
+                entries = {n: entries[n] for n in (name, other_side(name)) if n in entries}
             _check(list(entries.values()))
             return {name: _extract(archive, entry) for name, entry in entries.items()}
     except _DAMAGE:
@@ -50,6 +52,11 @@ def named(member: str, names: list[str]) -> str | None:
     ending = "/" + member.replace("\\", "/").casefold()
     alike = [name for name in names if f"/{name}".casefold().endswith(ending)]
     return alike[0] if len(alike) == 1 else None
+
+
+def other_side(name: str) -> str:
+    """What side B of a tape would be called, or else `name` itself."""
+    return _FIRST_SIDE.sub(lambda side: side[1] + chr(ord(side[2]) + 1), name)
 
 
 def _check(entries: list[zipfile.ZipInfo]) -> None:

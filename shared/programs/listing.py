@@ -1,6 +1,7 @@
 """Finds the numbered lines of BASIC in a text, whatever prose surrounds them."""
 
 import re
+import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -33,12 +34,13 @@ _FREE_TEXT = re.compile(r"""("[^"]*"?)|(?:REM|(?<![a-z])[Rr]em(?![a-z])|').*|(?:
 _LONG_NAME = re.compile(r"LET [A-Z0-9 ]{1,40}=|\{[^{}]*\}", re.IGNORECASE)
 # Two words in a row, or a full stop after one.
 _SENTENCE = re.compile(r"[A-Z]{2},? +[A-Z]{3}|[A-Z]{3} +[A-Z]|[A-Z]{2}[.!?] *$", re.IGNORECASE)
-_ONLY_WORDS = re.compile(r"[A-Za-z ]*[a-z]{3}[A-Za-z ]*")
+_ONLY_WORDS = re.compile(r"(?=.*?[a-z]{3})[A-Za-z ]*+")
 
 # A Markdown quote may come before the number, and a Spectrum's line cursor after it.
 _NUMBERED = re.compile(r"[ >]*+([0-9]{1,9})(?![0-9])[ >]?(.*)")
 _FENCE = re.compile(r" *(?:```|~~~|\[/?code\]|</?(?:pre|code)\b)", re.IGNORECASE)
 _COMMENT = re.compile(r" *(?:#|'|;|//|@\w+: *$|REM\b)", re.IGNORECASE)
+_PROMPT = re.compile(r"[-=*_> ]*(?:RUN|READY|OK)?\.?", re.IGNORECASE)
 _OPEN_END = re.compile(r"(?:[-+*/=<>(]|\b(?:THEN|ELSE|AND|OR|TO|STEP|LET|IF|GO))$", re.IGNORECASE)
 _OPEN_START = re.compile(r"[:;,)]|(?:THEN|ELSE|AND|OR|TO|STEP)(?![a-z])")
 _TYPOGRAPHY = str.maketrans(
@@ -46,6 +48,9 @@ _TYPOGRAPHY = str.maketrans(
     | {"\ufeff": "", "\u200b": "", "\u202f": " ", "\u2028": "\n"}
 )
 _WINDOWS_QUOTES = re.compile('(?m)^[^"\n\x93]*+\x93[^"\n]*$')
+
+_WRAPPING_WIDTHS = (32, 40, 64, 80)
+_WRAPPED_LINE_MAX = 2000
 
 
 @dataclass
@@ -83,15 +88,21 @@ def reads_as_basic(text: str) -> bool:
 
 def find(text: str, raw: bool = False) -> list[Listing]:
     """The different programs in `text`, the longest first."""
-    rows = [_row(place, row) for place, row in enumerate(_tidy(text, raw).split("\n"), 1)]
+    texts = enumerate(_tidy(text, raw).split("\n"), 1)
+    rows = [_row(place, row) for place, row in texts if row.strip(" ")]
     listings: list[Listing] = []
-    for block in _blocks([row for row in rows if row.text]):
-        part = _read(block)
+    highest = 0  # Of the last listing's line numbers.
+    for start, end in _blocks(rows):
+        part = _read(rows[start:end])
         part.raw = raw
-        if listings and max(listings[-1].lines) < min(part.lines):
+        for row in rows[max(start - 1, 0) : start] + rows[end : end + 1]:
+            if row.number is not None and not row.code and not _SENTENCE.search(skeleton(row.body)):
+                part.notes.append(f"row {row.place} was taken for prose, though it has a number")
+        if listings and highest < min(part.lines):
             _extend(listings[-1], part)
         else:
             listings.append(part)
+        highest = max(part.lines)
     listings.sort(key=lambda listing: -sum(map(len, listing.lines.values())))
     # A commentary may quote the program's lines again.
     quoted = {_gist(*line) for listing in listings[:1] for line in listing.lines.items()}
@@ -118,7 +129,7 @@ def _extend(listing: Listing, part: Listing) -> None:
 def _tidy(text: str, raw: bool) -> str:
     text = re.sub("[\0\t\f\v]", " ", text)
     if not raw:
-        return text.translate(_TYPOGRAPHY).replace("\xa0", " ")
+        return unicodedata.normalize("NFC", text).translate(_TYPOGRAPHY).replace("\xa0", " ")
     text = _WINDOWS_QUOTES.sub(lambda row: re.sub("[\x93\x94]", '"', row[0]), text)
     # Byte A0 is a graphic inside a string, and a Windows editor's blank outside one.
     return re.sub('("[^"\n]*"?)|\xa0', lambda found: found[1] or " ", text)
@@ -132,7 +143,7 @@ def _row(place: int, text: str) -> _Row:
     return _Row(place, text)
 
 
-def _blocks(rows: Sequence[_Row]) -> Iterator[Sequence[_Row]]:
+def _blocks(rows: Sequence[_Row]) -> Iterator[tuple[int, int]]:
     """Runs of rows that each start with a line of BASIC and hold no paragraph of prose."""
     at = floor = 0
     while at < len(rows):
@@ -145,7 +156,7 @@ def _blocks(rows: Sequence[_Row]) -> Iterator[Sequence[_Row]]:
         # Numbered prose, of which a row or two happen to read as BASIC, is no program.
         numbered = [row for row in rows[start:end] if row.number is not None and row.body]
         if end - start == len(rows) or 3 * sum(row.code for row in numbered) > len(numbered):
-            yield rows[start:end]
+            yield start, end
         at = floor = end
 
 
@@ -174,9 +185,9 @@ def _end_of_block(rows: Sequence[_Row], start: int) -> int:
             end = at + 1
         elif not (touching or row.number is not None or _is_aside(row.text)):
             break
-    # A last row of BASIC that has lost its number must not pass for prose.
+    # A row that touches the last line may be the rest of it, or a line that has lost its number.
     if end < len(rows) and rows[end].place == rows[end - 1].place + 1:
-        end += _is_stray(rows[end].text)
+        end += not (_FENCE.match(rows[end].text) or _PROMPT.fullmatch(rows[end].text))
     return end
 
 
@@ -207,14 +218,17 @@ def _continues(before: str, text: str) -> bool:
 def _read(block: Sequence[_Row]) -> Listing:
     listing = Listing({}, block[0].place, block[-1].place)
     lines, notes = listing.lines, listing.notes
-    width = max(len(row.text) for row in block)
+    width = max(len(row.text) for row in block if row.number is not None)
     number, before = -1, block[0]
     for row in block:
         touching = row.place == before.place + 1
         # A screen or a printer breaks every long line at the same column.
-        wrapped = touching and width in (32, 40, 64, 80) and len(before.text) == width
-        joins = wrapped or (touching and _continues(lines.get(number, ""), row.text))
-        if row.number is not None and (row.code or (row.number > number and not joins)):
+        full = touching and len(before.text) == width and width in _WRAPPING_WIDTHS
+        full = full and len(lines[number]) < _WRAPPED_LINE_MAX
+        wrapped = full and not _COMMENT.match(row.text) and reads_as_basic(lines[number] + row.text)
+        continues = touching and _continues(before.text, row.text)
+        joins = wrapped or continues
+        if row.number is not None and (row.code or (row.number > number and not continues)):
             number = row.number
             if lines.get(number, row.body) != row.body:
                 notes.append(f"line {number} is there twice, and the later one counts")

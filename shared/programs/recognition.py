@@ -22,7 +22,8 @@ from shared.programs.program import (
 )
 
 _TEXT_BYTES_MAX = 1024 * 1024
-_LISTING_CHARACTERS_MAX = 200_000  # Far more than either machine can hold.
+_ROWS_MAX = 40_000
+_LISTING_CHARACTERS_MAX = 150_000  # Far more than either machine can hold.
 _NOTES_MAX = 8
 _TITLE_MAX = 40
 _CONTROL_CODES = re.compile("[\x01-\x08\x0e-\x19\x1c-\x1f]")
@@ -86,6 +87,7 @@ def _in_zip(data: bytes, member: str | None) -> _Found:
                 faults.append(f"{name}: {error}")
     if not programs:
         raise BadData(faults[0] if faults else "the zip holds no VZ200 or Spectrum program")
+    _join_sides(programs)
     # Instructions often quote some BASIC. They count only where there is nothing else.
     names = [
         n for n, found in programs.items() if isinstance(found, Program) or not found.is_manual
@@ -98,6 +100,17 @@ def _in_zip(data: bytes, member: str | None) -> _Found:
     return _noted(programs[names[0]], faults)
 
 
+def _join_sides(programs: dict[str, _Found]) -> None:
+    """Makes one tape, which the owner can turn over, of each "Side A" and its "Side B"."""
+    tapes = {n: p for n, p in programs.items() if isinstance(p, Program) and p.game == SPECTRUM}
+    for name, first in tapes.items():
+        if (other := archive.other_side(name)) != name and other in tapes:
+            tape = media.both_sides(first.content["program"], tapes[other].content["program"])
+            if tape:
+                programs[name] = replace(first, content={"program": tape})
+                del programs[other]
+
+
 def _in_file(data: bytes, name: str, member: str | None) -> _Found:
     found = _identify(data, name)
     texts = [text for text in found if isinstance(text, _Text)]
@@ -105,6 +118,7 @@ def _in_file(data: bytes, name: str, member: str | None) -> _Found:
     rivals = [text for text in texts if 2 * len(text.listing.lines) > len(texts[0].listing.lines)]
     if len(rivals) < 2:
         return found[0]
+    rivals.sort(key=lambda text: text.listing.first_row)
     choices = {f"row-{text.listing.first_row}": text for text in rivals}
     if member not in choices:
         raise SeveralPrograms(list(choices))
@@ -146,11 +160,13 @@ def _identify(data: bytes, name: str) -> Sequence[_Found]:
 
 
 def _listings(text: str, raw: bool, title: str) -> list[_Text]:
+    if text.count("\n") > _ROWS_MAX:
+        raise _NotAProgram(f"it has more than {_ROWS_MAX:,} rows, too many for a listing")
     found = listing.find(text, raw)
-    for other in found[1 : _NOTES_MAX + 2]:
-        found[0].notes.append(
-            f"rows {other.first_row} to {other.last_row} are another listing, which was left out"
-        )
+    if len(found) > 1:
+        rows = ", ".join(str(other.first_row) for other in found[1:6])
+        more = ", ..." if len(found) > 6 else ""
+        found[0].notes.append(f"another listing was left out, at row {rows}{more}")
     return [_Text(each, text, title) for each in found]
 
 
@@ -172,7 +188,18 @@ def _tokenised(text: _Text, machine: str | None) -> Program:
         program = Program(SPECTRUM, text.title, {"program": content})
         faulty = [line.number for line in as_spectrum if line.reading is None]
         notes += [f"line {number} is not valid Spectrum BASIC" for number in faulty]
+    if not text.listing.raw:
+        notes += _missing_characters(lines, machine)
     return replace(program, notes=_brief(notes))
+
+
+def _missing_characters(lines: dict[int, str], machine: str) -> list[str]:
+    known = vz_listing.CHARACTERS if machine == VZ200 else spectrum_listing.CHARACTERS
+    return [
+        f"line {number} has {printable(missing[0])}, which a {MACHINES[machine]} lacks"
+        for number, line in lines.items()
+        if (missing := [letter for letter in line if letter > "\x9f" and letter not in known])
+    ]
 
 
 def _vz(file: vzfile.VzFile, title: str) -> Program:

@@ -24,7 +24,7 @@ LINE_NUMBER_MAX = 9999
 _PROGRAM_BYTES_MAX = 41_400  # From PROG to RAMTOP on a 48K, less room for the stacks.
 
 _BLOCKS = " ▝▘▀▗▐▚▜▖▞▌▛▄▟▙█"  # From code 128.
-_CHARACTERS = {"↑": 0x5E, "£": 0x60, "©": 0x7F} | {
+CHARACTERS = {"↑": 0x5E, "£": 0x60, "©": 0x7F} | {
     block: code for code, block in enumerate(_BLOCKS[1:], 0x81)
 }
 _CONTROLS = ("INK", "PAPER", "FLASH", "BRIGHT", "INVERSE", "OVER", "AT", "TAB")  # From code 16.
@@ -70,8 +70,8 @@ def _character_codes(text: str, raw: bool) -> dict[int, int]:
     graphics = raw and re.search("[\x80-\xa2]", text)  # Or else A3 is a pound sign.
     codes = {}
     for letter in set(text):
-        if letter in _CHARACTERS and not graphics:
-            codes[ord(letter)] = ESCAPED + _CHARACTERS[letter]
+        if letter in CHARACTERS and not graphics:
+            codes[ord(letter)] = ESCAPED + CHARACTERS[letter]
         elif not letter.isascii():
             codes[ord(letter)] = ESCAPED + ord(letter) if raw or letter < "\xa5" else ord("?")
     return codes | {ord("↑"): ord("^")}
@@ -92,7 +92,7 @@ def _escaped(found: re.Match[str]) -> str:
             left, right = ({" ": 0, "'": 1, ".": 4, ":": 5}[column] for column in body)
             codes = [0x80 + 2 * left + right]
         case "copyright":
-            codes = [_CHARACTERS["©"]]
+            codes = [CHARACTERS["©"]]
         case "keyword":
             codes = [TOKENS[body]]
         case "control":

@@ -1,4 +1,7 @@
-"""Files that people take for programs, and what to tell them."""
+"""Files that people take for programs, and what to tell them.
+
+Those that share a Spectrum's extensions are named by its own `media`.
+"""
 
 _KINDS = {
     "an archive other than a zip: unpack it first": (
@@ -7,14 +10,12 @@ _KINDS = {
     "a picture, not a program": (b"\x89PNG", b"\xff\xd8\xff", b"GIF87a", b"GIF89a"),
     "a document: save its listing as plain text": (b"%PDF", b"{\\rtf", b"\xd0\xcf\x11\xe0"),
     "a recording: convert it to a .tzx, .tap or .vz file first": (
-        b"RIFF", b"fLaC", b"OggS", b"ID3\x03", b"ID3\x04", b"Compressed Square Wave",
+        b"RIFF", b"fLaC", b"OggS", b"ID3\x03", b"ID3\x04",
     ),
     "a disk image, and no disk drive is emulated": (
-        b"MV - CPC", b"EXTENDED CPC DSK", b"SINCLAIR", b"\x80\x80\x80\x80\x80\x80\x00\xfe",
-        b"\x80\x80\x80\x80\x80\x00\xfe",
+        b"\x80\x80\x80\x80\x80\x80\x00\xfe", b"\x80\x80\x80\x80\x80\x00\xfe",
     ),
-    "a Commodore file, not one for a VZ200 or a Spectrum": (b"C64", b"C16-TAPE"),
-    "an Amstrad CPC snapshot, not one for a Spectrum": (b"MV - SNA",),
+    "a Commodore file, not one for a VZ200 or a Spectrum": (b"C64",),
     "an MSX tape, not one for a VZ200 or a Spectrum": (b"\x1f\xa6\xde\xba",),
     "a NES cartridge, not a VZ200 or Spectrum program": (b"NES\x1a",),
     "a program for a PC, not for a VZ200 or a Spectrum": (b"\x7fELF", b"MZ\x90\x00", b"MZP\x00"),
