@@ -119,3 +119,18 @@ def rehearse(tanks: tuple[Tank, ...], blocks: Container[int], seat: int, draft: 
                 if given[slot] != FIRE:  # A rehearsal destroys nothing.
                     tanks = acts[-1].after
     return acts
+
+
+def route(tank: Tank, goal: int, blocks: Container[int]) -> bytes:
+    """The fewest orders that take a tank to a cell, forwards for choice. Empty if none do."""
+    ways = {(tank.cell, tank.facing): b""}
+    queue = list(ways)
+    for pose in queue:
+        if pose[0] == goal:
+            return ways[pose]
+        for order in (FORWARD, LEFT, RIGHT, REVERSE):
+            to = driven(*pose, order)
+            if to not in ways and to[0] != WALL and to[0] not in blocks:
+                ways[to] = ways[pose] + bytes([order])
+                queue.append(to)
+    return b""

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from functools import cache
 
 from shared.dice import Dice
-from shared.games.percy.arena import AHEAD, CELLS, WALL, distances, lane
+from shared.games.percy.arena import AHEAD, CELLS, FACINGS, WALL, distances, lane
 from shared.games.percy.battle import (
     FIRE,
     FORWARD,
@@ -29,17 +29,19 @@ from shared.games.percy.war import War
 from shared.simulation import OWNER
 
 PLANS = 24  # Imagined in all, at about a millisecond each.
-HABIT = 12  # A tank that sat still counts as this many plans to do the same.
+WANDERS = 5  # Aimless plans that each tank is given to begin with.
+HABIT = 16  # A tank that sat still counts as this many plans to do the same.
 
 # What things are worth, in hits scored.
 HIT_TAKEN = 1.3
-IMPATIENCE = 0.12  # Off HIT_TAKEN for each quiet round, so that a stand-off ends in a fight.
+IMPATIENCE = 0.05  # Off HIT_TAKEN for each quiet round, so that a stand-off ends in a fight.
+LAST_LIFE = 2  # Times HIT_TAKEN, for a tank that one more hit destroys.
 HIT_ON_FRIEND = 1.5
 COLLISION = 0.3
 STEP_NEARER = 0.05
 AIM_AT_END = 0.5
 NOISE = 0.04
-CLOSE_RANGE = 3  # Nearer than this is no better.
+CLOSE_RANGE = 4  # Cells from which an enemy's side or back is worth reaching.
 
 Pose = tuple[int, int]  # A cell and a facing.
 
@@ -67,7 +69,7 @@ class Staff:
         self.blocks = blocks = frozenset(war.level.blocks)
         self.lane = cache(lambda pose: tuple(lane(*pose, blocks)))
         self.moves = cache(self._moves)
-        self.steps_to_enemy = cache(self._steps_to_enemy)
+        self.steps_to_flank = cache(self._steps_to_flank)
         self.plans = {
             index: [self._follow(index, orders) for orders in self._guesses(index)]
             for index, tank in enumerate(war.tanks)
@@ -76,8 +78,8 @@ class Staff:
 
     def _guesses(self, index: int) -> list[bytes]:
         """Any tank may stand and fire, or wander. One that sat still is likely to again."""
-        wander = bytes(self.dice.pick(b"FFBLRX") for _ in range(SLOTS))
-        guesses = [bytes([FIRE] * SLOTS), wander, bytes([WAIT] * SLOTS)]
+        wanders = [bytes(self.dice.pick(b"FFBLRXX") for _ in range(SLOTS)) for _ in range(WANDERS)]
+        guesses = [bytes([FIRE] * SLOTS), bytes([WAIT] * SLOTS), *wanders]
         last = self.war.last_orders[index] if self.war.last_orders else b""
         if len(last) == SLOTS and set(last) <= {FIRE, WAIT}:
             guesses += [last] * HABIT
@@ -94,13 +96,22 @@ class Staff:
         moves = [(order, driven(*pose, order)) for order in (FORWARD, REVERSE, LEFT, RIGHT)]
         return [(order, to) for order, to in moves if to[0] != WALL and to[0] not in self.blocks]
 
-    def _steps_to_enemy(self, seat: int) -> dict[int, int]:
-        enemies = [tank.cell for tank in self.war.tanks if tank.armour and tank.seat != seat]
-        return distances(enemies, self.blocks)
+    def _steps_to_flank(self, seat: int) -> dict[int, int]:
+        """From each cell to where an enemy can be shot at and would have to turn to reply."""
+        enemies = [tank for tank in self.war.tanks if tank.armour and tank.seat != seat]
+        flanks = [
+            cell
+            for tank in enemies
+            for facing in FACINGS
+            if facing != tank.facing
+            for cell in self.lane((tank.cell, facing))[:CLOSE_RANGE]
+        ]
+        return distances(flanks or [tank.cell for tank in enemies], self.blocks)
 
     def _forecast(self, index: int) -> Forecast:
         forecast = Forecast()
         caution = HIT_TAKEN - IMPATIENCE * self.war.quiet
+        caution *= LAST_LIFE if self.war.tanks[index].armour == 1 else 1
         for other, plans in self.plans.items():
             if other == index:
                 continue
@@ -134,8 +145,8 @@ class Staff:
         """How good a place this is to end the round in. Quiet rounds make it bolder."""
         cell, facing = pose
         away = steps.get(cell, 0)
-        heading_there = steps.get(AHEAD[facing][cell], CELLS) < away
-        nearness = heading_there * 0.9 - max(away, CLOSE_RANGE)
+        heading_there = not away or steps.get(AHEAD[facing][cell], CELLS) < away
+        nearness = heading_there * 0.9 - away
         aim = max(self._shot(pose, forecast, SLOTS - 1), 0)
         return nearness * STEP_NEARER * (1 + self.war.quiet / 2) + aim * AIM_AT_END
 
@@ -163,7 +174,7 @@ class Staff:
                     if to not in reached or gain > reached[to][0]:
                         reached[to] = (gain, orders + bytes([order]))
             best = reached
-        steps = self.steps_to_enemy(tank.seat)
+        steps = self.steps_to_flank(tank.seat)
         end = max(best, key=lambda pose: best[pose][0] + self._prospect(pose, forecast, steps))
         self.plans[index].append(self._follow(index, best[end][1]))
 

@@ -25,7 +25,7 @@ GAME = TurnGame(
     options=(
         Number("tanks", "Tanks", 1, 2, 2, "Tanks for each general"),
         Number("armour", "Armour", 1, ARMOUR_MAX, 3, "Hits that destroy a tank"),
-        Number("obstacles", "Obstacles", 0, 50, 30, "Blocks in a random arena", stride=5),
+        Number("obstacles", "Obstacles", 0, 50, 30, "Blocks in a random arena"),
         Number("battles", "Battles", 1, 20, 3, "Battles in the war"),
         Choice("deployment", "Deployment", ("fixed", "random"), "Where the tanks start"),
         FileName("level", "Level", "A saved level to propose in place of a random arena"),

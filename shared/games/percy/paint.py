@@ -7,7 +7,7 @@ import numpy as np
 from shared import font
 from shared.games.percy import art
 from shared.games.percy.layout import Box
-from shared.picture import Pixels, blit
+from shared.picture import CLEAR, Pixels, blit
 
 Align = Literal["left", "centre", "right"]
 
@@ -25,12 +25,17 @@ def text(
 
 
 def heading(pixels: Pixels, words: str, x: int, y: int, ramp: int, scale: int = 2) -> None:
-    """Large, bold, burnished letters, centred on `x`."""
-    mask = np.pad(font.mask(words).repeat(scale, 0).repeat(scale, 1), ((0, 0), (0, 1)))
-    mask |= np.roll(mask, 1, 1) if scale > 2 else False
-    tones = np.linspace(16, 6, len(mask)).clip(0, 15).astype(np.uint8)[:, None]
-    letters = art.outlined(art.inked(mask, ramp + tones))
-    blit(pixels, letters, _left(x, letters.shape[1], "centre"), y)
+    """Large, burnished letters, centred on `x`."""
+    mask = font.mask(words).repeat(scale, 0).repeat(scale, 1)
+    tones = np.linspace(16, 5, len(mask)).clip(0, 15).astype(np.uint8)[:, None]
+    letters = np.broadcast_to(ramp + tones, mask.shape)
+    if scale > 2:  # Large enough for a bevel.
+        lit, dull = (~np.roll(mask, (by, by), (0, 1)) for by in (1, -2))
+        letters = art.shaded(letters, lit * 3 - (dull & ~lit) * 4)
+    letters = art.outlined(art.inked(mask, letters))
+    x = _left(x, letters.shape[1], "centre")
+    art.cast_shadow(pixels, letters != CLEAR, x + scale // 2, y + scale // 2, 4)
+    blit(pixels, letters, x, y)
 
 
 def plate(pixels: Pixels, box: Box, colour: int, raised: bool = True) -> None:

@@ -18,7 +18,7 @@ from shared.simulation import View
 class DeskView(View):
     """What the window adds to a view."""
 
-    pointer: tuple[float, float] = (-1, -1)  # The mouse, in the frame.
+    lit: Box | None = None  # The button under the mouse.
     entered: tuple[int, ...] = ()  # At one keyboard: how many orders each general has given.
 
 
@@ -27,7 +27,7 @@ def name_of(view: View, seat: int) -> str:
 
 
 def _lit(view: View, box: Box) -> bool:
-    return isinstance(view, DeskView) and box.holds(*view.pointer)
+    return isinstance(view, DeskView) and box == view.lit
 
 
 def generals(pixels: Pixels, war: War, army: Sequence[Tank], view: View, planning: bool) -> None:

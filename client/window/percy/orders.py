@@ -1,0 +1,197 @@
+"""Turns keys and clicks into Percy's orders, and into the owner's answer to a proposed arena."""
+
+from client.play.base import Draft, Play
+from client.window.app import App
+from client.window.keys import ARROWS, Key
+from client.window.match.desk import Desk
+from client.window.percy import bindings
+from client.window.percy.bindings import SEND, UNDO
+from client.window.percy.levels import LevelPicker, rgb
+from client.window.widgets.base import MouseButton
+from shared.games.percy import art, layout, shelf
+from shared.games.percy.arena import WALL
+from shared.games.percy.battle import SLOTS, WAIT, living, rehearse, route
+from shared.games.percy.panel import DeskView
+from shared.games.percy.simulation import ANOTHER, KEEP, LOAD, Percy, load_input
+from shared.picture import Picture
+from shared.simulation import OWNER
+
+_ORDER_BUTTONS = {**layout.ORDER_BUTTONS, UNDO: layout.UNDO_BUTTON, SEND: layout.SEND_BUTTON}
+_ARENA_BUTTONS = {
+    KEEP: layout.KEEP_BUTTON,
+    ANOTHER: layout.ANOTHER_BUTTON,
+    LOAD: layout.LOAD_BUTTON,
+}
+_ARENA_KEYS = {"Y": KEEP, "PAD_A": KEEP, "L": LOAD, "PAD_X": LOAD}
+_OTHER_KEYS = {*ARROWS, "SPACE", "RETURN", "BACKSPACE", "DELETE"}
+
+
+class PercyDesk(Desk):
+    def __init__(self, app: App, play: Play) -> None:
+        super().__init__(app, play)
+        self._pointer = (-1, -1)
+
+    @property
+    def percy(self) -> Percy:
+        simulation = self.play.simulation
+        assert isinstance(simulation, Percy)
+        return simulation
+
+    @property
+    def crowded(self) -> bool:
+        """Several generals share this keyboard, so nobody's orders may be shown."""
+        return len(self.play.seats) > 1
+
+    @property
+    def _general(self) -> int | None:
+        """The seat whose orders are on show and can be changed."""
+        seats = self.play.seats
+        return seats[0] if len(seats) == 1 and seats[0] in self.play.awaited else None
+
+    def _draft(self, seat: int) -> Draft:
+        return self.play.drafts.get(seat, Draft())
+
+    def _view(self) -> DeskView:
+        play = self.play
+        view = play.view(play.seats[0] if len(play.seats) == 1 else None)
+        # Our own seal shows at once, without waiting for the server's word.
+        ready = view.ready.difference(play.seats) | {
+            seat for seat in play.seats if self._draft(seat).sealed
+        }
+        entered = tuple(
+            self.percy.slots(seat) if seat in ready else len(self._draft(seat).value)
+            for seat in range(play.recipe.seats if self.crowded else 0)
+        )
+        boxes = (_ARENA_BUTTONS if OWNER in play.awaited else _ORDER_BUTTONS).values()
+        lit = next((box for box in boxes if box.holds(*self._pointer)), None)
+        return DeskView(
+            view.seat, view.names, view.frame, view.draft, ready, view.deciding, lit, entered
+        )
+
+    def watch(self) -> object:
+        return self.play.tick, self.percy.war.dice, self._view()
+
+    def picture(self) -> Picture:
+        return self.percy.picture(self._view())
+
+    def colour(self, seat: int) -> int:
+        return rgb(art.team_colour(seat))
+
+    def keys(self) -> list[tuple[str, str]]:
+        arena = [("Y, L, other keys", "keep the arena, load a level, see another")]
+        if self.crowded:
+            seats = enumerate(self.play.seats)
+            rows = [(self.play.names[seat], bindings.shared_line(person)) for person, seat in seats]
+        else:
+            rows = [
+                *bindings.own_table(self.app.settings.keys),
+                ("Click a cell", "drive there (right click undoes)"),
+                ("Gamepad", "pad drives, A fire, X wait, B undo, Y send"),
+            ]
+        return rows + arena if self.play.owner else rows
+
+    def note(self) -> str:
+        if OWNER in self.play.awaited:
+            return "Y keeps this arena, L loads a level, and any other key shows another."
+        if self.crowded and self.play.awaited:
+            return "Everyone keys in their orders at once. F1 shows whose keys are whose."
+        if self._general is None:
+            return ""
+        keys = bindings.own_keys(self.app.settings.keys)
+        named = {what: bindings.caption(names[0]) if names else "-" for what, names in keys.items()}
+        for command, box in _ORDER_BUTTONS.items():
+            if box.holds(*self._pointer):
+                return f"{bindings.LABELS[command].capitalize()} ({named[command]})"
+        forward, reverse, left, right, fire, wait, undo, send = named.values()
+        if self._draft(self._general).sealed:
+            return f"Your orders are in. {undo} takes them back."
+        return (
+            f"{forward}{reverse} drive   {left}{right} turn   {fire} fire   {wait} wait   "
+            f"{undo} undo   {send} go"
+        )
+
+    def key_down(self, key: Key) -> bool:
+        if key.ctrl or key.alt:
+            return False
+        if OWNER in self.play.awaited:
+            return self._judge_by_key(key)
+        if not (found := self._command_for(key)) or found[0] not in self.play.awaited:
+            return False
+        if not key.repeat or (found[1] == UNDO and not self.crowded):
+            self._obey(*found)
+        return True
+
+    def _command_for(self, key: Key) -> tuple[int, int] | None:
+        """A seat, and what the key asks of it."""
+        seats, on_pad = self.play.seats, key.name.startswith("PAD_")
+        if self.crowded and not on_pad:
+            for seat, names in zip(seats, bindings.SHARED_KEYS, strict=False):
+                if key.name in names:
+                    return seat, bindings.SHARED_COMMANDS[names.index(key.name)]
+        elif (person := key.pad if self.crowded else 0) < len(seats):
+            for command, keys in bindings.own_keys(self.app.settings.keys).items():
+                if key.name in keys:
+                    return seats[person], command
+        return None
+
+    def _obey(self, seat: int, command: int) -> None:
+        draft, slots = self._draft(seat), self.percy.slots(seat)
+        if command == SEND:
+            self.play.order(seat, draft.value, True)
+        elif command == UNDO:
+            only_unseal = draft.sealed and not self.crowded
+            self.play.order(seat, draft.value if only_unseal else draft.value[:-1])
+        elif not draft.sealed and len(draft.value) < slots:
+            value = draft.value + bytes([command])
+            self.play.order(seat, value, self.crowded and len(value) == slots)
+
+    def _judge_by_key(self, key: Key) -> bool:
+        name = key.name
+        ordinary = len(name) == 1 or name in _OTHER_KEYS or name.startswith(("NUM_", "PAD_"))
+        if ordinary and name != "PAD_START" and not key.repeat:
+            self._judge(_ARENA_KEYS.get(name, ANOTHER))
+        return ordinary and name != "PAD_START"
+
+    def _judge(self, answer: bytes) -> None:
+        if answer == LOAD:
+            self.app.push(LevelPicker(self.app, self._propose_level))
+        elif not self._draft(OWNER).sealed:
+            self.play.order(OWNER, answer, True)
+
+    def _propose_level(self, name: str) -> None:
+        self.play.order(OWNER, load_input(name, shelf.load(name)), True)
+
+    def hover(self, x: int, y: int) -> None:
+        self._pointer = (x, y)
+
+    def click(self, x: int, y: int, button: MouseButton, dragging: bool) -> None:
+        seat = self._general
+        if dragging:
+            return
+        if OWNER in self.play.awaited:
+            for answer, box in _ARENA_BUTTONS.items():
+                if box.holds(x, y):
+                    self._judge(answer)
+        elif seat is not None and button == "right":
+            self._obey(seat, UNDO)
+        elif seat is not None and (cell := layout.cell_under(x, y)) != WALL:
+            self._drive_to(seat, cell)
+        elif seat is not None:
+            for command, box in _ORDER_BUTTONS.items():
+                if box.holds(x, y):
+                    self._obey(seat, command)
+
+    def _drive_to(self, seat: int, cell: int) -> None:
+        """Fill the current tank's slots with as much of the way as fits."""
+        war, draft = self.percy.war, self._draft(seat)
+        unfilled = living(war.tanks, seat)[len(draft.value) // SLOTS :]
+        if draft.sealed or not unfilled:
+            return
+        acts = rehearse(war.tanks, war.level.blocks, seat, draft.value)
+        army, free = acts[-1].after if acts else war.tanks, SLOTS - len(draft.value) % SLOTS
+        if unfilled[1:] and cell == army[unfilled[1]].cell:  # On to the other tank.
+            way = bytes([WAIT] * free)
+        else:
+            in_the_way = {tank.cell for tank in army if tank.armour} - {cell}
+            way = route(army[unfilled[0]], cell, in_the_way.union(war.level.blocks))
+        self.play.order(seat, draft.value + way[:free])

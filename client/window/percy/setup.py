@@ -1,0 +1,176 @@
+"""Setting up a war on this computer: the options, and who the generals are."""
+
+import contextlib
+from collections.abc import Sequence
+from functools import partial
+
+from client.settings import Settings
+from client.window import look
+from client.window.app import App
+from client.window.canvas import Canvas
+from client.window.menus import offline
+from client.window.menus.plan import Plan, shown
+from client.window.page import Page
+from client.window.percy import bindings
+from client.window.percy.levels import choose_level, rgb
+from client.window.widgets import (
+    Button,
+    Centre,
+    Column,
+    Label,
+    Panel,
+    Paragraph,
+    Row,
+    Stepper,
+    TextField,
+    Widget,
+)
+from shared.errors import Refused
+from shared.games.percy import art
+from shared.games.percy.arena import COLOURS, EAST
+from shared.games.percy.game import GAME
+from shared.options import Choice, FileName, Number, Option
+from shared.picture import CLEAR
+from shared.wire.text import NAME_MAX, one_line
+
+_SEATS = GAME.seats[GAME.default_mode]
+# It is the recipe's seats rather than an option, but is chosen and saved with the options.
+PLAYERS = Number("players", "Players", _SEATS[0], _SEATS[-1], _SEATS[0], "Generals in the war")
+
+
+def saved_plan(settings: Settings) -> Plan:
+    plan = Plan.of_game(GAME, settings, offline=True)
+    with contextlib.suppress(KeyError, Refused):
+        plan.seats = PLAYERS.check(settings.defaults[GAME.id][PLAYERS.key])
+    return plan
+
+
+def start_war(app: App, plan: Plan, names: Sequence[str] = (), bots: Sequence[int] = ()) -> None:
+    offline.play(app, plan.recipe(), names=names, bots=bots)
+
+
+def _players(plan: Plan) -> Widget:
+    change = partial(setattr, plan, "seats")
+    return Stepper(PLAYERS.label.upper(), _SEATS, plan.seats, change, hint=PLAYERS.help)
+
+
+class Options(Page):
+    title = "Percy: options"
+
+    def __init__(self, app: App, plan: Plan) -> None:
+        super().__init__(app)
+        self.plan = plan
+
+    def body(self) -> Widget:
+        rows = [self._row(option) for option in GAME.options_in(self.plan.mode)]
+        save = Button("SAVE AS DEFAULT", self._save, hint="Start with these options from now on.")
+        reset = Button("DEFAULT", self._reset, hint="Go back to the original options.")
+        play = Button("PLAY", self._play, hint="Name the generals, and go to war.", primary=True)
+        leave = Button("EXIT", self.close, hint="Back to Percy's title screen.")
+        buttons = [Row(*(b.sized(grow=1) for b in pair)) for pair in ((save, reset), (play, leave))]
+        return Centre(Column(Panel(_players(self.plan), *rows, gap=6, pad=10), *buttons).sized(250))
+
+    def _row(self, option: Option) -> Widget:
+        value, choose = self.plan.options[option.key], partial(self.plan.choose, option)
+        label = option.label.upper()
+        if isinstance(option, FileName):
+            ask = partial(choose_level, self.app, choose)
+            button = Button(str(value) or "none", ask, hint=option.help, name=option.key)
+            return Row(Label(label).sized(grow=1), button.sized(64))
+        values: Sequence[int | str] = (
+            option.choices
+            if isinstance(option, Choice)
+            else sorted({int(value), *range(option.low, option.high + 1, option.stride)})
+        )
+        return Stepper(label, values, value, choose, show=partial(shown, option), hint=option.help)
+
+    def _save(self) -> None:
+        settings = self.app.settings
+        if settings.problem:
+            raise Refused(f"the options were not saved, because {settings.problem}")
+        settings.defaults.setdefault(GAME.id, {})[PLAYERS.key] = self.plan.seats
+        self.plan.save_as_default(settings)
+        self.app.toast("Percy will start with these options.", look.GREEN)
+
+    def _reset(self) -> None:
+        self.plan.seats, self.plan.chosen = PLAYERS.default, {}
+
+    def _play(self) -> None:
+        self.app.push(Generals(self.app, self.plan))
+
+
+class _Tank(Widget):
+    width = 30
+
+    def __init__(self, seat: int) -> None:
+        self.seat = seat
+
+    def draw(self, canvas: Canvas) -> None:
+        body = art.tank(self.seat, 1, EAST * art.TURN_STEPS)
+        for colour in set(body.flat) - {CLEAR}:
+            canvas.stamp(body == colour, self.rect.x, self.rect.y, rgb(int(colour)), size=2)
+
+
+class Generals(Page):
+    title = "Percy: the generals"
+
+    def __init__(self, app: App, plan: Plan) -> None:
+        super().__init__(app)
+        self.plan = plan
+        self.people = [seat == 0 for seat in range(len(COLOURS))]
+        self.names = [
+            TextField(
+                "" if seat else app.settings.name,
+                lambda _: self._start(),
+                placeholder=f"General {colour.capitalize()}",
+                limit=NAME_MAX,
+                suggested=True,
+                change=partial(self._named, seat),
+            )
+            for seat, colour in enumerate(COLOURS)
+        ]
+
+    def _named(self, seat: int, name: str) -> None:
+        """Whoever types a name means to play."""
+        self.people[seat] |= bool(name)
+
+    def body(self) -> Widget:
+        people = [seat for seat in range(self.plan.seats) if self.people[seat]]
+        rows = [self._row(seat, people) for seat in range(self.plan.seats)]
+        advice = (
+            "Everyone keys in their orders at the same time, unseen. Remember your keys."
+            if len(people) > 1
+            else "To share this keyboard, change a bot to a person."
+        )
+        start = Button("TO WAR!", self._start, primary=True).sized(height=21)
+        panel = Panel(
+            _players(self.plan), *rows, Paragraph(advice, look.DIM, "centre"), gap=6, pad=8
+        )
+        return Centre(Column(panel, start).sized(340))
+
+    def _row(self, seat: int, people: list[int]) -> Widget:
+        who = Stepper(
+            "",
+            (True, False),
+            self.people[seat],
+            partial(self.people.__setitem__, seat),
+            show=lambda person: "person" if person else "bot",
+        )
+        keys = "Plays by itself"
+        if seat in people:
+            keys = (
+                bindings.shared_line(people.index(seat))
+                if people[1:]
+                else "Arrow keys, mouse or gamepad"
+            )
+        line = Label(keys, look.YELLOW if seat in people else look.DIM)
+        return Row(
+            _Tank(seat), Column(Row(self.names[seat].sized(grow=1), who), line, gap=2).sized(grow=1)
+        )
+
+    def _start(self) -> None:
+        seats = range(self.plan.seats)
+        bots = [seat for seat in seats if not self.people[seat]]
+        usual = [f"{COLOURS[seat].capitalize()}{' bot' * (seat in bots)}" for seat in seats]
+        names = [one_line(self.names[seat].text) or usual[seat] for seat in seats]
+        start_war(self.app, self.plan, names, bots)

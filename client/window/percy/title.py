@@ -1,0 +1,117 @@
+"""Percy's title screen, and its page of keys."""
+
+from collections.abc import Sequence
+
+from client.window import look
+from client.window.app import App
+from client.window.page import Page
+from client.window.percy import bindings
+from client.window.percy.banner import banner
+from client.window.percy.editor import Editor
+from client.window.percy.setup import Generals, Options, saved_plan, start_war
+from client.window.widgets import (
+    Button,
+    Column,
+    KeyTable,
+    Label,
+    Panel,
+    Paragraph,
+    PictureView,
+    Row,
+    Scroll,
+    Widget,
+)
+from shared.games.percy.game import GAME
+from shared.simulation import TICKS_PER_SECOND
+
+_BANNER_TICKS = 2  # For each picture of the banner: a menu need not work hard.
+
+
+class PercyTitle(Page):
+    title = "Percy"
+
+    def __init__(self, app: App) -> None:
+        super().__init__(app)
+        self.plan = saved_plan(app.settings)
+        self._view = PictureView(banner(0), app.settings)
+        self._opened_at, self._tick = app.now, 0
+
+    def update(self, now: float) -> None:
+        tick = int((now - self._opened_at) * TICKS_PER_SECOND) // _BANNER_TICKS * _BANNER_TICKS
+        if tick != self._tick and self is self.app.top:
+            self._tick = tick
+            self._view.show(banner(tick))
+
+    def body(self) -> Widget:
+        app, plan = self.app, self.plan
+        entries = (
+            (
+                "PLAY THE BOTS",
+                lambda: start_war(app, plan, bots=range(1, plan.seats)),
+                "Start at once, with bots for the other generals.",
+            ),
+            (
+                "PLAY",
+                lambda: app.push(Generals(app, plan)),
+                "Name the generals: up to four people at this keyboard, or bots.",
+            ),
+            (
+                "OPTIONS",
+                lambda: app.push(Options(app, plan)),
+                "Players, tanks, armour, obstacles and battles.",
+            ),
+            ("EDITOR", lambda: app.push(Editor(app)), "Draw a level of your own."),
+            ("INFO", lambda: app.push(Info(app)), "How to play, and the keys."),
+            ("EXIT", self.close, "Back to Zedcade."),
+        )
+        buttons = [
+            Button(text, action, hint=hint, primary=not index).sized(grow=1)
+            for index, (text, action, hint) in enumerate(entries)
+        ]
+        rows = [Row(*row).sized(320, 21) for row in (buttons[:2], buttons[2:])]
+        return Column(self._view, *rows, Label(GAME.credit, look.DIM, "centre").sized(height=24))
+
+
+class Info(Page):
+    title = "Percy: info"
+
+    def __init__(self, app: App) -> None:
+        super().__init__(app)
+        self._scroll = Scroll(gap=4)
+        self._scroll.primary = True
+
+    def body(self) -> Widget:
+        rules = (
+            "Give each tank five orders, the darker tank first. All generals plan at once, in "
+            "secret; then the colours take turns, order by order, in an initiative drawn by lot. "
+            "A shell flies straight and takes one point of armour from any tank, even your own. "
+            "The last colour left wins the battle."
+        )
+        own = bindings.own_table(self.app.settings.keys)
+        mouse = [("Click", "a cell to drive there"), ("Right click", "undo")]
+        arena = [("Y", "keep the arena"), ("L", "load a level"), ("Other keys", "another arena")]
+        tables = (KeyTable(own[:4]), KeyTable(own[4:]), KeyTable(mouse + arena[:2]))
+        return self._scroll.show(
+            Panel(Paragraph(rules), title="The game", gap=2),
+            Panel(Row(*tables, gap=12), title="Your keys", gap=2),
+            Panel(*self._shared_keys(), title="Several at one keyboard", gap=1),
+        )
+
+    @staticmethod
+    def _shared_keys() -> Sequence[Widget]:
+        heads = [bindings.LABELS[command] for command in bindings.SHARED_COMMANDS]
+        rows = [["", *heads]] + [
+            [person, *map(bindings.caption, keys)]
+            for person, keys in zip(("1st", "2nd", "3rd", "4th"), bindings.SHARED_KEYS, strict=True)
+        ]
+        return [
+            Row(
+                Label(first).sized(18),
+                *(
+                    Label(cell, look.YELLOW if first else look.TEXT, "centre").sized(grow=1)
+                    for cell in cells
+                ),
+                gap=0,
+            )
+            for first, *cells in rows
+        ]
