@@ -39,10 +39,10 @@ SAVED = {
     "windows-quotes": TEXT.replace('"H', "“H").replace('"', "”").encode("cp1252"),
     "indented": ("  \r\n  " + TEXT.replace("\n", " \n\n  ")).encode(),
     "quoted": ("> " + TEXT.replace("\n", "\n> ")).encode(),
-    "markdown": f"# Game\n\n1. Load it\n2. Run it\n\n```basic\n{TEXT}```\n40 people played.".encode(),
+    "markdown": f"# Game\n\n1. Load it\n2. Run it\n\n```basic\n{TEXT}```\n40 like it.".encode(),
     "prose": (
         "2020 Ten-liner contest\n10 lines of fun\n\n1 = easy\n2 players\nType this:\n"
-        f"{TEXT}RUN\n\nLine 0 : clears\n0 clear the screen\n20 print the greeting\n30 go to it again"
+        f"{TEXT}RUN\n\nLine 0 : clears\n0 clear the screen\n20 print the greeting\n30 go round"
     ).encode(),
     "commentary": f"{TEXT}\nThe loop is:\n\n30 GOTO 20\n".encode(),
 }
