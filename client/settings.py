@@ -11,6 +11,7 @@ from tomlkit.exceptions import TOMLKitError
 from shared import files
 from shared.errors import BadData, ZedcadeError
 from shared.simulation import OptionValue
+from shared.wire.address import DEFAULT_PORT
 
 VERSION = 1
 RECENT_MAX = 8
@@ -34,8 +35,18 @@ full_screen = false
 # The servers that you joined last, newest first, as "HOST:PORT".
 recent = []
 
+# The port to try first when you host. 0 picks any free one.
+port = {DEFAULT_PORT}
+
+# Where the file picker opens.
+folder = ""
+
 [keys]
 # Keys that you have changed, by action, such as: fire = ["SPACE", "LCTRL"]
+
+[sticks]
+# What the arrows work in each program: a joystick's name, or the program's own keys for up,
+# down, left, right and fire.
 
 [defaults]
 # The options that each game starts with, such as: percy = {{ armour = 5 }}
@@ -49,7 +60,10 @@ class Values(msgspec.Struct):
     scan_lines: bool = False
     full_screen: bool = False
     recent: list[str] = []
+    port: Annotated[int, msgspec.Meta(ge=0, le=65535)] = DEFAULT_PORT
+    folder: str = ""
     keys: dict[str, list[str]] = {}  # Action to key names, only where they differ from the usual.
+    sticks: dict[str, list[str]] = {}  # By program.
     defaults: dict[str, dict[str, OptionValue]] = {}  # By game.
 
 
@@ -112,7 +126,6 @@ class Settings(Values, dict=True):
 
     def remember_server(self, address: str) -> None:
         self.recent = [address, *(old for old in self.recent if old != address)][:RECENT_MAX]
-        self.save()
 
 
 def _plain(values: Values) -> dict[str, Any]:

@@ -5,7 +5,7 @@ import itertools
 import queue
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
@@ -20,6 +20,7 @@ from client.window.screen import Screen
 from client.window.widgets.base import MouseButton
 from shared import files
 from shared.errors import ZedcadeError
+from shared.sound import Samples
 
 T = TypeVar("T")
 
@@ -49,9 +50,11 @@ class App:
         self.canvas = Canvas(width, height)
         self.screens: list[Screen] = []
         self.chores: list[Callable[[float], object]] = []  # Each is called every frame.
+        self.sound: Callable[[Sequence[Samples]], object] = lambda ticks: None  # The speaker.
         self.pointer = (-1.0, -1.0)  # In big pixels.
         self.now = time.monotonic()
         self._dirty = True
+        self._banner = ""
         self._toasts: list[_Toast] = []
         self._finished: queue.SimpleQueue[Callable[[], object]] = queue.SimpleQueue()
         self._held: dict[tuple[str, int], tuple[Key, Screen]] = {}
@@ -112,6 +115,12 @@ class App:
         self._toasts = [*others, _Toast(text, colour, until)][-_TOASTS_MAX:]
         self.redraw()
 
+    def set_banner(self, text: str) -> None:
+        """A warning that stays until it is set to nothing."""
+        if text != self._banner:
+            self._banner = text
+            self.redraw()
+
     def complain(self, error: ZedcadeError | str, title: str = "That did not work") -> None:
         text = lettering.sentence(str(error))
         if not (isinstance(self.top, Dialog) and self.top.message == text):
@@ -149,18 +158,25 @@ class App:
         elif self.top:
             self.push(Help(self, self.top))
 
+    def save_settings(self) -> None:
+        """A full disk is worth a word, but is no reason to stop what the user was doing."""
+        try:
+            self.settings.save()
+        except ZedcadeError as error:
+            self.toast(f"Your settings were not saved: {error}", look.ORANGE)
+
     def set_full_screen(self, on: bool) -> None:
         self.release_keys()
         self.settings.full_screen = on
         self.display.fill_screen(on)
         self._restack()
-        self.settings.save()
+        self.save_settings()
 
     def _toggle_sound(self) -> None:
         self.settings.muted = not self.settings.muted
         self.toast("Sound off" if self.settings.muted else "Sound on")
         self._restack()
-        self.settings.save()
+        self.save_settings()
 
     def _screenshot(self) -> None:
         folder, stamp = files.data_folder() / "screenshots", time.strftime("%Y-%m-%d-%H%M%S")
@@ -299,7 +315,8 @@ class App:
 
     def _draw_toasts(self, canvas: Canvas) -> None:
         y = 3
-        for toast in self._toasts:
+        banner = [_Toast(self._banner, look.ORANGE, 0)] if self._banner else []
+        for toast in banner + self._toasts:
             lines = lettering.wrap(toast.text, 280)[:4]
             width, height = max(map(lettering.width, lines)) + 14, len(lines) * look.LINE + 6
             box = Rect((canvas.rect.w - width) // 2, y, width, height)

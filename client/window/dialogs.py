@@ -54,7 +54,7 @@ class Dialog(Screen):
     ) -> None:
         super().__init__(app)
         self.title, self.message, self.colour = title, text, colour
-        self.buttons = buttons or {"OK": None}
+        self.buttons = {"OK": None} if buttons is None else buttons
 
     def content(self) -> Sequence[Widget | None]:
         """What stands between the text and the buttons."""
@@ -80,7 +80,8 @@ class Dialog(Screen):
             action()
 
     def back(self) -> None:
-        self.answer(list(self.buttons.values())[-1])
+        if self.buttons:
+            self.answer(list(self.buttons.values())[-1])
 
 
 class Prompt(Dialog):

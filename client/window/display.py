@@ -14,7 +14,7 @@ from pyglet.window import key as symbols
 from pyglet.window import mouse
 
 from client.settings import Settings
-from client.window import keyboard, look
+from client.window import keyboard, logo, look
 from client.window.app import App
 from client.window.renderer import Renderer
 from client.window.widgets.base import MouseButton
@@ -52,6 +52,7 @@ class Window(pyglet.window.Window):  # type: ignore[misc]
         )
         self._renderer = Renderer()
         self.set_minimum_size(look.WIDTH_MIN * 2, look.HEIGHT_MIN * 2)
+        self.set_icon(pyglet.image.ImageData(64, 64, "RGBA", logo.icon()[::-1].tobytes()))
         self.set_visible(True)
         self.activate()
         if settings.full_screen:

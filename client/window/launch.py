@@ -1,14 +1,48 @@
 """The ways into the window. Importing this needs no display."""
 
+import signal
 from collections.abc import Callable
+from functools import partial
 
 from client.settings import Settings
+from client.window import match
 from client.window.app import App
+from client.window.menus import offline
+from client.window.menus.settings import likely_name, name_prompt, report_damage
+from client.window.online.visit import Visit
+from client.window.title import Title
 from shared.errors import ZedcadeError
+from shared.simulation import Recipe
+from shared.wire.address import Address
 
 
 class NoDisplay(ZedcadeError):
     """There is no display, or no OpenGL that the window can use."""
+
+
+def title() -> None:
+    open_window(lambda app: app.push(Title(app)))
+
+
+def join(
+    address: Address, room: str | None = None, name: str | None = None, watch: bool = False
+) -> None:
+    """Go straight to a server's lobby, or to one of its rooms. `name` is for this time only."""
+
+    def start(app: App) -> None:
+        visit = partial(Visit, app, address, room=room, watch=watch)
+        app.push(Title(app))
+        if known := name or app.settings.name or (watch and likely_name(app)):
+            visit(known)
+        else:
+            app.push(name_prompt(app, visit))
+
+    open_window(start)
+
+
+def run(recipe: Recipe, title: str = "") -> None:
+    """Play offline, with bots in all seats but the first. Leaving the match closes the window."""
+    open_window(lambda app: offline.play(app, recipe, title, bots=range(1, recipe.seats)))
 
 
 def open_window(start: Callable[[App], object]) -> None:
@@ -33,5 +67,9 @@ def open_window(start: Callable[[App], object]) -> None:
             f"the window needs OpenGL 3.3, and could not get it ({cause}): "
             "install or update the graphics driver"
         ) from None
+    getattr(match, "install", bool)(window.app)
     start(window.app)
+    report_damage(window.app)
+    # So that players are told, and a server of our own is not left behind.
+    signal.signal(signal.SIGTERM, lambda *_: pyglet.app.exit())
     window.run()

@@ -82,7 +82,8 @@ class Page(Screen):
         return ()
 
     def build(self) -> Widget:
-        body = Column(self.body().sized(grow=1), pad=5).sized(BODY_WIDTH_MAX, grow=1)
+        inner = self.body()
+        body = Column(inner.sized(inner.width, grow=1), pad=5).sized(BODY_WIDTH_MAX, grow=1)
         back = Button(f"◀ {self.back_label}", self.back, hint="Esc does the same.")
         title = Label(self.title, look.WHITE).sized(grow=1)
         bar = _TitleBar(back, title, *self.tools(), _Stripes(), gap=6, pad=3)

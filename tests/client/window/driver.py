@@ -16,6 +16,7 @@ from contextlib import contextmanager
 import pytest
 from PIL import ImageGrab
 
+from client.hosting import HostedServer
 from client.settings import Settings
 from client.window.app import App
 from client.window.keys import Key
@@ -197,6 +198,9 @@ class RealWindow(Driver):
         folder.mkdir(parents=True, exist_ok=True)
         self.home, self.log, self._report = folder / "home", folder / "log", folder / "seen.json"
         self._report.unlink(missing_ok=True)
+        if not (self.home / "settings.toml").exists():
+            self.home.mkdir(exist_ok=True)
+            (self.home / "settings.toml").write_text("port = 0\n")
         self._acks = 0
         self._xvfb = subprocess.Popen(
             ["Xvfb", "-displayfd", "1", "-noreset", "-screen", "0", f"{size[0]}x{size[1]}x24"],
@@ -315,3 +319,5 @@ class RealWindow(Driver):
                 process.kill()
                 process.wait()
         self._xvfb.stdout.close()
+        if server := HostedServer.find(self.home):
+            server.stop()

@@ -1,0 +1,1 @@
+"""The screens that need no server."""

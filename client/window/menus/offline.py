@@ -1,0 +1,87 @@
+"""Playing on this computer alone."""
+
+import secrets
+from collections.abc import Sequence
+from pathlib import Path
+
+from msgspec import structs
+
+from client.play.offline import OfflinePlay
+from client.window.app import App
+from client.window.menus import own_screens, results
+from client.window.menus.picker import GamePicker
+from client.window.widgets import Button, Widget
+from shared.programs import Program
+from shared.simulation import Recipe
+
+
+def play(
+    app: App, recipe: Recipe, title: str = "", names: Sequence[str] = (), bots: Sequence[int] = ()
+) -> None:
+    """Start a match on top of the current screen. Raises ZedcadeError for a bad recipe."""
+    if not names and app.settings.name and 0 not in bots:
+        names = [app.settings.name]
+    _Sitting(app, OfflinePlay(recipe, app.now, title, names, bots))
+
+
+class _Sitting:
+    """Shows a match, and its results when it is over."""
+
+    def __init__(self, app: App, match: OfflinePlay) -> None:
+        from client.window.match import match_screen  # It imports the menus in its turn.
+
+        self.app, self.screen = app, match_screen(app, match)
+        self._results_at: float | None = None
+        app.push(self.screen)
+        app.chores.append(self._watch)
+
+    def _watch(self, now: float) -> None:
+        match = self.screen.play  # Loading a saved game replaces it.
+        if self.screen not in self.app.screens:
+            self.app.chores.remove(self._watch)
+        elif (outcome := match.outcome) is None:
+            self._results_at = None
+        elif self._results_at is None:
+            self._results_at = now + results.AFTER_S
+        elif now >= self._results_at and self.screen is self.app.top:
+            self._results_at = float("inf")
+            buttons = {"Play again": self._again, "Look back": None, "Leave": self.screen.close}
+            self.app.push(results.Results(self.app, match.title, outcome, match.names, buttons))
+
+    def _again(self) -> None:
+        match = self.screen.play
+        recipe = structs.replace(match.recipe, seed=secrets.randbits(32))
+        bots = [seat for seat in range(recipe.seats) if seat not in match.seats]
+        play(self.app, recipe, match.title, match.names, bots)
+        self.screen.close()
+
+
+class OfflinePicker(GamePicker):
+    title = "Play offline"
+
+    def __init__(self, app: App) -> None:
+        super().__init__(app, offline=True)
+
+    def go(self) -> None:
+        plan = self.plan
+        play(self.app, plan.recipe(), plan.title, bots=range(1, plan.seats))
+
+    def beside_go(self) -> Widget | None:
+        if (home := own_screens.home(self.plan.game)) is None:
+            return None
+        hint = f"{self.plan.game.title}'s own menu: several players at one keyboard, the editor."
+        return Button("Editor and more…", lambda: self.app.push(home(self.app)), hint=hint)
+
+    def drop(self, path: Path) -> bool:
+        if path.suffix.lower() != ".zcr":
+            return super().drop(path)
+        saved = OfflinePlay.load(path, self.app.now)
+        self.app.close_above(self)
+        _Sitting(self.app, saved)
+        return True
+
+    def take(self, program: Program) -> None:
+        """Alone, there is no need to wait. Leaving the program leads back to its options."""
+        super().take(program)
+        if self is self.app.top:
+            self.go()

@@ -1,0 +1,52 @@
+"""From a file that someone brings to a program, asking whatever the file leaves open."""
+
+from collections.abc import Callable
+from functools import partial
+
+from client.window import lettering, look
+from client.window.app import App
+from client.window.dialogs import Choose, Dialog
+from client.window.widgets import Item
+from shared.errors import ZedcadeError
+from shared.programs import MACHINES, Program, SeveralPrograms, WhichMachine, recognise
+
+
+def bring(
+    app: App,
+    name: str,
+    read: Callable[[], bytes],
+    accept: Callable[[Program], object],
+    machine: str | None = None,
+    member: str | None = None,
+) -> None:
+    """`read` runs on another thread. `accept` is called unless it fails or the user cancels."""
+    waiting = Dialog(app, "Opening", f"Reading {name}…", {"Cancel": None})
+    again = partial(bring, app, name, read, accept)
+
+    def still_wanted() -> bool:
+        wanted = waiting in app.screens
+        waiting.close()
+        return wanted
+
+    def done(program: Program) -> None:
+        if still_wanted():
+            accept(program)
+            if program.notes:
+                app.toast(" ".join(map(lettering.sentence, program.notes)), look.ORANGE)
+
+    def failed(error: ZedcadeError) -> None:
+        if not still_wanted():
+            return
+        if isinstance(error, SeveralPrograms):
+            members = [Item(each, each) for each in error.members]
+            text = f"{error.name} holds several."
+            app.push(Choose(app, "Which program?", text, members, partial(again, machine)))
+        elif isinstance(error, WhichMachine):
+            machines = [Item(each, title) for each, title in MACHINES.items()]
+            text = f"The BASIC in {error.name} would suit either."
+            app.push(Choose(app, "Which computer?", text, machines, lambda m: again(m, member)))
+        else:
+            app.push(Dialog(app, "That file cannot be played", f"{error}.", colour=look.RED))
+
+    app.push(waiting)
+    app.work(lambda: recognise(read(), name, machine, member), done, failed)

@@ -1,0 +1,118 @@
+"""The settings page, and the name that others see."""
+
+import contextlib
+import getpass
+from collections.abc import Callable
+from functools import partial
+
+from client.window import lettering, look
+from client.window.app import App
+from client.window.dialogs import Dialog, Prompt
+from client.window.page import Page
+from client.window.widgets import (
+    Button,
+    Centre,
+    Label,
+    Panel,
+    Paragraph,
+    Row,
+    Stepper,
+    Toggle,
+    Widget,
+)
+from shared.sound import speaker
+from shared.wire.text import NAME_MAX, checked, one_line
+
+_BEEP = speaker(0, [(half, 0.2 if half % 2 else -0.2) for half in range(20)], 20)
+
+
+def likely_name(app: App) -> str:
+    """The saved name, or else that of the user's account."""
+    with contextlib.suppress(OSError, KeyError, ImportError):
+        return app.settings.name or one_line(getpass.getuser()).capitalize()[:NAME_MAX]
+    return "Player"
+
+
+def set_name(app: App, name: str) -> str:
+    """Raises Refused if it will not do."""
+    app.settings.name = checked(name, "your name", NAME_MAX)
+    app.save_settings()
+    return app.settings.name
+
+
+def name_prompt(
+    app: App,
+    then: Callable[[str], object],
+    text: str = "This is what other players will see.",
+    cancel: Callable[[], object] | None = None,
+) -> Prompt:
+    def accept(name: str) -> None:
+        then(set_name(app, name))
+
+    value = likely_name(app)
+    return Prompt(app, "Your name", text, accept, value=value, limit=NAME_MAX, cancel=cancel)
+
+
+def report_damage(app: App) -> None:
+    """Say so if the settings file could not be read, and offer a way out."""
+
+    def start_afresh() -> None:
+        app.toast(f"The old file is now {app.settings.set_aside()}", look.GREEN)
+
+    if problem := app.settings.problem:
+        text = (
+            f"{lettering.sentence(problem)}\n\nThe file is left as it is, so changes are not saved "
+            "until you mend it. Starting afresh keeps it under another name."
+        )
+        buttons = {"Start afresh": start_afresh, "Leave it": None}
+        app.push(Dialog(app, "Your settings file is damaged", text, buttons, look.ORANGE))
+
+
+class SettingsPage(Page):
+    title = "Settings"
+
+    def body(self) -> Widget:
+        app, settings = self.app, self.app.settings
+        name = Button(
+            settings.name or "choose…", self._rename, hint="What others see.", name="Name"
+        )
+        volumes = sorted({*range(0, 101, 10), settings.volume})
+        percent: Callable[[int], str] = "{}%".format
+        panel = Panel(
+            Row(Label("Name").sized(grow=1), name.sized(max(64, name.natural(0)[0]))),
+            Stepper("Volume", volumes, settings.volume, self._set_volume, show=percent),
+            Toggle("Mute", settings.muted, self._setter("muted"), "F9 does the same, anywhere."),
+            Toggle(
+                "Scan lines",
+                settings.scan_lines,
+                self._setter("scan_lines"),
+                "Dark lines across a game's picture, as on an old television.",
+            ),
+            Toggle("Full screen", settings.full_screen, app.set_full_screen, "F11 does the same."),
+            Button("Keys and gamepads…", self._rebind),
+            Button("Mend the settings file…", partial(report_damage, app))
+            if settings.problem
+            else Paragraph(f"Kept in {settings.path}", look.FAINT),
+            gap=6,
+            pad=10,
+        )
+        return Centre(panel.sized(250))
+
+    def _setter(self, key: str) -> Callable[[object], None]:
+        def change(value: object) -> None:
+            setattr(self.app.settings, key, value)
+            self.app.save_settings()
+
+        return change
+
+    def _rename(self) -> None:
+        self.app.push(name_prompt(self.app, lambda name: None))
+
+    def _set_volume(self, volume: int) -> None:
+        self._setter("volume")(volume)
+        self.app.sound([_BEEP] * 4)
+
+    def _rebind(self) -> None:
+        from client.window.match import KeysScreen  # It imports the menus in its turn.
+
+        self.app.push(KeysScreen(self.app))

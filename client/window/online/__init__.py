@@ -1,0 +1,1 @@
+"""Hosting, joining, the lobby and rooms."""

@@ -1,0 +1,35 @@
+"""Telling a host how friends can reach them."""
+
+from client.hosting import HostedServer
+from client.window import look
+from client.window.app import App
+from client.window.widgets import Button, Column, Label, Panel, Paragraph, Row, Widget
+from shared.wire.address import Address, local_only, own_addresses
+
+
+class Invitation:
+    def __init__(self, app: App, server: HostedServer) -> None:
+        self.app, self.port = app, server.port
+        hosts = own_addresses()
+        self.on_a_network = hosts != ["127.0.0.1"]
+        self.addresses = [str(Address(host, server.port)) for host in hosts]
+
+    def panel(self) -> Widget:
+        first, *others = self.addresses
+        advice = f"If they cannot, let TCP port {self.port} in through this computer's firewall."
+        if others:
+            advice = f"Or at {', '.join(others[:4])}. {advice}"
+        if not self.on_a_network:
+            why = "ZEDCADE_LOCAL is set" if local_only() else "This computer is on no network"
+            advice = (
+                f"{why}, so nobody else can join yet. "
+                f"The firewall must also let in TCP port {self.port}."
+            )
+        address = Row(Label("Friends join at"), Label(first, look.GREEN))
+        copy = Button("Copy", self._copy, hint="Put the address on the clipboard.")
+        words = Column(address, Paragraph(advice, look.DIM), gap=0)
+        return Panel(Row(words.sized(grow=1), copy.sized(height=look.CONTROL)), pad=5)
+
+    def _copy(self) -> None:
+        self.app.display.copy(self.addresses[0])
+        self.app.toast(f"Copied {self.addresses[0]}", look.GREEN)

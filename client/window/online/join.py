@@ -1,0 +1,68 @@
+"""Choosing a server."""
+
+from client.window import lettering, look
+from client.window.app import App
+from client.window.menus.settings import likely_name, set_name
+from client.window.online.visit import Visit
+from client.window.page import Page
+from client.window.widgets import (
+    Button,
+    Column,
+    Item,
+    Label,
+    ListBox,
+    Panel,
+    Paragraph,
+    Row,
+    TextField,
+    Widget,
+)
+from shared.errors import Refused
+from shared.wire.address import Address
+from shared.wire.text import NAME_MAX
+
+
+class JoinPage(Page):
+    title = "Join a server"
+
+    def __init__(self, app: App) -> None:
+        super().__init__(app)
+        self.address = TextField(submit=self._join, placeholder="such as 192.168.1.20")
+        self.address.hint = "HOST or HOST:PORT. Ctrl+V pastes."
+        self.address.primary = True
+        self.player = TextField(
+            likely_name(app),
+            lambda _: self.set_focus(self.address),
+            placeholder="Your name",
+            limit=NAME_MAX,
+            suggested=True,
+        )
+        self.player.hint = "What other players will see."
+        self.recent = ListBox[str](self._join, empty="Servers that you join will be listed here.")
+        self.problem = ""
+
+    def body(self) -> Widget:
+        join = Button("Join", lambda: self._join(self.address.text), primary=True)
+        form = Panel(
+            Row(Label("Your name").sized(52), self.player.sized(grow=1)),
+            Row(Label("Address").sized(52), self.address.sized(grow=1), join.sized(50)),
+            Paragraph(self.problem, look.RED)
+            if self.problem
+            else Paragraph("The host sees the address at the top of their lobby.", look.DIM),
+        )
+        recent = self.recent.show([Item(each, each, "join ▶") for each in self.app.settings.recent])
+        servers = Panel(recent.sized(grow=1), title="Recent servers")
+        return Column(form, servers.sized(grow=1), gap=5).sized(390)
+
+    def _join(self, text: str) -> None:
+        self.problem = ""
+        try:
+            name = set_name(self.app, self.player.text)
+            if not text.strip():
+                raise Refused("type the address that the host gave you")
+            address = Address.parse(text)
+        except Refused as error:
+            self.problem = lettering.sentence(str(error))
+            self.set_focus(self.address if self.player.text.strip() else self.player)
+        else:
+            Visit(self.app, address, name, arrived=self.close)

@@ -1,0 +1,150 @@
+"""A server's rooms, people and chat."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from client.window import look
+from client.window.dialogs import Dialog
+from client.window.online.invitation import Invitation
+from client.window.online.picker import RoomPicker
+from client.window.page import Page
+from client.window.screen import MENU_KEYS
+from client.window.widgets import Button, ChatBox, Column, Item, ListBox, Panel, Row, Widget
+from shared.wire.records import Person, Room
+from shared.wire.requests import Say
+from shared.wire.text import CHAT_MAX
+
+if TYPE_CHECKING:
+    from client.window.online.visit import Visit
+
+_STATES = {
+    "waiting": ("waiting", look.GREEN),
+    "playing": ("playing", look.ORANGE),
+    "finished": ("finished", look.CYAN),
+}
+
+
+def counted(count: int, thing: str) -> str:
+    return f"{count} {thing}{'' if count == 1 else 's'}"
+
+
+def _room_row(room: Room) -> Item[int]:
+    facts = [
+        room.setup.title + (" race" if room.setup.mode == "race" else ""),
+        f"{room.players} of {counted(len(room.seats), 'seat')}",
+        f"{room.spectators} watching" if room.spectators else "",
+    ]
+    state, colour = _STATES[room.state]
+    note = f"locked · {state}" if room.locked else state
+    return Item(room.id, room.name, note, " · ".join(filter(None, facts)), look.WHITE, colour)
+
+
+class Lobby(Page):
+    back_label = "Leave"
+    keys = (*MENU_KEYS, ("Drop a file here", "make a room for a VZ200 or Spectrum program"))
+
+    def __init__(self, visit: "Visit") -> None:
+        super().__init__(visit.app)
+        self.visit, self.session = visit, visit.session
+        self.invitation = Invitation(self.app, visit.hosted) if visit.hosted else None
+        empty = "No rooms yet. Make one, or drop a VZ200 or Spectrum program on this window."
+        self.rooms = ListBox[int](visit.join, select=lambda _: None, empty=empty)
+        self.rooms.hint = "Enter, or a click on the chosen room, goes in."
+        self.rooms.primary = True
+        self.people = ListBox[int]()
+        self.chat = ChatBox(lambda text: visit.send(Say(text)), "Say something", CHAT_MAX)
+
+    def watch(self) -> int:
+        return self.session.revision
+
+    def body(self) -> Widget:
+        session = self.session
+        self.title = session.server
+        rooms = self.rooms.show([_room_row(room) for _, room in sorted(session.rooms.items())])
+        chosen = session.rooms.get(rooms.value or 0)
+        actions = (
+            Button("New room", self._new_room, primary=True, hint="Choose a game or a program."),
+            Button(
+                "Join",
+                partial(self.visit.join, rooms.value or 0),
+                enabled=chosen is not None,
+                hint="Take a seat in the chosen room, or watch if there is none.",
+            ),
+            Button(
+                "Watch",
+                partial(self.visit.join, rooms.value or 0, watch=True),
+                enabled=chosen is not None and chosen.watchable,
+                hint="Go into the chosen room without taking a seat.",
+            ),
+        )
+        people = sorted(session.people.values(), key=lambda person: person.name.casefold())
+        lines = [(line.name, line.text) for line in session.chat if not line.in_room]
+        left = Panel(
+            rooms.sized(grow=1), Row(*(each.sized(grow=1) for each in actions)), title="Rooms"
+        )
+        right = Column(
+            Panel(
+                self.people.show([self._person_row(each) for each in people]).sized(grow=1),
+                title=f"People ({len(people)})",
+            ).sized(grow=4),
+            Panel(self.chat.show(lines).sized(grow=1)).sized(grow=5),
+        )
+        both = Row(left.sized(grow=4), right.sized(grow=3)).sized(grow=1)
+        return Column(self.invitation.panel() if self.invitation else None, both)
+
+    def _person_row(self, person: Person) -> Item[int]:
+        room = self.session.rooms.get(person.room or 0)
+        doing = ""
+        if not person.connected:
+            doing = "away"
+        elif room and room.state == "playing":
+            doing = "watching" if room.seat_of(person.id) is None else "playing"
+        elif room:
+            doing = "in a room"
+        note = "you" if person.id == self.session.me else doing
+        return Item(person.id, person.name, note, colour=look.colour_of(person.name))
+
+    def _new_room(self) -> RoomPicker:
+        self.app.push(picker := RoomPicker(self.visit))
+        return picker
+
+    def drop(self, path: Path) -> bool:
+        return self._new_room().drop(path)
+
+    def back(self) -> None:
+        if not self._ask_about_server(lambda: None):
+            self.visit.end()
+
+    def may_quit(self) -> bool:
+        return not self._ask_about_server(self.app.quit)
+
+    def closed(self) -> None:
+        self.visit.end()
+
+    def _ask_about_server(self, then: Callable[[], object]) -> bool:
+        visit = self.visit
+        if not (visit.hosted and visit.hosted.running):
+            return False
+
+        def leave(stop_server: bool) -> None:
+            visit.end(stop_server)
+            then()
+
+        guests = counted(visit.guests, "other person").replace("persons", "people")
+        text = (
+            f"{guests.capitalize() if visit.guests else 'Nobody else'} "
+            f"{'are' if visit.guests > 1 else 'is'} on your server. If you leave it running, "
+            "friends can play on without you, and Host a server leads back to it."
+        )
+        answers = [("Stop it", partial(leave, True)), ("Leave it running", partial(leave, False))]
+        buttons = {**dict(answers[::-1] if visit.guests else answers), "Cancel": None}
+        if isinstance(self.app.top, _Parting):
+            self.app.top.close()
+        self.app.push(_Parting(self.app, "Leave the server running?", text, buttons))
+        return True
+
+
+class _Parting(Dialog):
+    """Asked once, however often the window's close button is pressed."""

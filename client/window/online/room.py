@@ -1,0 +1,238 @@
+"""A room between matches: its seats, its game and its chat."""
+
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from client.window import look
+from client.window.dialogs import Action, Dialog
+from client.window.menus.plan import MODES, shown
+from client.window.menus.previews import Preview
+from client.window.menus.results import Results, headline
+from client.window.online.picker import RoomPicker
+from client.window.page import Page
+from client.window.screen import MENU_KEYS
+from client.window.widgets import (
+    Button,
+    ChatBox,
+    Column,
+    Label,
+    Panel,
+    Paragraph,
+    ProgressBar,
+    Row,
+    Scroll,
+    Spacer,
+    Widget,
+)
+from shared import catalogue
+from shared.simulation import Outcome
+from shared.wire.records import Person, Place, Room
+from shared.wire.requests import Ready, Rematch, Remove, Request, Say, SetBot, Sit, Stand, Start
+from shared.wire.text import CHAT_MAX
+
+if TYPE_CHECKING:
+    from client.window.online.visit import Visit
+
+_ROW = look.CONTROL - 1
+
+
+def _not_ready(room: Room) -> list[str]:
+    return [p.name for p in room.seats if p.person not in (None, room.owner) and not p.ready]
+
+
+def _summary(room: Room) -> str:
+    game, setup = catalogue.find(room.setup.game), room.setup
+    mode = setup.mode or game.default_mode
+    facts = [game.title] if setup.title != game.title else []
+    facts += [MODES[mode].capitalize()] if len(game.seats) > 1 else []
+    facts += [
+        f"{option.label} {shown(option, value)}"
+        for option in game.options_in(mode)
+        if (value := setup.options.get(option.key, "")) != ""
+    ]
+    return ", ".join([*facts, "own ROM"] if "rom" in setup.files else facts) or game.blurb
+
+
+class RoomPage(Page):
+    back_label = "Leave"
+    keys = (*MENU_KEYS, ("Drop a file here", "as the owner, change to that program"))
+
+    def __init__(self, visit: "Visit", room: Room) -> None:
+        super().__init__(visit.app)
+        self.visit, self.session, self.room = visit, visit.session, room
+        self.rows = Scroll()
+        self.preview = Preview(self.app)
+        say = lambda text: visit.send(Say(text, in_room=True))  # noqa: E731
+        self.chat = ChatBox(say, "Say to the room", CHAT_MAX)
+
+    def watch(self) -> object:
+        return self.session.revision, self.session.progress
+
+    def tools(self) -> Sequence[Widget | None]:
+        invitation = self.visit.lobby and self.visit.lobby.invitation
+        return (
+            Label("locked", look.ORANGE) if self.room.locked else None,
+            Label(invitation.addresses[0], look.GREEN) if invitation else None,
+        )
+
+    def body(self) -> Widget:
+        room = self.room = self.visit.room or self.room
+        self.title = room.name
+        watchers = [
+            person
+            for person in self.session.people.values()
+            if person.room == room.id and room.seat_of(person.id) is None
+        ]
+        self.rows.show(
+            *(self._seat(number, place) for number, place in enumerate(room.seats)),
+            Label("Watching", look.CYAN).sized(height=_ROW) if watchers else None,
+            *map(self._watcher, watchers),
+        )
+        progress = self.session.progress
+        left = Panel(
+            self.rows.sized(grow=1),
+            Paragraph(self._advice(), look.DIM),
+            None if progress is None else ProgressBar(progress),
+            self._main_button(),
+            title="Seats",
+        )
+        lines = [(line.name, line.text) for line in self.session.chat if line.in_room]
+        right = Column(self._game(), Panel(self.chat.show(lines).sized(grow=1)).sized(grow=1))
+        return Row(left.sized(grow=5), right.sized(grow=4))
+
+    def _game(self) -> Widget:
+        room = self.room
+        change = Button("Change game…", self._change, hint="Or its options. Everyone stays.")
+        words = Column(
+            Paragraph(_summary(room), look.DIM).sized(grow=1),
+            change if self.session.owner and room.state != "playing" else None,
+        )
+        picture = None
+        if self.app.size[0] >= 600 and "program" not in room.setup.files:
+            picture = self.preview.of(catalogue.find(room.setup.game)).sized(107, 80)
+        return Panel(Row(picture, words.sized(grow=1), gap=6), title=room.setup.title)
+
+    def _button(self, text: str, request: Request, name: str, hint: str = "") -> Button:
+        return Button(text, partial(self.visit.send, request), name=name, hint=hint)
+
+    def _seat(self, number: int, place: Place) -> Widget:
+        room, session = self.room, self.session
+        last = f"seat {number}"  # The focus stays on a row's last button as that changes.
+        buttons: list[Widget | None]
+        if place.free:
+            name, state = Label("free", look.FAINT), Label("")
+            buttons = [
+                self._button("Sit", Sit(number), f"sit {number}" if session.owner else last),
+                self._button("Add bot", SetBot(number), last) if session.owner else None,
+            ]
+        elif place.person is None:
+            name, state = Label(place.name or "Bot"), Label("")
+            buttons = [self._button("Remove", SetBot(number, False), last)] if session.owner else []
+        else:
+            person = session.people.get(place.person, Person(place.person, place.name))
+            name, state = Label(place.name, look.colour_of(place.name)), self._state(person, place)
+            stand = self._button("Stand", Stand(), last, "Give up your seat, and watch.")
+            buttons = [stand if person.id == session.me else self._remover(person)]
+        if room.state == "playing":
+            buttons = []
+        number_label = Label(f"{number + 1}", look.DIM).sized(7)
+        return Row(number_label, name.sized(grow=1), state, *buttons).sized(height=_ROW)
+
+    def _state(self, person: Person, place: Place | None = None) -> Label:
+        if not person.connected:
+            return Label("away", look.RED)
+        if person.id == self.room.owner:
+            return Label("★ owner", look.YELLOW)
+        if place is None:
+            return Label("")
+        return Label("✓ ready", look.GREEN) if place.ready else Label("not ready", look.DIM)
+
+    def _watcher(self, person: Person) -> Widget:
+        name = Label(person.name, look.colour_of(person.name)).sized(grow=1)
+        return Row(Spacer(7), name, self._state(person), self._remover(person)).sized(height=_ROW)
+
+    def _remover(self, person: Person) -> Widget | None:
+        if not self.session.owner or person.id == self.session.me:
+            return None
+        text = f"{person.name} will be put out of this room, and cannot come back to it."
+        buttons = {"Remove": partial(self.visit.send, Remove(person.id)), "Cancel": None}
+        ask = Dialog(self.app, f"Remove {person.name}?", text, buttons)
+        return Button("Remove", partial(self.app.push, ask), name=f"remove {person.id}")
+
+    def _advice(self) -> str:
+        room, session = self.room, self.session
+        if session.progress is not None:
+            return "The program is on its way."
+        if room.state == "playing":
+            return "Joining the match…"
+        last = f"Last match: {headline(room.outcome, room.played_by)}\n" if room.outcome else ""
+        game = catalogue.find(room.setup.game)
+        missing = game.seats[room.setup.mode or game.default_mode][0] - room.players
+        if session.seat is not None and not (session.owner or room.seats[session.seat].ready):
+            return f"{last}Say when you are ready."
+        if missing > 0:
+            ways = "add a bot, or wait for a friend" if session.owner else "take a seat"
+            return f"{last}Too few players so far: {ways}."
+        if waiting := _not_ready(room):
+            return f"{last}Waiting for {', '.join(waiting)} to be ready."
+        owner = session.people.get(room.owner)
+        if session.owner or not owner:
+            return f"{last}Start whenever you like."
+        return f"{last}Waiting for {owner.name} to start."
+
+    def _main_button(self) -> Widget | None:
+        seat = self.session.seat
+        if self.room.state == "playing" or (seat is None and not self.session.owner):
+            return None
+        request: Request
+        text, request = "Start", Start()
+        if seat is not None and not self.session.owner:
+            ready = self.room.seats[seat].ready
+            text, request = "Not ready after all" if ready else "Ready", Ready(not ready)
+        button = Button(text, partial(self.visit.send, request), primary=True, name="main")
+        return button.sized(height=look.CONTROL + 4)
+
+    def _change(self) -> RoomPicker:
+        self.app.push(picker := RoomPicker(self.visit, self.room))
+        return picker
+
+    def drop(self, path: Path) -> bool:
+        return self.session.owner and self._change().drop(path)
+
+    def back(self) -> None:
+        self.visit.leave_room()
+
+
+class RoomResults(Results):
+    """Stays up while people agree to a rematch."""
+
+    def __init__(self, visit: "Visit", room: Room, outcome: Outcome) -> None:
+        super().__init__(visit.app, room.setup.title, outcome, room.played_by, {})
+        self.visit, self.session = visit, visit.session
+
+    def watch(self) -> int:
+        return self.session.revision
+
+    def content(self) -> Sequence[Widget | None]:
+        room = self.visit.room
+        seats = room.seats if room else ()
+        keen = [place.name for place in seats if place.person is not None and place.ready]
+        text = f"Ready for a rematch: {', '.join(keen)}"
+        return *super().content(), Paragraph(text, look.GREEN) if keen else None
+
+    def build(self) -> Widget:
+        plays = self.session.owner or self.session.seat is not None
+        self.buttons = {
+            **({"Rematch": self._rematch} if plays else {}),
+            "Back to the room": self.visit.show_room,
+        }
+        return super().build()
+
+    def answer(self, action: Action) -> None:
+        if action:
+            action()
+
+    def _rematch(self) -> None:
+        self.visit.send(Rematch())
