@@ -2,10 +2,11 @@
 
 from shared.errors import Refused
 from shared.game import Game
+from shared.games.digger.game import GAME as DIGGER
 from shared.games.percy.game import GAME as PERCY
 from shared.machines.spectrum.game import GAME as SPECTRUM
 
-GAMES: tuple[Game, ...] = (PERCY, SPECTRUM)
+GAMES: tuple[Game, ...] = (PERCY, DIGGER, SPECTRUM)
 
 
 def find(game_id: str) -> Game:

@@ -1,0 +1,1 @@
+"""Diamond Digger: an independent re-creation of the ZX Spectrum game."""

@@ -1,0 +1,28 @@
+"""The controls, and their bits in a seat's input."""
+
+from shared.controls import Controls, Stick
+from shared.games.digger.grid import DOWN, LEFT, RIGHT, UP
+
+POWER_LETTERS = "BCDFHIPRSTW"
+
+DIRECTIONS = 0b1111  # The bit of a direction key is its heading.
+SELECT = 1 << 4
+GIVE_UP = 1 << 5
+FIRE = 1 << 6  # Stands in for selection on a gamepad, which has no letters.
+OTHER = 1 << 7
+LETTER_BITS = {letter: 1 << (8 + index) for index, letter in enumerate(POWER_LETTERS)}
+ALL = (1 << (8 + len(POWER_LETTERS))) - 1
+
+CONTROLS = Controls(
+    keys={
+        "5": 1 << LEFT,
+        "6": 1 << DOWN,
+        "7": 1 << UP,
+        "8": 1 << RIGHT,
+        "1": SELECT,
+        "G": GIVE_UP,
+        **LETTER_BITS,
+    },
+    sticks={"cursor": Stick(1 << UP, 1 << DOWN, 1 << LEFT, 1 << RIGHT, FIRE)},
+    other=OTHER,
+)

@@ -1,0 +1,153 @@
+"""The lines above and below the cave."""
+
+from shared.games.digger import art, grid, keys, looks
+from shared.games.digger.canvas import (
+    BLACK,
+    BLUE,
+    BRIGHT,
+    COLUMNS,
+    CYAN,
+    FLASH,
+    GREEN,
+    RED,
+    WHITE,
+    YELLOW,
+    Canvas,
+    colours,
+)
+from shared.games.digger.cave import Cave
+from shared.games.digger.cues import CUE_TICKS, Sign
+from shared.games.digger.level import COLOURS
+from shared.games.digger.play import HURRY_SECONDS
+from shared.games.digger.powers import NAMES
+from shared.games.digger.state import Digger, Phase
+
+TITLE_ROW, POWER_ROW, MESSAGE_ROW = 21, 22, 23
+
+
+def draw(canvas: Canvas, cave: Cave, number: int, viewer: int | None) -> None:
+    _progress(canvas, cave, number)
+    crew = cave.state.diggers
+    canvas.bar(TITLE_ROW, colours(WHITE, BLUE))
+    if viewer is None:
+        canvas.centre(TITLE_ROW, _news(cave) or "DIAMOND DIGGER", colours(YELLOW, BLUE))
+        for seat, digger in enumerate(crew):
+            if not digger.gone:
+                _summary(canvas, seat % 2 * 16, POWER_ROW + seat // 2, seat, digger)
+        return
+    digger = crew[viewer]
+    canvas.write(0, TITLE_ROW, "DIAMOND DIGGER", colours(YELLOW, BLUE))
+    canvas.write(15, TITLE_ROW, looks.ARROWS[digger.heading], colours(WHITE, BLUE))
+    canvas.put(18, TITLE_ROW, looks.digger(viewer)[0], colours(looks.SEAT_INKS[viewer], BLUE))
+    canvas.write(20, TITLE_ROW, "♥" * digger.lives, colours(WHITE, BLUE))
+    canvas.write(26, TITLE_ROW, f"{digger.score:06}", colours(WHITE, BLUE))
+    _powers(canvas, digger)
+    if message := _message(cave, viewer):
+        canvas.centre(MESSAGE_ROW, message, colours(GREEN))
+    else:
+        others = [seat for seat in range(len(crew)) if seat != viewer and not crew[seat].gone]
+        for index, seat in enumerate(others):
+            _standing(canvas, 11 * index, MESSAGE_ROW, seat, crew[seat])
+
+
+def _progress(canvas: Canvas, cave: Cave, number: int) -> None:
+    state = cave.state
+    canvas.write(0, 0, f"{number:02}", colours(YELLOW))
+    canvas.write(3, 0, cave.level.name, colours(WHITE))
+    canvas.put(19, 0, art.THINGS["diamond"], colours(CYAN), "*")
+    canvas.write(20, 0, f"{state.tiles.count(grid.DIAMOND):02}", colours(CYAN))
+    for index, letter in enumerate(grid.KEYS):
+        glyph, attribute = looks.key(index)
+        if state.keys >> index & 1:
+            canvas.put(23 + index, 0, glyph, attribute, chr(letter))
+        else:
+            canvas.write(23 + index, 0, "-", attribute & ~BRIGHT)
+    timer = colours(WHITE)
+    if any(digger.using("H") or digger.using("S") for digger in state.diggers):
+        timer = colours(BLACK, CYAN)
+    elif state.seconds <= HURRY_SECONDS:
+        timer = colours(WHITE, RED) | FLASH
+    canvas.write(29, 0, f"{state.seconds:03}", timer)
+
+
+def _powers(canvas: Canvas, digger: Digger) -> None:
+    """The one in use, and then those carried, each with its letter and how many there are."""
+    entries = [(digger.power.letter, "", FLASH)] if digger.power else []
+    for letter in keys.POWER_LETTERS:
+        if count := digger.carried.count(letter):
+            entries.append((letter, str(count) * (count > 1), FLASH * digger.selecting))
+    if sum(2 + len(count) for _, count, _ in entries) > COLUMNS:
+        entries = [(letter, "", flash) for letter, _, flash in entries]
+    gap = sum(3 + len(count) for _, count, _ in entries) <= COLUMNS + 1
+    column = 0
+    for letter, many, flash in entries:
+        canvas.write(column, POWER_ROW, letter, colours(YELLOW) | flash)
+        canvas.put(column + 1, POWER_ROW, art.POWERS[letter], colours(WHITE) | flash)
+        canvas.write(column + 2, POWER_ROW, many, CYAN)
+        column += 2 + len(many) + gap
+
+
+def _standing(canvas: Canvas, column: int, row: int, seat: int, digger: Digger) -> None:
+    glyph, attribute = looks.digger(seat)
+    attribute &= ~BRIGHT if digger.away else 0xFF
+    canvas.put(column, row, glyph, attribute, str(seat + 1))
+    canvas.write(column + 1, row, f"♥{digger.lives} {digger.score:06}", attribute)
+
+
+def _summary(canvas: Canvas, column: int, row: int, seat: int, digger: Digger) -> None:
+    _standing(canvas, column, row, seat, digger)
+    shown = [(digger.power.letter, True)] if digger.power else []
+    shown += [(letter, digger.selecting) for letter in dict.fromkeys(reversed(digger.carried))]
+    for index, (letter, flashing) in enumerate(shown[:5]):
+        attribute = colours(WHITE) | FLASH * flashing
+        canvas.put(column + 10 + index, row, art.POWERS[letter], attribute, letter)
+
+
+def _news(cave: Cave) -> str:
+    """What concerns everyone."""
+    state = cave.state
+    if state.phase is Phase.READY:
+        return "GET READY!"
+    if state.phase is Phase.LOST:
+        if not state.time:
+            return "OUT OF TIME!"
+        return "THE CAVE WINS THIS ONE" if any(d.gave_up for d in state.diggers) else "OUCH!"
+    return "THE EXIT IS OPEN!" if cave.exit_open() else ""
+
+
+def _message(cave: Cave, seat: int) -> str:
+    state = cave.state
+    digger = state.diggers[seat]
+    if state.phase is not Phase.PLAY:
+        return _news(cave)
+    if not digger.lives:
+        return "A FRIEND AT THE EXIT REVIVES YOU"
+    if digger.selecting:
+        return "PRESS ITS LETTER, OR 1 TO CANCEL" if digger.carried else "YOU CARRY NO POWER-UP"
+    if digger.power:
+        return _in_use(digger.power.letter)
+    if digger.gave_up and (digger.down or digger.shield):
+        return "IF ALL GIVE UP, THE CAVE RESETS"
+    return _latest(cave, seat) or _news(cave)
+
+
+def _in_use(letter: str) -> str:
+    return {"B": "BULLDOZER: STEER IT!", "D": "DYNAMITE: RUN!"}.get(letter, NAMES[letter])
+
+
+def _latest(cave: Cave, seat: int) -> str:
+    for cue in reversed(cave.cues):
+        if cue.tick < cave.state.tick - CUE_TICKS:
+            break
+        if cue.seat != seat:
+            continue
+        if cue.sign is Sign.PRIZE:
+            return f"{NAMES[chr(cue.detail)]}: PRESS 1 THEN {chr(cue.detail)}"
+        if cue.sign is Sign.POWER_ON:
+            break
+        if cue.sign is Sign.LOCKED:
+            if cue.detail == grid.EXIT:
+                return "FIRST TAKE EVERY DIAMOND AND KEY"
+            ink = looks.KEY_INKS[grid.DOORS.index(cue.detail)]
+            return f"YOU NEED THE {COLOURS[ink].upper()} KEY"
+    return ""

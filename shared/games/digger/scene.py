@@ -1,0 +1,170 @@
+"""The cave, and everything that moves in it."""
+
+from functools import lru_cache
+
+import numpy as np
+
+from shared.games.digger import art, grid, looks
+from shared.games.digger.canvas import BLACK, BLUE, CYAN, FLASH, RED, WHITE, YELLOW, Canvas, colours
+from shared.games.digger.cave import DOWN_TICKS, Cave
+from shared.games.digger.cues import Cue, Sign
+from shared.games.digger.font import LETTERS
+from shared.games.digger.grid import COLUMNS, GAP, ROWS, TRACK
+from shared.games.digger.state import NOBODY, Digger, Mover, Phase, Power
+from shared.picture import Pixels
+
+TOP = 1  # The row of the screen on which the cave starts.
+
+_FIRE = (("fire", WHITE), ("fire2", YELLOW), ("fire2", RED), ("fire3", RED), ("fire4", RED))
+_DUST = (("fire3", WHITE), ("fire4", WHITE))
+
+
+def draw(canvas: Canvas, cave: Cave, viewer: int | None) -> None:
+    state = cave.state
+    _ground(canvas, cave)
+    for loose in state.loose:
+        if (tile := state.tiles[loose.cell]) in grid.HEAVY:
+            glyph, attribute = _look(cave, tile)
+            if loose.wobble:
+                glyph = np.roll(glyph, (-1, 0, 1, 0)[loose.wobble // 3 % 4], axis=1)
+            _sprite(canvas, loose, glyph, attribute, chr(tile))
+    for monster in state.monsters:
+        glyph, attribute = looks.monster(monster.kind, state.tick // 6)
+        if monster.frozen_by != NOBODY:
+            glyph, attribute = looks.monster(monster.kind, 0)[0], colours(BLUE, CYAN)
+        elif monster.dazed and state.tick // 3 % 2:
+            attribute = colours(WHITE)
+        _sprite(canvas, monster, glyph, attribute, chr(monster.kind))
+    for digger in state.diggers:
+        if digger.power:
+            _power(canvas, cave, digger, digger.power)
+    # The viewer's own goes on top.
+    for seat in sorted(range(len(state.diggers)), key=lambda seat: seat == viewer):
+        _digger(canvas, cave, seat, seat == viewer)
+    for cue in cave.cues:
+        if cue.sign in (Sign.BLAST, Sign.SMASH, Sign.KILL, Sign.HATCH, Sign.PRIZE_LAID):
+            _effect(canvas, cave, cue)
+
+
+def _table(cave: Cave) -> tuple[Pixels, ...]:
+    level, state = cave.level, cave.state
+    return looks.tiles(level.walls, level.sand, state.keys, cave.exit_open(), state.tick // 8 % 2)
+
+
+def _look(cave: Cave, tile: int) -> looks.Look:
+    glyphs, attributes = _table(cave)
+    return glyphs[tile], int(attributes[tile])
+
+
+@lru_cache(maxsize=32)
+def _joined_tracks(tiles: bytes) -> Pixels:
+    joined = np.full(grid.CELLS, looks.TRACKS, dtype=np.uint8)
+    for cell in grid.members(grid.board(tiles, bytes([TRACK]))):
+        joined[cell] += sum(1 << way for way in range(4) if tiles[cell + grid.STEP[way]] == TRACK)
+    return joined
+
+
+def _ground(canvas: Canvas, cave: Cave) -> None:
+    state = cave.state
+    still = bytearray(state.tiles)
+    for loose in state.loose:
+        if still[loose.cell] in grid.HEAVY:
+            still[loose.cell] = GAP
+    tiles = np.frombuffer(still, dtype=np.uint8)
+    tiles = np.where(tiles == TRACK, _joined_tracks(cave.level.tiles), tiles)
+    tiles = tiles.reshape(COLUMNS, ROWS).T
+    glyphs, attributes = _table(cave)
+    pixels = glyphs[tiles].transpose(0, 2, 1, 3).reshape(8 * ROWS, 8 * COLUMNS)
+    canvas.put(0, TOP, pixels, 0)
+    canvas.attributes[TOP : TOP + ROWS] = attributes[tiles]
+    text = still.decode().replace(chr(grid.EDGE), chr(grid.WALL))
+    canvas.symbols[TOP : TOP + ROWS] = [list(text[row::ROWS]) for row in range(ROWS)]
+    # A wave of light runs across the diamonds.
+    for cell in grid.members(grid.board(still, bytes([grid.DIAMOND]))):
+        x, y = grid.place(cell)
+        if (x + y - state.tick // 4) % 12 < 2:
+            canvas.put(x, TOP + y, art.THINGS["glint"], colours(CYAN))
+    if (prize := still.find(grid.PRIZE)) >= 0:
+        _cell(canvas, prize, art.POWERS[state.prizes[0]], colours(WHITE) | FLASH)
+
+
+def _cell(canvas: Canvas, cell: int, glyph: Pixels, attribute: int) -> None:
+    x, y = grid.place(cell)
+    canvas.put(x, TOP + y, glyph, attribute)
+
+
+def _sprite(canvas: Canvas, mover: Mover, glyph: Pixels, attribute: int, symbol: str = "") -> None:
+    x, y = mover.pixel()
+    canvas.sprite(x, 8 * TOP + y, glyph, attribute, symbol)
+
+
+def _digger(canvas: Canvas, cave: Cave, seat: int, own: bool) -> None:
+    state = cave.state
+    digger, ink = state.diggers[seat], looks.SEAT_INKS[seat]
+    if digger.gone or not (digger.lives or digger.down):
+        return
+    if digger.down:
+        age = state.clock if state.phase is Phase.LOST else DOWN_TICKS - digger.down
+        x, y = grid.place(digger.cell)
+        rise = max(8 * y - age // 2, 0)
+        canvas.sprite(8 * x, 8 * TOP + rise, art.THINGS["ghost"], colours(ink))
+        return
+    moving = digger.left or (digger.pace > 1 and digger.held & 1 << digger.heading)
+    sideways = digger.heading in (grid.LEFT, grid.RIGHT)
+    glyph, attribute = looks.digger(
+        seat, digger.heading if moving or sideways else None, state.tick // 4 if moving else 0
+    )
+    if digger.away:
+        glyph, attribute = art.THINGS["asleep"] if state.tick // 32 % 2 else glyph, ink
+    elif digger.using("I"):
+        attribute = colours(RED + state.tick // 3 % 6)
+    elif digger.shield and state.tick // 4 % 2:
+        attribute = colours(ink, BLUE)
+    _crumbs(canvas, cave, seat)
+    _sprite(canvas, digger, glyph, attribute, "@")
+    if state.phase is Phase.READY or (digger.shield > 50 and not digger.away):
+        tag = "↓" if len(state.diggers) == 1 else str(seat + 1)
+        _cell(canvas, digger.cell - 1, LETTERS[tag], colours(BLACK, ink) | (FLASH if own else 0))
+
+
+def _crumbs(canvas: Canvas, cave: Cave, seat: int) -> None:
+    """Sand goes as the digger's step starts, but is seen to go as the step is taken."""
+    digger = cave.state.diggers[seat]
+    for cue in reversed(cave.cues):
+        if cue.tick < cave.state.tick - digger.pace or not digger.left:
+            return
+        if cue.sign is Sign.DIG and cue.seat == seat and cue.cell == digger.cell:
+            _cell(canvas, cue.cell, *_look(cave, grid.SAND))
+
+
+def _power(canvas: Canvas, cave: Cave, digger: Digger, power: Power) -> None:
+    tick = cave.state.tick
+    if power.flying:
+        arrow = looks.ARROWS[power.heading]
+        attribute = {"B": colours(BLACK, YELLOW), "F": colours(CYAN)}.get(power.letter)
+        _sprite(canvas, power, LETTERS[arrow], attribute or colours(WHITE), arrow)
+    elif power.letter == "D":
+        _cell(canvas, power.cell, art.POWERS["D"], colours(YELLOW if tick // 3 % 2 else RED))
+    elif power.letter in "RWT":
+        beam = [power.cell] if power.letter == "T" else grid.line(digger.cell, power.cell)
+        ink = YELLOW if power.letter == "W" else CYAN
+        # The rod reels its line in.
+        for index, cell in enumerate(beam[: power.lasts if power.letter == "R" else None]):
+            _cell(canvas, cell, looks.star(index + tick // 3), colours(ink))
+
+
+def _effect(canvas: Canvas, cave: Cave, cue: Cue) -> None:
+    age = cave.state.tick - cue.tick
+    if cue.sign is Sign.PRIZE_LAID:
+        if age < 16:
+            _cell(canvas, cue.cell, looks.star(age // 4), colours(WHITE))
+        return
+    frames = _FIRE if cue.sign in (Sign.BLAST, Sign.KILL) else _DUST
+    if not 0 <= age < 4 * len(frames):
+        return
+    if cue.sign is Sign.BLAST and age < 6:
+        canvas.border = YELLOW if age < 3 else RED
+    name, ink = frames[age // 4]
+    for cell in grid.disc(cue.cell, cue.detail):
+        if cave.state.tiles[cell] in grid.OPEN:
+            _cell(canvas, cell, art.THINGS[name], colours(ink))
