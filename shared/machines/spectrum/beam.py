@@ -66,15 +66,14 @@ class Beam:
 def _follow(machine: Machine, start: int, pixels: slice, colours: slice) -> tuple[bytes, bytes]:
     """Run through the line that begins at `start`, in which two columns are fetched every 8 T."""
     cpu = machine.cpu
-    registers = cpu.registers
     bitmap = attributes = b""
     done = 0
     while done < COLUMNS:
         screen = cpu.screen
         old_bitmap, old_attributes = screen[pixels].tobytes(), screen[colours].tobytes()
         # A store takes at least 7 T, so only the last instruction run can be one.
-        machine.run(registers[T] + 7)
-        passed = (registers[T] - 3 - start) // 8 * 2 + 2
+        machine.run(cpu.registers[T] + 7)
+        passed = (cpu.registers[T] - 3 - start) // 8 * 2 + 2
         if passed > done:
             bitmap += old_bitmap[done:passed]
             attributes += old_attributes[done:passed]

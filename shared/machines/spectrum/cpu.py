@@ -71,6 +71,7 @@ class Cpu:
             raise Refused("the Spectrum needs skoolkit's compiled parts: install it from a wheel")
         self.model = model
         self.paging = 0  # Port 7FFD.
+        self._coming_paging: int | None = None
         self._ports = ports
         if model.paged:
             self.ram = memoryview(bytearray(8 * BANK))
@@ -114,6 +115,22 @@ class Cpu:
     def run(self, until: int, stop: int) -> None:
         """Run one instruction, and more until the time is `until` or PC is `stop`."""
         self._trace(None, stop, 0, until, True, None, None, None, None, None)
+        if self._coming_paging is not None:
+            registers = self.registers
+            registers[T] -= 2 * self.model.frame
+            self._build_paged(self._coming_paging)
+            self.registers[:] = registers
+            self._coming_paging = None
+
+    def page_after_instruction(self, paging: int) -> None:
+        """Set port 7FFD from inside a port's callback."""
+        if paging != self.paging:
+            self._coming_paging = paging
+            self.registers[T] += 2 * self.model.frame  # Only the time can end a run early.
+
+    @property
+    def can_page(self) -> bool:
+        return self.model.paged and not self.paging & 0x20
 
     @property
     def in_basic_rom(self) -> bool:

@@ -98,15 +98,14 @@ class Deck:
         self.motor, self.due = Motor.OFF, 0
 
     @property
-    def in_pilot(self) -> bool:
-        return self.pulse < self.block.pilot_count
+    def in_pause(self) -> bool:
+        return self.pulse >= self._count
 
     def upcoming(self) -> int | None:
         """The block that a loader would hear from its start, unless one is under way."""
-        if self.pulse >= self._count:
-            index = self.index + 1
-            return index if index < len(self.sides[self.side]) else None
-        return self.index if self.in_pilot else None
+        if self.in_pause and not self.ended:
+            return self.index + 1
+        return self.index if self.pulse < self.block.pilot_count else None
 
     def level_at(self, now: int) -> int:
         """Play on until `now`, and give the signal then."""
@@ -143,10 +142,11 @@ class Deck:
     def end_frame(self, length: int) -> None:
         if self.motor:
             self.level_at(length)
-            if self.motor == Motor.AUTOMATIC and self.in_pilot and self.idle > PATIENCE_FRAMES:
-                self.wind(self.side, self.index)
-            elif self.motor:
+            if self.motor:
                 self.due -= length
+        unheard = self.motor == Motor.AUTOMATIC and self.idle > PATIENCE_FRAMES
+        if unheard and (index := self.upcoming()) is not None:
+            self.wind(self.side, index)
         self.run_out = False
         if self.idle < IDLE_MAX:
             self.idle += 1

@@ -81,10 +81,9 @@ class Machine:
     def run(self, until: int) -> None:
         """Run part of the frame. How a frame is divided has no effect on the state."""
         cpu = self.cpu
-        registers = cpu.registers
-        while registers[T] < until:
+        while cpu.registers[T] < until:
             cpu.run(until, self._trap)
-            if registers[PC] == self._trap:
+            if cpu.registers[PC] == self._trap:
                 self._serve_rom_loader()
 
     def finish_frame(self) -> int:
@@ -130,7 +129,7 @@ class Machine:
         if loop:
             deck.idle = 0
             # A skip could pass over an interrupt, so there is none while they are enabled.
-            if loop.turn and deck.motor and not registers[IFF]:
+            if deck.motor and not registers[IFF]:
                 loop.skip(registers, level, deck.due)
                 level = deck.level_at(registers[T])
         return keys | _EAR if level else keys
@@ -142,7 +141,12 @@ class Machine:
         if port & 0xC002 == 0xC000 and self._ay:
             return self._read_ay()
         self._other_io += 2
-        return bus.floating(self.cpu, registers, port)
+        value = bus.floating(self.cpu, registers, port)
+        if not port & 0x8002 and self.cpu.can_page:
+            # The paging latch cannot tell a read from a write, and takes what is on the bus.
+            self._other_io += 16
+            self.cpu.page_after_instruction(value)
+        return value
 
     def _read_ay(self) -> int:
         register, mixer = self._ay_selected, self._ay[7]
@@ -161,7 +165,7 @@ class Machine:
         if port & 2:
             return
         if not port & 0x8000:
-            if self.model.paged and not self.cpu.paging & 0x20:
+            if self.cpu.can_page:
                 self.cpu.follow_paging(value)
         elif self._ay:
             if port & 0x4000:

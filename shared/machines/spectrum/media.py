@@ -10,6 +10,7 @@ from shared.machines.spectrum.program import Program, Tape
 # Files that are found beside the Spectrum's, or under the same extensions.
 _OTHER_COMPUTERS = {
     rb"MV - SNA": "an Amstrad CPC snapshot",
+    rb"\x1d\x00\x2c[\x00\x20-\x7e]{16}": "an Amstrad CPC tape",
     rb"(C64|C16)-TAPE-RAW": "a Commodore tape",
     rb"\x16{3,}\x24": "an Oric tape",
     rb"\xc3KC-TAPE": "a KC 85 tape",

@@ -46,7 +46,7 @@ def has_z80_extension(data: bytes) -> bool:
 
 
 def is_whole_z80_v1(data: bytes) -> bool:
-    if len(data) < 34 or data[6:8] == b"\0\0" or data[29] & 3 == 3:
+    if len(data) < 34 or data[6:8] == b"\0\0":
         return False
     if _z80_is_packed(data):
         return data.endswith(_Z80_V1_END)
@@ -98,14 +98,15 @@ def read_z80_v1(data: bytes) -> Snapshot:
     if not is_whole_z80_v1(data):
         raise BadData("the Z80 snapshot is cut short or damaged: its memory does not end properly")
     _check_packed_size(data[30:], 3 * BANK)
-    return _snapshot(_parse(Z80, _mend_z80(data)), "48", issue_2=bool(data[29] & 4))
+    data = _mend_z80(data)
+    return _snapshot(_parse(Z80, data), "48", issue_2=bool(data[29] & 4))
 
 
 def read_z80(data: bytes) -> Snapshot:
     at = 32 + data[30]
     if len(data) < at:
         raise BadData("the Z80 snapshot is cut short: it ends inside its header")
-    header, machine, modified = data[:at], data[34], data[37] & 0x80
+    header, machine, modified = _mend_z80(data[:at]), data[34], data[37] & 0x80
     model = (_Z80_MODELS_V2 if data[30] in _Z80_V2 else _Z80_MODELS_V3).get(machine)
     if model is None:
         raise _unsupported(_Z80_OTHERS.get(machine, f"machine of type {machine}"))
@@ -130,13 +131,17 @@ def read_z80(data: bytes) -> Snapshot:
         at = end
     if missing := [page for page, content in pages.items() if not content]:
         raise BadData(f"the Z80 snapshot is cut short: page {missing[0]} is missing")
-    parsed = _parse(Z80, _mend_z80(header) + b"".join(pages.values()))
-    return _snapshot(parsed, model, issue_2=bool(data[29] & 4), has_ay=bool(data[37] & 4))
+    parsed = _parse(Z80, header + b"".join(pages.values()))
+    return _snapshot(parsed, model, issue_2=bool(header[29] & 4), has_ay=bool(data[37] & 4))
 
 
 def _mend_z80(data: bytes) -> bytes:
-    """The format says to read FF in byte 12 as 01."""
-    return data[:12] + b"\x01" + data[13:] if data[12] == 0xFF else data
+    """Early writers left FF in bytes 12 and 29, which is to be read as 01."""
+    mended = bytearray(data)
+    for at in (12, 29):
+        if mended[at] == 0xFF:
+            mended[at] = 1
+    return bytes(mended)
 
 
 def _check_packed_size(packed: bytes, size: int) -> None:

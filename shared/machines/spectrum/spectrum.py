@@ -11,7 +11,7 @@ from shared.machines.spectrum import boot, display, editor, program, text
 from shared.machines.spectrum.audio import Audio
 from shared.machines.spectrum.beam import Beam
 from shared.machines.spectrum.cpu import IFF, T
-from shared.machines.spectrum.deck import Deck, Motor, Position
+from shared.machines.spectrum.deck import PATIENCE_FRAMES, Deck, Motor, Position
 from shared.machines.spectrum.keyboard import INPUT_MASK, KEY, MATRIX_BITS
 from shared.machines.spectrum.machine import Machine, Outputs
 from shared.machines.spectrum.models import ModelName
@@ -23,7 +23,7 @@ from shared.sound import SILENCE, Samples
 RESET, REWIND, TURN, PLAY = "reset", "rewind", "turn", "play"
 
 # A tick that hurries starts no further frame once it has cost this much. See `finish_frame`.
-HURRY_COST = 2400
+HURRY_COST = 3600
 _LOADING_FRAMES = 3  # A load is under way until nothing has listened to the tape for this long.
 
 
@@ -96,8 +96,11 @@ class Spectrum(ClockSimulation):
         deck = self._deck
         if deck is None or not deck.motor:
             return False
-        waiting_out_pilot = deck.in_pilot and not self._machine.cpu.registers[IFF]
-        return deck.idle <= 1 or (waiting_out_pilot and deck.motor == Motor.AUTOMATIC)
+        if deck.idle <= 1:
+            return True
+        # A loader that looks away for a moment keeps interrupts disabled.
+        looks_away = deck.idle <= PATIENCE_FRAMES and not self._machine.cpu.registers[IFF]
+        return looks_away and not deck.in_pause
 
     def _obey(self, command: str) -> None:
         deck = self._deck
@@ -152,9 +155,10 @@ class Spectrum(ClockSimulation):
             return ""
         two_sided = len(deck.sides) > 1
         name = f"side {'AB'[deck.side]}" if two_sided else "the tape"
-        if deck.motor:
-            verb = "Loading" if deck.motor == Motor.AUTOMATIC else "Playing"
-            return f"{verb} {name}: {deck.percent()}%"
+        if deck.motor and deck.idle <= PATIENCE_FRAMES:
+            return f"Loading {name}: {deck.percent()}%"
+        if deck.motor == Motor.HELD:
+            return f"Playing {name}: {deck.percent()}%"
         if deck.run_out:
             return f"End of {name}: rewind it{' or turn it over' if two_sided else ''}"
         return ""

@@ -22,14 +22,17 @@ def standard_block(data: bytes, pause: int, level: int = 0) -> Block:
 
 
 def starts_as_tap(data: bytes) -> bool:
-    """There is no signature, so go by the first block: a header, or data whose checksum is good."""
+    """There is no signature, so go by a header, or by blocks that end just where the file does."""
     if _HEADER_START.match(data):
         return True
-    first = data[2 : 2 + (length := int.from_bytes(data[:2], "little"))]
-    if not len(first) == length >= 2 or checksum(first):
+    end = count = 0
+    while count < BLOCKS_MAX and (length := int.from_bytes(data[end : end + 2], "little")) >= 2:
+        end, count = end + 2 + length, count + 1
+    first = data[2 : 2 + int.from_bytes(data[:2], "little")]
+    if not count or len(first) < 2:
         return False
-    # One file in 256 gets this far by chance.
-    return first[0] == 0xFF or len(data) == length + 2
+    sound = not checksum(first)
+    return (sound or count > 2) if end == len(data) else (sound and first[0] == 0xFF)
 
 
 def read_tap(data: bytes) -> Tape:
@@ -60,7 +63,14 @@ def make_tape(sides: list[Side], needs_128: bool | None = None, title: str = "")
     """`needs_128` and `title` are what the file says of itself, if anything."""
     if needs_128 is None:
         needs_128 = _seems_128(sides[0], title)
-    return Tape("128" if needs_128 else "48", tuple(_self_starting(side) for side in sides))
+    return Tape(
+        "128" if needs_128 else "48", tuple(_self_starting(_closed(side)) for side in sides)
+    )
+
+
+def _closed(side: Side) -> Side:
+    """A loader needs the edge that ends the last pulse, and only a pause lets it be heard."""
+    return (*side[:-1], replace(side[-1], pause=max(side[-1].pause, 10))) if side else side
 
 
 def _self_starting(side: Side) -> Side:
@@ -74,8 +84,8 @@ def _self_starting(side: Side) -> Side:
     return (replace(side[0], data=header + bytes([checksum(header)])), *side[1:])
 
 
-# LD BC with the paging port or one of the sound chip's.
-_CODE_128 = re.compile(rb"\x01\xfd[\x7f\xbf\xff]")
+# LD BC with the paging port or one of the sound chip's. FFFD is also -3, so it needs an OUT too.
+_CODE_128 = re.compile(rb"(?s)\x01\xfd([\x7f\xbf]|\xff.{0,16}\xed[\x51\x59\x61\x69\x79])")
 # OUT 32765, POKE 23388, or the statements PLAY and SPECTRUM, which a 48K takes for graphics.
 _BASIC_128 = re.compile(rb"32765|23388|[:\xcb]\s*[\xa3\xa4]")
 _BYTES_48 = 49_152 + 6912 + 2048  # All of memory, a loading screen, and a loader.

@@ -265,7 +265,7 @@ def _refuse_other_computers(side: tuple[Block, ...]) -> None:
         return
     if first.data[0] == 0x2C and len(first.data) in range(259, 270):
         raise _another_computer("Amstrad CPC")
-    if first.data[0] == 0 and len(first.data) == 27 and first.pilot < 2100:
+    if first.data[0] == 0 and len(first.data) == 27:
         raise _another_computer("Jupiter Ace")
 
 
