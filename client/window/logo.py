@@ -17,7 +17,8 @@ _LETTERS = """
 ####### ####### ####### ####### ##...## ####### #######
 ####### ####### ######. .###### ##...## ######. #######
 """
-_MASK = np.array([[dot == "#" for dot in row] for row in _LETTERS.strip().splitlines()])
+_ROWS = _LETTERS.strip().replace(" ", "  ").splitlines()
+_MASK = np.array([[dot == "#" for dot in row] for row in _ROWS])
 
 
 class Logo(Widget):
@@ -36,7 +37,7 @@ class Logo(Widget):
             for y, row in enumerate(rows):
                 colour = look.RAINBOW[y * 4 // len(rows)]
                 if depth:
-                    colour = look.mix(colour, look.NIGHT, 0.7)
+                    colour = look.RAISED
                 elif y % (2 * self.size) == 0:
                     colour = look.mix(colour, look.WHITE, 0.5)
                 x = left + (len(rows) - 1 - y) // 4 + depth

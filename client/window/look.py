@@ -26,6 +26,7 @@ PEOPLE = (CYAN, GREEN, PINK, ORANGE, BLUE, RED, YELLOW)
 
 LINE = 11  # From one line of text to the next.
 CONTROL = 16  # The height of a button or a field.
+DIAL = 72  # The width of an option's value.
 GAP = 4
 
 # Screens are laid out in big pixels, and have at least this many.

@@ -12,7 +12,7 @@ from client.window.widgets import Button, Column, Label, Row, Widget
 from client.window.widgets.base import MouseButton
 from shared.dice import Dice
 
-BODY_WIDTH_MAX = 640
+BODY_WIDTH_MAX = 540
 
 
 @lru_cache(maxsize=1)

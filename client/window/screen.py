@@ -88,6 +88,7 @@ class Screen:
             self._step(self.focus.rect, *ARROWS[key.name])
         else:
             return False
+        self.app.pointer = (-1, -1)  # While keys are used, a resting mouse points at nothing.
         self.refresh()
         return True
 

@@ -17,7 +17,6 @@ from client.window.page import Footer, sky
 from client.window.screen import MENU_KEYS, Screen
 from client.window.widgets import Button, Centre, Column, Label, Row, Spacer, Widget
 from shared import VERSION, catalogue
-from shared.picture import HEIGHT, WIDTH
 
 _SLIDE_S = 6.0
 
@@ -29,13 +28,17 @@ class Title(Screen):
         super().__init__(app)
         self._games = [game for game in catalogue.GAMES if not is_machine(game)]
         self._preview = Preview(app)
-        self._opened_at = app.now
+        self._slide, self._slide_at = 0, app.now
 
-    def watch(self) -> int:
-        return int((self.app.now - self._opened_at) / _SLIDE_S) % len(self._games)
+    def update(self, now: float) -> None:
+        if self is not self.app.top:
+            self._slide_at = now
+        elif now - self._slide_at > _SLIDE_S:
+            self._slide, self._slide_at = (self._slide + 1) % len(self._games), now
+            self.refresh()
 
     def build(self) -> Widget:
-        app, game = self.app, self._games[self.watch()]
+        app, game = self.app, self._games[self._slide]
         entries: list[tuple[str, Callable[[], object], str]] = [
             ("Play offline", self._offline, "Alone, or against bots."),
             ("Host a server", lambda: host(app), "Start a server here, for friends to join."),
@@ -44,19 +47,17 @@ class Title(Screen):
             ("Settings", lambda: app.push(SettingsPage(app)), "Name, sound, picture and keys."),
             ("Quit", app.quit, ""),
         ]
-        # The picture is half the window high at most, at a whole number of device pixels.
-        scale = app.canvas.scale
-        zoom = max(app.size[1] * scale // 2 // HEIGHT, 1)
-        width, height = -(-WIDTH * zoom // scale), -(-HEIGHT * zoom // scale)
+        picture = self._preview.of(game).within(app.size[0] - 160, app.size[1] - 135)
         buttons = [Button(text, action, hint=hint).sized(grow=1) for text, action, hint in entries]
-        menu = Column(*buttons).sized(130, min(max(height, 120), 150))
-        show = Column(self._preview.of(game).sized(width, height))
-        caption = Row(Spacer(130), Label(game.title, look.DIM, "centre").sized(width), gap=16)
+        menu = Column(*buttons).sized(130, min(max(picture.height or 0, 122), 162))
+        caption = Row(
+            Spacer(130), Label(game.title, look.DIM, "centre").sized(picture.width), gap=16
+        )
         middle = Column(
             Logo(5 if app.size[1] < 350 else 6),
             Label("8-bit games, played together", look.TEXT, "centre"),
             Spacer(8),
-            Centre(Row(menu, show, gap=16)),
+            Centre(Row(menu, picture, gap=16)),
             Centre(caption.sized(height=look.LINE)),
         )
         version = Row(Label(f"Version {VERSION}", look.FAINT, "right").sized(grow=1), Spacer(2))
@@ -64,7 +65,6 @@ class Title(Screen):
 
     def draw(self, canvas: Canvas) -> None:
         canvas.dots[:] = sky(canvas.rect.w, canvas.rect.h)
-        canvas.box(self._preview.rect.inset(-2), look.BLACK, look.EDGE)
         super().draw(canvas)
 
     def back(self) -> None:

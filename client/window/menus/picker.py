@@ -11,7 +11,7 @@ from client.window.menus.browser import FileBrowser
 from client.window.menus.plan import MODES, Plan, is_machine, shown
 from client.window.menus.previews import Preview
 from client.window.menus.programs import bring
-from client.window.page import Page
+from client.window.page import BODY_WIDTH_MAX, Page
 from client.window.widgets import (
     Button,
     Column,
@@ -22,6 +22,7 @@ from client.window.widgets import (
     Paragraph,
     Row,
     Scroll,
+    Spacer,
     Stepper,
     Widget,
 )
@@ -56,6 +57,7 @@ class GamePicker(Page):
         self.plan = self.plans[0]
         self.games = ListBox[Plan](lambda _: self.go(), select=self._select)
         self.games.primary = True
+        self.games.hint = f"Up and Down choose. Enter: {self.go_label.lower()}."
         self.rows = Scroll()
         self.preview = Preview(app)
         if current:
@@ -79,21 +81,24 @@ class GamePicker(Page):
     def body(self) -> Widget:
         plan, game = self.plan, self.plan.game
         items = [Item(each, each.title, self._kind(each)) for each in self.plans]
+        width, height = self.app.size
         self.preview.of(game, plan.options, plan.content, self._unplayable)
+        self.preview.within(min(width, BODY_WIDTH_MAX) * 3 // 7, height - 150)
         left = Column(
-            self.games.show(items, plan),
+            self.games.show(items, plan).sized(grow=1),
             Row(*(button.sized(grow=1) for button in self.sources())),
             self.preview,
         )
         blurb = f"Your own program, on the {game.title}." if plan.has("program") else game.blurb
-        credit = Paragraph(game.credit, look.DIM)
+        credit = Column(Spacer(2), Paragraph(game.credit, look.FAINT), gap=0)
         right = Panel(
             Paragraph(blurb),
             self.rows.show(*self._options(), credit).sized(grow=1),
             Row(self.beside_go(), Button(self.go_label, self.go, primary=True).sized(grow=1)),
             title=plan.title,
         )
-        return Row(left.sized(grow=3), right.sized(grow=4), gap=5)
+        both = Row(left.sized(self.preview.width), right.sized(grow=1), gap=5)
+        return both.sized((self.preview.width or 0) + 275)
 
     @staticmethod
     def _kind(plan: Plan) -> str:
@@ -197,5 +202,5 @@ class GamePicker(Page):
 
 
 def _labelled(label: str, button: Button) -> Widget:
-    width = max(64, button.natural(0)[0])
+    width = max(look.DIAL, button.natural(0)[0])
     return Row(Label(label).sized(grow=1), button.sized(width)).sized(height=_OPTION_HEIGHT)

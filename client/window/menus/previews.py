@@ -3,12 +3,14 @@
 import time
 from collections.abc import Callable, Mapping
 
+from client.window import look
 from client.window.app import App
+from client.window.canvas import Canvas, Rect
 from client.window.menus.plan import is_machine
 from client.window.widgets import PictureView
 from shared.errors import ZedcadeError
 from shared.game import ClockGame, Game, TurnGame
-from shared.picture import Picture
+from shared.picture import HEIGHT, WIDTH, Picture
 from shared.simulation import BEGIN, ENTROPY, OWNER, Event, OptionValue, Recipe, View
 
 _TICKS = 200
@@ -64,6 +66,19 @@ class Preview(PictureView):
         super().__init__(None, app.settings)
         self._app = app
         self._wanted: object = None
+
+    def within(self, width: int, height: int) -> "Preview":
+        """Take the size of the largest framed picture that fits."""
+        scale = self._app.canvas.scale
+        zoom = max(min((width - 2) * scale // WIDTH, (height - 2) * scale // HEIGHT), 1)
+        return self.sized(-(-WIDTH * zoom // scale) + 2, -(-HEIGHT * zoom // scale) + 2)
+
+    def place(self, rect: Rect) -> None:
+        self.rect = rect.inset(1)
+
+    def draw(self, canvas: Canvas) -> None:
+        canvas.box(self.rect.inset(-1), look.BLACK, look.EDGE)
+        super().draw(canvas)
 
     def of(
         self,

@@ -79,7 +79,7 @@ class SettingsPage(Page):
         volumes = sorted({*range(0, 101, 10), settings.volume})
         percent: Callable[[int], str] = "{}%".format
         panel = Panel(
-            Row(Label("Name").sized(grow=1), name.sized(max(64, name.natural(0)[0]))),
+            Row(Label("Name").sized(grow=1), name.sized(max(look.DIAL, name.natural(0)[0]))),
             Stepper("Volume", volumes, settings.volume, self._set_volume, show=percent),
             Toggle("Mute", settings.muted, self._setter("muted"), "F9 does the same, anywhere."),
             Toggle(

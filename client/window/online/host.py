@@ -29,7 +29,7 @@ def host(app: App) -> None:
 
 class HostDialog(Dialog):
     def __init__(self, app: App) -> None:
-        text = "Friends on your network can then join you, to play or to watch."
+        text = "Friends on your network can then play or watch."
         super().__init__(app, "Host a server", text, {"Start": self._start, "Cancel": None})
         self.player = TextField(
             likely_name(app), self._start, placeholder="Your name", limit=NAME_MAX, suggested=True

@@ -22,8 +22,8 @@ class Invitation:
         if not self.on_a_network:
             why = "ZEDCADE_LOCAL is set" if local_only() else "This computer is on no network"
             advice = (
-                f"{why}, so nobody else can join yet. "
-                f"The firewall must also let in TCP port {self.port}."
+                f"{why}, so only this computer can join. "
+                f"For others, the firewall must also let in TCP port {self.port}."
             )
         address = Row(Label("Friends join at"), Label(first, look.GREEN))
         copy = Button("Copy", self._copy, hint="Put the address on the clipboard.")

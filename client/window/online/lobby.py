@@ -51,7 +51,6 @@ class Lobby(Page):
         self.invitation = Invitation(self.app, visit.hosted) if visit.hosted else None
         empty = "No rooms yet. Make one, or drop a VZ200 or Spectrum program on this window."
         self.rooms = ListBox[int](visit.join, select=lambda _: None, empty=empty)
-        self.rooms.hint = "Enter, or a click on the chosen room, goes in."
         self.rooms.primary = True
         self.people = ListBox[int]()
         self.chat = ChatBox(lambda text: visit.send(Say(text)), "Say something", CHAT_MAX)
@@ -64,12 +63,14 @@ class Lobby(Page):
         self.title = session.server
         rooms = self.rooms.show([_room_row(room) for _, room in sorted(session.rooms.items())])
         chosen = session.rooms.get(rooms.value or 0)
+        rooms.hint = "Enter, or a click on the chosen room, goes in." if chosen else ""
         actions = (
-            Button("New room", self._new_room, primary=True, hint="Choose a game or a program."),
+            Button("New room", self._new_room, primary=not chosen, hint="For any game or program."),
             Button(
                 "Join",
                 partial(self.visit.join, rooms.value or 0),
                 enabled=chosen is not None,
+                primary=True,
                 hint="Take a seat in the chosen room, or watch if there is none.",
             ),
             Button(
@@ -136,7 +137,7 @@ class Lobby(Page):
         text = (
             f"{guests.capitalize() if visit.guests else 'Nobody else'} "
             f"{'are' if visit.guests > 1 else 'is'} on your server. If you leave it running, "
-            "friends can play on without you, and Host a server leads back to it."
+            'friends can play on without you, and "Host a server" leads back to it.'
         )
         answers = [("Stop it", partial(leave, True)), ("Leave it running", partial(leave, False))]
         buttons = {**dict(answers[::-1] if visit.guests else answers), "Cancel": None}

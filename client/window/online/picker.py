@@ -19,10 +19,10 @@ class RoomPicker(GamePicker):
     """Makes a room or, given one, changes its game. It stays until the server has agreed."""
 
     def __init__(self, visit: "Visit", room: Room | None = None) -> None:
-        super().__init__(visit.app, False, Plan.of_setup(room.setup) if room else None)
-        self.visit, self.room = visit, room
         self.title = "Change the game" if room else "New room"
         self.go_label = "Use this" if room else "Make the room"
+        super().__init__(visit.app, False, Plan.of_setup(room.setup) if room else None)
+        self.visit, self.room = visit, room
         self.door = _Door(self)
         self.waiting = False
 

@@ -6,17 +6,19 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from client.window import look
+from client.window.canvas import Canvas
 from client.window.dialogs import Action, Dialog
 from client.window.menus.plan import MODES, shown
 from client.window.menus.previews import Preview
 from client.window.menus.results import Results, headline
 from client.window.online.picker import RoomPicker
-from client.window.page import Page
+from client.window.page import BODY_WIDTH_MAX, Page
 from client.window.screen import MENU_KEYS
 from client.window.widgets import (
     Button,
     ChatBox,
     Column,
+    KeyTable,
     Label,
     Panel,
     Paragraph,
@@ -35,7 +37,19 @@ from shared.wire.text import CHAT_MAX
 if TYPE_CHECKING:
     from client.window.online.visit import Visit
 
-_ROW = look.CONTROL - 1
+_BUTTON_WIDTH = 48
+
+
+class _Bench(Row):
+    """One seat or spectator."""
+
+    def __init__(self, *children: Widget | None) -> None:
+        super().__init__(Spacer(1), *children, pad=1)
+        self.height = look.CONTROL + 2
+
+    def draw(self, canvas: Canvas) -> None:
+        canvas.box(self.rect, look.WELL)
+        super().draw(canvas)
 
 
 def _not_ready(room: Room) -> list[str]:
@@ -48,7 +62,7 @@ def _summary(room: Room) -> str:
     facts = [game.title] if setup.title != game.title else []
     facts += [MODES[mode].capitalize()] if len(game.seats) > 1 else []
     facts += [
-        f"{option.label} {shown(option, value)}"
+        f"{option.label} {shown(option, value)}".replace(" ", "\N{NO-BREAK SPACE}")
         for option in game.options_in(mode)
         if (value := setup.options.get(option.key, "")) != ""
     ]
@@ -74,7 +88,7 @@ class RoomPage(Page):
         invitation = self.visit.lobby and self.visit.lobby.invitation
         return (
             Label("locked", look.ORANGE) if self.room.locked else None,
-            Label(invitation.addresses[0], look.GREEN) if invitation else None,
+            Label(f"Join at {invitation.addresses[0]}", look.GREEN) if invitation else None,
         )
 
     def body(self) -> Widget:
@@ -87,12 +101,17 @@ class RoomPage(Page):
         ]
         self.rows.show(
             *(self._seat(number, place) for number, place in enumerate(room.seats)),
-            Label("Watching", look.CYAN).sized(height=_ROW) if watchers else None,
+            Label("Watching", look.CYAN).sized(height=look.CONTROL) if watchers else None,
             *map(self._watcher, watchers),
         )
         progress = self.session.progress
+        # The keys are for reading while others get ready, but give way to the seats.
+        keys = KeyTable(catalogue.find(room.setup.game).keys)
+        width, height = self.app.size
+        needed = self.rows.natural(0)[1] + keys.natural(min(width, BODY_WIDTH_MAX) // 2)[1]
         left = Panel(
             self.rows.sized(grow=1),
+            Column(keys, Spacer(2)) if needed < height - 145 else None,
             Paragraph(self._advice(), look.DIM),
             None if progress is None else ProgressBar(progress),
             self._main_button(),
@@ -110,12 +129,17 @@ class RoomPage(Page):
             change if self.session.owner and room.state != "playing" else None,
         )
         picture = None
-        if self.app.size[0] >= 600 and "program" not in room.setup.files:
-            picture = self.preview.of(catalogue.find(room.setup.game)).sized(107, 80)
+        if (
+            self.app.size[0] >= 600
+            and self.app.canvas.scale > 2
+            and "program" not in room.setup.files
+        ):
+            picture = self.preview.of(catalogue.find(room.setup.game)).within(110, 84)
         return Panel(Row(picture, words.sized(grow=1), gap=6), title=room.setup.title)
 
     def _button(self, text: str, request: Request, name: str, hint: str = "") -> Button:
-        return Button(text, partial(self.visit.send, request), name=name, hint=hint)
+        button = Button(text, partial(self.visit.send, request), name=name, hint=hint)
+        return button.sized(None if text == "Sit" else _BUTTON_WIDTH)
 
     def _seat(self, number: int, place: Place) -> Widget:
         room, session = self.room, self.session
@@ -138,7 +162,7 @@ class RoomPage(Page):
         if room.state == "playing":
             buttons = []
         number_label = Label(f"{number + 1}", look.DIM).sized(7)
-        return Row(number_label, name.sized(grow=1), state, *buttons).sized(height=_ROW)
+        return _Bench(number_label, name.sized(grow=1), state, *buttons)
 
     def _state(self, person: Person, place: Place | None = None) -> Label:
         if not person.connected:
@@ -151,7 +175,7 @@ class RoomPage(Page):
 
     def _watcher(self, person: Person) -> Widget:
         name = Label(person.name, look.colour_of(person.name)).sized(grow=1)
-        return Row(Spacer(7), name, self._state(person), self._remover(person)).sized(height=_ROW)
+        return _Bench(name, self._state(person), self._remover(person))
 
     def _remover(self, person: Person) -> Widget | None:
         if not self.session.owner or person.id == self.session.me:
@@ -159,7 +183,9 @@ class RoomPage(Page):
         text = f"{person.name} will be put out of this room, and cannot come back to it."
         buttons = {"Remove": partial(self.visit.send, Remove(person.id)), "Cancel": None}
         ask = Dialog(self.app, f"Remove {person.name}?", text, buttons)
-        return Button("Remove", partial(self.app.push, ask), name=f"remove {person.id}")
+        return Button("Remove", partial(self.app.push, ask), name=f"remove {person.id}").sized(
+            _BUTTON_WIDTH
+        )
 
     def _advice(self) -> str:
         room, session = self.room, self.session

@@ -73,7 +73,7 @@ class Stepper(Widget, Generic[T]):
         self.choices = choices if value in choices else [value, *choices]
         self.name, self.value, self.change, self.show, self.hint = label, value, change, show, hint
         self.focusable = change is not None
-        self._dial_width = max(64, 26 + max(lettering.width(show(c)) for c in self.choices))
+        self._dial_width = max(look.DIAL, 24 + max(lettering.width(show(c)) for c in self.choices))
 
     def natural(self, room: int) -> tuple[int, int]:
         return lettering.width(self.name) + 8 + self._dial_width, look.CONTROL - 2
