@@ -63,5 +63,5 @@ def banner(tick: int) -> Picture:
     Box(0, _HEIGHT, WIDTH, _WALL).of(pixels)[:] = art.brickwork(_WALL, WIDTH)
     pixels[_HEIGHT, FIELD.x - 1 : 1 - FIELD.x] = art.BRICK
     paint.heading(pixels, "PERCY", WIDTH // 2, FIELD.y + 1, art.FLAME, scale=7)
-    paint.text(pixels, "Five orders. No second thoughts.", WIDTH // 2, 87, art.WHITE, "centre")
+    paint.text(pixels, "Plan five moves. Hope for the best.", WIDTH // 2, 87, art.WHITE, "centre")
     return Picture(np.ascontiguousarray(pixels[_TOP : _HEIGHT + _WALL]), art.PALETTE)

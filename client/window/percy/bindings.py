@@ -29,6 +29,8 @@ SHARED_KEYS = (
     ("T", "G", "F", "H", "Y", "R", "B"),
 )
 
+GAMEPAD = ("Gamepad", "the pad drives, A fires, X waits, B undoes, Y sends")
+
 _CAPTIONS = {"UP": "↑", "DOWN": "↓", "LEFT": "←", "RIGHT": "→", "RETURN": "Enter"}
 
 

@@ -6,7 +6,7 @@ from functools import partial
 
 from client.window import lettering, look
 from client.window.app import App
-from client.window.dialogs import Dialog, Prompt
+from client.window.dialogs import Action, Dialog, Prompt
 from client.window.keys import Key
 from client.window.page import Page
 from client.window.percy import easel
@@ -87,7 +87,10 @@ class Editor(Page):
     def _verdict(self) -> Widget:
         level = self.drawing.level
         if level == Level():
-            advice = "Click the bar with either mouse button to choose what it places. A level needs a start for each of the eight tanks."
+            advice = (
+                "Click the bar with either mouse button to choose what it places. "
+                "A level needs a start for each of the eight tanks."
+            )
             return Paragraph(advice, look.TEXT, "centre")
         if faults := levelfile.faults(level):
             return Paragraph(lettering.sentence("; ".join(faults)), look.ORANGE, "centre")
@@ -214,7 +217,11 @@ class Editor(Page):
         if not self.drawing.unsaved:
             then()
             return
-        buttons = {"Save": partial(self._save, then), "Discard": then, "Cancel": None}
+        buttons: dict[str, Action] = {
+            "Save": partial(self._save, then),
+            "Discard": then,
+            "Cancel": None,
+        }
         self.app.push(
             Dialog(
                 self.app, "Save this level first?", "It has changes that are not saved.", buttons

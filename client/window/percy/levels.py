@@ -61,7 +61,7 @@ class LevelPicker(Prompt):
     def content(self) -> Sequence[Widget | None]:
         field, problem = super().content()
         return Row(
-            Column(field, self._list.sized(grow=1)).sized(height=_Map.height, grow=1),
+            Column(field, self._list.sized(grow=1)).sized(height=_Map.height + 4, grow=1),
             _Map(self._level),
         ), problem
 

@@ -86,7 +86,7 @@ class PercyDesk(Desk):
             rows = [
                 *bindings.own_table(self.app.settings.keys),
                 ("Click a cell", "drive there (right click undoes)"),
-                ("Gamepad", "pad drives, A fire, X wait, B undo, Y send"),
+                bindings.GAMEPAD,
             ]
         return rows + arena if self.play.owner else rows
 

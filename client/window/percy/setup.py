@@ -129,6 +129,7 @@ class Generals(Page):
             )
             for seat, colour in enumerate(COLOURS)
         ]
+        self.names[0].primary = True
 
     def _named(self, seat: int, name: str) -> None:
         """Whoever types a name means to play."""
@@ -138,7 +139,7 @@ class Generals(Page):
         people = [seat for seat in range(self.plan.seats) if self.people[seat]]
         rows = [self._row(seat, people) for seat in range(self.plan.seats)]
         advice = (
-            "Everyone keys in their orders at the same time, unseen. Remember your keys."
+            "Everyone keys in their orders at the same time, unseen."
             if len(people) > 1
             else "To share this keyboard, change a bot to a person."
         )

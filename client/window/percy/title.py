@@ -51,7 +51,7 @@ class PercyTitle(Page):
                 "Start at once, with bots for the other generals.",
             ),
             (
-                "PLAY",
+                "PLAY TOGETHER",
                 lambda: app.push(Generals(app, plan)),
                 "Name the generals: up to four people at this keyboard, or bots.",
             ),
@@ -89,11 +89,11 @@ class Info(Page):
         )
         own = bindings.own_table(self.app.settings.keys)
         mouse = [("Click", "a cell to drive there"), ("Right click", "undo")]
-        arena = [("Y", "keep the arena"), ("L", "load a level"), ("Other keys", "another arena")]
-        tables = (KeyTable(own[:4]), KeyTable(own[4:]), KeyTable(mouse + arena[:2]))
+        arena = [("Y", "keep the arena"), ("L", "load a level")]
+        tables = (KeyTable(own[:4]), KeyTable(own[4:]), KeyTable(mouse + arena))
         return self._scroll.show(
             Panel(Paragraph(rules), title="The game", gap=2),
-            Panel(Row(*tables, gap=12), title="Your keys", gap=2),
+            Panel(Row(*tables, gap=12), KeyTable([bindings.GAMEPAD]), title="Your keys", gap=2),
             Panel(*self._shared_keys(), title="Several at one keyboard", gap=1),
         )
 

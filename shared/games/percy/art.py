@@ -108,7 +108,7 @@ def tank(seat: int, shade: int, angle: int, tread: int = 0) -> Pixels:
     parts = np.array(
         Image.fromarray(np.pad(parts, ((1, 2), (2, 2)))).rotate(-angle * 90 / TURN_STEPS)
     )
-    links, parts = parts >> 3, parts & 7
+    links, parts = parts >> 3, (parts & 7).astype(np.uint8)
     height = _HEIGHTS[parts]
     light = np.sign(2 * height - np.roll(height, 1, 0) - np.roll(height, 1, 1))
     light -= np.sign(2 * height - np.roll(height, -1, 0) - np.roll(height, -1, 1)).clip(0)

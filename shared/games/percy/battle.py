@@ -2,6 +2,7 @@
 
 from collections.abc import Container, Mapping, Sequence
 from dataclasses import dataclass
+from heapq import heappop, heappush
 from typing import Annotated
 
 from msgspec import Meta, Struct
@@ -48,7 +49,8 @@ def survivors(tanks: Sequence[Tank]) -> tuple[int, ...]:
 
 
 def share_out(tanks: Sequence[Tank], seat: int, orders: bytes) -> dict[int, bytes]:
-    """Up to five of a general's orders for each living tank, by its index."""
+    """Up to five of a general's orders for each living tank, by its index. Nonsense is a wait."""
+    orders = bytes(order if order in ORDERS else WAIT for order in orders[: 2 * SLOTS])
     return {
         index: orders[turn * SLOTS : (turn + 1) * SLOTS]
         for turn, index in enumerate(living(tanks, seat))
@@ -99,8 +101,7 @@ def fight(
     for slot in range(SLOTS):
         for actor in sequence:
             if tanks[actor].armour:
-                given = orders.get(actor, b"")
-                order = given[slot] if slot < len(given) and given[slot] in ORDERS else WAIT
+                order = orders[actor][slot] if slot < len(orders[actor]) else WAIT
                 acts.append(carry_out(tanks, blocks, actor, slot, order))
                 tanks = acts[-1].after
                 if acts[-1].victim is not None and len(survivors(tanks)) == 1:
@@ -123,14 +124,16 @@ def rehearse(tanks: tuple[Tank, ...], blocks: Container[int], seat: int, draft: 
 
 def route(tank: Tank, goal: int, blocks: Container[int]) -> bytes:
     """The fewest orders that take a tank to a cell, forwards for choice. Empty if none do."""
-    ways = {(tank.cell, tank.facing): b""}
-    queue = list(ways)
-    for pose in queue:
+    seen = set()
+    queue = [(0, 0, b"", (tank.cell, tank.facing))]
+    while queue:
+        *_, way, pose = heappop(queue)
         if pose[0] == goal:
-            return ways[pose]
-        for order in (FORWARD, LEFT, RIGHT, REVERSE):
-            to = driven(*pose, order)
-            if to not in ways and to[0] != WALL and to[0] not in blocks:
-                ways[to] = ways[pose] + bytes([order])
-                queue.append(to)
+            return way
+        if pose not in seen:
+            seen.add(pose)
+            for order in (FORWARD, LEFT, RIGHT, REVERSE):
+                to, longer = driven(*pose, order), way + bytes([order])
+                if to[0] != WALL and to[0] not in blocks:
+                    heappush(queue, (len(longer), longer.count(REVERSE), longer, to))
     return b""

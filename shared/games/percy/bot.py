@@ -67,7 +67,7 @@ class Staff:
     def __init__(self, war: War, dice: Dice) -> None:
         self.war, self.dice = war, dice
         self.blocks = blocks = frozenset(war.level.blocks)
-        self.lane = cache(lambda pose: tuple(lane(*pose, blocks)))
+        self.lane = cache(lambda pose: tuple(lane(pose[0], pose[1], blocks)))
         self.moves = cache(self._moves)
         self.steps_to_flank = cache(self._steps_to_flank)
         self.plans = {

@@ -74,8 +74,8 @@ def read(data: bytes, name: str) -> Level:
 
 def _lines(data: bytes) -> list[tuple[int, str]]:
     """Numbered lines, without comments, case or spare space."""
-    # NFKC undoes a word processor's ellipses and hard spaces.
-    text = unicodedata.normalize("NFKC", decode_text(data)).lower()
+    # NFKC undoes a word processor's ellipses and hard spaces. 85 hex is Windows' ellipsis.
+    text = unicodedata.normalize("NFKC", decode_text(data).replace("\x85", "…")).lower()
     lines = [" ".join(line.partition(";")[0].split()) for line in text.split("\n")]
     return [(number, line) for number, line in enumerate(lines, 1) if line]
 

@@ -41,8 +41,11 @@ class Percy(TurnSimulation):
     def __init__(self, recipe: Recipe) -> None:
         options = recipe.options
         self.terms = Terms(
-            recipe.seats,
-            *(int(options[key]) for key in ("tanks", "armour", "obstacles", "battles")),
+            seats=recipe.seats,
+            tanks=int(options["tanks"]),
+            armour=int(options["armour"]),
+            obstacles=int(options["obstacles"]),
+            battles=int(options["battles"]),
             fixed=options["deployment"] == "fixed",
         )
         name, level = str(options["level"]), None

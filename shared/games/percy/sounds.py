@@ -18,7 +18,7 @@ def mix(track: Sequence[tuple[int, Samples]], frame: int) -> Samples:
         if start <= frame:
             part = sound[(frame - start) * TICK_SAMPLES :][:TICK_SAMPLES]
             total[: len(part)] += part
-    return total.clip(-1, 1)
+    return total.clip(-1, 1, out=total)
 
 
 def _noise(ticks: int, hertz: int) -> Wave:
