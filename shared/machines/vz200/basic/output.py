@@ -1,0 +1,217 @@
+"""Statements that print, draw, sound and POKE."""
+
+from collections.abc import Callable
+
+from shared.machines.vz200.basic import costs, expressions, functions, numerals, system, using
+from shared.machines.vz200.basic.errors import BasicError, Fault
+from shared.machines.vz200.basic.program import Action
+from shared.machines.vz200.basic.reader import CLOSE, COMMA, OPEN, SEMICOLON, Reader
+from shared.machines.vz200.basic.screen import CELLS
+from shared.machines.vz200.basic.state import Phase
+from shared.machines.vz200.basic.terms import typed
+from shared.machines.vz200.basic.tokens import Token
+from shared.machines.vz200.board import FRAME, GRAPHICS_BIT, ORANGE_BIT, RAM, VIDEO
+
+_ZONE = 16
+_TSTATES_PER_SECOND = FRAME * 50
+
+# For pitches 1 to 31: the frequency, and the cycles in one unit of duration.
+_NOTES = (
+    *((109.1, 10), (115.6, 11), (122.3, 12), (129.7, 12), (137.2, 13), (145.3, 14), (155.1, 15)),
+    *((164.4, 15), (174.4, 16), (184.7, 17), (195.7, 18), (206.9, 19), (219.4, 21), (232.8, 22)),
+    *((246.1, 23), (261.0, 25), (276.8, 26), (293.3, 28), (310.5, 29), (328.2, 31), (348.2, 33)),
+    *((368.7, 35), (391.8, 37), (415.4, 39), (439.3, 41), (466.0, 44), (492.7, 46), (522.6, 49)),
+    *((552.0, 52), (589.8, 53), (621.8, 58)),
+)
+# For durations 1 to 9: the units in a note, and the milliseconds in a rest.
+_UNITS = (2, 3, 4, 5, 7, 9, 13, 17, 25)
+_RESTS = (386, 579, 772, 965, 1351, 1736, 549, 1321, 905)
+
+
+def _within(value: int, low: int, high: int) -> int:
+    if not low <= value <= high:
+        raise BasicError(Fault.FUNCTION_CODE)
+    return value
+
+
+def print_(reader: Reader) -> Action:
+    reader.cost += costs.PRINT
+    screen = reader.basic.screen
+    if not reader.accept(ord("@")):
+        return print_item(reader)
+    reader.cost += costs.PRINT_AT
+    cell = expressions.integer(reader)
+    reader.expect(COMMA)
+    reader.phase = Phase.PRINT
+    return lambda: screen.move_to(_within(cell(), 0, CELLS - 1))
+
+
+def print_item(reader: Reader) -> Action:
+    basic, screen = reader.basic, reader.basic.screen
+    if reader.at_end():
+        return lambda: screen.write(b"\r")
+    if reader.accept(Token.USING):
+        return _using(reader)
+    if spacing := _spacing(reader):
+        # After one of these, the statement ends without a new line.
+        reader.phase = Phase.SEPARATOR if reader.at_end() else Phase.PRINT
+        return spacing
+    reader.cost += costs.PRINT_ITEM
+    evaluate = expressions.expression(reader).evaluate
+    reader.phase = Phase.PRINT
+
+    def action() -> None:
+        value = evaluate()
+        if not isinstance(value, bytes):
+            text, cost = numerals.show(value)
+            basic.board.clock += cost
+            value = text + b" "
+        screen.write(value)
+
+    return action
+
+
+def _spacing(reader: Reader) -> Action | None:
+    screen, memory = reader.basic.screen, reader.basic.memory
+    if reader.accept(SEMICOLON):
+        reader.cost += costs.SIMPLE
+        return screen.wait
+    if reader.accept(COMMA):
+        return lambda: screen.write(b" " * (_ZONE - memory[system.COMMA_COLUMN] % _ZONE))
+    if reader.accept(Token.TAB):
+        column = expressions.byte(reader)
+        reader.expect(CLOSE)
+        return lambda: screen.write(b" " * ((column() & 63) - screen.column))
+    return None
+
+
+def _using(reader: Reader) -> Action:
+    state = reader.basic.state
+    pattern = typed(expressions.expression(reader), string=True).evaluate
+    if not (reader.accept(SEMICOLON) or reader.accept(COMMA)):
+        raise BasicError(Fault.SYNTAX)
+    reader.phase = Phase.USING
+
+    def action() -> None:
+        state.format, state.format_at = pattern(), 0
+
+    return action
+
+
+def using_item(reader: Reader) -> Action:
+    reader.cost += costs.PRINT_USING
+    basic, evaluate = reader.basic, expressions.expression(reader).evaluate
+    state, write = basic.state, basic.screen.write
+    ends_line = not (reader.accept(SEMICOLON) or reader.accept(COMMA))
+    if ends_line:
+        reader.expect_end()
+    elif not reader.at_end():
+        reader.phase = Phase.USING
+
+    def action() -> None:
+        value = evaluate()
+        field = using.FIELD.search(state.format, state.format_at)
+        write(state.format[state.format_at : field.start() if field else None])
+        if not field:
+            raise BasicError(Fault.FUNCTION_CODE)
+        write(using.fill(field, value))
+        # The text up to the next field goes out now. After the last, the format starts again.
+        following = using.FIELD.search(state.format, field.end())
+        write(state.format[field.end() : following.start() if following else None])
+        state.format_at = following.start() if following else 0
+        if ends_line:
+            write(b"\r")
+
+    return action
+
+
+def cls(reader: Reader) -> Action:
+    return reader.basic.screen.clear
+
+
+def mode(reader: Reader) -> Action:
+    reader.cost += costs.MODE
+    basic = reader.basic
+    reader.expect(OPEN)
+    number = expressions.byte(reader)
+    reader.expect(CLOSE)
+
+    def action() -> None:
+        graphics = _within(number(), 0, 1)
+        basic.screen.set_latch(basic.memory[system.LATCH] & ~GRAPHICS_BIT | graphics * GRAPHICS_BIT)
+        basic.board.load(VIDEO, (b"\0" if graphics else b" ") * (RAM - VIDEO))
+
+    return action
+
+
+def color(reader: Reader) -> Action:
+    reader.cost += costs.COLOR
+    basic, memory = reader.basic, reader.basic.memory
+    foreground = None if reader.peek() == COMMA else expressions.byte(reader)
+    background = expressions.byte(reader) if reader.accept(COMMA) else None
+
+    def action() -> None:
+        if foreground:
+            memory[system.COLOUR] = _within(foreground(), 1, 8) - 1 << 4
+        if background:
+            orange = _within(background(), 0, 1) * ORANGE_BIT
+            basic.screen.set_latch(memory[system.LATCH] & ~ORANGE_BIT | orange)
+
+    return action
+
+
+def plot(reader: Reader, lit: bool) -> Action:
+    reader.cost += costs.PLOT
+    locate = functions.pixel(reader, *expressions.arguments(reader, (2,)))
+    memory = reader.basic.memory
+
+    def action() -> None:
+        address, shift = locate()
+        colour = memory[system.COLOUR] >> 4 & 3 if lit else 0
+        memory[address] = memory[address] & ~(3 << shift) | colour << shift
+
+    return action
+
+
+def sound(reader: Reader) -> Action:
+    basic = reader.basic
+    pitch, duration = _pair(reader, expressions.byte)
+    if reader.accept(SEMICOLON) and not reader.at_end():
+        reader.phase = Phase.SOUND
+
+    def action() -> None:
+        note, length = _within(pitch(), 0, len(_NOTES)), _within(duration(), 1, len(_UNITS)) - 1
+        basic.state.interrupts = True  # Once the note is over.
+        if note:
+            hertz, cycles = _NOTES[note - 1]
+            basic.begin_tone(round(_TSTATES_PER_SECOND / 2 / hertz), cycles * _UNITS[length])
+        else:
+            basic.begin_tone(_TSTATES_PER_SECOND // 500, _RESTS[length] // 4, resting=True)
+
+    return action
+
+
+def _pair(
+    reader: Reader, first: Callable[[Reader], Callable[[], int]]
+) -> tuple[Callable[[], int], Callable[[], int]]:
+    head = first(reader)
+    reader.expect(COMMA)
+    return head, expressions.byte(reader)
+
+
+def poke(reader: Reader) -> Action:
+    reader.cost += costs.POKE
+    address, value = _pair(reader, expressions.integer)
+    store = reader.basic.poke
+    return lambda: store(address() & 0xFFFF, value())
+
+
+def out(reader: Reader) -> Action:
+    """No port takes output, but the arguments must be good."""
+    port, value = _pair(reader, expressions.byte)
+
+    def action() -> None:
+        port()
+        value()
+
+    return action

@@ -1,0 +1,45 @@
+"""Where the system variables lie. Programs PEEK and POKE them, so BASIC keeps them there."""
+
+DARK = 30744  # Not zero: light text on a dark screen.
+DARK_SHOWN = 30745  # What DARK was when the screen was last brought into line with it.
+CURSOR = 30752
+KEY_FLAGS = 30776
+FLAGS = 30777
+LATCH = 30779  # A copy, since the latch cannot be read.
+UNDER_CURSOR = 30780
+BLINK = 30785  # Frames until the cursor next blinks.
+COLOUR = 30790
+HOOK = 30845  # Called at each interrupt.
+USR = 30862
+INKEY = 30873
+ERROR_CODE = 30874
+STRING_FLOOR = 30880  # Strings lie above this, and the stack below.
+LINE = 30882
+PROGRAM = 30884
+COLUMN = 30886
+SEED = 30890
+ACCUMULATOR_TYPE = 30895
+MEMORY_TOP = 30897
+STRING_DESCRIPTOR = 30901  # Of a string that is handed to USR.
+STRING_FREE = 30934  # The highest free byte of string space.
+DATA_LINE = 30938
+ERROR_LINE = 30954
+ERROR_HANDLER = 30960
+HANDLING_ERROR = 30962
+STOPPED_LINE = 30965
+VARIABLES = 30969
+ARRAYS = 30971
+FREE = 30973
+DATA = 30975
+DEFAULT_TYPES = 30977  # One for each initial letter.
+DOUBLE_ACCUMULATOR = 31005
+ACCUMULATOR = 31009
+NUMBER_TEXT = 31024
+INPUT_BUFFER = 31208
+COMMA_COLUMN = 31406
+ROW_KINDS = 31447  # For each row of the screen, whether a line starts there.
+
+INVERSE = 0x02  # In KEY_FLAGS.
+RUNNING, AT_INPUT, BUFFERED = 0x01, 0x10, 0x20  # In FLAGS,
+PROMPT_FLAGS = 0x22  # which holds this at the prompt.
+DIRECT = 0xFFFF  # In LINE, when no program runs.

@@ -1,0 +1,131 @@
+"""The VZ200 as a simulation."""
+
+from collections.abc import Sequence
+from typing import Annotated
+
+from msgspec import Meta, Struct
+
+from shared import codec
+from shared.errors import BadData, Refused
+from shared.machines.vz200 import display, processor
+from shared.machines.vz200.basic import numbers
+from shared.machines.vz200.basic.state import State, Time
+from shared.machines.vz200.basic.variables import name_of
+from shared.machines.vz200.board import FRAME, GRAPHICS_BIT, RAM, ROM_BYTES, TOP, VIDEO, Board
+from shared.machines.vz200.firmware import Firmware
+from shared.machines.vz200.own_basic import OwnBasic
+from shared.machines.vz200.user_rom import UserRom
+from shared.machines.vz200.vzfile import VzFile
+from shared.picture import Picture
+from shared.simulation import ClockSimulation, Event, View
+from shared.sound import Samples
+
+RESET = "reset"  # The owner's command: switch off and on, and load the program again.
+
+_SUFFIXES = {"%": numbers.INTEGER, "$": numbers.STRING}
+
+
+class _Snapshot(Struct, array_like=True):
+    clock: Time
+    latch: Annotated[int, Meta(ge=0, le=0xFF)]
+    registers: bytes
+    basic: State | None
+    ram: Annotated[bytes, Meta(min_length=TOP - VIDEO, max_length=TOP - VIDEO)]
+
+
+class VZ200(ClockSimulation):
+    """Tick 0 is the start of the program, or else the READY prompt. All seats share the keys."""
+
+    def __init__(self, program: VzFile | None = None, rom: bytes | None = None) -> None:
+        if not processor.installed() and (rom is not None or (program and not program.basic)):
+            what = "A machine-code program" if rom is None else "A VZ200 ROM"
+            raise Refused(f"{what} needs the z80 package: {processor.ADVICE}")
+        if rom is not None and len(rom) != ROM_BYTES:
+            raise BadData(f"a VZ200 ROM has {ROM_BYTES:,} bytes, and this file has {len(rom):,}")
+        self._board = board = Board()
+        self.memory = board.memory  # Write to it only through `poke`.
+        self._firmware: Firmware = OwnBasic(board) if rom is None else UserRom(board, rom)
+        try:
+            self._firmware.start(program)
+        except BadData:
+            self.close()
+            raise
+        self._switched_on = VZ200.snapshot(self)
+
+    def step(
+        self, inputs: Sequence[int], events: Sequence[Event] = (), shown: bool = False
+    ) -> None:
+        for event in events:
+            if event.kind == RESET:
+                VZ200.restore(self, self._switched_on)
+        held = 0
+        for keys in inputs:
+            held |= keys
+        self._board.begin_frame(held, shown)
+        self._firmware.run_frame()
+        self._board.clock -= FRAME
+
+    def snapshot(self) -> bytes:
+        board = self._board
+        registers, ram = board.processor.snapshot(), self.memory[VIDEO:].tobytes()
+        return codec.pack(_Snapshot(board.clock, board.latch, registers, self._firmware.state, ram))
+
+    def restore(self, snapshot: bytes) -> None:
+        saved = codec.unpack(snapshot, _Snapshot, "the snapshot")
+        processor.check_registers(saved.registers)
+        if (saved.basic is None) != (self._firmware.state is None):
+            raise BadData("the snapshot is of a VZ200 with another ROM")
+        board = self._board
+        board.clock, board.latch, board.listening = saved.clock, saved.latch, False
+        board.processor.restore(saved.registers)
+        self.memory[VIDEO:] = saved.ram
+        if saved.basic is not None:
+            self._firmware.take_on(saved.basic)
+
+    @property
+    def latch(self) -> int:
+        return self._board.latch
+
+    def poke(self, address: int, value: int) -> None:
+        self._board.write(address, value)
+        if isinstance(self._firmware, OwnBasic):
+            self._firmware.basic.reread()
+
+    def variable(self, name: str) -> numbers.Number | bytes | None:
+        """A simple variable of the built-in BASIC, such as "SC", "N%" or "A$", if it is set."""
+        if not isinstance(self._firmware, OwnBasic):
+            return None
+        basic, kind = self._firmware.basic, _SUFFIXES.get(name[-1], numbers.SINGLE)
+        address, _ = basic.variables.search(name_of(name.rstrip("%$").encode(), kind))
+        if not address:
+            return None
+        if kind == numbers.STRING:
+            return basic.strings.read(address)
+        return numbers.READERS[kind](self.memory, address)
+
+    def picture(self, view: View) -> Picture:
+        return display.picture(self.memory[VIDEO:RAM].tobytes(), self.latch)
+
+    def sound(self) -> Samples:
+        return self._board.sound()
+
+    def wants_text(self) -> bool:
+        return self._firmware.wants_text()
+
+    def at_ready(self) -> bool:
+        return self._firmware.at_ready()
+
+    def notice(self) -> str:
+        return self._firmware.notice()
+
+    def report(self) -> dict[str, object]:
+        video = self.memory[VIDEO:RAM].tobytes()
+        shown = video if self.latch & GRAPHICS_BIT else video[: display.TEXT_BYTES]
+        return {
+            "screen": display.screen_rows(video, self.latch),
+            "vram_hex": shown.hex(),
+            "latch": self.latch,
+        }
+
+    def close(self) -> None:
+        self._board.processor.close()

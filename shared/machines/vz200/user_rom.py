@@ -1,0 +1,55 @@
+"""A user's own ROM as the machine's firmware, running on the Z80."""
+
+from shared.errors import BadData
+from shared.machines.vz200.basic import system
+from shared.machines.vz200.board import FRAME, ROM_BYTES, Board
+from shared.machines.vz200.firmware import Firmware
+from shared.machines.vz200.keyboard import KEYS
+from shared.machines.vz200.vzfile import VzFile
+
+_BOOT_FRAMES_MAX = 200
+_READY_ENTRY = 0x1A19
+
+
+class UserRom(Firmware):
+    def __init__(self, board: Board, rom: bytes) -> None:
+        super().__init__(board)
+        board.memory[:ROM_BYTES] = rom
+
+    def start(self, program: VzFile | None) -> None:
+        board, cpu = self.board, self.board.processor
+        for _ in range(_BOOT_FRAMES_MAX):
+            self._hold(0)
+            if self.at_ready():
+                break
+        else:
+            raise BadData("the ROM does not start VZ BASIC: use a 16K VZ200 or VZ300 ROM image")
+        if program is None:
+            return
+        if program.basic:
+            for key in "RUN":
+                for held in (KEYS[key], KEYS[key], 0, 0):
+                    self._hold(held)
+            self.load(program)
+            self._hold(KEYS["RETURN"])
+        else:
+            self.load(program)
+            cpu.push(_READY_ENTRY)
+            cpu.jump(program.address)
+        board.begin_frame(0, listening=False)
+
+    def _hold(self, keys: int) -> None:
+        self.board.begin_frame(keys, listening=False)
+        self.run_frame()
+        self.board.clock -= FRAME
+
+    def run_frame(self) -> None:
+        self.board.run_processor()
+
+    def at_ready(self) -> bool:
+        return self.wants_text() and self.board.word(system.LINE) == system.DIRECT
+
+    def wants_text(self) -> bool:
+        """The ROM waits for a line, with the program counter to prove it."""
+        flags = self.board.memory[system.FLAGS] & (system.RUNNING | system.BUFFERED)
+        return flags == system.BUFFERED and self.board.processor.registers.pc < ROM_BYTES
