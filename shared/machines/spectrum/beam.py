@@ -25,25 +25,26 @@ _LEAD = 40  # No instruction that starts this long before a line is still runnin
 class Beam:
     """Runs the machine a line at a time, and copies each line as it is fetched.
 
-    Multicolour programs rewrite a line while the beam is on it. Where that happened in the last
-    frame shown, the line is followed an instruction at a time.
+    Multicolour programs rewrite a line while the beam is on it. Near where that happened in the
+    last frame shown, lines are followed an instruction at a time.
     """
 
     def __init__(self) -> None:
-        self._raced = [True] * LINES
+        self._raced = set(range(LINES // 8))  # Rows of characters.
         self._bitmap: list[bytes] = []
         self._attributes: list[bytes] = []
 
     def scan(self, machine: Machine) -> None:
         """Run the frame as far as the end of the picture."""
         cpu, run, raced, line = machine.cpu, machine.run, self._raced, machine.model.line
+        self._raced = set()
         self._bitmap, self._attributes = bitmap, attributes = [], []
         start = machine.model.contended
         run(start - _LEAD)
         for y, (pixels, colours) in enumerate(_ROWS):
             screen = cpu.screen
             before = fetched = screen[pixels].tobytes(), screen[colours].tobytes()
-            if raced[y]:
+            if y >> 3 in raced:
                 fetched = _follow(machine, start, pixels, colours)
             bitmap.append(fetched[0])
             attributes.append(fetched[1])
@@ -51,7 +52,8 @@ class Beam:
             run(start - _LEAD)
             screen = cpu.screen
             after = screen[pixels].tobytes(), screen[colours].tobytes()
-            raced[y] = not before == fetched == after
+            if not before == fetched == after:
+                self._raced.update(range((y >> 3) - 1, (y >> 3) + 2))
 
     def picture(self, model: Model, outputs: Outputs, flash: bool) -> Picture:
         border: int | Pixels = outputs.port_fe & 7
