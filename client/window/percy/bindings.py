@@ -1,24 +1,33 @@
-"""Which key gives which order."""
+"""Which key gives which order, and how that is told to the player."""
 
-from collections.abc import Mapping, Sequence
-
+from client.window.match.bindings import Bindings, key_label, on_pad
 from shared.games.percy.battle import FIRE, FORWARD, LEFT, REVERSE, RIGHT, WAIT
 
 UNDO, SEND = -1, -2  # Where an order is expected.
 
-# By the name that each has in the settings: what it does, its label and its usual keys.
-COMMANDS = {
-    "percy_forward": (FORWARD, "forward", ("UP", "NUM_8", "PAD_UP")),
-    "percy_reverse": (REVERSE, "reverse", ("DOWN", "NUM_2", "PAD_DOWN")),
-    "percy_left": (LEFT, "turn left", ("LEFT", "NUM_4", "PAD_LEFT")),
-    "percy_right": (RIGHT, "turn right", ("RIGHT", "NUM_6", "PAD_RIGHT")),
-    "percy_fire": (FIRE, "fire", ("SPACE", "NUM_0", "PAD_A")),
-    "percy_wait": (WAIT, "wait", ("W", "NUM_5", "PAD_X")),
-    "percy_undo": (UNDO, "undo", ("BACKSPACE", "DELETE", "PAD_B")),
-    "percy_send": (SEND, "send the orders", ("RETURN", "PAD_Y")),
+RULES = (
+    "Give each tank five orders, the darker tank first. All generals plan at once, in "
+    "secret; then the colours take turns, order by order, in an initiative drawn by lot. "
+    "A shell flies straight and takes one point of armour from any tank, even your own. "
+    "The last colour left wins the battle."
+)
+LABELS = {
+    FORWARD: "forward",
+    REVERSE: "reverse",
+    LEFT: "turn left",
+    RIGHT: "turn right",
+    FIRE: "fire",
+    WAIT: "wait",
+    UNDO: "undo",
+    SEND: "send",
 }
-ACTIONS = {name: (label.capitalize(), keys) for name, (_, label, keys) in COMMANDS.items()}
-LABELS = {command: label for command, label, _ in COMMANDS.values()}
+GAMEPAD = ("Gamepad", "the pad drives, A fires, X waits, B undoes, Y sends")
+
+# The window's own actions, which the user can rebind, and Percy's keys beside them.
+_ACTIONS = {"up": FORWARD, "down": REVERSE, "left": LEFT, "right": RIGHT, "fire": FIRE}
+_ACTIONS |= {"space": WAIT, "return": SEND}
+_KEYS = {"SPACE": FIRE, "W": WAIT, ".": WAIT, "NUM_5": WAIT, "RETURN": SEND}
+_KEYS |= dict.fromkeys(("BACKSPACE", "DELETE"), UNDO)
 
 # At one keyboard, for the first to the fourth person. Orders go in once they are complete.
 SHARED_COMMANDS = (FORWARD, REVERSE, LEFT, RIGHT, FIRE, WAIT, UNDO)
@@ -29,25 +38,31 @@ SHARED_KEYS = (
     ("T", "G", "F", "H", "Y", "R", "B"),
 )
 
-GAMEPAD = ("Gamepad", "the pad drives, A fires, X waits, B undoes, Y sends")
 
-_CAPTIONS = {"UP": "↑", "DOWN": "↓", "LEFT": "←", "RIGHT": "→", "RETURN": "Enter"}
-
-
-def caption(key: str) -> str:
-    return _CAPTIONS.get(key, key.replace("_", " ").title())
-
-
-def own_keys(changed: Mapping[str, Sequence[str]]) -> dict[int, Sequence[str]]:
-    """Each command's keys, for someone with the keyboard to themselves."""
-    return {command: changed.get(name, keys) for name, (command, _, keys) in COMMANDS.items()}
+def own_keys(bound: Bindings) -> dict[str, int]:
+    """What each key asks for, from someone who has the keyboard to themselves."""
+    keys = {key: command for key, command in _KEYS.items() if not bound.action(key)}
+    for action, command in _ACTIONS.items():
+        # Alt is a joystick's fire, but here every Alt+Tab would cost an order.
+        keys |= {key: command for key in bound.keys(action) if not key.endswith(("ALT", "OPTION"))}
+    if bound.keys("fire")[-2:] == ["PAD_A", "PAD_B"] or not bound.action("PAD_B"):
+        keys["PAD_B"] = UNDO
+    return keys
 
 
-def own_table(changed: Mapping[str, Sequence[str]]) -> list[tuple[str, str]]:
-    """Each command's first key, and what it does."""
-    return [(caption(keys[0]), LABELS[what]) for what, keys in own_keys(changed).items() if keys]
+def own_labels(bound: Bindings) -> dict[int, str]:
+    """The first key for each command, as it is shown."""
+    keys = [(key, command) for key, command in own_keys(bound).items() if not on_pad(key)]
+    return {
+        wanted: next((key_label(key) for key, command in keys if command == wanted), "-")
+        for wanted in LABELS
+    }
+
+
+def own_table(bound: Bindings) -> list[tuple[str, str]]:
+    return [(key, LABELS[command]) for command, key in own_labels(bound).items()]
 
 
 def shared_line(person: int) -> str:
-    forward, reverse, left, right, fire, wait, undo = map(caption, SHARED_KEYS[person])
+    forward, reverse, left, right, fire, wait, undo = map(key_label, SHARED_KEYS[person])
     return f"{forward} {reverse} drive, {left} {right} turn, {fire} fire, {wait} wait, {undo} undo"

@@ -3,11 +3,14 @@
 from client.play.base import Draft, Play
 from client.window.app import App
 from client.window.keys import ARROWS, Key
+from client.window.match.bindings import Bindings, on_pad
 from client.window.match.desk import Desk
 from client.window.percy import bindings
-from client.window.percy.bindings import SEND, UNDO
+from client.window.percy.bindings import RULES, SEND, UNDO
 from client.window.percy.levels import LevelPicker, rgb
+from client.window.widgets import KeyTable, Paragraph, Widget
 from client.window.widgets.base import MouseButton
+from shared import font
 from shared.games.percy import art, layout, shelf
 from shared.games.percy.arena import WALL
 from shared.games.percy.battle import SLOTS, WAIT, living, rehearse, route
@@ -23,12 +26,14 @@ _ARENA_BUTTONS = {
     LOAD: layout.LOAD_BUTTON,
 }
 _ARENA_KEYS = {"Y": KEEP, "PAD_A": KEEP, "L": LOAD, "PAD_X": LOAD}
+_ARENA_HELP = [("Y", "keep the arena"), ("L", "load a level"), ("Any other key", "another arena")]
 _OTHER_KEYS = {*ARROWS, "SPACE", "RETURN", "BACKSPACE", "DELETE"}
 
 
 class PercyDesk(Desk):
     def __init__(self, app: App, play: Play) -> None:
         super().__init__(app, play)
+        self._bound = Bindings(app.settings)
         self._pointer = (-1, -1)
 
     @property
@@ -78,37 +83,32 @@ class PercyDesk(Desk):
         return rgb(art.team_colour(seat))
 
     def keys(self) -> list[tuple[str, str]]:
-        arena = [("Y, L, other keys", "keep the arena, load a level, see another")]
-        if self.crowded:
-            seats = enumerate(self.play.seats)
-            rows = [(self.play.names[seat], bindings.shared_line(person)) for person, seat in seats]
-        else:
-            rows = [
-                *bindings.own_table(self.app.settings.keys),
-                ("Click a cell", "drive there (right click undoes)"),
-                bindings.GAMEPAD,
-            ]
-        return rows + arena if self.play.owner else rows
+        return _ARENA_HELP if OWNER in self.play.awaited else self._order_keys()
+
+    def _order_keys(self) -> list[tuple[str, str]]:
+        if len(seats := self.play.seats) != 1:
+            names = [font.fit(self.play.names[seat], 60) for seat in seats]
+            return [(name, bindings.shared_line(person)) for person, name in enumerate(names)]
+        forward, reverse, left, right, *_ = bindings.own_labels(self._bound).values()
+        driving = [(f"{forward} {reverse}", "drive"), (f"{left} {right}", "turn")]
+        return driving + bindings.own_table(self._bound)[4:]
+
+    def help(self) -> list[Widget]:
+        rows = self._order_keys()
+        if len(self.play.seats) == 1:
+            rows += [("Click a cell", "drive there"), ("Right click", "undo"), bindings.GAMEPAD]
+        return [Paragraph(RULES), KeyTable(rows + _ARENA_HELP * self.play.owner)]
 
     def note(self) -> str:
-        if OWNER in self.play.awaited:
-            return "Y keeps this arena, L loads a level, and any other key shows another."
-        if self.crowded and self.play.awaited:
-            return "Everyone keys in their orders at once. F1 shows whose keys are whose."
         if self._general is None:
             return ""
-        keys = bindings.own_keys(self.app.settings.keys)
-        named = {what: bindings.caption(names[0]) if names else "-" for what, names in keys.items()}
+        keys = bindings.own_labels(self._bound)
+        if self._draft(self._general).sealed:
+            return f"Your orders are in. {keys[UNDO]} takes them back."
         for command, box in _ORDER_BUTTONS.items():
             if box.holds(*self._pointer):
-                return f"{bindings.LABELS[command].capitalize()} ({named[command]})"
-        forward, reverse, left, right, fire, wait, undo, send = named.values()
-        if self._draft(self._general).sealed:
-            return f"Your orders are in. {undo} takes them back."
-        return (
-            f"{forward}{reverse} drive   {left}{right} turn   {fire} fire   {wait} wait   "
-            f"{undo} undo   {send} go"
-        )
+                return f"{bindings.LABELS[command].capitalize()} ({keys[command]})"
+        return ""
 
     def key_down(self, key: Key) -> bool:
         if key.ctrl or key.alt:
@@ -123,15 +123,14 @@ class PercyDesk(Desk):
 
     def _command_for(self, key: Key) -> tuple[int, int] | None:
         """A seat, and what the key asks of it."""
-        seats, on_pad = self.play.seats, key.name.startswith("PAD_")
-        if self.crowded and not on_pad:
+        seats = self.play.seats
+        if self.crowded and not on_pad(key.name):
             for seat, names in zip(seats, bindings.SHARED_KEYS, strict=False):
                 if key.name in names:
                     return seat, bindings.SHARED_COMMANDS[names.index(key.name)]
         elif (person := key.pad if self.crowded else 0) < len(seats):
-            for command, keys in bindings.own_keys(self.app.settings.keys).items():
-                if key.name in keys:
-                    return seats[person], command
+            command = bindings.own_keys(self._bound).get(key.name)
+            return None if command is None else (seats[person], command)
         return None
 
     def _obey(self, seat: int, command: int) -> None:
@@ -148,9 +147,9 @@ class PercyDesk(Desk):
     def _judge_by_key(self, key: Key) -> bool:
         name = key.name
         ordinary = len(name) == 1 or name in _OTHER_KEYS or name.startswith(("NUM_", "PAD_"))
-        if ordinary and name != "PAD_START" and not key.repeat:
+        if ordinary and not key.repeat:
             self._judge(_ARENA_KEYS.get(name, ANOTHER))
-        return ordinary and name != "PAD_START"
+        return ordinary
 
     def _judge(self, answer: bytes) -> None:
         if answer == LOAD:

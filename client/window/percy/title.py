@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from client.window import look
 from client.window.app import App
+from client.window.match.bindings import Bindings, key_label
 from client.window.page import Page
 from client.window.percy import bindings
 from client.window.percy.banner import banner
@@ -81,18 +82,12 @@ class Info(Page):
         self._scroll.primary = True
 
     def body(self) -> Widget:
-        rules = (
-            "Give each tank five orders, the darker tank first. All generals plan at once, in "
-            "secret; then the colours take turns, order by order, in an initiative drawn by lot. "
-            "A shell flies straight and takes one point of armour from any tank, even your own. "
-            "The last colour left wins the battle."
-        )
-        own = bindings.own_table(self.app.settings.keys)
+        own = bindings.own_table(Bindings(self.app.settings))
         mouse = [("Click", "a cell to drive there"), ("Right click", "undo")]
         arena = [("Y", "keep the arena"), ("L", "load a level")]
         tables = (KeyTable(own[:4]), KeyTable(own[4:]), KeyTable(mouse + arena))
         return self._scroll.show(
-            Panel(Paragraph(rules), title="The game", gap=2),
+            Panel(Paragraph(bindings.RULES), title="The game", gap=2),
             Panel(Row(*tables, gap=12), KeyTable([bindings.GAMEPAD]), title="Your keys", gap=2),
             Panel(*self._shared_keys(), title="Several at one keyboard", gap=1),
         )
@@ -101,7 +96,7 @@ class Info(Page):
     def _shared_keys() -> Sequence[Widget]:
         heads = [bindings.LABELS[command] for command in bindings.SHARED_COMMANDS]
         rows = [["", *heads]] + [
-            [person, *map(bindings.caption, keys)]
+            [person, *map(key_label, keys)]
             for person, keys in zip(("1st", "2nd", "3rd", "4th"), bindings.SHARED_KEYS, strict=True)
         ]
         return [

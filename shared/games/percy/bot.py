@@ -36,6 +36,7 @@ HABIT = 16  # A tank that sat still counts as this many plans to do the same.
 HIT_TAKEN = 1.3
 IMPATIENCE = 0.05  # Off HIT_TAKEN for each quiet round, so that a stand-off ends in a fight.
 LAST_LIFE = 2  # Times HIT_TAKEN, for a tank that one more hit destroys.
+DESPERATE = 7  # Quiet rounds, after which even that tank would rather fight than draw.
 HIT_ON_FRIEND = 1.5
 COLLISION = 0.3
 STEP_NEARER = 0.05
@@ -111,7 +112,8 @@ class Staff:
     def _forecast(self, index: int) -> Forecast:
         forecast = Forecast()
         caution = HIT_TAKEN - IMPATIENCE * self.war.quiet
-        caution *= LAST_LIFE if self.war.tanks[index].armour == 1 else 1
+        if self.war.tanks[index].armour == 1 and self.war.quiet < DESPERATE:
+            caution *= LAST_LIFE
         for other, plans in self.plans.items():
             if other == index:
                 continue
