@@ -1,0 +1,37 @@
+"""Playing and watching: the match screen, and the keys, gamepads and sound that it uses."""
+
+from typing import TYPE_CHECKING
+
+from client.play.base import Play
+from client.session import Session
+from client.window.match.clockdesk import ClockDesk
+from client.window.match.desk import Desk
+from client.window.match.gamepads import Gamepads
+from client.window.match.rebinding import KeysScreen
+from client.window.match.screen import MatchScreen
+from client.window.match.speaker import Speaker
+
+if TYPE_CHECKING:
+    from client.window.app import App
+
+__all__ = ["KeysScreen", "MatchScreen", "install", "match_screen"]
+
+
+def install(app: "App") -> None:
+    """Give a real window its sound and its gamepads."""
+    app.sound = Speaker(app.settings).play
+    Gamepads(app).start()
+
+
+def match_screen(app: "App", play: Play, session: Session | None = None) -> MatchScreen:
+    return MatchScreen(app, play, session, _desk_for)
+
+
+def _desk_for(app: "App", play: Play) -> Desk:
+    if play.timeline.on_clock:
+        return ClockDesk(app, play)
+    if play.game.id == "percy":
+        from client.window.percy.orders import PercyDesk  # Which imports this package.
+
+        return PercyDesk(app, play)
+    return Desk(app, play)

@@ -1,0 +1,148 @@
+"""The menu that Esc opens over a match."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import TYPE_CHECKING
+
+from client.window import look
+from client.window.dialogs import Choose, Dialog
+from client.window.match import notes
+from client.window.screen import Screen
+from client.window.widgets import Button, Centre, Column, Item, Panel, Paragraph, Row, Widget
+from client.window.widgets.text import Label
+from shared.simulation import END, OWNER
+from shared.wire.requests import Sit, Stand
+
+if TYPE_CHECKING:
+    from client.window.canvas import Canvas
+    from client.window.match.screen import MatchScreen
+
+
+class _Hint(Paragraph):
+    """Reads the hint when drawn, since pointing at something does not build the screen again."""
+
+    def __init__(self, screen: Screen, otherwise: str) -> None:
+        super().__init__(otherwise, look.DIM, "centre")
+        self._screen, self._otherwise = screen, otherwise
+
+    def draw(self, canvas: "Canvas") -> None:
+        self.text = self._screen.hint or self._otherwise
+        super().draw(canvas)
+
+
+class MatchMenu(Screen):
+    overlay = True
+
+    def __init__(self, match: "MatchScreen") -> None:
+        super().__init__(match.app)
+        self._match, self._play, self._session = match, match.play, match.session
+
+    def update(self, now: float) -> None:
+        if self._match not in self.app.screens:
+            self.close()
+
+    def watch(self) -> object:
+        return self._play.status.phase, self._play.seats, self._session and self._session.revision
+
+    def _item(self, text: str, action: Callable[[], object], hint: str = "") -> Button:
+        def choose() -> None:
+            self.close()
+            action()
+
+        return Button(text, choose, hint=hint)
+
+    def build(self) -> Widget:
+        match, play = self._match, self._play
+        left = Column(
+            Button("Back to the game", self.close, primary=True),
+            *self._pace(),
+            *self._seats(),
+            self._item("Chat", match.open_chat) if self._session else None,
+            self._item("Help", self.app.show_help),
+            Button("Settings", self._open_settings, hint="Sound, picture, keys and gamepads."),
+            self._item("Leave", match.leave),
+            gap=3,
+        )
+        rows = [*match.desk.settings(), *self._commands()]
+        right = Column(*rows, gap=3).sized(180) if rows else None
+        columns = Row(left.sized(grow=1), right, gap=10)
+        running = self._session and play.status.phase in ("running", "countdown")
+        still = Label("The match goes on meanwhile.", look.ORANGE, "centre") if running else None
+        hint = _Hint(self, play.game.credit).sized(height=look.LINE * (2 if rows else 3))
+        box = Panel(still, columns, hint, title=play.title, gap=5, pad=8)
+        return Centre(box.sized(340 if rows else 200))
+
+    def _open_settings(self) -> None:
+        from client.window.menus.settings import SettingsPage  # Which imports this package.
+
+        self.app.push(SettingsPage(self.app))
+
+    def _pace(self) -> list[Widget]:
+        match, rows = self._match, list[Widget]()
+        if match.may_pause:
+            rows.append(self._item("Resume" if match.paused else "Pause", match.toggle_pause))
+        if time := match.time:
+            rows.append(self._item("Save", time.save, "Keep this moment, to go on from later."))
+            rows.append(self._item("Load…", time.choose_save))
+        return rows
+
+    def _seats(self) -> list[Widget]:
+        play, session = self._play, self._session
+        if not (session and session.room) or play.outcome:
+            return []
+        if seats := notes.replaced(play):
+            return [self._item("Take my seat back", partial(session.send, Sit(seats[0])))]
+        if notes.open_seats(play, session):
+            return [self._item("Take a seat…", self._choose_seat)]
+        if play.seats and not play.race:
+            return [self._item("Hand over my seat…", self._choose_heir, "You stay, to watch.")]
+        return []
+
+    def _choose_seat(self) -> None:
+        session = self._session
+        assert session and session.room
+        places = session.room.seats
+        items = [
+            Item(Sit(seat), f"Seat {seat + 1}", "from a bot" if places[seat].bot else "free")
+            for seat in notes.open_seats(self._play, session)
+        ]
+        self.app.push(Choose(self.app, "Take a seat", "", items, session.send, "None is free."))
+
+    def _choose_heir(self) -> None:
+        session = self._session
+        assert session and session.room
+        room = session.room
+        items = [
+            Item(Stand(person.id), person.name, "watching")
+            for person in session.people.values()
+            if person.room == room.id and person.connected and room.seat_of(person.id) is None
+        ]
+        items.append(Item(Stand(), "Nobody: I will just watch"))
+        self.app.push(Choose(self.app, "Hand over your seat", "To whom?", items, session.send))
+
+    def _commands(self) -> list[Widget]:
+        play = self._play
+        if not play.owner or play.outcome:
+            return []
+        rows: list[Widget] = [
+            self._item(label, partial(play.command, kind))
+            for kind, label in play.game.commands.items()
+        ]
+        if self._session or play.recipe.seats > 1:
+            rows.append(self._item("End the match…", self._choose_winner, "You name the winner."))
+        return rows
+
+    def _choose_winner(self) -> None:
+        items = [Item(it.seat, it.name, it.points) for it in self._match.players]
+        items.append(Item(OWNER, "Nobody"))
+        end = partial(self._play.command, END)
+        self.app.push(Choose(self.app, "End the match", "Who has won?", items, end))
+
+
+def confirm_leaving(match: "MatchScreen") -> Dialog:
+    text = (
+        "You give up your seat, and the others play on."
+        if match.session
+        else "Whatever you have not saved is lost."
+    )
+    return Dialog(match.app, "Leave the game?", text, {"Leave": match.close, "Stay": None})

@@ -1,0 +1,60 @@
+"""What the match screen has to say, in words and on the clock."""
+
+import math
+
+from client.play.base import Play
+from client.session import Session
+from client.window import look
+from shared.simulation import TICKS_PER_SECOND, ClockSimulation
+
+Note = tuple[str, int]  # And its colour.
+
+
+def open_seats(play: Play, session: Session | None) -> list[int]:
+    """Those that a spectator may take over."""
+    if not (session and session.room) or play.seats or play.race or play.outcome:
+        return []
+    return [seat for seat, place in enumerate(session.room.seats) if place.person is None]
+
+
+def replaced(play: Play) -> list[int]:
+    """Our seats in which a bot is standing in."""
+    return [seat for seat in play.seats if play.status.presence[seat : seat + 1] == ("bot",)]
+
+
+def notes(play: Play, session: Session | None) -> list[Note]:
+    """The most urgent first."""
+    found = []
+    if replaced(play):
+        found.append(("A bot is standing in for you. Give any order to take over.", look.ORANGE))
+    simulation = play.simulation
+    if isinstance(simulation, ClockSimulation) and (notice := simulation.notice()):
+        found.append((notice, look.WHITE))
+    if play.status.slow:
+        found.append(("The server is busy, so this match is running slowly.", look.ORANGE))
+    if play.input_delay:
+        delay_ms = play.input_delay * 1000 // TICKS_PER_SECOND
+        found.append((f"This computer is busy: your keys act {delay_ms} ms late.", look.ORANGE))
+    if open_seats(play, session):
+        found.append(("You are watching. To join in, press Esc and take a seat.", look.GREEN))
+    return found
+
+
+def seconds_on_clock(play: Play) -> int | None:
+    """Left of the turn, or of a race with a time limit."""
+    if play.outcome:
+        return None
+    if (race := play.race) and race.limit:
+        return math.ceil(max(race.limit - race.ticks, 0) / TICKS_PER_SECOND)
+    left = None if play.timeline.on_clock else play.seconds_left
+    return None if left is None else math.ceil(left)
+
+
+def verdict(play: Play) -> str:
+    """A headline for a match that is over."""
+    winners = play.outcome.winners if play.outcome else ()
+    if len(winners) != 1:
+        return "Game over"
+    if play.seats == winners:
+        return "You win!"
+    return f"{''.join(play.names[winners[0] :][:1]) or f'Seat {winners[0] + 1}'} wins"

@@ -1,0 +1,140 @@
+"""The match screen's widgets, made afresh whenever something on it changes."""
+
+from typing import TYPE_CHECKING
+
+from client.window import lettering, look
+from client.window.canvas import Canvas, Rect
+from client.window.match import notes
+from client.window.match.floor import Floor, plan
+from client.window.match.lanes import Grid
+from client.window.match.roster import PlayerRow
+from client.window.match.strip import Flow, KeyHint
+from client.window.widgets import Centre, Column, KeyTable, Label, Panel, Paragraph, Spacer, Widget
+
+if TYPE_CHECKING:
+    from client.window.match.screen import MatchScreen
+
+_HURRY_S = 10
+_CHAT_HEIGHT = 64
+
+
+class _Side(Column):
+    def draw(self, canvas: Canvas) -> None:
+        canvas.fill(self.rect, look.PANEL)
+        super().draw(canvas)
+
+
+class Scenery:
+    def __init__(self, screen: "MatchScreen") -> None:
+        self._screen, self._play, self._race = screen, screen.play, screen.race
+        self._scale = screen.app.canvas.scale
+        self._plan = plan(screen.app.canvas.rect, self._scale)
+        self._standings = sorted(screen.players, key=lambda player: player.place)
+
+    def build(self) -> Widget:
+        stage, side, strip = self._plan
+        chat = self._chat() if self._screen.chatting and not self._plan.roomy else None
+        chat_area = Rect(0, side.bottom - 120, stage.w, 120)
+        return Floor(
+            (self._stage(), stage),
+            (self._side(), side),
+            (self._strip() if strip and not chat else None, strip),
+            (self._banner(), stage.inset(8)),
+            (Panel(chat.sized(grow=1), pad=4) if chat else None, chat_area),
+        )
+
+    def _stage(self) -> Widget:
+        if self._race and self._race.large is None:
+            grid = Grid(self._race.cards(self._screen.players), self._scale, down=0.5)
+            return Column(grid.sized(grow=1), pad=2)
+        return self._screen.view
+
+    def _chat(self) -> Widget | None:
+        chat = self._screen.chat
+        return chat.box(self._screen.bindings.label("chat")) if chat else None
+
+    def _side(self) -> Widget:
+        large = self._race.large if self._race else None
+        cards = self._race.cards(self._standings) if self._race and large is not None else []
+        rows = [
+            PlayerRow(player, player.seat in self._play.seats)
+            for player in self._standings
+            if not cards or player.seat == large
+        ]
+        rest: Widget | None = self._chat() if self._plan.roomy else None
+        if rest:
+            rest.sized(height=_CHAT_HEIGHT) if cards else rest.sized(grow=1)
+        elif not cards:
+            rest = Spacer()
+        return _Side(
+            Label(self._play.title, look.CYAN, "centre"),
+            self._clock(),
+            Column(*rows, gap=1),
+            Grid(cards, self._scale).sized(grow=1) if cards else None,
+            rest,
+            None if self._plan.strip else self._strip(),
+            gap=2,
+            pad=1 if not self._plan.roomy else 4,
+        )
+
+    def _clock(self) -> Widget | None:
+        if (left := notes.seconds_on_clock(self._play)) is None:
+            return None
+        colour = look.RED if left <= _HURRY_S else look.WHITE
+        return Label(f"{left // 60}:{left % 60:02}", colour, "centre", size=2)
+
+    def _strip(self) -> Widget:
+        screen, desk = self._screen, self._screen.desk
+        keys = screen.looking_keys() or (desk.keys() if self._play.seats else ())
+        hints = Flow([KeyHint(*row) for row in keys])
+        if tools := desk.tools():
+            hints = Flow(tools, gap=2, leading=2)
+        shortcuts = screen.shortcuts()
+        bar = [
+            KeyHint("Esc", "Menu", screen.back),
+            KeyHint("F1", "Help", screen.app.show_help),
+            *(KeyHint(screen.bindings.label(action), *it) for action, it in shortcuts.items()),
+        ]
+        strip = self._plan.strip
+        toolbar = Flow(bar, gap=6).sized(height=look.LINE if strip else None)
+        lines = 4
+        if strip:
+            lines = (strip.h - 2 - look.LINE - (look.CONTROL if tools else 0)) // look.LINE
+        said = self._said(lines, (strip or self._plan.side.inset(4)).w - 2)
+        return Column(*said, hints.sized(grow=bool(strip)), toolbar, gap=0, pad=1)
+
+    def _said(self, lines: int, width: int) -> list[Widget]:
+        """Notes, and the latest chat if it shows nowhere else, in as many lines as there are."""
+        screen = self._screen
+        said = [*screen.notes, *([(screen.desk_note, look.TEXT)] if screen.desk_note else [])]
+        if screen.chat and (line := screen.chat.fresh) and not self._plan.roomy:
+            text = f"{line.name}: {line.text}" if line.name else line.text
+            said.insert(0, (text, look.colour_of(line.name) if line.name else look.DIM))
+        widgets: list[Widget] = []
+        for index, (text, colour) in enumerate(said[:lines]):
+            spare = lines - len(said[index + 1 : index + lines])
+            taken = min(len(lettering.wrap(text, width)), spare)
+            widgets.append(Paragraph(text, colour, "centre").sized(height=taken * look.LINE))
+            if not (lines := lines - taken):
+                break
+        return widgets
+
+    def _banner(self) -> Widget | None:
+        screen, play, time = self._screen, self._play, self._screen.time
+        if screen.app.top is not screen:
+            return None
+        if time and (time.rewinding or time.hurrying):
+            sign = "◀◀ Rewind" if time.rewinding else "▶▶ Fast"
+            return Centre(Panel(Label(sign, look.YELLOW), pad=3), across=1, down=0)
+        if play.outcome:
+            return Centre(Panel(Label(notes.verdict(play), look.YELLOW, "centre", 2)), down=0)
+        keys = KeyTable(screen.desk.keys()) if play.seats and play.timeline.on_clock else None
+        if screen.countdown:
+            number = Label(str(screen.countdown), look.YELLOW, "centre", 4)
+            return Centre(Panel(Label("Get ready", look.WHITE, "centre"), number, keys, pad=8))
+        if screen.paused:
+            key = screen.bindings.label("pause") or "The menu"
+            who = f"{key} resumes" if play.owner else "by the room's owner"
+            heading = Label("Paused", look.YELLOW, "centre", 2)
+            return Centre(Panel(heading, Label(who, look.TEXT, "centre"), gap=2), down=0)
+        return None

@@ -1,0 +1,290 @@
+"""The one screen on which any match is played or watched."""
+
+import math
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING
+
+from client.play.base import Play
+from client.play.offline import OfflinePlay
+from client.session import Session
+from client.window.keys import Key
+from client.window.match import notes
+from client.window.match.bindings import MENU_KEYS, Bindings
+from client.window.match.chat import RoomChat
+from client.window.match.desk import Desk
+from client.window.match.menu import MatchMenu, confirm_leaving
+from client.window.match.offline import TimeControls
+from client.window.match.race import RaceView
+from client.window.match.roster import Player, players
+from client.window.match.scenery import Scenery
+from client.window.screen import Screen
+from client.window.widgets import KeyTable, PictureView, Widget
+from client.window.widgets.base import MouseButton
+from shared.errors import ZedcadeError
+from shared.pacing.clock import CATCH_UP_TICKS_MAX
+from shared.simulation import TICKS_PER_SECOND
+
+if TYPE_CHECKING:
+    from client.window.app import App
+
+# A change of score or ping paints the whole window again, which need not happen every tick.
+FACTS_EVERY_S = 0.2
+
+
+class MatchScreen(Screen):
+    takes_focus = False
+
+    def __init__(
+        self,
+        app: "App",
+        play: Play,
+        session: Session | None,
+        desk_for: Callable[["App", Play], Desk],
+    ) -> None:
+        super().__init__(app)
+        self.session, self._desk_for = session, desk_for
+        self.bindings = Bindings(app.settings)
+        self.view = PictureView(None, app.settings, click=self._click, hover=self._hover)
+        self.chat = RoomChat(session, self.close_chat) if session else None
+        self.chatting = False
+        self._online = True
+        self._begin(play)
+
+    def _begin(self, play: Play) -> None:
+        self.play = play
+        self.desk = self._desk_for(self.app, play)
+        self.race = RaceView(play, play.race) if play.race else None
+        self.time: TimeControls | None = None
+        if isinstance(play, OfflinePlay):
+            self.time = TimeControls(self.app, play, self._load)
+        self.players: list[Player] = []
+        self.notes: list[notes.Note] = []
+        self._advanced_at = self.app.now
+        self._pictured: object = None
+        self._facts_for: object = None
+        self._facts_at = -math.inf
+        self._show(self.app.now)
+
+    def _load(self, play: OfflinePlay) -> None:
+        self.play.close()
+        self._begin(play)
+        self.refresh()
+
+    def closed(self) -> None:
+        if not self.session:
+            self.play.close()
+
+    # Each frame.
+
+    def update(self, now: float) -> None:
+        if self.session:
+            if self.session.play is not self.play:
+                return
+            self._mind_link(self.session.channel.state == "online")
+        if self.time:
+            self.time.update(now, covered=self.app.top is not self)
+        if self.chat:
+            self.chat.update(now)
+        try:
+            self._advance(now)
+        except ZedcadeError as error:
+            if not self.session:
+                self.close()
+                raise
+            self.session.abandon(error)
+            return
+        self._show(now)
+
+    def _mind_link(self, online: bool) -> None:
+        if self._online and not online:
+            self.desk.interrupt()
+            if self.app.top is self:
+                self.app.release_keys()
+        self._online = online
+
+    def _advance(self, now: float) -> None:
+        speed = self.play.speed if isinstance(self.play, OfflinePlay) else 1
+        stride = 1 / TICKS_PER_SECOND / speed
+        missed = math.ceil((now - self._advanced_at) / stride) - 1 if self.desk.timed else 0
+        for back in range(max(min(missed, CATCH_UP_TICKS_MAX * speed), 0), -1, -1):
+            self.app.sound(self.play.advance(now - back * stride))
+            self.desk.update()
+        self._advanced_at = now
+
+    def _show(self, now: float) -> None:
+        play, status = self.play, self.play.status
+        large = self.race.large if self.race else None
+        # What must show at once. Scores and pings can wait a moment.
+        state = (
+            (status.phase, status.ready, status.presence, play.frame is None, play.outcome),
+            (play.seats, play.owner, play.names, tuple(play.drafts.items())),
+            (self.desk.watch(), large),
+        )
+        tick = play.tick if large is None or large in play.seats else play.timeline.tick
+        if (pictured := (tick, play.frame, state)) != self._pictured:
+            self._pictured = pictured
+            if not self.race:
+                self.view.show(self.desk.picture())
+            elif large is not None:
+                self.view.show(play.picture(large))
+        if self.race:
+            self.race.update(status.phase == "running")
+        if state != self._facts_for or now >= self._facts_at + FACTS_EVERY_S:
+            self._facts_for, self._facts_at = state, now
+            self.players = players(play, self.desk.colour)
+            self.notes = notes.notes(play, self.session)
+            self.desk_note = self.desk.note()
+
+    @property
+    def countdown(self) -> int | None:
+        if self.play.status.phase != "countdown" or not self.play.seconds_left:
+            return None
+        return math.ceil(self.play.seconds_left)
+
+    def watch(self) -> object:
+        chat, time = self.chat, self.time
+        return (
+            (self._facts_for, self.players, self.notes, self.desk_note),
+            (self.countdown, notes.seconds_on_clock(self.play)),
+            self.session and self.session.revision,
+            chat and chat.fresh,
+            time and (time.rewinding, time.hurrying),
+        )
+
+    def build(self) -> Widget:
+        return Scenery(self).build()
+
+    # What the player can ask for.
+
+    @property
+    def may_pause(self) -> bool:
+        return self.play.owner and not self.play.outcome
+
+    @property
+    def paused(self) -> bool:
+        return self.time.paused if self.time else self.play.status.phase == "paused"
+
+    def toggle_pause(self) -> None:
+        if self.may_pause:
+            (self.time or self.play).pause(not self.paused)
+        elif not self.play.outcome:
+            self.app.toast("Only the room's owner can pause")
+
+    def back(self) -> None:
+        self.app.push(MatchMenu(self))
+
+    def leave(self) -> None:
+        if self.play.seats and not self.play.outcome:
+            self.app.push(confirm_leaving(self))
+        else:
+            self.close()
+
+    def open_chat(self) -> None:
+        if self.chat:
+            self.set_focus(self.chat.field)
+
+    def close_chat(self) -> None:
+        self.set_focus(None)
+
+    def set_focus(self, widget: Widget | None) -> None:
+        self.chatting = self.chat is not None and widget is self.chat.field
+        if widget:
+            self.app.release_keys()
+        super().set_focus(widget)
+
+    def shortcuts(self) -> dict[str, tuple[str, Callable[[], object]]]:
+        """By action: a label for each of the window's own keys that applies here, and its deed."""
+        found: dict[str, tuple[str, Callable[[], object]]] = {}
+        if self.chat:
+            found["chat"] = "Chat", self.open_chat
+        if self.may_pause:
+            found["pause"] = "Resume" if self.paused else "Pause", self.toggle_pause
+        if time := self.time:
+            found["save"] = "Save", time.save
+            found["rewind"] = "Rewind", time.step_back
+            found["hurry"] = "Fast", lambda: time.hurry(not time.hurrying)
+            found["load"] = "Load", time.choose_save
+        return found
+
+    def help(self) -> Sequence[Widget]:
+        does = {
+            "chat": "chat",
+            "pause": "pause or resume",
+            "save": "save the game",
+            "rewind": "hold to rewind",
+            "hurry": "hold to fast-forward",
+            "load": "load a saved game",
+        }
+        rows = [(self.bindings.label(action), does[action]) for action in self.shortcuts()]
+        rows = [*self.looking_keys(), ("Esc", "menu"), *rows]
+        return [*self.desk.help(), KeyTable(rows)]
+
+    def looking_keys(self) -> list[tuple[str, str]]:
+        """For whoever is free to choose which of a race's screens is large."""
+        if not self.race or self.race.racing or self.play.recipe.seats == 1:
+            return []
+        back = "your own screen" if self.play.seats else "see them all"
+        return [("← → or click", "enlarge a screen"), ("↑", back)]
+
+    # Events.
+
+    def key_down(self, key: Key) -> bool:
+        action = self.bindings.action(key.name)
+        printable = len(key.name) == 1 or key.name == "SPACE"
+        if self.chatting:
+            if key.name in MENU_KEYS or (action == "chat" and not printable and not key.repeat):
+                self.close_chat()
+                return True
+            return super().key_down(key)
+        if key.name in MENU_KEYS:
+            self.back()
+        elif not (printable and self.desk.typing) and self._shortcut(key, action):
+            pass
+        elif self.race and self.looking_keys():
+            return self.race.key_down(key)
+        else:
+            return self._online and self.desk.key_down(key)
+        return True
+
+    def _shortcut(self, key: Key, action: str | None) -> bool:
+        shortcuts = self.shortcuts()
+        if action != "pause" and action not in shortcuts:
+            return False
+        if key.repeat or (key.name == "TAB" and key.alt):
+            return True
+        if action == "pause":
+            self.toggle_pause()
+        elif self.time and action == "rewind":
+            self.desk.interrupt()
+            self.time.rewind(True)
+        elif self.time and action == "hurry":
+            self.time.hurry(True)
+        else:
+            shortcuts[action][1]()
+        return True
+
+    def key_up(self, key: Key) -> None:
+        action = self.bindings.action(key.name)
+        if self.time and action == "rewind":
+            self.time.rewind(False)
+        elif self.time and action == "hurry":
+            self.time.hurry(False)
+        if not self.session or self.session.play is self.play:
+            self.desk.key_up(key)
+
+    def text(self, text: str) -> None:
+        if self.chatting:
+            super().text(text)
+        elif self._online:
+            self.desk.text(text)
+
+    def _click(self, x: int, y: int, button: MouseButton, dragging: bool) -> None:
+        if self.chatting:
+            self.close_chat()
+        elif self.race and self.looking_keys():
+            self.race.enlarge(None)
+        else:
+            self.desk.click(x, y, button, dragging)
+
+    def _hover(self, x: int, y: int) -> None:
+        self.desk.hover(x, y)

@@ -1,0 +1,38 @@
+"""The window's one sound output."""
+
+import logging
+from collections.abc import Sequence
+
+from client.settings import Settings
+from client.window.match.stream import Stream
+from shared.sound import Samples
+
+log = logging.getLogger(__name__)
+
+
+class Speaker:
+    """Opens the device at the first sound, and is silent if there is none."""
+
+    def __init__(self, settings: Settings) -> None:
+        self.stream = Stream()
+        self._settings = settings
+        self._tried = False
+        self._player: object = None
+
+    def play(self, ticks: Sequence[Samples]) -> None:
+        # Squared, so that equal steps of the setting sound about equal.
+        self.stream.gain = 0.0 if self._settings.muted else (self._settings.volume / 100) ** 2
+        if ticks and not self._tried:
+            self._tried = True
+            self._open()
+        if self._player:
+            self.stream.put(ticks)
+
+    def _open(self) -> None:
+        # Each driver fails in its own way, and none of them is a reason to stop playing.
+        try:
+            from client.window.match import device
+
+            self._player = device.play(self.stream) if device.present() else None
+        except Exception as error:
+            log.warning("there will be no sound: %s", error)
