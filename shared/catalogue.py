@@ -4,10 +4,11 @@ from shared.errors import Refused
 from shared.game import Game
 from shared.games.digger.game import GAME as DIGGER
 from shared.games.percy.game import GAME as PERCY
+from shared.games.spacer.game import GAME as SPACER
 from shared.machines.spectrum.game import GAME as SPECTRUM
 from shared.machines.vz200.game import GAME as VZ200
 
-GAMES: tuple[Game, ...] = (PERCY, DIGGER, VZ200, SPECTRUM)
+GAMES: tuple[Game, ...] = (PERCY, SPACER, DIGGER, VZ200, SPECTRUM)
 
 
 def find(game_id: str) -> Game:

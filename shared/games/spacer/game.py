@@ -1,0 +1,22 @@
+"""SPACER's entry in the catalogue."""
+
+from shared.controls import Controls, Stick
+from shared.game import ClockGame
+from shared.games.spacer.bot import Pilot
+from shared.games.spacer.simulation import DOWN, LEFT, RIGHT, UP, Spacer
+from shared.simulation import SEATS_MAX
+
+GAME = ClockGame(
+    id="spacer",
+    title="SPACER",
+    blurb="Race across ten rainbow universes and run over the cybermen.",
+    credit="An independent re-creation of Bushy's SPACER (2020) for the VZ200.",
+    seats={"race": range(1, SEATS_MAX + 1), "shared": range(1, SEATS_MAX + 1)},
+    keys=(("Arrows", "fly to the digit"), ("Q A M ,", "up, down, left, right")),
+    create=Spacer,
+    controls=Controls(
+        keys={"Q": UP, "A": DOWN, "M": LEFT, ",": RIGHT},
+        sticks={"Q A M ,": Stick(UP, DOWN, LEFT, RIGHT, 0)},
+    ),
+    bot=Pilot,
+)
