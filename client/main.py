@@ -48,6 +48,29 @@ def _rooms(arguments: argparse.Namespace) -> None:
     list_rooms(Address.parse(arguments.address), arguments.json, arguments.trust_new_certificate)
 
 
+def _servers(arguments: argparse.Namespace) -> None:
+    from client.headless.servers import list_servers
+
+    list_servers(arguments.wait, arguments.json)
+
+
+def _replay(arguments: argparse.Namespace) -> None:
+    for flag, needed in ("json", "verify"), ("start", "gif"), ("length", "gif"):
+        if getattr(arguments, flag) and not getattr(arguments, needed):
+            raise Refused(f"--{flag} needs --{needed}")
+    if not (arguments.verify or arguments.gif):
+        from client.window import launch
+
+        launch.replay(arguments.file)
+        return
+    from client.headless.replay import export_gif, verify_file
+
+    if arguments.verify:
+        verify_file(arguments.file, arguments.json)
+    if arguments.gif:
+        export_gif(arguments.file, arguments.gif, arguments.start, arguments.length)
+
+
 def _run(arguments: argparse.Namespace) -> None:
     headless, seed = arguments.headless, arguments.seed
     for flag in "frames", "until_ready", "keys", "screenshot", "json":
@@ -129,6 +152,12 @@ def _parser() -> Parser:
         join.add_argument("--room", metavar="R", help="a room's id or name")
         join.add_argument("--name", metavar="N", help="your name")
 
+    servers = commands.add_parser("servers", parents=[printing], help="list servers on the LAN")
+    servers.set_defaults(action=_servers)
+    servers.add_argument(
+        "--wait", type=whole_number(1, 60), default=3, metavar="S", help="seconds (default 3)"
+    )
+
     rooms = commands.add_parser("rooms", parents=[remote, printing, trusting], help="list rooms")
     rooms.set_defaults(action=_rooms)
 
@@ -158,6 +187,15 @@ def _parser() -> Parser:
     add("--ticks", type=count, metavar="N", help="stop after N steps")
     add("--fast", action="store_true", help="no thinking time, animation or countdown")
     add("--room-password", default="", metavar="P")
+
+    replay = commands.add_parser("replay", parents=[printing], help="play a replay")
+    replay.set_defaults(action=_replay)
+    add = replay.add_argument
+    add("file", type=Path, metavar="FILE", help="a .zcr file")
+    add("--verify", action="store_true", help="simulate it again, and check digests and outcome")
+    add("--gif", type=Path, metavar="FILE", help="save a clip")
+    add("--start", type=count, default=0, metavar="S", help="seconds before the clip")
+    add("--length", type=whole_number(1, 600), metavar="S", help="its seconds (default 20)")
     return parser
 
 

@@ -15,11 +15,13 @@ from shared.wire.records import File, Person, Room
 from shared.wire.replies import (
     Accepted,
     AnyReply,
+    Boards,
     Chat,
     Directory,
     Inside,
     Lent,
     Library,
+    Matches,
     Refusal,
     Status,
     Sync,
@@ -35,13 +37,13 @@ _cache = Cache(64 * 1024 * 1024)
 
 @dataclass(frozen=True)
 class Borrowed:
-    """A file of the host's library has arrived."""
+    """A file of the host's library, or a replay, has arrived."""
 
     name: str
     data: bytes
 
 
-Notice = Refusal | Chat | Library | Borrowed
+Notice = Refusal | Chat | Library | Boards | Matches | Borrowed
 
 
 class Session:
@@ -162,7 +164,7 @@ class Session:
             case Refusal(request="k"):
                 if self.play and self.play.predictor:
                     self.play.predictor.forget()
-            case Refusal() | Library():
+            case Refusal() | Library() | Boards() | Matches():
                 self._uploaded = None
                 self._notices.append(message)
             case Fetch():

@@ -13,9 +13,11 @@ from twisted.internet.error import CertificateError
 from shared import files
 from shared.errors import BadData
 
+FILE_NAME = "server.pem"
+
 
 def load_certificate(folder: Path) -> ssl.PrivateCertificate:
-    path = folder / "server.pem"
+    path = folder / FILE_NAME
     if not path.exists():
         files.write(path, _make(), private=True)
     try:
@@ -26,6 +28,11 @@ def load_certificate(folder: Path) -> ssl.PrivateCertificate:
             "which players will be asked to trust"
         ) from None
     return certificate
+
+
+def fingerprint(certificate: ssl.PrivateCertificate) -> str:
+    digest: bytes = certificate.digest("sha256")
+    return digest.decode().replace(":", "").lower()
 
 
 def _make() -> bytes:

@@ -5,18 +5,20 @@ from dataclasses import dataclass
 
 from lobby.directory import Directory
 from lobby.library import Library
-from lobby.limits import Limits
+from lobby.limits import MIB, Limits
 from lobby.people import Person
 from lobby.room import Plan
 from shared import catalogue
 from shared.errors import Refused
+from shared.files import PROGRAM_BYTES_MAX
 from shared.race import lane_recipe
 from shared.wire.content import Cache, Chunk, Fetch, Transfer
 from shared.wire.records import File, Setup
 from shared.wire.replies import Lent, Refusal
 from shared.wire.text import TITLE_MAX, one_line
 
-MIB = 1024 * 1024
+# What a client makes of a file at the limit may be a little larger than the file.
+CONTENT_BYTES_MAX = PROGRAM_BYTES_MAX + MIB
 
 
 @dataclass
@@ -40,6 +42,8 @@ class Depot:
     ) -> None:
         """Check a Setup, fetch from `person` the files that it needs, and call `then`."""
         self._uploads.pop(person, None)
+        if any(file.size > CONTENT_BYTES_MAX for file in setup.files.values()):
+            raise Refused(f"a program can be at most {PROGRAM_BYTES_MAX // MIB} MiB")
         _planned(setup, dict.fromkeys(setup.files, b""))
         setups = [setup, *(upload.setup for upload in self._uploads.values())]
         in_rooms = {
@@ -74,9 +78,10 @@ class Depot:
             catalogue.find(recipe.game).create(trial).close()
         upload.then(plan, now)
 
-    def lend(self, person: Person, name: str, now: float) -> None:
-        self._loans[person] = self._cache.put(self.library.read(name, now))
-        person.send(Lent(name, self._loans[person]))
+    def lend(self, person: Person, name: str, data: bytes, file: File | None = None) -> None:
+        if person.peer:
+            self._loans[person] = self._cache.put(data, file)
+            person.send(Lent(name, self._loans[person]))
 
     def serve(self, person: Person, fetch: Fetch) -> None:
         """Only a file of one's own room, or the one borrowed."""

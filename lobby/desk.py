@@ -5,18 +5,18 @@ from functools import partial
 
 from lobby.depot import Depot
 from lobby.directory import Directory
-from lobby.door import Door
+from lobby.door import Door, lock_for
 from lobby.limits import RATE_WINDOW_S, Limits, Rate
 from lobby.people import Person, tell
 from lobby.room import Plan, Room
-from lobby.table import Resources, Table
+from lobby.table import Resources
 from shared.errors import Refused
 from shared.pacing.clock import ClockMatch
-from shared.pacing.turns import TurnMatch
 from shared.simulation import OWNER
 from shared.wire import requests as asks
 from shared.wire.content import Chunk, Fetch
-from shared.wire.replies import Chat, Library
+from shared.wire.records import File
+from shared.wire.replies import Boards, Chat, Library, Matches, Refusal
 from shared.wire.text import CHAT_MAX, TITLE_MAX, checked
 
 log = logging.getLogger(__name__)
@@ -66,7 +66,14 @@ class Desk:
             case asks.Browse():
                 person.send(Library(self._depot.library.names(now)))
             case asks.Borrow(name):
-                self._depot.lend(person, name, now)
+                self._depot.lend(person, name, self._depot.library.read(name, now))
+            case asks.Leaders():
+                person.send(Boards(self._resources.archive.boards))
+            case asks.History():
+                person.send(Matches(self._resources.archive.finished(person.player)))
+            case asks.Recall(match):
+                lend = partial(self._lend_replay, person, match)
+                self._resources.archive.read_replay(match, person.player, lend)
             case asks.Sit(seat):
                 self._room(person).sit(person, seat, now)
             case asks.Stand(heir):
@@ -87,11 +94,17 @@ class Desk:
             case asks.Remove(person_id):
                 self._remove(self._owned(person), person_id, now)
             case asks.Pause(paused):
-                _table(self._owned(person)).match.pause(paused, now)
+                self._owned(person).pause(paused, now)
             case asks.Command(kind, seat):
-                _table(self._owned(person)).match.command(kind, seat)
+                self._owned(person).running().match.command(kind, seat)
             case _:
                 raise Refused("you have said hello already")
+
+    def _lend_replay(self, person: Person, match: str, found: tuple[File, bytes] | None) -> None:
+        if found:
+            self._depot.lend(person, f"{match}.zcr", found[1], found[0])
+        else:
+            person.send(Refusal("recall", "refused", "that replay is gone from the server"))
 
     def _room(self, person: Person) -> Room:
         if not (room := self._directory.room_of(person)):
@@ -128,7 +141,7 @@ class Desk:
             owner,
             self._resources,
             directory.note_room,
-            create.password,
+            lock_for(create.password),
             create.watchable,
         )
         directory.rooms[room.id] = room
@@ -144,7 +157,9 @@ class Desk:
         seat = None if join.watch else room.seat_awaiting(person)
         if seat is None:
             assert person.peer
-            self._door.check_password(person.peer, join.password, room.password, "that room", now)
+            self._door.check_password(
+                person.peer.address, join.password, room.lock, "that room", now
+            )
             seat = None if join.watch else room.open_seat()
             if seat is None and not room.watchable:
                 raise Refused("that room has no seat to take, and admits no spectators", "full")
@@ -193,7 +208,7 @@ class Desk:
         room = self._room(person)
         if (seat := room.members[person]) is None:
             raise Refused("a spectator cannot play", "spectator")
-        if not isinstance(match := _table(room).match, ClockMatch):
+        if not isinstance(match := room.running().match, ClockMatch):
             raise Refused("this game takes orders, not keys")
         match.heard(seat, now)
         match.press(seat, keys.tick, keys.bits)
@@ -205,12 +220,4 @@ class Desk:
             raise Refused(
                 "a spectator cannot play" if watching else "that is not your seat", "spectator"
             )
-        if not isinstance(match := _table(room).match, TurnMatch):
-            raise Refused("this game takes keys, not orders")
-        person.send(match.order(order.tick, order.seat, order.draft, order.sealed))
-
-
-def _table(room: Room) -> Table:
-    if not room.table:
-        raise Refused("no match is being played", "late")
-    return room.table
+        room.running().order(person, order)

@@ -1,5 +1,6 @@
 """The people and rooms of the lobby, and telling everyone how they change."""
 
+from collections.abc import Callable
 from itertools import count
 
 from lobby.people import Person, tell
@@ -10,7 +11,9 @@ PUBLISH_EVERY_S = 0.2  # Changes are gathered, so that a crowd costs one message
 
 
 class Directory:
-    def __init__(self) -> None:
+    def __init__(self, keep: Callable[[Room], None]) -> None:
+        """`keep` is given each room that changes."""
+        self._keep = keep
         self.people: dict[int, Person] = {}
         self.rooms: dict[int, Room] = {}
         self.person_ids, self.room_ids = count(1), count(1)
@@ -27,6 +30,7 @@ class Directory:
 
     def note_room(self, room: Room) -> None:
         self._rooms_changed.add(room.id)
+        self._keep(room)
 
     def everything(self) -> replies.Directory:
         people = [person.record() for person in self.people.values() if person.name]

@@ -6,6 +6,7 @@ import ipaddress
 import secrets
 from collections.abc import Collection
 
+from lobby.archive.folder import Archive
 from lobby.directory import Directory
 from lobby.limits import Limits, Rate
 from lobby.people import Peer, Person
@@ -16,10 +17,22 @@ from shared.wire.requests import PROTOCOL, Hello, Versions
 from shared.wire.text import NAME_MAX, checked, one_line
 
 
+def lock_for(password: str) -> bytes:
+    """What is kept in place of a password. Empty for none."""
+    return hashlib.sha256(password.encode(errors="replace")).digest() if password else b""
+
+
 class Door:
-    def __init__(self, directory: Directory, limits: Limits, password: str) -> None:
-        self._directory, self._limits, self._password = directory, limits, password
+    def __init__(
+        self, directory: Directory, archive: Archive, limits: Limits, password: str
+    ) -> None:
+        self._directory, self._archive, self._limits = directory, archive, limits
+        self.lock = lock_for(password)
         self.wrong_passwords = Rate(limits.wrong_passwords, 60)
+
+    @property
+    def locked(self) -> bool:
+        return bool(self.lock)
 
     def check_room_for(self, peer: Peer, others: Collection[Peer]) -> None:
         limits = self._limits
@@ -30,16 +43,19 @@ class Door:
         if sum(other.address == peer.address for other in others) >= limits.connections_per_address:
             raise Refused("the server has too many connections from your address", "full")
 
-    def check_password(self, peer: Peer, given: str, wanted: str, what: str, now: float) -> None:
-        if not wanted:
+    def check_password(self, address: str, given: str, lock: bytes, what: str, now: float) -> None:
+        if not lock:
             return
         if not given:
             raise Refused(f"{what} needs a password", "password")
-        if self.wrong_passwords.spent(peer.address, now):
+        if self.wrong_passwords.spent(address, now):
             raise Refused("too many wrong passwords: wait a minute", "rate")
-        if not hmac.compare_digest(given.encode(), wanted.encode(errors="replace")):
-            self.wrong_passwords.allow(peer.address, now)
+        if not hmac.compare_digest(lock_for(given), lock):
+            self.wrong_passwords.allow(address, now)
             raise Refused(f"that is not the password of {what}", "password")
+
+    def check_entry(self, address: str, password: str, now: float) -> None:
+        self.check_password(address, password, self.lock, "this server", now)
 
     def admit(self, peer: Peer, body: bytes, now: float) -> Person:
         """The person, new or returning, whom a first message speaks for."""
@@ -53,17 +69,17 @@ class Door:
             )
         hello = unpack(body, Hello, "the hello")
         player = hashlib.sha256(hello.secret).hexdigest()
-        people = self._directory.people.values()
-        for person in people:
+        if player in self._archive.bans:
+            raise Refused("the host has banned you from this server", "banned")
+        for person in self._directory.people.values():
             if person.player == player and hmac.compare_digest(person.token, hello.token):
                 return person
-        self.check_password(peer, hello.password, self._password, "this server", now)
-        try:
-            name = hello.name and checked(hello.name, "a name", NAME_MAX)
-        except Refused as refusal:
-            raise Refused(str(refusal), "name") from None
-        if name and any(
-            p.name.casefold() == name.casefold() and p.player != player for p in people
-        ):
-            raise Refused(f"someone else here is called {name}: choose another name", "name")
+        self.check_entry(peer.address, hello.password, now)
+        name = ""
+        if hello.name:
+            try:
+                name = checked(hello.name, "a name", NAME_MAX)
+            except Refused as refusal:
+                raise Refused(str(refusal), "name") from None
+            self._archive.claim(name, player)
         return Person(next(self._directory.person_ids), name, player, secrets.token_bytes(16))

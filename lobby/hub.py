@@ -1,7 +1,6 @@
 """The whole server without its sockets: bytes and the time go in, and bytes go out to links."""
 
 import logging
-import secrets
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -12,7 +11,8 @@ from lobby.directory import Directory
 from lobby.door import Door
 from lobby.library import Library
 from lobby.limits import Limits, Rate
-from lobby.people import Peer, Person
+from lobby.people import Peer, Person, tell
+from lobby.recovery import keep, recover
 from lobby.room import Room
 from lobby.table import Resources
 from shared import VERSION
@@ -20,7 +20,7 @@ from shared.codec import unpack
 from shared.errors import BadData, Refused, ZedcadeError
 from shared.simulation import TICKS_PER_SECOND
 from shared.wire.framing import Link, frame, tag_of
-from shared.wire.replies import Goodbye, Inside, Pong, Refusal, Welcome
+from shared.wire.replies import Chat, Goodbye, Inside, Pong, Refusal, Welcome
 from shared.wire.requests import PROTOCOL, AnyRequest, Bye, Ping
 
 log = logging.getLogger(__name__)
@@ -35,27 +35,35 @@ class Hub:
     def __init__(
         self,
         name: str,
+        resources: Resources,
         password: str = "",
         limits: Limits | None = None,
         library: Path | None = None,
-        resources: Resources | None = None,
     ) -> None:
         self.name = name
         self.limits = limits = limits or Limits()
         self.peers: dict[Peer, None] = {}
-        self.directory = Directory()
-        self._resources = resources or Resources(partial(secrets.randbits, 63))
-        self._door = Door(self.directory, limits, password)
+        self.after_tick: list[Callable[[float], None]] = []
+        self.archive = resources.archive
+        self.directory = Directory(partial(keep, resources=resources))
+        self._resources = resources
+        self.door = Door(self.directory, self.archive, limits, password)
         self._depot = Depot(self.directory, Library(library), limits)
-        self.desk = Desk(self.directory, self._door, self._depot, self._resources, limits)
+        self.desk = Desk(self.directory, self.door, self._depot, self._resources, limits)
         self._message_rate = Rate(limits.messages)
         self._swept_at = float("-inf")
         self._worked_s = self._resources.stopwatch()
 
+    def recover(self, now: float) -> None:
+        recover(self.directory, self._resources, now)
+
+    def announce(self, text: str) -> None:
+        tell((person for person in self.directory.people.values() if person.name), Chat("", text))
+
     def connect(self, link: Link, address: str, now: float) -> Peer:
         peer = Peer(link, address, now, now)
         try:
-            self._door.check_room_for(peer, self.peers)
+            self.door.check_room_for(peer, self.peers)
             self.peers[peer] = None
         except Refused as refusal:
             self.dismiss(peer, refusal.code, str(refusal), now)
@@ -103,15 +111,25 @@ class Hub:
         del self.directory.people[person.id]
         self.directory.note_person(person)
 
+    def expel(self, person: Person, code: str, text: str, now: float) -> None:
+        """Put someone off the server, holding no seat for them."""
+        self.desk.leave(person, now, text)
+        if person.peer:
+            self.dismiss(person.peer, code, text, now)
+        else:
+            self._forget(person, now)
+
     def _greet(self, peer: Peer, body: bytes, now: float) -> None:
-        person = self._door.admit(peer, body, now)
+        person = self.door.admit(peer, body, now)
         if old := person.peer:
             old.person = None  # So that its closing does not free the seat.
             self.dismiss(old, "displaced", "you have connected again from somewhere else", now)
         peer.person, person.peer = person, peer
         self.directory.people[person.id] = person
         self.directory.note_person(person)
-        log.info("%r is here, from %s", person.name, peer.address)
+        log.info(
+            "%s is here, from %s", repr(person.name) if person.name else "a visitor", peer.address
+        )
         person.send(Welcome(PROTOCOL, VERSION, self.name, person.id, person.token))
         person.send(self.directory.everything())
         if room := self.directory.room_of(person):
@@ -152,6 +170,8 @@ class Hub:
 
     def advance(self, now: float) -> None:
         """Call fifty times a second."""
+        if warning := self.archive.advance(now):
+            self.announce(warning)
         for room in list(self.directory.rooms.values()):
             self._guard(room, partial(room.advance, now))
         if now - self._swept_at >= SWEEP_EVERY_S:
@@ -159,6 +179,8 @@ class Hub:
             self._swept_at = now
             self._sweep(now)
         self.directory.publish(now)
+        for listener in self.after_tick:
+            listener(now)
 
     def _guard(self, room: Room, action: Callable[[], None]) -> None:
         """A fault in one match ends only that match."""
@@ -191,15 +213,19 @@ class Hub:
         desk = self.desk
         for rate in (
             self._message_rate,
-            self._door.wrong_passwords,
+            self.door.wrong_passwords,
             desk.chat_rate,
             desk.action_rate,
         ):
             rate.forget_old(now)
 
     def shut_down(self, now: float) -> None:
+        """Running matches stay in the archive, and go on at the next start."""
         for peer in list(self.peers):
             self.dismiss(peer, "shutdown", "the host has stopped the server", now)
+        for room in self.directory.rooms.values():
+            if room.table:
+                room.table.journal.flush()
 
 
 def _code(error: ZedcadeError) -> str:

@@ -2,23 +2,30 @@
 
 from collections import deque
 from collections.abc import Hashable
-from dataclasses import dataclass
+from typing import Annotated
+
+from msgspec import Meta, Struct
+
+MIB = 1024 * 1024
+
+Count = Annotated[int, Meta(ge=1, le=1_000_000)]
+Seconds = Annotated[float, Meta(gt=0, le=86_400)]
 
 
-@dataclass(frozen=True)
-class Limits:
-    connections: int = 2000
-    connections_per_address: int = 64  # Loopback is exempt.
-    rooms: int = 200
-    handshake_s: float = 10
-    silence_s: float = 15  # Without even a heartbeat.
-    seat_hold_s: float = 120
-    chat_lines: int = 5  # This and the next two are counts in RATE_WINDOW_S.
-    actions: int = 30
-    messages: int = 1500
-    wrong_passwords: int = 10  # In a minute, from one address.
-    content_mib: int = 128  # Of programs in rooms or on their way there. As much again is cached.
-    upload_s: float = 120
+class Limits(Struct, frozen=True, forbid_unknown_fields=True):
+    connections: Count = 2000
+    connections_per_address: Count = 64  # Loopback is exempt.
+    rooms: Count = 200
+    handshake_s: Seconds = 10
+    silence_s: Annotated[float, Meta(ge=3, le=86_400)] = 15  # Without even a heartbeat.
+    seat_hold_s: Seconds = 120
+    chat_lines: Count = 5  # This and the next two are counts in RATE_WINDOW_S.
+    actions: Count = 30
+    messages: Count = 1500
+    wrong_passwords: Count = 10  # In a minute, from one address.
+    content_mib: Count = 128  # Of programs in rooms or on their way. As much again is cached.
+    upload_s: Seconds = 120
+    replays_mib: Count = 1024
 
 
 RATE_WINDOW_S = 5

@@ -7,14 +7,22 @@ import os
 import socket
 import sys
 import time
+from contextlib import closing
 from pathlib import Path
 from typing import Any
 
+from msgspec import structs
 from twisted.logger import STDLibLogObserver, globalLogBeginner
 
-from lobby.certificate import load_certificate
+from lobby.admin.actions import ACTIONS
+from lobby.admin.command import administer
+from lobby.admin.control import serve_admin
+from lobby.archive.folder import Archive
+from lobby.certificate import fingerprint, load_certificate
+from lobby.config import DEFAULT_WEB_PORT, FILE_NAME, Config, read_config
 from lobby.hub import Hub
 from lobby.network import serve
+from lobby.table import Resources
 from shared import VERSION
 from shared.command_line import Parser, run_command, whole_number
 from shared.errors import Refused
@@ -26,17 +34,42 @@ log = logging.getLogger(__name__)
 
 
 def _parser() -> Parser:
+    # Nothing has a default here, so that only what was typed overrides the configuration.
+    places = Parser(add_help=False, argument_default=argparse.SUPPRESS)
+    places.add_argument("--data-dir", metavar="DIR", help="where the server keeps everything")
+    places.add_argument("--config", metavar="FILE", help=f"default: {FILE_NAME} in the data folder")
     parser = Parser(
         prog="zedcade-server",
         description="Host a Zedcade lobby. Set ZEDCADE_PASSWORD to ask players for a password.",
+        parents=[places],
+        argument_default=argparse.SUPPRESS,
     )
-    add = parser.add_argument
+    add, port = parser.add_argument, whole_number(0, 65535)
     add("--version", action="version", version=VERSION)
-    add("--host", default="", help="the address to listen on (default: all)")
-    add("--port", type=whole_number(0, 65535), default=DEFAULT_PORT, help="0 picks a free one")
-    add("--name", help="the server's name (default: this computer's)")
-    add("--data-dir", type=Path, metavar="DIR", help="for the certificate and the library")
+    add("--host", metavar="H", help="the address to listen on (default: all)")
+    add("--port", type=port, help=f"default {DEFAULT_PORT}; 0 picks a free one")
+    add("--web-port", type=port, metavar="PORT", help=f"for browsers (default {DEFAULT_WEB_PORT})")
+    add("--name", metavar="N", help="the server's name (default: this computer's)")
+    add("--no-announce", dest="announce", action="store_false", help="stay off the LAN's lists")
+
+    commands = parser.add_subparsers(metavar="COMMAND")
+    admin = commands.add_parser("admin", parents=[places], help="manage a server on this computer")
+    actions = admin.add_subparsers(dest="action", metavar="ACTION", required=True)
+    described = {name: (action.argument, action.help) for name, action in ACTIONS.items()}
+    for name, (argument, summary) in {**described, "backup": ("ZIP", "copy the data")}.items():
+        action = actions.add_parser(name, parents=[places], help=summary)
+        action.set_defaults(argument="")
+        if argument:
+            action.add_argument("argument", metavar=argument)
     return parser
+
+
+def _configuration(typed: dict[str, Any]) -> tuple[Config, Path]:
+    folder = Path(typed.get("data_dir") or data_folder() / "server")
+    path = Path(typed.get("config") or folder / FILE_NAME)
+    config = read_config(path) if "config" in typed or os.path.exists(path) else Config()  # noqa: PTH110
+    config = structs.replace(config, **{k: v for k, v in typed.items() if hasattr(config, k)})
+    return config, Path(config.data_dir or folder)
 
 
 def _host(asked: str) -> str:
@@ -54,30 +87,45 @@ def _host(asked: str) -> str:
     raise Refused(f"ZEDCADE_LOCAL keeps the server on loopback, which {asked} is not")
 
 
-def _run(arguments: argparse.Namespace) -> None:
+def _serve(config: Config, archive: Archive) -> None:
     from twisted.internet import reactor as installed
 
     reactor: Any = installed
     reactor.seconds = time.monotonic  # Timers on the wall clock stall when it is set back.
-    logging.basicConfig(level=logging.INFO, format="%(asctime)s %(levelname)s %(message)s")
-    logging.getLogger("twisted").setLevel(logging.WARNING)
-    observer: Any = STDLibLogObserver()
-    globalLogBeginner.beginLoggingTo([observer], redirectStandardIO=False)
+    name = checked(config.name or socket.gethostname()[:TITLE_MAX], "the name", TITLE_MAX)
+    password = os.environ.get("ZEDCADE_PASSWORD") or config.password
+    library = Path(config.library or archive.folder / "library")
+    host = _host(config.host)
+    certificate = load_certificate(archive.folder)
+    hub = Hub(name, Resources(archive), password, config.limits, library)
+    address = serve(reactor, hub, certificate, Address(host, config.port))
+    serve_admin(reactor, hub)
+    hub.recover(time.monotonic())
 
-    name = checked(arguments.name or socket.gethostname()[:TITLE_MAX], "the name", TITLE_MAX)
-    folder = arguments.data_dir or data_folder() / "server"
-    where = Address(_host(arguments.host), arguments.port)
-    certificate = load_certificate(folder)
-    hub = Hub(name, os.environ.get("ZEDCADE_PASSWORD", ""), library=folder / "library")
-    address = serve(reactor, hub, certificate, where)
     print(f"listening on {address}", flush=True)
-    hosts = [address.host] if where.host else own_addresses()
+    hosts = [address.host] if host else own_addresses()
     log.info("friends join with: %s", " or ".join(str(Address(h, address.port)) for h in hosts))
-    log.info("certificate %s", certificate.digest("sha256").decode().replace(":", "").lower())
-    log.info("programs in %s are offered to players", folder / "library")
+    log.info("certificate %s", fingerprint(certificate))
+    log.info("data in %s; programs in %s are offered to players", archive.folder, library)
     reactor.run()
 
 
+def _run(typed: dict[str, Any]) -> None:
+    config, folder = _configuration(typed)
+    if "action" in typed:
+        print(administer(folder, config.limits, typed["action"], typed["argument"]))
+        return
+    logging.basicConfig(
+        level=config.log_level.upper(), format="%(asctime)s %(levelname)s %(message)s"
+    )
+    logging.getLogger("twisted").setLevel(logging.WARNING)
+    observer: Any = STDLibLogObserver()
+    globalLogBeginner.beginLoggingTo([observer], redirectStandardIO=False)
+    with closing(Archive(folder, config.limits.replays_mib)) as archive:
+        _serve(config, archive)
+    log.info("stopped")
+
+
 def main() -> None:
-    arguments = _parser().parse_args()
-    sys.exit(run_command("zedcade-server", lambda: _run(arguments)))
+    typed = vars(_parser().parse_args())
+    sys.exit(run_command("zedcade-server", lambda: _run(typed)))

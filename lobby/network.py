@@ -6,7 +6,7 @@ import socket
 import time
 from typing import Any
 
-from twisted.internet import protocol, ssl, task
+from twisted.internet import protocol, ssl, task, tcp
 from twisted.internet.error import CannotListenError
 from twisted.internet.interfaces import IPushProducer
 from twisted.protocols.tls import TLSMemoryBIOFactory
@@ -14,7 +14,7 @@ from twisted.python.failure import Failure
 from zope.interface import implementer
 
 from lobby.hub import Hub
-from shared.errors import ZedcadeError
+from shared.errors import Refused, ZedcadeError
 from shared.simulation import TICKS_PER_SECOND
 from shared.wire.address import Address
 
@@ -82,22 +82,31 @@ class _Connection(protocol.Protocol):
         pass
 
 
+class _Port(tcp.Port):
+    def createInternetSocket(self) -> socket.socket:
+        opened = super().createInternetSocket()
+        if self.interface == "::":  # Windows would otherwise leave IPv4 out.
+            opened.setsockopt(socket.IPPROTO_IPV6, socket.IPV6_V6ONLY, 0)
+        return opened
+
+
 def listen(reactor: Any, host: str, port: int, factory: Any) -> Address:
-    """Serve a port. An empty `host` means every interface."""
+    """Serve a port. An empty `host` means every interface, by IPv4 and where possible IPv6."""
+    host = host or ("::" if socket.has_dualstack_ipv6() else "0.0.0.0")
     try:
-        interface = host and socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)[0][4][0]
-        port = reactor.listenTCP(port, factory, BACKLOG, interface).getHost().port
+        host = str(socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)[0][4][0])
+        listener: Any = _Port(port, factory, BACKLOG, host, reactor)
+        listener.startListening()
     except (OSError, UnicodeError, CannotListenError) as failure:
-        cause = getattr(failure, "socketError", failure)
-        where = Address(host or "0.0.0.0", port)
-        if getattr(cause, "errno", None) == errno.EADDRINUSE:
-            raise ZedcadeError(
-                f"port {port} is in use, perhaps by another Zedcade server: choose another port"
+        error = getattr(failure, "socketError", failure)
+        if getattr(error, "errno", None) == errno.EADDRINUSE:
+            raise Refused(
+                f"port {port} is in use, perhaps by another Zedcade server: choose another port",
+                "in-use",
             ) from None
-        raise ZedcadeError(
-            f"cannot listen on {where}: {getattr(cause, 'strerror', cause)}"
-        ) from None
-    return Address(str(interface or "0.0.0.0"), port)
+        cause = getattr(error, "strerror", error)
+        raise ZedcadeError(f"cannot listen on {Address(host, port)}: {cause}") from None
+    return Address(host, listener.getHost().port)
 
 
 def serve(reactor: Any, hub: Hub, certificate: ssl.PrivateCertificate, where: Address) -> Address:
@@ -113,9 +122,11 @@ def serve(reactor: Any, hub: Hub, certificate: ssl.PrivateCertificate, where: Ad
             log.exception("a tick failed")
 
     def shut_down() -> Any:
+        loop.stop()
         hub.shut_down(time.monotonic())
         return task.deferLater(reactor, 0.2)  # Time for the goodbyes to leave.
 
-    task.LoopingCall(advance).start(1 / TICKS_PER_SECOND)
+    loop = task.LoopingCall(advance)
+    reactor.callWhenRunning(loop.start, 1 / TICKS_PER_SECOND)
     reactor.addSystemEventTrigger("before", "shutdown", shut_down)
     return address

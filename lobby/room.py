@@ -1,17 +1,20 @@
 """The rules of a room: who is in it, who owns it, and when its matches start and end."""
 
 import logging
+import time
 from collections.abc import Callable
 from dataclasses import dataclass
 
 from msgspec import structs
 
+from lobby.archive.store import Result
 from lobby.people import Person, tell
-from lobby.seats import Seat, resized, seat_for
+from lobby.seats import Seat, names_at, resized, seat_for
 from lobby.table import Resources, Table
 from shared import catalogue
 from shared.errors import Refused
 from shared.game import ClockGame
+from shared.replay import Header
 from shared.simulation import Outcome, Recipe
 from shared.timeline import Timeline
 from shared.wire import records
@@ -40,23 +43,25 @@ class Room:
         owner: Person,
         resources: Resources,
         on_change: Callable[["Room"], None],
-        password: str = "",
+        lock: bytes = b"",
         watchable: bool = True,
     ) -> None:
         self.id, self.name, self.plan, self.owner = room_id, name, plan, owner
-        self.password, self.watchable = password, watchable
+        self.lock, self.watchable = lock, watchable  # The lock is a hash of its password.
         self.seats = resized([], plan.recipe.seats)
         self.members: dict[Person, int | None] = {}  # With their seats, longest here first.
         self.state: records.RoomState = "waiting"
         self.table: Table | None = None
         self.banned: set[str] = set()  # Players.
         self.visitors: dict[int, str] = {}  # Recent members' players, to ban one who has left.
+        self.fast = self.paused = False
         self._resources = resources
         self._on_change = on_change
         self._outcome: Outcome | None = None
         self._played_by: tuple[str, ...] = ()
         self._rematch = False
-        self._fast = False
+        self._last_table: Table | None = None  # For those who were cut off as it ended.
+        self._gathering = False  # After a restart, until the players are back.
 
     def record(self) -> records.Room:
         recipe = self.plan.recipe
@@ -72,7 +77,7 @@ class Room:
             self.owner.id,
             tuple(seat.record(number) for number, seat in enumerate(self.seats)),
             sum(seat is None and bool(person.peer) for person, seat in self.members.items()),
-            bool(self.password),
+            bool(self.lock),
             self.watchable,
             game.rules,
             game.engine,
@@ -106,8 +111,13 @@ class Room:
             if self.seats[seat].person is self.owner:
                 self.owner = person
             self._put(seat, seat_for(person), now)
+        self._reseated([person], now)
+
+    def _reseated(self, moved: list[Person], now: float) -> None:
         self._changed()
-        self.sync(person, now)
+        if self.table:
+            for person in moved:
+                self.sync(person, now)
 
     def leave(self, person: Person, now: float, reason: str = "") -> None:
         number = self.members.pop(person)
@@ -131,6 +141,8 @@ class Room:
     def sync(self, person: Person, now: float) -> None:
         if self.table and person.peer:
             self.table.sync(person, self.members, now)
+        elif self._last_table and person.peer:
+            self._last_table.sync(person, {person: None}, now)
 
     def _put(self, number: int, seat: Seat, now: float) -> None:
         self.seats[number] = seat
@@ -166,8 +178,7 @@ class Room:
         if own is not None:
             self._vacate(own, now)
         self._put(number, seat_for(person), now)
-        self._changed()
-        self.sync(person, now)
+        self._reseated([person], now)
 
     def stand(self, person: Person, heir_id: int | None, now: float) -> None:
         if (number := self.members[person]) is None:
@@ -184,9 +195,7 @@ class Room:
             if self.plan.recipe.mode == "race":
                 self._between_matches("hand over a race")
             self._put(number, seat_for(heir), now)
-        self._changed()
-        for moved in filter(None, (person, heir)):
-            self.sync(moved, now)
+        self._reseated([person, heir] if heir else [person], now)
 
     def set_bot(self, number: int, bot: bool, now: float) -> None:
         if (seat := self._seat(number)).person:
@@ -213,6 +222,7 @@ class Room:
 
     def configure(self, plan: Plan) -> None:
         self._between_matches("change the game")
+        self._clear_last_table()
         self.plan, self.state, self._rematch = plan, "waiting", False
         self.seats = resized(self.seats, plan.recipe.seats)
         for seat in self.seats:
@@ -244,38 +254,89 @@ class Room:
         seats = self._line_up()
         if waiting := self._not_ready():
             raise Refused(f"not everyone is ready: waiting for {', '.join(waiting)}")
-        seed = self._resources.entropy()
-        timeline = Timeline(structs.replace(self.plan.recipe, seats=len(seats), seed=seed))
-        self.table = Table(timeline, self.plan.files, self._resources, fast, now)
-        self.seats, self.state, self._outcome, self._fast = seats, "playing", None, fast
+        resources, plan = self._resources, self.plan
+        timeline = Timeline(
+            structs.replace(plan.recipe, seats=len(seats), seed=resources.entropy())
+        )
+        bots = tuple(number for number, seat in enumerate(seats) if seat.bot)
+        header = Header(timeline.recipe, timeline.game.engine, plan.title, names_at(seats), bots)
+        match = f"{resources.entropy():016x}"
+        journal = resources.archive.journal(match, header, timeline)
+        self.fast, self.paused = fast, False
+        log.info("room %d: match %s of %s starts", self.id, match, timeline.game.id)
+        self._play(Table(match, timeline, plan.files, journal, resources, fast, now), seats, now)
+
+    def go_on(self, table: Table, seats: list[Seat], now: float) -> None:
+        """Take up a match after a restart, paused until its players are back."""
+        self._gathering = True
+        table.match.pause(True, now)
+        self._play(table, seats, now)
+
+    def _play(self, table: Table, seats: list[Seat], now: float) -> None:
+        self._clear_last_table()
+        self.table, self.seats, self.state, self._outcome = table, seats, "playing", None
         for number, seat in enumerate(seats):
             self._put(number, seat, now)
-        log.info("room %d: match %s of %s starts", self.id, self.table.id, timeline.game.id)
-        self._changed()
-        for person in self.members:
-            self.sync(person, now)
+        self._reseated(list(self.members), now)
+
+    def running(self) -> Table:
+        if not self.table:
+            raise Refused("no match is being played", "late")
+        return self.table
+
+    def pause(self, paused: bool, now: float) -> None:
+        self.running().match.pause(paused, now)
+        self.paused, self._gathering = paused, False
+        self._on_change(self)
 
     def advance(self, now: float) -> None:
         if self.table:
+            if self._gathering and all(seat.holder != "dropped" for seat in self.seats):
+                self.pause(self.paused, now)
             self.table.advance(self.members, now)
-            if self.table.match.phase == "over":
+            if self.table.over:
                 self.finish(self.table.timeline.outcome())
         elif self._rematch and not self._not_ready():
             try:
-                self.start(self._fast, now)
+                self.start(self.fast, now)
             except Refused as refusal:
                 self.say(str(refusal))
 
     def finish(self, outcome: Outcome | None) -> None:
         """End the match. Without an outcome it was broken off."""
-        table, self.table, self._rematch = self.table, None, False
+        self._clear_last_table()
+        table, self.table, self._rematch, self._gathering = self.table, None, False, False
         self.state, self._outcome = "finished" if outcome else "waiting", outcome
-        self._played_by = tuple(seat.record(n).name for n, seat in enumerate(self.seats))
+        self._played_by = names_at(self.seats)
+        if table:
+            log.info("room %d: match %s ends at step %d", self.id, table.id, table.journal.tick)
+            table.journal.close(outcome)
+            self._resources.archive.record(self._result(table, outcome))
+            self._last_table = table
+        if not outcome:
+            self._clear_last_table()
         self.seats = [
             seat_for(seat.person) if seat.person else Seat(bot=seat.bot)
             for seat in resized(self.seats, self.plan.recipe.seats)
         ]
         self._changed()
+
+    def _result(self, table: Table, outcome: Outcome | None) -> Result:
+        recipe = self.plan.recipe
+        summary = records.Finished(
+            table.id,
+            recipe.game,
+            self.plan.title,
+            recipe.mode,
+            self._played_by,
+            table.journal.tick,
+            int(time.time()),
+            outcome,
+            table.timeline.cut_short,
+        )
+        return Result(summary, [seat.player for seat in self.seats], bool(self.lock))
+
+    def _clear_last_table(self) -> None:
+        table, self._last_table = self._last_table, None
         if table:
-            log.info("room %d: match %s ends at step %d", self.id, table.id, table.timeline.tick)
             table.timeline.close()

@@ -38,6 +38,10 @@ def seat_for(person: Person) -> Seat:
     return Seat(person, name=person.name, player=person.player)
 
 
+def names_at(seats: list[Seat]) -> tuple[str, ...]:
+    return tuple(seat.record(number).name for number, seat in enumerate(seats))
+
+
 def resized(seats: list[Seat], count: int) -> list[Seat]:
     """Free seats go first, then bots, then those who sit last."""
     kept = list(seats)

@@ -3,17 +3,22 @@
 import time
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from functools import partial
 
 from msgspec import structs
 
+from lobby.archive.folder import Archive
+from lobby.archive.journal import Journal
 from lobby.people import Person, tell
+from shared.errors import Refused
 from shared.pacing.clock import ClockMatch
 from shared.pacing.feed import Feed
-from shared.pacing.match import Entropy
+from shared.pacing.match import Entropy, fresh_entropy
 from shared.pacing.turns import TurnMatch
-from shared.timeline import Checkpoint, Timeline
+from shared.timeline import Checkpoint, Entry, Timeline
 from shared.wire.records import File, Presence
-from shared.wire.replies import Status, Sync
+from shared.wire.replies import Accepted, Status, Sync
+from shared.wire.requests import Order
 
 PINGS_EVERY_S = 2.0
 LAGGING_MS = 200
@@ -26,7 +31,8 @@ Audience = Mapping[Person, int | None]  # Everyone in the room, with their seat 
 class Resources:
     """What every match draws on."""
 
-    entropy: Entropy
+    archive: Archive
+    entropy: Entropy = fresh_entropy
     stopwatch: Callable[[], float] = time.thread_time
     share: float = 0.5  # Of a processor, for any one match.
 
@@ -34,18 +40,20 @@ class Resources:
 class Table:
     def __init__(
         self,
+        match_id: str,
         timeline: Timeline,
         files: dict[str, File],
+        journal: Journal,
         resources: Resources,
         fast: bool,
         now: float,
     ) -> None:
-        self.id = f"{resources.entropy():016x}"
-        self.timeline = timeline
+        self.id, self.timeline, self.journal = match_id, timeline, journal
         self.match: ClockMatch | TurnMatch
         if timeline.on_clock:
             self.match = ClockMatch(timeline, resources.entropy, fast, now, resources.stopwatch)
-            self.match.begin()
+            if timeline.tick == 0:
+                self.match.begin()
         else:
             self.match = TurnMatch(timeline, resources.entropy, fast, now)
         self._files = files
@@ -55,9 +63,26 @@ class Table:
         self._checkpoint: Checkpoint | None = None
         self._told: Status | None = None
         self._told_at = now
+        self._unrevealed: list[Entry] = []  # A turn, or a last step, on its way to the disk.
+        self._saving = False
+        self._unsynced: dict[Person, None] = {}  # Those who came meanwhile.
+
+    def order(self, person: Person, order: Order) -> None:
+        if not isinstance(self.match, TurnMatch):
+            raise Refused("this game takes keys, not orders")
+        held = self.match.order(order.tick, order.seat, order.draft, order.sealed)
+        self._resources.archive.keep_order(self.id, held, partial(person.send, held))
+
+    def restore_orders(self, orders: list[Accepted]) -> None:
+        for order in orders:
+            if isinstance(self.match, TurnMatch) and order.tick == self.timeline.tick + 1:
+                self.match.order(order.tick, order.seat, order.draft, order.sealed)
 
     def sync(self, person: Person, audience: Audience, now: float) -> None:
         """Bring someone up to date, however long the match has run."""
+        if self._unrevealed:
+            self._unsynced[person] = None
+            return
         timeline = self.timeline
         if not self._checkpoint or self._checkpoint.tick != timeline.tick:
             self._checkpoint = timeline.checkpoint()
@@ -72,9 +97,30 @@ class Table:
                 person.send(held)
 
     def advance(self, audience: Audience, now: float) -> None:
+        if self._saving:
+            return
+        if self._unrevealed:
+            entries, self._unrevealed = self._unrevealed, []
+            self._reveal(entries, audience, now)
+            return
         if isinstance(self.match, ClockMatch):
             self.match.share = self._resources.share
         entries = self.match.advance(now)
+        if entries and (self.match.phase == "over" or not self.timeline.on_clock):
+            self._unrevealed, self._saving = entries, True
+            self.journal.add(entries, then=self._saved)
+        else:
+            self.journal.add(entries)
+            self._reveal(entries, audience, now)
+
+    def _saved(self) -> None:
+        self._saving = False
+
+    @property
+    def over(self) -> bool:
+        return self.match.phase == "over" and not self._unrevealed
+
+    def _reveal(self, entries: list[Entry], audience: Audience, now: float) -> None:
         tick, halted = self.timeline.tick, self.match.phase != "running"
         for feed, seated in (self._to_players, True), (self._to_spectators, False):
             if log := feed.take(tick, entries, flush=halted):
@@ -83,6 +129,10 @@ class Table:
         if self._is_news(status) or now - self._told_at >= PINGS_EVERY_S:
             self._told, self._told_at = status, now
             tell(audience, status)
+        late, self._unsynced = self._unsynced, {}
+        for person in late:
+            if person in audience:
+                self.sync(person, audience, now)
 
     def _is_news(self, status: Status) -> bool:
         told = self._told

@@ -21,6 +21,7 @@ from shared.simulation import (
     Recipe,
     Score,
     View,
+    places_by,
 )
 from shared.sound import Samples
 
@@ -91,7 +92,7 @@ class Race(ClockSimulation):
             (score.stage, score.points, -racer.ticks if lane.outcome() else -self.ticks - 1)
             for score, racer, lane in zip(self.scores(), self.racers, self.lanes, strict=True)
         ]
-        return tuple(1 + sum(other > merit for other in merits) for merit in merits)
+        return places_by(merits)
 
     def outcome(self) -> Outcome | None:
         if not self._over():

@@ -1,6 +1,7 @@
 """The `.zcr` file: a recipe and its log. Replays, saved games and desync reports all use it."""
 
 from dataclasses import dataclass, field
+from itertools import takewhile
 from pathlib import Path
 
 from msgspec import Struct
@@ -8,6 +9,7 @@ from msgspec import Struct
 from shared import VERSION, files
 from shared.codec import unpack
 from shared.errors import BadData
+from shared.pacing.follower import Follower
 from shared.simulation import Outcome, Recipe
 from shared.timeline import Checkpoint, Log, Timeline, playable
 from shared.wire.framing import Frames, frame
@@ -46,6 +48,7 @@ def opening(header: Header) -> bytes:
 class Replay:
     header: Header
     records: list[Record] = field(default_factory=list)
+    size: int = 0  # In the file that it was read from, the bytes up to the last whole record.
 
     @property
     def checkpoints(self) -> list[Checkpoint]:
@@ -60,6 +63,20 @@ class Replay:
             timeline.restore(first.checkpoint)
         return timeline
 
+    def latest(self) -> Timeline:
+        """A new timeline, at the last step that the file holds."""
+        saved = [n for n, record in enumerate(self.records) if isinstance(record, Saved)]
+        rest = self.records[max(saved, default=0) :]
+        follower = Follower(Replay(self.header, rest).timeline())
+        for record in rest:
+            if isinstance(record, Log):
+                follower.receive(record)
+        while follower.behind:
+            follower.step()
+        if follower.differs_at is not None:
+            raise BadData(f"the log does not lead to its own digest at step {follower.differs_at}")
+        return follower.timeline
+
     def write(self, path: Path) -> None:
         files.write(path, opening(self.header) + b"".join(map(frame, self.records)))
 
@@ -73,6 +90,8 @@ class Replay:
             raise BadData(
                 f"{path.name} is in format {found}, and this Zedcade reads up to {FORMAT}: upgrade"
             )
-        bodies = Frames(2**32).feed(data[6:])
-        header = unpack(next(bodies, b""), Header, f"the start of {path.name}")
-        return cls(header, [unpack(body, Record, path.name) for body in bodies])
+        # A power cut can also leave zeros, which read as empty records.
+        first, *rest = list(takewhile(bool, Frames(2**32).feed(data[6:]))) or [b""]
+        header = unpack(first, Header, f"the start of {path.name}")
+        size = 6 + sum(4 + len(body) for body in (first, *rest))
+        return cls(header, [unpack(body, Record, path.name) for body in rest], size)

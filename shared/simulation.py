@@ -70,6 +70,18 @@ class Outcome(Struct, frozen=True):
     reason: str  # Such as "most battles won".
     places: tuple[int, ...] = ()  # Each seat's place from 1, where the scores alone do not tell.
 
+    def ranking(self) -> tuple[int, ...]:
+        """Each seat's place from 1. Equal seats share one."""
+        merits = [
+            (seat in self.winners, score.stage, score.points)
+            for seat, score in enumerate(self.scores)
+        ]
+        return self.places or places_by(merits)
+
+
+def places_by(merits: Sequence[tuple[int, ...]]) -> tuple[int, ...]:
+    return tuple(1 + sum(other > merit for other in merits) for merit in merits)
+
 
 @dataclass(frozen=True)
 class View:

@@ -151,6 +151,11 @@ class Timeline:
         places = tuple(1 if seat == self._verdict else 2 for seat in seats)
         return Outcome((self._verdict,), scores, "named by the owner", places)
 
+    @property
+    def cut_short(self) -> bool:
+        """The owner ended the match."""
+        return self._verdict is not None
+
     def state(self) -> bytes:
         return pack(_State(self.inputs, self._verdict, self.simulation.snapshot()))
 

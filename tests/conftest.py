@@ -3,6 +3,10 @@ import os
 import pytest
 from hypothesis import settings
 
+from shared import catalogue
+from tests.toys import BIDS, TALLY
+from tests.world import World
+
 os.environ["ZEDCADE_LOCAL"] = "1"
 os.environ.pop("ZEDCADE_PASSWORD", None)
 
@@ -16,3 +20,30 @@ def home(tmp_path, monkeypatch):
     folder = tmp_path / "home"
     monkeypatch.setenv("ZEDCADE_HOME", str(folder))
     return folder
+
+
+@pytest.fixture
+def toys(monkeypatch):
+    monkeypatch.setattr(catalogue, "GAMES", (*catalogue.GAMES, TALLY, BIDS))
+
+
+@pytest.fixture
+def make_world(toys, tmp_path, caplog):
+    """Makes simulated worlds, and fails the test if their servers log a fault it did not ask for."""
+    worlds = []
+
+    def make(**settings):
+        worlds.append(World(tmp_path / f"server-{len(worlds)}", **settings))
+        return worlds[-1]
+
+    make.faults_expected = False
+    yield make
+    for world in worlds:
+        world.close()
+    faults = [record.getMessage() for record in caplog.get_records("call") if record.exc_info]
+    assert make.faults_expected or not faults
+
+
+@pytest.fixture
+def world(make_world):
+    return make_world()

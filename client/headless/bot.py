@@ -58,7 +58,7 @@ def run_bots(crowd: Crowd, target: tuple[Recipe, str] | str, as_json: bool) -> N
 
 def _gather(crowd: Crowd, target: tuple[Recipe, str] | str, sessions: list[Session]) -> Room:
     """Connect everyone, adding them to `sessions`, and bring them into the room."""
-    tag = secrets.token_hex(2)  # Keeps the names apart from another crowd's.
+    tag = secrets.token_hex(3)  # Keeps the names apart from another crowd's.
     names = [f"Bot {tag}-{n + 1}" for n in range(crowd.seats)]
     names += [f"Watcher {tag}-{n + 1}" for n in range(crowd.spectators)]
     for name in names:
@@ -135,8 +135,6 @@ def _play(crowd: Crowd, sessions: list[Session]) -> list[OnlinePlay]:
             play.advance(now)
             if play.timeline.tick != last:
                 pilot.act(now)
-            if session.room and session.room.state == "finished" and _stuck(play, last):
-                raise ZedcadeError("the match ended while a connection was out of step with it")
         return all(_arrived(play, last) for play in plays)
 
     wait(sessions, finished, patience_s=None)
@@ -146,7 +144,3 @@ def _play(crowd: Crowd, sessions: list[Session]) -> list[OnlinePlay]:
 def _arrived(play: OnlinePlay, last: int | None) -> bool:
     at_end = play.timeline.tick == last or play.timeline.outcome() is not None
     return at_end and play.follower.differs_at is None
-
-
-def _stuck(play: OnlinePlay, last: int | None) -> bool:
-    return not play.follower.behind and not _arrived(play, last)

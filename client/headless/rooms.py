@@ -4,26 +4,7 @@ import json
 
 from client.headless.connect import connect
 from shared.wire.address import Address
-from shared.wire.records import Room
 from shared.wire.text import one_line
-
-
-def describe(room: Room) -> dict[str, object]:
-    setup = room.setup
-    return {
-        "id": room.id,
-        "name": room.name,
-        "game": setup.game,
-        "title": setup.title,
-        "mode": setup.mode,
-        "options": setup.options,
-        "state": room.state,
-        "players": room.players,
-        "seats": len(room.seats),
-        "names": [place.name for place in room.seats if not place.free],
-        "spectators": room.spectators,
-        "locked": room.locked,
-    }
 
 
 def list_rooms(address: Address, as_json: bool, trust_new: bool) -> None:
@@ -31,7 +12,7 @@ def list_rooms(address: Address, as_json: bool, trust_new: bool) -> None:
     rooms = list(session.rooms.values())
     session.close()
     if as_json:
-        print(json.dumps([describe(room) for room in rooms]))
+        print(json.dumps([room.summary() for room in rooms]))
         return
     if not rooms:
         print(f"{one_line(session.server)} has no rooms open.")

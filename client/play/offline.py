@@ -1,6 +1,5 @@
 """A match on this computer alone, paced by the same code as on a server."""
 
-import secrets
 from collections import deque
 from collections.abc import Sequence
 from pathlib import Path
@@ -8,7 +7,7 @@ from pathlib import Path
 from client.play.base import SOUND_TICKS_MAX, Draft, Play
 from shared.errors import BadData
 from shared.pacing.clock import CATCH_UP_TICKS_MAX, ClockMatch
-from shared.pacing.match import Entropy
+from shared.pacing.match import Entropy, fresh_entropy
 from shared.pacing.turns import TurnMatch
 from shared.replay import Header, Replay, Saved
 from shared.simulation import OWNER, TICKS_PER_SECOND, ClockSimulation, Recipe
@@ -27,7 +26,7 @@ class OfflinePlay(Play):
         title: str = "",
         names: Sequence[str] = (),
         bots: Sequence[int] = (),
-        entropy: Entropy = lambda: secrets.randbits(63),
+        entropy: Entropy = fresh_entropy,
     ) -> None:
         """`bots` lists the seats that bots play. Raises ZedcadeError for a bad recipe."""
         super().__init__(Timeline(recipe), title, now)

@@ -46,6 +46,8 @@ class ClockMatch(Match):
         # from a checkpoint does not know, and so logs them all.
         self._logged = [BACK if timeline.tick == 0 else ""] * len(self.holders)
         self._count_down(now)
+        if timeline.outcome():
+            self.phase = "over"
 
     def begin(self) -> None:
         """Skip the game's starting screen."""

@@ -1,5 +1,6 @@
 """The side that owns a match's log: the server, or the window when offline."""
 
+import secrets
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from typing import Literal
@@ -13,6 +14,10 @@ from shared.wire.replies import Status
 # Who is at a seat. A person who has left for good leaves it "free".
 Holder = Literal["person", "dropped", "bot", "free"]
 Entropy = Callable[[], int]  # 63 bits that no player can foresee.
+
+
+def fresh_entropy() -> int:
+    return secrets.randbits(63)
 
 
 class Match(ABC):

@@ -31,10 +31,14 @@ class TurnMatch(Match):
         self._game, self._simulation = timeline.game, timeline.simulation
         self._allowed_s = int(timeline.recipe.options[DEADLINE.key])
         self._misses = [0] * len(self.holders)
-        self._drafts = {seat: _Draft() for seat in self._simulation.awaited()}
+        self._drafts = self._blank_drafts()
         self._speed = 1
         self._shown_at = now  # When the last step's animation ends, and the deadline starts.
         self._paused_at = now
+
+    def _blank_drafts(self) -> dict[int, _Draft]:
+        awaited = () if self.timeline.outcome() else self._simulation.awaited()
+        return {seat: _Draft() for seat in awaited}
 
     def _bot_plays(self, seat: int) -> bool:
         if seat == OWNER:
@@ -122,8 +126,7 @@ class TurnMatch(Match):
             if seat != OWNER and not (draft.value or draft.sealed):
                 self._misses[seat] += 1
         self._log(entry, checked=True)
-        awaited = () if self.timeline.outcome() else self._simulation.awaited()
-        self._drafts = {seat: _Draft() for seat in awaited}
+        self._drafts = self._blank_drafts()
         ticks = self._simulation.animation_ticks() if animated else 0
         self._shown_at = now + ticks / (TICKS_PER_SECOND * self._speed)
         return entry

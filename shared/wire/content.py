@@ -39,8 +39,8 @@ class Cache:
             self._held[key] = data
         return data
 
-    def put(self, data: bytes) -> File:
-        file = File.of(data)
+    def put(self, data: bytes, file: File | None = None) -> File:
+        file = file or File.of(data)
         self._held[file.hash] = self._held.pop(file.hash, data)
         excess = sum(map(len, self._held.values())) - self._quota
         while excess > 0:

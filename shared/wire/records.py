@@ -6,8 +6,9 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
-from shared.files import PROGRAM_BYTES_MAX
 from shared.simulation import SEATS_MAX, Mode, OptionValue, Outcome
+
+LOAN_BYTES_MAX = 48 * 1024 * 1024  # A replay is larger than any program.
 
 Hash = Annotated[bytes, Meta(min_length=32, max_length=32)]
 
@@ -16,7 +17,7 @@ class File(Struct, frozen=True):
     """Content, named by its SHA-256. The bytes travel apart, in chunks."""
 
     hash: Hash
-    size: Annotated[int, Meta(ge=1, le=PROGRAM_BYTES_MAX)]
+    size: Annotated[int, Meta(ge=1, le=LOAN_BYTES_MAX)]
 
     @classmethod
     def of(cls, data: bytes) -> "File":
@@ -85,6 +86,51 @@ class Room(Struct, frozen=True):
 
     def seat_of(self, person: int) -> int | None:
         return next((n for n, place in enumerate(self.seats) if place.person == person), None)
+
+    def summary(self) -> dict[str, object]:
+        """As `zedcade rooms --json` and the web's /api/rooms give it."""
+        return {
+            "id": self.id,
+            "name": self.name,
+            "game": self.setup.game,
+            "title": self.setup.title,
+            "mode": self.setup.mode,
+            "options": self.setup.options,
+            "state": self.state,
+            "players": self.players,
+            "seats": len(self.seats),
+            "names": [place.name for place in self.seats if not place.free],
+            "spectators": self.spectators,
+            "locked": self.locked,
+            "watchable": self.watchable,
+        }
+
+
+class Leader(Struct, frozen=True):
+    name: str
+    value: int
+    note: str
+
+
+class Board(Struct, frozen=True):
+    game: str
+    title: str
+    measure: str  # "Rating" or "High score".
+    leaders: tuple[Leader, ...]
+
+
+class Finished(Struct, frozen=True):
+    """A past match."""
+
+    id: str
+    game: str
+    title: str
+    mode: Mode
+    names: tuple[str, ...]
+    ticks: int
+    ended: int  # Unix time.
+    outcome: Outcome | None  # None if everyone left first.
+    cut_short: bool = False  # The owner ended it.
 
 
 Presence = Literal["here", "lagging", "away", "bot", "free"]

@@ -5,7 +5,7 @@ from msgspec import Struct
 from shared.simulation import Recipe, Seat
 from shared.timeline import Checkpoint, Log, Tick
 from shared.wire.content import Chunk, Fetch
-from shared.wire.records import File, Files, Person, Phase, Presence, Room
+from shared.wire.records import Board, File, Files, Finished, Person, Phase, Presence, Room
 
 
 class Reply(Struct, array_like=True):
@@ -98,13 +98,21 @@ class Library(Reply, tag="library"):
 
 
 class Lent(Reply, tag="lent"):
-    """A file of the library, which the receiver may now fetch."""
+    """A file of the library or a replay, which the receiver may now fetch."""
 
     name: str
     file: File
 
 
+class Boards(Reply, tag="boards"):
+    boards: list[Board]
+
+
+class Matches(Reply, tag="matches"):
+    matches: list[Finished]  # Newest first.
+
+
 AnyReply = (
     Welcome | Goodbye | Refusal | Pong | Directory | Inside | Chat | Sync | Log | Status
-    | Accepted | Library | Lent | Fetch | Chunk
+    | Accepted | Library | Lent | Boards | Matches | Fetch | Chunk
 )  # fmt: skip

@@ -142,8 +142,22 @@ class Borrow(Request, tag="borrow"):
     name: str
 
 
+class Leaders(Request, tag="leaders"):
+    pass
+
+
+class History(Request, tag="history"):
+    pass
+
+
+class Recall(Request, tag="recall"):
+    """Borrow the replay of a match in the history."""
+
+    match: str
+
+
 AnyRequest = (
     Hello | Ping | Bye | Say | Create | Join | Leave | Sit | Stand | Ready | Rematch | SetBot
     | Configure | Start | Remove | Pause | Command | Keys | Order | Repair | Browse | Borrow
-    | Fetch | Chunk
+    | Leaders | History | Recall | Fetch | Chunk
 )  # fmt: skip

@@ -21,6 +21,12 @@ def one_line(text: str) -> str:
     return unicodedata.normalize("NFC", "".join(shown)).strip()
 
 
+def folded(name: str) -> str:
+    """Names that fold alike are the same name."""
+    plain = unicodedata.normalize("NFKC", name).casefold()
+    return " ".join(plain.translate(dict.fromkeys(map(ord, _JOINERS))).split())
+
+
 def checked(text: str, what: str, limit: int) -> str:
     """`one_line`, but raises Refused if that is empty or longer than `limit`."""
     # A far longer text is refused without the work of cleaning it.

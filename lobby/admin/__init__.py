@@ -1,0 +1,1 @@
+"""`zedcade-server admin`."""

@@ -1,0 +1,38 @@
+"""A zip of the data folder that is sound even while the server runs."""
+
+import sqlite3
+import tempfile
+import zipfile
+from contextlib import closing, suppress
+from pathlib import Path
+
+from lobby import certificate, config
+from lobby.archive import store
+from shared.errors import Refused, ZedcadeError
+
+
+def back_up(folder: Path, target: Path) -> str:
+    if target.exists():
+        raise Refused(f"{target} exists already: name a new file")
+    try:
+        with tempfile.TemporaryDirectory(dir=target.parent) as scratch:
+            database, draft = Path(scratch, store.FILE_NAME), Path(scratch, "backup.zip")
+            live = sqlite3.connect(folder / store.FILE_NAME)
+            with closing(live), closing(sqlite3.connect(database)) as copy:
+                live.backup(copy)
+            # The replays come second, so that none is older than what the database says of it.
+            others = [folder / certificate.FILE_NAME, folder / config.FILE_NAME]
+            others += sorted((folder / "replays").glob("*.zcr"))
+            with zipfile.ZipFile(
+                draft, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False
+            ) as zipped:
+                zipped.write(database, store.FILE_NAME)
+                for path in others:
+                    with suppress(FileNotFoundError):  # Pruned meanwhile, or never there.
+                        zipped.write(path, path.relative_to(folder).as_posix())
+            draft.chmod(0o600)  # It holds the server's private key.
+            draft.replace(target)
+    except (OSError, sqlite3.Error) as error:
+        cause = getattr(error, "strerror", None) or error
+        raise ZedcadeError(f"cannot back up to {target}: {cause}") from None
+    return f"Backed up to {target}. To restore, unzip it into an empty data folder."

@@ -1,0 +1,242 @@
+"""The real server and real clients on a simulated network, with a clock that tests turn."""
+
+import hashlib
+import random
+from collections import deque
+from functools import partial
+
+import msgpack
+
+from client.channel import Channel, Closed, Opened, Received
+from client.pilot import Pilot
+from client.session import Session
+from lobby.archive.folder import Archive
+from lobby.hub import Hub
+from lobby.limits import Limits
+from lobby.table import Resources
+from shared.wire.address import Address
+from shared.wire.content import Cache
+from shared.wire.framing import Frames
+from shared.wire.records import Setup
+from shared.wire.replies import Refusal
+from shared.wire.requests import Create, Join, Ready, Start
+
+STEP_S = 0.02
+ADDRESS = Address("server.test")
+
+
+class Stream:
+    """One direction of a TCP connection: late, perhaps in pieces, but in order."""
+
+    def __init__(self, wire):
+        self.wire = wire
+        self.pieces = deque()
+        self.stalled = False
+        self.carried = bytearray()
+
+    def write(self, data):
+        self.carried += data
+        world = self.wire.world
+        size = self.wire.piece_bytes or len(data)
+        due = world.now + self.wire.delay_s + world.dice.uniform(0, self.wire.jitter_s)
+        self.pieces.extend((due, data[at : at + size]) for at in range(0, len(data), size))
+
+    def close(self):
+        self.pieces.append((self.wire.world.now + self.wire.delay_s, None))
+
+    def due(self, now):
+        while self.pieces and not self.stalled and self.pieces[0][0] <= now:
+            yield self.pieces.popleft()
+
+    def messages(self):
+        """All that it has carried, read by a msgpack library that is not the product's."""
+        return [msgpack.unpackb(body) for body in Frames(2**32).feed(bytes(self.carried))]
+
+
+class Wire:
+    def __init__(self, world, report, host, delay_s=0.0, jitter_s=0.0, piece_bytes=0):
+        self.world, self.report, self.hub = world, report, world.hub
+        self.delay_s, self.jitter_s, self.piece_bytes = delay_s, jitter_s, piece_bytes
+        self.up, self.down = Stream(self), Stream(self)
+        self.open = True
+        world.wires.append(self)
+        self.peer = self.hub.connect(self.down, host, world.now)
+
+    def deliver(self, now):
+        for _, data in self.up.due(now):
+            if data is None:
+                self.hub.disconnect(self.peer, now)
+                self.down.close()
+            else:
+                self.hub.receive(self.peer, data, now)
+        for due, data in self.down.due(now):
+            if data is None:
+                self.open = False
+                self.report(Closed("the connection was lost"))
+                return
+            self.report(Received(data, max(due, now - STEP_S)))
+
+    def cut(self, server_notices=True):
+        self.open = False
+        self.report(Closed("the connection was lost"))
+        if server_notices:
+            self.hub.disconnect(self.peer, self.world.now)
+
+    def send(self, *message):
+        body = msgpack.packb(message)
+        self.up.write(len(body).to_bytes(4, "big") + body)
+
+
+class Nowhere:
+    def write(self, data):
+        pass
+
+    def close(self):
+        pass
+
+
+class Client(Session):
+    def __init__(self, world, name, secret=None, password="", host="127.0.0.1", **network):
+        self.world, self.host, self.network = world, host, network
+        self.reachable = True
+        self.frozen = False  # Like a window that has hung.
+        self.pilot_on = False
+        self.notices, self.sounds = [], []
+        self.clock_rate = 1.0
+        self._pilot = None
+        secret = hashlib.sha256((secret or name).encode()).digest()
+        super().__init__(
+            Channel(ADDRESS, name, password, self._dial, world.now, secret), Cache(2**26)
+        )
+
+    def _dial(self, address, report):
+        if not (self.reachable and self.world.hub):
+            report(Closed("connection refused"))
+            return Nowhere()
+
+        def on_own_clock(event):
+            late = isinstance(event, Received)
+            report(Received(event.data, event.at * self.clock_rate) if late else event)
+
+        self.wire = Wire(self.world, on_own_clock, self.host, **self.network)
+        report(Opened(self.world.fingerprint))
+        return self.wire.up
+
+    def frame(self, now):
+        if self.frozen:
+            return
+        now *= self.clock_rate
+        self.notices += self.poll(now)
+        if self.play:
+            if self.pilot_on:
+                if not self._pilot or self._pilot.play is not self.play:
+                    self._pilot = Pilot(self.play, self.world.dice.getrandbits(32), fast=True)
+                self._pilot.act(now)
+            self.sounds += self.play.advance(now)
+
+    def ask(self, request):
+        """Send, wait, and return the text of any refusal."""
+        self.notices.clear()
+        self.send(request)
+        self.world.run(0.1 + 2 * self.wire.delay_s)
+        return " ".join(one.text for one in self.notices if isinstance(one, Refusal))
+
+    @property
+    def totals(self):
+        return self.play.timeline.simulation.totals
+
+
+class World:
+    def __init__(self, folder, seed=0, password="", **limits):
+        self.folder, self.password, self.limits = folder, password, Limits(**limits)
+        self.dice = random.Random(seed)
+        self.entropy = partial(random.Random(seed).getrandbits, 63)
+        self.now = 1000.0
+        self.work_s = 0.0  # The server's stopwatch.
+        self.fingerprint = "a" * 64
+        self.wires, self.clients = [], []
+        self.start_server()
+
+    def start_server(self):
+        archive = Archive(self.folder, self.limits.replays_mib, simulated=True)
+        resources = Resources(archive, self.entropy, lambda: self.work_s)
+        self.hub = Hub("Test", resources, self.password, self.limits, self.folder / "library")
+        self.hub.recover(self.now)
+
+    def kill_server(self):
+        """As `kill -9` does: nothing more is written or said."""
+        self.hub.archive.close()
+        self.hub = None
+        for wire in self.wires:
+            wire.cut(server_notices=False)
+        self.wires = []
+
+    def close(self):
+        if self.hub:
+            self.hub.archive.close()
+
+    def connect(self, name, **how):
+        client = Client(self, name, **how)
+        self.clients.append(client)
+        self.until(lambda: client.listed or client.channel.failure)
+        return client
+
+    def raw(self, host="127.0.0.1", **network):
+        """A bare connection, for saying what no client of ours would."""
+        return Wire(self, lambda event: None, host, **network)
+
+    def step(self):
+        self.now += STEP_S
+        for wire in self.wires:
+            if wire.open:
+                wire.deliver(self.now)
+        self.wires = [wire for wire in self.wires if wire.open]
+        if self.hub:
+            self.hub.advance(self.now)
+        for client in self.clients:
+            client.frame(self.now)
+
+    def run(self, seconds):
+        for _ in range(round(seconds / STEP_S)):
+            self.step()
+
+    def until(self, done, seconds=30):
+        for _ in range(round(seconds / STEP_S)):
+            if done():
+                return
+            self.step()
+        raise AssertionError(f"still not so after {seconds} simulated seconds")
+
+    def room(self, game, players=2, mode=None, create=None, network=None, **options):
+        """Clients named P0, P1... seated in a new room. P0 owns it."""
+        clients = [self.connect(f"P{seat}", **network or {}) for seat in range(players)]
+        owner, create = clients[0], create or {}
+        assert not owner.ask(Create(Setup(game, mode, players, options), **create))
+        for client in clients[1:]:
+            assert not client.ask(Join(owner.room.id, create.get("password", "")))
+        return clients
+
+    def match(self, game, players=2, fast=True, **how):
+        clients = self.room(game, players, **how)
+        for client in clients[1:]:
+            assert not client.ask(Ready())
+        assert not clients[0].ask(Start(fast))
+        self.until(lambda: all(client.play for client in clients))
+        return clients
+
+    def watch(self, client, name="Watcher", password="", **how):
+        watcher = self.connect(name, **how)
+        assert not watcher.ask(Join(client.room.id, password, watch=True))
+        return watcher
+
+    def table(self, client):
+        return self.hub.directory.rooms[client.room.id].table
+
+    def agree(self, clients):
+        """Whether all reach the server's state, with a digest passed and nothing to repair."""
+        table = self.table(clients[0])
+        table.match.pause(True, self.now)
+        self.run(1.5)
+        digests = {client.play.timeline.digest() for client in clients}
+        table.match.pause(False, self.now)
+        return digests == {table.timeline.digest()}
