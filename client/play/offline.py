@@ -106,7 +106,7 @@ class OfflinePlay(Play):
     def press(self, seat: int, bits: int) -> None:
         if isinstance(self._match, ClockMatch) and bits != self._held[seat]:
             self._held[seat] = bits
-            if self._match.phase == "running":
+            if self._match.phase in ("running", "countdown"):
                 self._match.press(seat, 0, bits)
 
     def order(self, seat: int, value: bytes, sealed: bool = False) -> None:
