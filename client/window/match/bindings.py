@@ -1,6 +1,5 @@
 """Which keys and gamepad buttons do what in a match."""
 
-from collections.abc import Mapping
 from typing import NamedTuple
 
 from client.settings import Settings
@@ -56,12 +55,12 @@ def key_label(name: str) -> str:
 class Bindings:
     """A view of the settings, so it is never out of date. Each key has at most one action."""
 
-    def __init__(self, settings: Settings, actions: Mapping[str, Action] = ACTIONS) -> None:
-        self._settings, self.actions = settings, actions
+    def __init__(self, settings: Settings) -> None:
+        self._settings = settings
 
     def _table(self) -> dict[str, str]:
-        chosen = {name: keys for name, keys in self._settings.keys.items() if name in self.actions}
-        usual = {name: it.usual for name, it in self.actions.items() if name not in chosen}
+        chosen = {name: keys for name, keys in self._settings.keys.items() if name in ACTIONS}
+        usual = {name: it.usual for name, it in ACTIONS.items() if name not in chosen}
         return {key.upper(): action for action, keys in (usual | chosen).items() for key in keys}
 
     def action(self, key_name: str) -> str | None:
@@ -88,6 +87,6 @@ class Bindings:
         self._settings.save()
 
     def reset(self) -> None:
-        for action in self.actions:
+        for action in ACTIONS:
             self._settings.keys.pop(action, None)
         self._settings.save()

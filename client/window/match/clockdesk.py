@@ -89,7 +89,7 @@ class ClockDesk(Desk):
 
     def help(self) -> Sequence[Widget]:
         rows, label = self._playing_keys(), self._bindings.label
-        if "BREAK" in self._controls.keys:
+        if "BREAK" in self._controls.keys and label("break"):
             rows.append((label("break"), "BREAK"))
         if self._controls.typed:
             rows.append((label("typing"), "always type, always play, or switch by itself"))

@@ -142,6 +142,11 @@ class Keyboard:
             return controls.keys.get(action.upper(), controls.other)
         return controls.keys.get(machine_name(name), controls.other)
 
+    def _cursor(self, direction: int) -> tuple[int, ...]:
+        """Whichever stick is chosen, at a prompt the arrows move the cursor."""
+        first = next(iter(self.controls.sticks.values()))
+        return self.controls.typed.get("↑↓←→"[direction], (first[direction],))
+
     def _type_key(self, key: Key, action: str | None) -> None:
         keys, name = self.controls.keys, machine_name(key.name)
         held = {machine_name(down) for down, _ in self._down}
@@ -154,7 +159,7 @@ class Keyboard:
         elif _printable(key.name) and not with_ctrl:
             self._last_types = True
         elif action in DIRECTIONS and not _printable(key.name):
-            self._line.append(self._held_bits(key.name, action))
+            self._line.extend(self._cursor(DIRECTIONS.index(action)))
         elif with_ctrl and name in keys:
             self._line.append(shifts | keys[name])
         elif action == "space":

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from client.window import look
 from client.window.dialogs import Dialog
 from client.window.keys import Key
-from client.window.match.bindings import MENU_KEYS, Action, Bindings, key_label
+from client.window.match.bindings import ACTIONS, MENU_KEYS, Bindings, key_label
 from client.window.page import Page
 from client.window.widgets import Button, Label, Panel, Row, Scroll, Widget
 
@@ -33,44 +33,35 @@ class KeysScreen(Page):
     title = "Keys and gamepads"
 
     def __init__(self, app: "App") -> None:
-        from client.window.percy.bindings import ACTIONS  # Its package imports this one.
-
         super().__init__(app)
-        orders = {name: Action(*action) for name, action in ACTIONS.items()}
-        self._groups = {"Games": Bindings(app.settings), "Percy": Bindings(app.settings, orders)}
+        self._bindings = Bindings(app.settings)
         self._scroll = Scroll()
 
     def tools(self) -> list[Widget | None]:
-        return [Button("Usual keys", self._reset, hint="Put every key and button back.")]
-
-    def _reset(self) -> None:
-        for bindings in self._groups.values():
-            bindings.reset()
+        return [Button("Usual keys", self._bindings.reset, hint="Put every key and button back.")]
 
     def body(self) -> Widget:
-        rows: list[Widget] = []
-        for title, bindings in self._groups.items():
-            heads = (Label(it, look.CYAN, "centre").sized(grow=1) for it in ("Keyboard", "Gamepad"))
-            rows.append(Row(Label(title, look.CYAN).sized(90), *heads).sized(height=look.CONTROL))
-            for action, (label, _) in bindings.actions.items():
-                buttons = (self._button(bindings, action, pad) for pad in (False, True))
-                rows.append(Row(Label(label).sized(90), *buttons))
-        return Panel(self._scroll.show(*rows).sized(grow=1))
+        headings = (Label(it, look.CYAN, "centre").sized(grow=1) for it in ("Keyboard", "Gamepad"))
+        rows = (
+            Row(Label(it.label).sized(80), self._button(action, False), self._button(action, True))
+            for action, it in ACTIONS.items()
+        )
+        return Panel(Row(Label("").sized(80), *headings), self._scroll.show(*rows).sized(grow=1))
 
-    def _button(self, bindings: Bindings, action: str, pad: bool) -> Widget:
-        text = ", ".join(bindings.labels(action, pad)) or "–"
+    def _button(self, action: str, pad: bool) -> Widget:
+        text = ", ".join(self._bindings.labels(action, pad)) or "–"
         hint = "" if pad else "A key that you choose here no longer reaches a game as itself."
-        ask = partial(self._ask, bindings, action, pad)
+        ask = partial(self._ask, action, pad)
         return Button(text, ask, name=f"{action} {pad}", hint=hint).sized(grow=1)
 
-    def _ask(self, bindings: Bindings, action: str, pad: bool) -> None:
+    def _ask(self, action: str, pad: bool) -> None:
         def accept(key: Key) -> bool:
-            before = bindings.action(key.name)
-            bindings.bind(action, key.name)
+            before = self._bindings.action(key.name)
+            self._bindings.bind(action, key.name)
             if before and before != action:
-                taken = f"{key_label(key.name)} is no longer {bindings.actions[before].label}"
+                taken = f"{key_label(key.name)} is no longer {ACTIONS[before].label}"
                 self.app.toast(taken, look.ORANGE)
             return True
 
         text = f"Press the {'button' if pad else 'key'} that you want. Esc cancels."
-        self.app.push(Capture(self.app, bindings.actions[action].label, text, accept))
+        self.app.push(Capture(self.app, ACTIONS[action].label, text, accept))
