@@ -30,7 +30,9 @@ _STATEMENT = re.compile(
     + ")",
     re.IGNORECASE,
 )
-_FREE_TEXT = re.compile(r"""("[^"]*"?)|(?:REM|(?<![a-z])[Rr]em(?![a-z])|').*|(?:DATA|data)[^:"]*""")
+_FREE_TEXT = re.compile(
+    r"""("[^"]*"?)|(?:REM|(?<![a-z])[Rr]em(?![a-z])|').*|(?:DATA|data|Data(?=[^,]{0,40},))[^:"]*"""
+)
 _LONG_NAME = re.compile(r"LET [A-Z0-9 ]{1,40}=|\{[^{}]*\}", re.IGNORECASE)
 # Two words in a row, or a full stop after one.
 _SENTENCE = re.compile(r"[A-Z]{2},? +[A-Z]{3}|[A-Z]{3} +[A-Z]|[A-Z]{2}[.!?] *$", re.IGNORECASE)
@@ -174,7 +176,7 @@ def _end_of_block(rows: Sequence[_Row], start: int) -> int:
         row, before = rows[at], rows[at - 1]
         touching = row.place == before.place + 1
         if row.code:
-            if not touching and (row.number or 0) <= (first.number or 0) < (last.number or 0):
+            if not touching and row.number == first.number != last.number:
                 break  # Another program starts.
             last, end = row, at + 1
         elif end == at and _in_order(last, row, alone=at == len(rows) - 1):
@@ -196,8 +198,10 @@ def _is_aside(text: str) -> bool:
 
 
 def _is_stray(text: str) -> bool:
-    """BASIC with no line number, other than a command such as RUN or a `Name = value` heading."""
-    plain = re.fullmatch("[A-Za-z ]*", text) or re.search("[a-z]{3} *=|^ *[^ -~]", text)
+    """BASIC with no line number, as against a command such as RUN, a sentence or a heading."""
+    plain = re.fullmatch("[A-Za-z ]*", text) or re.search(
+        "[a-z]{3} *=|^ *(?:[^ -~]|[A-Z][a-z])", text
+    )
     return not plain and not _COMMENT.match(text) and reads_as_basic(text)
 
 

@@ -16,7 +16,7 @@ class Pilot:
     def __init__(self, seed: int, slowness: int = 0) -> None:
         """Finding a cyberman takes one to three times `slowness` ticks. 0 leaves it to chance."""
         self._dice = Dice(seed)
-        self._slowness = slowness or self._dice.between(18, 45)
+        self._slowness = slowness or self._dice.between(20, 55)
         self._target = -1
         self._pause = 0
         self._across_first = True

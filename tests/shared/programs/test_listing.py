@@ -44,6 +44,7 @@ SAVED = {
         "2020 Ten-liner contest\n10 lines of fun\n\n1 = easy\n2 players\nType this:\n"
         f"{TEXT}RUN\n\nLine 0 : clears\n0 clear the screen\n20 print the greeting\n30 go round"
     ).encode(),
+    "backwards": "\n\n".join(reversed(TEXT.splitlines())).encode(),
     "commentary": f"{TEXT}\nThe loop is:\n\n30 GOTO 20\n".encode(),
 }
 
@@ -107,7 +108,7 @@ def test_basic_without_a_number_is_not_dropped(text):
         recognise(text, "a.bas")
 
 
-@pytest.mark.parametrize("after", ["and so on", "\n40 PIRNT\n\nThe end."])
+@pytest.mark.parametrize("after", ["and so on", "Run it (press RETURN)", "\n40 PIRNT\n\nThe end."])
 def test_a_doubtful_row_at_the_end_is_named(after):
     [listing] = find(TEXT + after)
     assert listing.lines == LINES
