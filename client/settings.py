@@ -107,6 +107,7 @@ class Settings(Values, dict=True):
         if self.problem or now == self._saved:
             return
         document = _read(self.path)
+        document.setdefault("version", VERSION)
         _merge(document, self._saved, now)
         files.write(self.path, tomlkit.dumps(document).encode(errors="replace"))
         self._saved = now

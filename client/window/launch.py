@@ -67,7 +67,7 @@ def open_window(start: Callable[[App], object]) -> None:
             f"the window needs OpenGL 3.3, and could not get it ({cause}): "
             "install or update the graphics driver"
         ) from None
-    getattr(match, "install", bool)(window.app)
+    match.install(window.app)
     start(window.app)
     report_damage(window.app)
     # So that players are told, and a server of our own is not left behind.

@@ -183,7 +183,7 @@ class Scroll(Scrolling):
     def __init__(self, gap: int = 2) -> None:
         self.gap = gap
         self._shown: Sequence[Widget] = ()
-        self._wanted: Widget | None = None
+        self._wanted: int | None = None
 
     def show(self, *children: Widget | None) -> "Scroll":
         self.children = [child for child in children if child is not None]
@@ -207,9 +207,8 @@ class Scroll(Scrolling):
             return next(fits, max(last, 0))
 
         self.page = self.count - top_that_shows(self.count - 1)
-        for index, child in enumerate(self.children):
-            if self._wanted and self._wanted in child.walk():
-                self.top = min(max(self.top, top_that_shows(index)), index)
+        if self._wanted is not None and self._wanted < self.count:
+            self.top = min(max(self.top, top_that_shows(self._wanted)), self._wanted)
         self._wanted = None
         self.scroll_to(self.top)
         for child, start, end in zip(self.children, starts, starts[1:], strict=False):
@@ -224,7 +223,9 @@ class Scroll(Scrolling):
         return self._shown
 
     def reveal(self, widget: Widget) -> None:
-        self._wanted = widget
+        # By its place, since the children are made afresh before the next `place`.
+        holders = (index for index, child in enumerate(self.children) if widget in child.walk())
+        self._wanted = next(holders, None)
 
     def key(self, key: Key) -> bool:
         before = self.top
