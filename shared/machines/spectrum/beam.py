@@ -67,19 +67,23 @@ class Beam:
 
 def _follow(machine: Machine, start: int, pixels: slice, colours: slice) -> tuple[bytes, bytes]:
     """Run through the line that begins at `start`, in which two columns are fetched every 8 T."""
-    cpu = machine.cpu
+    cpu, run = machine.cpu, machine.run
     bitmap = attributes = b""
-    done = 0
-    while done < COLUMNS:
-        screen = cpu.screen
-        old_bitmap, old_attributes = screen[pixels].tobytes(), screen[colours].tobytes()
-        # A store takes at least 7 T, so only the last instruction run can be one.
-        machine.run(cpu.registers[T] + 7)
-        passed = (cpu.registers[T] - 3 - start) // 8 * 2 + 2
-        if passed > done:
+    screen = None
+    now = cpu.registers[T]
+    while (done := len(bitmap)) < COLUMNS:
+        if screen is not cpu.screen:
+            screen = cpu.screen
+            read_bitmap, read_attributes = screen[pixels].tobytes, screen[colours].tobytes
+        old_bitmap, old_attributes = read_bitmap(), read_attributes()
+        # Loading can leap ahead, and running on from there might pass the end of the frame.
+        if now < start + 4 * COLUMNS:
+            run(now + 7)  # A store takes at least 7 T, so only the last instruction can be one.
+            now = cpu.registers[T]
+        if now >= start + 3:
+            passed = (now - 3 - start) // 8 * 2 + 2
             bitmap += old_bitmap[done:passed]
             attributes += old_attributes[done:passed]
-            done = passed
     return bitmap, attributes
 
 

@@ -23,9 +23,10 @@ def floating(cpu: Cpu, registers: Registers, port: int) -> int:
         steps = [(pc, 4), (pc + 1, 4)]
     else:  # INI and its kin
         steps = [(pc, 4), (pc + 1, 4), (registers[VECTOR] << 8, 1)]
-    steps += [(port, 1)] * 4 if cpu.is_contended(port) else [(0, 4)]
+    contended = cpu.contended_pages
+    steps += [(port, 1)] * 4 if contended[port >> 14] else [(0, 4)]
     for address, length in steps:
-        if cpu.is_contended(address):
+        if contended[address >> 14 & 3]:
             y, x = divmod(now, model.line)
             if 0 <= y < LINES and x < 128:
                 now += _WAITS[x & 7]

@@ -77,12 +77,15 @@ class Cpu:
             self.ram = memoryview(bytearray(8 * BANK))
         else:
             self.ram = memoryview(self._build(model.roms[0].ljust(4 * BANK, b"\0")).memory)[BANK:]
-        self._banks = [self.ram[start : start + BANK] for start in range(0, len(self.ram), BANK)]
+        banks = [self.ram[start : start + BANK] for start in range(0, len(self.ram), BANK)]
+        self._banks = banks
+        roms = [memoryview(rom) for rom in model.roms]
         if model.paged:
+            self._maps = [[(rom, banks[5], banks[2], top) for top in banks] for rom in roms]
             self._build_paged(0)
         else:
-            self._pages = (memoryview(model.roms[0]), *self._banks)
-            self.screen = self._banks[0]
+            self._pages = (*roms, *banks)
+            self.screen = banks[0]
 
     def _build(self, memory: bytes | _PagedMemory) -> Any:
         timing = {"frame_duration": self.model.frame, "int_active": self.model.interrupt}
@@ -99,11 +102,9 @@ class Cpu:
 
     def follow_paging(self, paging: int) -> None:
         """Take note of a write to port 7FFD, which the simulator has already obeyed."""
-        banks = self._banks
         self.paging = paging
-        rom = memoryview(self.model.roms[paging >> 4 & 1])
-        self._pages = (rom, banks[5], banks[2], banks[paging & 7])
-        self.screen = banks[7 if paging & 8 else 5]
+        self._pages = self._maps[paging >> 4 & 1][paging & 7]
+        self.screen = self._banks[7 if paging & 8 else 5]
 
     def load(self, registers: Sequence[int], ram: bytes, paging: int) -> None:
         """The registers must be `in_range`."""
@@ -137,9 +138,9 @@ class Cpu:
         """The ROM that is paged in is 48K BASIC."""
         return bool(self.paging & 0x10) or not self.model.paged
 
-    def is_contended(self, address: int) -> bool:
-        page = address >> 14 & 3
-        return page == 1 or (page == 3 and bool(self.paging & 1))
+    @property
+    def contended_pages(self) -> tuple[int, ...]:
+        return (0, 1, 0, self.paging & 1)
 
     def peek(self, address: int) -> int:
         return self._pages[address >> 14 & 3][address & 0x3FFF]

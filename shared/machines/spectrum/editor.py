@@ -7,7 +7,7 @@ from shared.machines.spectrum.keyboard import ARROWS, CAPS, MATRIX_BITS, SYMBOL,
 WAITING_MAX = 64
 
 _KSTATE, _ERR_NR, _FLAGS, _ERR_SP = 0x5C00, 0x5C3A, 0x5C3B, 0x5C3D
-_NEW_KEY, _RUNNING = 0x20, 0x80  # In FLAGS.
+_BASIC_128, _NEW_KEY, _RUNNING = 0x10, 0x20, 0x80  # In FLAGS.
 _INTERRUPT = 0x0038
 
 # The top of the error stack tells what the ROM is doing. These were found by watching it.
@@ -33,9 +33,9 @@ def at_prompt(cpu: Cpu) -> bool:
         return False
     if _in_128_editor(cpu):
         return True
+    if cpu.model.paged and cpu.peek(_FLAGS) & (_BASIC_128 | _RUNNING) == _BASIC_128:
+        return True  # It is checking or storing a line.
     handler = cpu.word(cpu.word(_ERR_SP))
-    if handler >> 8 == _PAGE_128:
-        return cpu.model.paged and not cpu.peek(_FLAGS) & _RUNNING
     return handler in (_EDITING, _REDRAWING) or handler in _TAKING_LINE
 
 
