@@ -110,15 +110,17 @@ class FileBrowser(Page):
             self.app.save_settings()
 
     def _enter(self, folder: Path) -> None:
-        self._wanted = folder
+        self._wanted, typed = folder, self.field.text
 
         def done(items: list[Item[Path]]) -> None:
             if self._wanted == folder:
                 left, self.folder = self.folder, folder
-                self.field.set(str(folder))
                 self.list.empty = "This folder is empty."
                 self.list.show(()).show(items, left).top = 0
-                self.set_focus(self.list)
+                if self.focus is not self.field or self.field.text == typed:
+                    self.field.set(str(folder))
+                    self.set_focus(self.list)
+                self.refresh()
 
         def failed(error: ZedcadeError) -> None:
             self.app.toast(lettering.sentence(str(error)), look.RED)

@@ -11,12 +11,6 @@ from shared.simulation import Outcome, Score
 AFTER_S = 2.0  # The last picture is left to be looked at, and the last keys to be let go.
 
 
-def places(outcome: Outcome) -> Sequence[int]:
-    """Each seat's place from 1. Winners come first, whatever the scores."""
-    merits = [(n in outcome.winners, s.stage, s.points) for n, s in enumerate(outcome.scores)]
-    return outcome.places or [1 + sum(other > merit for other in merits) for merit in merits]
-
-
 def _name(names: Sequence[str], seat: int) -> str:
     return (names[seat] if 0 <= seat < len(names) else "") or f"Player {seat + 1}"
 
@@ -46,7 +40,7 @@ class Results(Dialog):
         outcome = self.outcome
         text = headline(outcome, self.names)
         size = 2 if lettering.width(text) * 2 < self.box_width - 16 else 1
-        ranked = sorted(zip(places(outcome), range(len(outcome.scores)), strict=False))
+        ranked = sorted(zip(outcome.ranking(), range(len(outcome.scores)), strict=False))
         rows = [self._row(place, seat, outcome.scores[seat]) for place, seat in ranked]
         reason = lettering.sentence(outcome.reason) if outcome.reason else ""
         heading = Column(

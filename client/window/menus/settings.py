@@ -45,11 +45,12 @@ def name_prompt(
     then: Callable[[str], object],
     text: str = "This is what other players will see.",
     cancel: Callable[[], object] | None = None,
+    value: str = "",
 ) -> Prompt:
     def accept(name: str) -> None:
         then(set_name(app, name))
 
-    value = likely_name(app)
+    value = value or likely_name(app)
     return Prompt(app, "Your name", text, accept, value=value, limit=NAME_MAX, cancel=cancel)
 
 

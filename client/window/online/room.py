@@ -78,8 +78,7 @@ class RoomPage(Page):
         self.visit, self.session, self.room = visit, visit.session, room
         self.rows = Scroll()
         self.preview = Preview(self.app)
-        say = lambda text: visit.send(Say(text, in_room=True))  # noqa: E731
-        self.chat = ChatBox(say, "Say to the room", CHAT_MAX)
+        self.chat = ChatBox(lambda text: visit.send(Say(text, True)), "Say to the room", CHAT_MAX)
 
     def watch(self) -> object:
         return self.session.revision, self.session.progress

@@ -141,12 +141,17 @@ class Visit:
         text = f"Connecting to {self.session.channel.address}…"
         self._ask(_Connecting(self, text))
 
-    def _retry(self, **changes: str) -> None:
-        channel = self.session.channel
-        for field, value in changes.items():
-            setattr(channel, field, value)
-        channel.connect(self.app.now)
+    def _retry(self) -> None:
+        self.session.channel.connect(self.app.now)
         self._show_connecting()
+
+    def _retry_as(self, name: str) -> None:
+        self.session.channel.name = name
+        self._retry()
+
+    def _retry_with(self, password: str) -> None:
+        self.session.channel.password = password
+        self._retry()
 
     def _trust(self) -> None:
         self.session.channel.trust()
@@ -169,10 +174,11 @@ class Visit:
             self._ask(_Warning(app, "This server has changed", text, buttons, look.ORANGE))
         elif failure.code == "password":
             text = "That password is wrong." if channel.password else "This server has a password."
-            retry: Callable[[str], None] = lambda typed: self._retry(password=typed)  # noqa: E731
-            self._ask(Prompt(app, "Password", text, retry, password=True, cancel=self.end))
+            self._ask(
+                Prompt(app, "Password", text, self._retry_with, password=True, cancel=self.end)
+            )
         elif failure.code == "name":
-            self._ask(name_prompt(app, lambda name: self._retry(name=name), text, self.end))
+            self._ask(name_prompt(app, self._retry_as, text, self.end, channel.name))
         else:
             buttons = {"Try again": self._retry, "Cancel": self.end}
             self._ask(Dialog(app, "Cannot join", text, buttons, look.RED))
@@ -248,10 +254,9 @@ class Visit:
             case Refusal():
                 app.toast(lettering.sentence(notice.text), look.ORANGE)
             case Library() if picker:
-                items = [Item(name, name) for name in notice.names]
+                items = [Item(Borrow(name), name) for name in notice.names]
                 empty = "It is empty. The host can put programs in the server's library folder."
-                borrow: Callable[[str], None] = lambda name: self.send(Borrow(name))  # noqa: E731
-                app.push(Choose(app, "The host's library", "", items, borrow, empty))
+                app.push(Choose(app, "The host's library", "", items, self.send, empty))
             case Borrowed() if picker:
                 bring(app, notice.name, lambda: notice.data, picker.take)
 

@@ -2,6 +2,7 @@ import pytest
 
 from tests.client.window import probe
 from tests.client.window.driver import Bench, RealWindow, need_x
+from tests.client.window.town import Town
 
 
 @pytest.fixture
@@ -39,3 +40,8 @@ def windows(tmp_path):
         window.close()
     for window in opened:
         assert "Traceback" not in window.log.read_text(), window.log.read_text()
+
+
+@pytest.fixture
+def town(world, benches, monkeypatch):
+    return Town(world, benches, monkeypatch)

@@ -22,7 +22,7 @@ from client.window.app import App
 from client.window.keys import Key
 from tests.reference import ROOT
 
-PATIENCE_S = 60
+PATIENCE_S = float(os.environ.get("WINDOW_PATIENCE_S", 60))  # Lower it to see failures sooner.
 
 _X_KEYS = {
     **{name.upper(): name for name in ("Return", "Escape", "Tab", "BackSpace", "Delete", "space")},
@@ -110,10 +110,10 @@ class Driver:
 
 
 class Bench(Driver):
-    def __init__(self, size=(800, 600)):
+    def __init__(self, size=(800, 600), clock=time.monotonic):
         self.clipboard, self.full_screen, self.skipped_s = "", False, 0.0
         self.app = App(self, Settings.load(), *size)
-        self.app.seen = None
+        self.app.seen, self.app.now, self._clock = None, clock(), clock
         self._down = set()
 
     def paste(self):
@@ -128,7 +128,7 @@ class Bench(Driver):
     def frame(self, skip_s=0.0):
         """Run one frame, `skip_s` further into the future."""
         self.skipped_s += skip_s
-        return self.app.frame(time.monotonic() + self.skipped_s)
+        return self.app.frame(self._clock() + self.skipped_s)
 
     def seen(self):
         self.frame()
@@ -234,15 +234,18 @@ class RealWindow(Driver):
         assert self.process.poll() is None, f"the window has closed: {self.log.read_text()}"
         time.sleep(0.02)
 
+    def send(self, *arguments):
+        command = ["xdotool", *map(str, arguments)]
+        subprocess.run(command, env={**self.env, "LC_ALL": "C.UTF-8"}, check=True)
+
     def xdotool(self, *arguments):
         """Send events, and wait until the window has dealt with them or has closed."""
         self.seen()
         self._acks += 1
-        command = ["xdotool", *map(str, arguments)]
-        marker = ["click", "--delay", "0", "8"]
+        marker = ("click", "--delay", "0", "8")
         # `type` takes the rest of its command line as text.
-        for part in [command, ["xdotool", *marker]] if "type" in command else [command + marker]:
-            subprocess.run(part, env={**self.env, "LC_ALL": "C.UTF-8"}, check=True)
+        for part in [arguments, marker] if "type" in arguments else [arguments + marker]:
+            self.send(*part)
         self.until(lambda: self.process.poll() == 0 or self.seen()["acks"] >= self._acks, "answer")
 
     @staticmethod

@@ -7,7 +7,7 @@ import sys
 
 import numpy as np
 import pytest
-from PIL import Image
+from PIL import Image, ImageGrab
 
 from tests.client.window.driver import RealWindow, need_x
 from tests.reference import ROOT
@@ -60,23 +60,22 @@ def test_other_layouts_give_usable_keys_and_their_own_text(window, layout, held,
 
 def test_pixels_stay_square_and_sharp_at_any_size_and_in_full_screen(window):
     def zoom_shown():
-        screen = np.asarray(window.screenshot())
+        screen = np.asarray(ImageGrab.grab(xdisplay=window.display))
         x, y, w, h = window.seen()["pictures"][0]
         zoom = w // 320
         blue = (np.indices((h, w)) // zoom).sum(axis=0) % 2
         expected = np.array([(255, 0, 0), (0, 0, 255)])[blue]
         return np.array_equal(screen[y : y + h, x : x + w], expected) and zoom
 
-    window.move(1, 300)
-    assert zoom_shown() == 2
-    window.xdotool("windowsize", window.id, 851, 643)
+    window.until(lambda: zoom_shown() == 2)
+    window.send("windowsize", window.id, 851, 643)
     window.until(lambda: zoom_shown() == 1)
-    window.press("F11")
+    window.send("key", "F11")
     window.until(lambda: zoom_shown() == 2)
     assert "full_screen = true" in (window.home / "settings.toml").read_text()
-    window.press("F11")
+    window.send("key", "F11")
     window.until(lambda: zoom_shown() == 1)
-    window.xdotool("windowsize", window.id, 1280, 960)
+    window.send("windowsize", window.id, 1280, 960)
     window.until(lambda: zoom_shown() == 2)
 
 

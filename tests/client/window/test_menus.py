@@ -1,0 +1,165 @@
+"""The title, the picker, files and settings."""
+
+import zipfile
+
+import pytest
+
+from client.settings import Settings
+from client.window.canvas import Rect
+from client.window.menus import previews
+from client.window.menus.settings import report_damage
+from client.window.title import Title
+from shared import catalogue
+from shared.simulation import END
+
+SPECTRUM_LISTING = '10 BORDER 2: PAPER 1: CLS\n20 PRINT AT 5,5;"HELLO"\n'
+
+
+@pytest.fixture
+def user(bench):
+    bench.app.push(Title(bench.app))
+    return bench
+
+
+def playing(bench):
+    bench.wait_for_screen("MatchScreen")
+    return bench.app.top.play
+
+
+def test_two_clicks_start_a_game_against_a_bot(user):
+    user.click("Play offline")
+    user.click("Play")
+    play = playing(user)
+    assert (play.game.id, play.seats, play.recipe.seats) == ("percy", (0,), 2)
+    assert play.recipe.options["deadline"] == 0
+
+
+def test_results_offer_the_same_match_again(user):
+    user.app.settings.name = "Ann"
+    user.press("RETURN", "RETURN")
+    first = playing(user)
+    first.command(END, 0)
+    user.until(lambda: user.frame(skip_s=0.3) and user.sees("Ann wins!"))
+    user.press("RETURN")
+    second = playing(user)
+    assert (second.names, second.seats, second.outcome) == (first.names, (0,), None)
+    assert second.recipe.seed != first.recipe.seed
+    assert user.seen()["screens"] == ["Title", "OfflinePicker", "MatchScreen"]
+
+
+@pytest.mark.parametrize("game", catalogue.GAMES, ids=lambda game: game.id)
+def test_every_game_has_a_picture_a_line_and_its_options_in_sight(user, game):
+    user.click("Play offline")
+    while user.app.top.plan.game is not game:
+        user.press("DOWN")
+    assert user.sees(game.blurb)
+    for option in game.options_in(game.default_mode):
+        assert option.label in user.texts
+    assert previews.take(game, {}).rgb().std(axis=(0, 1)).any()
+
+
+def test_options_are_played_and_can_be_saved(user, benches):
+    user.app.settings.defaults["percy"] = {"tanks": 99, "obstacles": 10, "colour": "red"}
+    user.click("Play offline")
+    for label in ("Bots", "Armour", "Deployment"):
+        user.step(label)
+    user.click("Save options")
+    later = benches()
+    later.app.push(Title(later.app))
+    later.press("RETURN", "RETURN")
+    user.click("Play")
+    assert playing(user).recipe.seats == 3
+    for options in playing(user).recipe.options, playing(later).recipe.options:
+        chosen = [options[key] for key in ("tanks", "armour", "obstacles", "deployment")]
+        assert chosen == [2, 4, 10, "random"]
+
+
+def test_the_file_picker_walks_folders_and_plays_a_file(user, tmp_path):
+    (folder := tmp_path / "games").mkdir()
+    (folder / "aaa.jpg").write_bytes(b"\xff\xd8\xff\xe0" + bytes(99))
+    (folder / "hello.bas").write_text(SPECTRUM_LISTING)
+    user.app.settings.folder = str(tmp_path.parent)
+    user.click("Open a file…")
+    user.click(str(tmp_path.parent))
+    user.press("LCTRL+A")
+    user.type(f'"{tmp_path}"')
+    user.press("RETURN")
+    user.click("games")
+    user.click("aaa.jpg")
+    user.wait_for("That file cannot be played")
+    user.press("RETURN", "BACKSPACE")
+    user.until(lambda: user.sees("games folder"))
+    user.press("RETURN")
+    user.wait_for("hello.bas")
+    user.press("RETURN")
+    assert (playing(user).game.id, playing(user).title) == ("spectrum", "hello")
+    assert Settings.load().folder == str(folder)
+
+
+def test_a_dropped_zip_asks_which_program_and_which_machine(user, tmp_path):
+    with zipfile.ZipFile(tmp_path / "two.zip", "w") as archive:
+        archive.writestr("one.bas", SPECTRUM_LISTING)
+        archive.writestr("plain.bas", '10 PRINT "HELLO"\n20 PRINT 2\n')
+    user.drop(tmp_path / "two.zip")
+    user.click("plain.bas")
+    user.wait_for("Which computer?")
+    user.click("ZX Spectrum")
+    assert (playing(user).game.id, playing(user).title) == ("spectrum", "plain")
+
+
+@pytest.mark.parametrize("name", ["missing.tap", ".", "broken.zcr"])
+def test_a_file_that_cannot_be_read_is_explained(user, tmp_path, name):
+    (tmp_path / "broken.zcr").write_bytes(b"nothing of the kind")
+    user.drop(tmp_path / name)
+    user.until(lambda: user.sees("cannot read") or user.sees("roken.zcr"))
+    user.until(lambda: user.sees("OK"))
+
+
+def test_a_dropped_save_goes_on(user, tmp_path):
+    user.press("RETURN", "RETURN")
+    first = playing(user)
+    first.save(tmp_path / "war.zcr")
+    user.app.close_above(user.app.screens[0])
+    user.drop(tmp_path / "war.zcr")
+    assert playing(user).recipe == first.recipe
+
+
+def test_settings_are_saved_as_they_change(user):
+    user.click("Settings")
+    user.press("RETURN")
+    user.type(" Zoë ")
+    user.press("RETURN", "DOWN", "LEFT", "DOWN", "DOWN", "SPACE", "DOWN", "RIGHT")
+    saved = Settings.load()
+    assert (saved.name, saved.volume, saved.scan_lines, saved.full_screen) == (
+        "Zoë",
+        60,
+        True,
+        True,
+    )
+    assert user.full_screen
+    user.click("Keys and gamepads…")
+    assert user.screen == "KeysScreen"
+
+
+def test_a_damaged_settings_file_is_reported(benches, home):
+    home.mkdir()
+    (home / "settings.toml").write_text("volume = loud")
+    bench = benches()
+    bench.app.push(Title(bench.app))
+    report_damage(bench.app)
+    assert bench.sees("line 1")
+    bench.click("Start afresh")
+    assert (home / "settings-damaged-1.toml").read_text() == "volume = loud"
+
+
+@pytest.mark.parametrize("size", [(800, 600), (1366, 768), (1920, 1080), (1080, 1920)])
+@pytest.mark.parametrize("entry", [None, "Play offline", "Host a", "Join a", "Settings"])
+def test_no_text_leaves_the_window_or_lies_on_other_text(benches, size, entry):
+    bench = benches(size=size)
+    bench.app.push(Title(bench.app))
+    if entry:
+        bench.click(entry)
+    areas = [area for _, area in bench.seen()["texts"]]
+    for index, area in enumerate(areas):
+        assert area.overlap(Rect(0, 0, *size)) == area
+        assert not any(min(area.overlap(other)[2:]) for other in areas[:index])

@@ -1,0 +1,281 @@
+"""Joining, the lobby and rooms."""
+
+import random
+import socket
+
+import pytest
+
+from client.channel import HANDSHAKE_S, RECONNECT_S
+from client.window.online.join import JoinPage
+from client.window.online.visit import Visit
+from client.window.title import Title
+from shared.wire.address import Address
+
+ARCADE = Address("127.0.0.1")  # The town never dials it.
+SPECTRUM_LISTING = '10 BORDER 2: PAPER 1: CLS\n20 PRINT AT 5,5;"HELLO"\n'
+
+
+def knock(bench, name, address="127.0.0.1"):
+    bench.app.push(JoinPage(bench.app))
+    bench.press("LSHIFT+TAB", "LCTRL+A")
+    bench.type(name)
+    bench.press("RETURN")
+    bench.type(address)
+    bench.press("RETURN")
+    return bench
+
+
+def arrive(town, name, **options):
+    bench = town.user()
+    bench.app.push(Title(bench.app))
+    Visit(bench.app, ARCADE, name, **options)
+    bench.until(lambda: "Lobby" in bench.seen()["screens"])
+    return bench
+
+
+def make_room(bench):
+    bench.click("New room")
+    bench.click("Make the room")
+    bench.wait_for_screen("RoomPage")
+
+
+def enter(bench, button="Join"):
+    bench.wait_for("'s room")
+    bench.click(button)
+    bench.wait_for_screen("RoomPage")
+
+
+@pytest.fixture
+def pair(town):
+    """Ann owns a Percy room, and Bob has a seat in it."""
+    ann, bob = arrive(town, "Ann"), arrive(town, "Bob")
+    make_room(ann)
+    enter(bob)
+    return ann, bob
+
+
+def end_match(owner, winner):
+    owner.wait_for_screen("MatchScreen")
+    owner.press("ESCAPE")
+    owner.click("End the match…")
+    owner.click(winner)
+
+
+def test_a_refused_connection_ends_with_advice(bench):
+    with socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))
+        knock(bench, "Ann", f"127.0.0.1:{closed.getsockname()[1]}")
+        bench.wait_for("check the address and port")
+    bench.click("Cancel")
+    assert bench.screen == "JoinPage" and not bench.app.chores
+    assert bench.app.settings.recent == []
+
+
+def test_a_silent_server_leaves_the_window_responsive_and_ends_with_advice(bench):
+    with socket.create_server(("127.0.0.1", 0)) as silent:
+        port = silent.getsockname()[1]
+        knock(bench, "Ann", f"127.0.0.1:{port}")
+        assert bench.sees("Connecting to")
+        bench.press("F1")
+        assert bench.screen == "Help"
+        bench.press("ESCAPE")
+        bench.frame(skip_s=HANDSHAKE_S + 1)
+        assert bench.sees(f"firewall lets in TCP port {port}")
+        bench.click("Try again")
+        assert bench.sees("Connecting to")
+        bench.press("ESCAPE")
+    assert bench.screen == "JoinPage" and not bench.app.chores
+
+
+@pytest.mark.parametrize(
+    ("name", "address", "advice"),
+    [(" ", "127.0.0.1", "name cannot be empty"), ("A", "", "Type the"), ("A", "x:y", "port must")],
+)
+def test_a_mistake_in_the_form_is_explained(town, name, address, advice):
+    assert knock(town.user(), name, address).sees(advice)
+
+
+def test_a_password_and_a_name_that_is_taken_are_asked_about(town):
+    town.world.password = "sesame"
+    town.world.kill_server()
+    town.world.start_server()
+    town.world.connect("Ann", secret="another Ann", password="sesame")
+    other = knock(town.user(), "Ann")
+    for question, answer in (("has a password", "barley"), ("wrong", "sesame"), ("else", "Bo")):
+        other.wait_for(question)
+        other.type(answer)
+        other.press("RETURN")
+    other.wait_for_screen("Lobby")
+    assert (other.app.settings.name, other.app.settings.recent) == ("Bo", [str(ARCADE)])
+    assert other.seen()["screens"] == ["Lobby"]
+
+
+def test_a_changed_certificate_is_trusted_only_on_purpose(town):
+    ann = knock(town.user(), "Ann")
+    ann.wait_for_screen("Lobby")
+    town.world.fingerprint = "b" * 64
+    ann.app.push(JoinPage(ann.app))
+    for key in ("RETURN", "ESCAPE"):
+        ann.click(str(ARCADE))
+        ann.wait_for("has changed")
+        ann.press(key)
+        assert ann.screen == "JoinPage"
+    ann.click(str(ARCADE))
+    ann.click("Trust the new one")
+    ann.until(lambda: ann.seen()["screens"] == ["Lobby", "Lobby"])
+
+
+def test_lobby_chat_and_room_chat_stay_apart(town, pair):
+    ann, bob = pair
+    cat = arrive(town, "Кот")
+    for bench, field, words in ((cat, "Say something", "anyone?"), (bob, "Say to the", "psst")):
+        bench.click(field)
+        bench.type(words)
+        bench.press("RETURN")
+    ann.wait_for("Bob: psst")
+    assert not ann.sees("anyone?") and not cat.sees("psst")
+    bob.click("Leave")
+    bob.wait_for("Кот: anyone?")
+
+
+def test_a_match_from_ready_to_rematch_and_another_game(town, pair):
+    ann, bob = pair
+    ann.click("Start")
+    ann.wait_for("waiting for Bob")
+    assert bob.focus == "Ready"
+    bob.press("RETURN")
+    ann.click("Add bot")
+    ann.wait_for("✓ ready")
+    ann.click("Start")
+    bob.wait_for_screen("MatchScreen")
+    cat = arrive(town, "Cat", watch=True)
+    cat.wait_for_screen("MatchScreen")
+    end_match(ann, "Bob")
+    for bench in ann, bob, cat:
+        bench.wait_for("Bob wins!")
+    assert not cat.sees("Rematch")
+    ann.click("Rematch")
+    bob.wait_for("Ready for a rematch: Ann")
+    bob.click("Rematch")
+    cat.wait_for_screen("MatchScreen")
+    end_match(ann, "Nobody")
+    ann.click("Back to the room")
+    ann.click("Change game…")
+    ann.click("Diamond Digger")
+    ann.step("Mode")
+    ann.click("Use this")
+    for bench in ann, bob, cat:
+        bench.wait_for_screen("RoomPage")
+        bench.wait_for("Diamond Digger Race")
+
+
+def test_leaving_a_match_leads_to_the_lobby(pair):
+    ann, bob = pair
+    bob.click("Ready")
+    ann.wait_for("✓ ready")
+    ann.click("Start")
+    bob.wait_for_screen("MatchScreen")
+    bob.press("ESCAPE")
+    bob.click("Leave")
+    bob.press("RETURN")
+    bob.wait_for_screen("Lobby")
+    bob.click("Watch")
+    bob.wait_for_screen("MatchScreen")
+
+
+def test_the_owner_removes_someone_and_ownership_passes_on(town, pair):
+    ann, bob = pair
+    cat = arrive(town, "Cat")
+    enter(cat, "Watch")
+    ann.wait_for("Watching Cat")
+    assert not cat.sees("Remove")
+    ann.click("Remove")
+    ann.press("RETURN")
+    bob.wait_for("You are back in the lobby")
+    ann.press("ESCAPE")
+    cat.wait_for("Change game…")
+    cat.click("Sit")
+    cat.wait_for("Stand")
+
+
+def test_a_locked_room_asks_for_its_password(town):
+    ann, bob = arrive(town, "Ann"), arrive(town, "Bob")
+    ann.click("New room")
+    ann.click("Name, password…")
+    ann.type("Den")
+    ann.press("TAB")
+    ann.type("pw")
+    ann.press("RETURN")
+    ann.click("Make the room")
+    bob.wait_for("locked")
+    bob.click("Den")
+    for question, answer in (("has a password", "no"), ("wrong", "pw")):
+        bob.wait_for(question)
+        bob.type(answer)
+        bob.press("RETURN")
+    bob.wait_for_screen("RoomPage")
+
+
+def test_a_lost_link_shows_a_banner_until_it_is_back(town, pair):
+    ann, bob = pair
+    town.cut_off()
+    ann.wait_for("Reconnecting")
+    ann.click("Say to the room")
+    ann.type("hello?")
+    ann.press("RETURN")
+    assert ann.sees("no connection just now")
+    ann.press("RETURN")
+    bob.click("Leave")
+    town.reachable = True
+    ann.until(lambda: not ann.sees("Reconnecting"))
+    assert (ann.screen, ann.focus) == ("RoomPage", "hello?")
+    ann.until(lambda: not ann.sees("Bob"))
+    assert bob.screen == "Lobby"
+
+
+def test_a_server_that_stays_away_ends_the_visit(town, pair):
+    ann, _ = pair
+    town.cut_off()
+    ann.wait_for("Reconnecting")
+    town.world.now += RECONNECT_S
+    ann.wait_for("Disconnected")
+    assert ann.seen()["screens"] == ["Title", "Dialog"] and not ann.sees("Reconnecting")
+    town.reachable = True
+    ann.click("Join again")
+    ann.wait_for_screen("Lobby")
+
+
+def test_a_dropped_file_becomes_a_room_with_progress_shown(town, tmp_path):
+    ann, bob = arrive(town, "Ann"), arrive(town, "Bob")
+    tape = tmp_path / "Big_one.tap"
+    blocks = [b"\xff" + random.Random(n).randbytes(40_000) for n in range(6)]
+    tape.write_bytes(b"".join((len(b) + 1).to_bytes(2, "little") + b + b"\0" for b in blocks))
+    ann.drop(tape)
+    ann.wait_for("Your own program, on the ZX Spectrum")
+    ann.press("RETURN")
+    ann.wait_for("Sending")
+    ann.wait_for_screen("RoomPage")
+    bob.wait_for("Big one")
+    enter(bob)
+    ann.click("Change game…")
+    ann.step("Mode")
+    ann.click("Use this")
+    bob.wait_for("Big one ZX Spectrum, Race")
+
+
+def test_a_room_from_the_hosts_library(town):
+    ann = arrive(town, "Ann")
+    ann.click("New room")
+    (library := town.world.folder / "library").mkdir(exist_ok=True)
+    (library / "greeting.bas").write_text(SPECTRUM_LISTING)
+    ann.click("Library…")
+    ann.click("greeting.bas")
+    ann.wait_for("Your own program")
+    ann.click("Make the room")
+    ann.wait_for_screen("RoomPage")
+    assert ann.sees("greeting")
+
+
+def test_a_room_named_on_the_command_line(town, pair):
+    arrive(town, "Cat", room="ann's room").wait_for_screen("RoomPage")
+    arrive(town, "Dan", room="attic").wait_for("There is no room 'attic'")
