@@ -50,6 +50,7 @@ class App:
         self.canvas = Canvas(width, height)
         self.screens: list[Screen] = []
         self.chores: list[Callable[[float], object]] = []  # Each is called every frame.
+        self.farewells: list[Callable[[], object]] = []  # Called as the window closes.
         self.sound: Callable[[Sequence[Samples]], object] = lambda ticks: None  # The speaker.
         self.pointer = (-1.0, -1.0)  # In big pixels.
         self.now = time.monotonic()
@@ -104,6 +105,8 @@ class App:
     def shut(self) -> None:
         while self.top:
             self.close(self.top)
+        for farewell in self.farewells[:]:
+            farewell()
 
     def redraw(self) -> None:
         self._dirty = True

@@ -62,7 +62,7 @@ class Dialog(Screen):
 
     def build(self) -> Widget:
         buttons = [
-            Button(label, partial(self.answer, action), primary=index == 0)
+            Button(label, partial(self.answer, action), primary=index == 0 and label != "Cancel")
             for index, (label, action) in enumerate(self.buttons.items())
         ]
         row = Row(Spacer(), *(b.sized(max(b.natural(0)[0], 44)) for b in buttons))

@@ -142,4 +142,6 @@ def wrap(text: str, room: int) -> tuple[str, ...]:
 
 def sentence(text: str) -> str:
     """An error's line as it reads best on screen."""
-    return text[:1].upper() + text[1:] + ("" if text.endswith((".", "!", "?", "…")) else ".")
+    first_word = text.partition(" ")[0]
+    start = text[:1].upper() if first_word.isalpha() else text[:1]  # A file's name stays as it is.
+    return start + text[1:] + ("" if text.endswith((".", "!", "?", "…")) else ".")

@@ -90,7 +90,7 @@ class GamePicker(Page):
             self.preview,
         )
         blurb = f"Your own program, on the {game.title}." if plan.has("program") else game.blurb
-        credit = Column(Spacer(2), Paragraph(game.credit, look.FAINT), gap=0)
+        credit = Column(Spacer(5), Paragraph(game.credit, look.DIM), gap=0)
         right = Panel(
             Paragraph(blurb),
             self.rows.show(*self._options(), credit).sized(grow=1),

@@ -46,7 +46,7 @@ def bring(
             text = f"The BASIC in {error.name} would suit either."
             app.push(Choose(app, "Which computer?", text, machines, lambda m: again(m, member)))
         else:
-            app.push(Dialog(app, "That file cannot be played", f"{error}.", colour=look.RED))
+            app.complain(error, "That file cannot be played")
 
     app.push(waiting)
     app.work(lambda: recognise(read(), name, machine, member), done, failed)

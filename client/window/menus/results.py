@@ -51,7 +51,10 @@ class Results(Dialog):
     def _row(self, place: int, seat: int, score: Score) -> Item[int]:
         won = seat in self.outcome.winners
         scored = any(each != Score() for each in self.outcome.scores)
-        note = "   ".join(filter(None, (score.note, f"{score.points:,}" if scored else "")))
+        digits = max(len(str(each.points)) for each in self.outcome.scores)
+        # Two spaces are as wide as a digit.
+        points = str(score.points).rjust(digits).replace(" ", "  ") if scored else ""
+        note = "    ".join(filter(None, (score.note, points)))
         text = f"{place}.  {_name(self.names, seat)}{'  ★' if won else ''}"
         colour = look.YELLOW if won else look.TEXT
         return Item(seat, text, note, colour=colour, note_colour=colour)

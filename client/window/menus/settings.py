@@ -93,7 +93,7 @@ class SettingsPage(Page):
             Button("Keys and gamepads…", self._rebind),
             Button("Mend the settings file…", partial(report_damage, app))
             if settings.problem
-            else Paragraph(f"Kept in {settings.path}", look.FAINT),
+            else Paragraph(f"Kept in {settings.path}", look.DIM),
             gap=6,
             pad=10,
         )

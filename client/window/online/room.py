@@ -176,9 +176,9 @@ class RoomPage(Page):
         name = Label(person.name, look.colour_of(person.name)).sized(grow=1)
         return _Bench(name, self._state(person), self._remover(person))
 
-    def _remover(self, person: Person) -> Widget | None:
+    def _remover(self, person: Person) -> Widget:
         if not self.session.owner or person.id == self.session.me:
-            return None
+            return Widget().sized(_BUTTON_WIDTH)
         text = f"{person.name} will be put out of this room, and cannot come back to it."
         buttons = {"Remove": partial(self.visit.send, Remove(person.id)), "Cancel": None}
         ask = Dialog(self.app, f"Remove {person.name}?", text, buttons)

@@ -57,6 +57,7 @@ class Visit:
         self._left: int | None = None  # A room that the server may not yet know we have left.
         self._was_online = False
         app.chores.append(self._poll)
+        app.farewells.append(self.end)
         self._show_connecting()
 
     @property
@@ -94,6 +95,7 @@ class Visit:
         if self._poll not in self.app.chores:
             return
         self.app.chores.remove(self._poll)
+        self.app.farewells.remove(self.end)
         self.app.set_banner("")
         if self.lobby and self.lobby in self.app.screens:
             self.app.close_above(self.lobby)
@@ -139,7 +141,7 @@ class Visit:
 
     def _show_connecting(self) -> None:
         text = f"Connecting to {self.session.channel.address}…"
-        self._ask(_Connecting(self, text))
+        self._ask(Dialog(self.app, "One moment", text, {"Cancel": self.end}))
 
     def _retry(self) -> None:
         self.session.channel.connect(self.app.now)
@@ -259,16 +261,6 @@ class Visit:
                 app.push(Choose(app, "The host's library", "", items, self.send, empty))
             case Borrowed() if picker:
                 bring(app, notice.name, lambda: notice.data, picker.take)
-
-
-class _Connecting(Dialog):
-    def __init__(self, visit: Visit, text: str) -> None:
-        super().__init__(visit.app, "Joining", text, {"Cancel": visit.end})
-        self.visit = visit
-
-    def may_quit(self) -> bool:
-        self.visit.end()
-        return True
 
 
 class _Warning(Dialog):
