@@ -41,10 +41,8 @@ class Cave:
         for cell in grid.members(grid.board(tiles, TREASURE) & ~grid.board(state.tiles, TREASURE)):
             # Sand holds up whatever the treasure held up, so the level's routes all stand.
             tiles[cell] = SAND
-        if (prize := state.tiles.find(PRIZE)) >= 0:
-            if tiles[prize] in (GAP, SAND):
-                tiles[prize] = PRIZE
-            state.prize_wait = 0
+        if (prize := state.tiles.find(PRIZE)) >= 0 and tiles[prize] == SAND:
+            tiles[prize] = PRIZE
         state.tiles = tiles
         state.time = self.level.seconds * TIME_PER_SECOND
         state.loose = []

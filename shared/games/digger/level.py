@@ -17,7 +17,7 @@ FIRST_LINE = "diamond digger level, format 1"
 
 COLOURS = ("black", "blue", "red", "magenta", "green", "cyan", "yellow", "white")
 WALL_STYLES = ("brick", "stone", "steel", "ice", "timber", "carved")
-SAND_STYLES = ("grain", "ripple", "pebble")
+SAND_STYLES = ("grain", "ripple", "pebble", "strata")
 
 START, SPIDER, MAGENTA_ROBOT, CYAN_ROBOT = b"@S12"
 _UNDERFOOT = {START: GAP, SPIDER: GAP, MAGENTA_ROBOT: TRACK, CYAN_ROBOT: TRACK}

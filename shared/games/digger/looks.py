@@ -8,7 +8,6 @@ from shared.games.digger import art, grid
 from shared.games.digger.canvas import (
     BLACK,
     BLUE,
-    BRIGHT,
     CYAN,
     FLASH,
     GREEN,
@@ -30,7 +29,7 @@ SEAT_INKS = (WHITE, YELLOW, CYAN, MAGENTA)
 TRACKS = 128  # Sixteen more tiles start here: a bit for each heading in which the track goes on.
 
 BLANK = LETTERS[" "]
-DIAMOND: Look = art.THINGS["diamond"], colours(BLUE)
+DIAMOND: Look = art.THINGS["diamond"], colours(CYAN, BLUE)
 ROCK: Look = art.THINGS["rock"], WHITE
 
 _MONSTERS = {
@@ -91,15 +90,17 @@ def tiles(walls: Finish, sand: Finish, keys: int, exit_open: bool, beat: int) ->
         grid.ROCK: ROCK,
         grid.DIAMOND: DIAMOND,
         grid.BOMB: (_frame("bomb", beat), colours(RED)),
-        grid.MINE: (_frame("mine", beat), colours(BLUE, WHITE if beat else CYAN) & ~BRIGHT),
-        grid.EXIT: (art.THINGS["exit"], colours(WHITE, BLUE)),
+        grid.MINE: (_frame("mine", beat), colours(BLUE, YELLOW)),
+        grid.EXIT: (art.THINGS["exit"], colours(WHITE, RED)),
     }
     if exit_open:
-        looks[grid.EXIT] = _frame("exit_open", beat), colours(YELLOW, RED) | FLASH
+        looks[grid.EXIT] = _frame("exit_open", beat), colours(BLACK, GREEN) | FLASH
     for index, door in enumerate(grid.DOORS):
         looks[grid.KEYS[index]] = key(index)
         unlocked = FLASH if keys >> index & 1 else 0
-        looks[door] = art.DOORS[chr(door)], colours(KEY_INKS[index]) | unlocked
+        # The frame sets a door off from a wall of its own colour.
+        frame = WHITE if KEY_INKS[index] in (RED, MAGENTA) else BLACK
+        looks[door] = art.DOORS[chr(door)], colours(KEY_INKS[index], frame) | unlocked
     for ways in range(16):
         looks[TRACKS + ways] = _track(ways), WHITE
     glyphs = np.zeros((256, 8, 8), dtype=np.uint8)

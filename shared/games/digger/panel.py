@@ -54,7 +54,7 @@ def _progress(canvas: Canvas, cave: Cave, number: int) -> None:
     state = cave.state
     canvas.write(0, 0, f"{number:02}", colours(YELLOW))
     canvas.write(3, 0, cave.level.name, colours(WHITE))
-    canvas.put(19, 0, art.THINGS["diamond"], colours(CYAN), "*")
+    canvas.put(19, 0, *looks.DIAMOND, "*")
     canvas.write(20, 0, f"{state.tiles.count(grid.DIAMOND):02}", colours(CYAN))
     for index, letter in enumerate(grid.KEYS):
         glyph, attribute = looks.key(index)

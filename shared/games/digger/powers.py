@@ -44,9 +44,9 @@ def deal(cave: Cave) -> None:
     state.prize_wait = PRIZE_WAIT_TICKS[0]
     diggers = grid.board_of(digger.cell for digger in state.diggers if digger.alive)
     spots = grid.region(diggers, grid.board(state.tiles, cave.passable())) & ~diggers
-    # Only where the level itself has room, so that it can stay when the cave is restored.
-    for tiles in (state.tiles, cave.level.tiles):
-        spots &= grid.board(tiles, bytes((GAP, SAND)))
+    spots &= grid.board(state.tiles, bytes((GAP, SAND)))
+    # Never in the level's own gaps, where it could jam a rock that has to be pushed or dropped.
+    spots &= grid.board(cave.level.tiles, bytes((SAND, *grid.TREASURE)))
     if spots:
         cell = state.dice.pick(list(grid.members(spots)))
         # Dealt from a shuffled pack, so that every kind turns up.

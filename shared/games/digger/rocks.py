@@ -70,7 +70,7 @@ def _move(cave: Cave, loose: Loose) -> None:
             _land(cave, loose)
     elif not free or _held(cave, loose.cell):
         _rest(cave, loose)
-    elif loose.wobble > 1:
+    elif loose.wobble > 1:  # One that was pushed over a gap drops at once.
         loose.wobble -= 1
     else:
         loose.wobble = 0

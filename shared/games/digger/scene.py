@@ -82,8 +82,8 @@ def _ground(canvas: Canvas, cave: Cave) -> None:
     # A wave of light runs across the diamonds.
     for cell in grid.members(grid.board(still, bytes([grid.DIAMOND]))):
         x, y = grid.place(cell)
-        if (x + y - state.tick // 4) % 12 < 2:
-            canvas.put(x, TOP + y, art.THINGS["glint"], colours(CYAN))
+        if (x + y - state.tick // 4) % 16 == 0:
+            canvas.put(x, TOP + y, art.THINGS["glint"], colours(WHITE, BLUE))
     if (prize := still.find(grid.PRIZE)) >= 0:
         _cell(canvas, prize, art.POWERS[state.prizes[0]], colours(WHITE) | FLASH)
 

@@ -48,12 +48,10 @@ def draw(cave: Cave, number: int, view: View) -> Canvas:
 
 
 def _title(canvas: Canvas, clock: int) -> None:
-    canvas.headline(0, "DIAMOND", (WHITE, CYAN, CYAN, BLUE), across=3)
+    canvas.headline(0, "DIAMOND", (WHITE, CYAN, CYAN, BLUE), across=4)
     canvas.headline(4, "DIGGER", (YELLOW, YELLOW, RED), across=3)
-    for column in (1, 28):
-        glint = (clock // 6 + column) % 8 == 0
-        glyph = art.THINGS["glint" if glint else "diamond"]
-        canvas.figure(column, 2, glyph, colours(CYAN if glint else BLUE), 3)
+    for column in (3, 26):
+        canvas.put(column, 4, art.GEM, colours(WHITE if clock // 6 % 8 == column % 8 else CYAN))
     _chase(canvas, 8, clock)
     canvas.centre(11, "TAKE 50 DIAMONDS AND 5 KEYS,", colours(WHITE))
     canvas.centre(12, "THEN MAKE FOR THE EXIT", colours(WHITE))
@@ -142,7 +140,7 @@ def _won(canvas: Canvas, cave: Cave, view: View) -> None:
     for row in (9, 10):
         for column in range(14 - row, 18 + row):
             twinkle = (column + row + state.clock // 4) % 7 == 0
-            canvas.put(column, row, looks.DIAMOND[0], colours(CYAN if twinkle else BLUE))
+            canvas.put(column, row, looks.DIAMOND[0], colours(WHITE if twinkle else CYAN))
     caves = "THE CAVE" if state.finished == 1 else f"ALL {state.finished} CAVES"
     canvas.centre(12, f"{caves} DUG CLEAN", colours(WHITE))
     _scores(canvas, cave, view)
