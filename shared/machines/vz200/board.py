@@ -17,12 +17,9 @@ _SYNC_STRIDE = SYNC // 8  # and offered this often.
 SPEAKER_BITS = 0x21
 GRAPHICS_BIT = 0x08
 ORANGE_BIT = 0x10
-_VOLUME = 0.25
-
-
-def _cone(latch: int) -> float:
-    """The speaker lies between two bits of the latch."""
-    return ((latch >> 5 & 1) - (latch & 1)) * _VOLUME
+# The speaker lies between two bits of the latch. Zero is where BASIC leaves it.
+_CONE = {0x20: 0.0, 0x00: -0.25, 0x21: -0.25, 0x01: -0.5}
+_MOVEMENTS_MAX = 4000  # In a frame: more than any tune needs, and few enough to draw in time.
 
 
 class Board:
@@ -34,7 +31,7 @@ class Board:
         self.latch = 0
         self.held = 0  # Keys and joystick switches.
         self.listening = False  # Whether this frame's sound is wanted.
-        self._first_latch = 0
+        self._first_latch = self._moved_at = 0
         self._movements: list[tuple[float, float]] = []
 
     def begin_frame(self, held: int, listening: bool) -> None:
@@ -43,21 +40,19 @@ class Board:
             self.memory[KEYBOARD:VIDEO] = keyboard.rows(held & keyboard.KEY_BITS, False)
         self.listening = listening
         if listening:
-            self._first_latch = self.latch
+            self._first_latch, self._moved_at = self.latch, 0
             self._movements = []
 
     def sound(self) -> Samples:
         if not self.listening:
             return SILENCE
-        # Measured from where BASIC leaves the cone, so that a quiet machine gives zeros.
-        rest = _cone(0x20)
-        movements = [(time, level - rest) for time, level in self._movements]
-        return speaker(_cone(self._first_latch) - rest, movements, FRAME)
+        return speaker(_CONE[self._first_latch & SPEAKER_BITS], self._movements, FRAME)
 
     def set_latch(self, value: int, time: int) -> None:
         if self.listening and (value ^ self.latch) & SPEAKER_BITS:
-            latest = self._movements[-1][0] if self._movements else 0
-            self._movements.append((max(time, latest), _cone(value)))
+            self._moved_at = max(time, self._moved_at)
+            if len(self._movements) < _MOVEMENTS_MAX:
+                self._movements.append((self._moved_at, _CONE[value & SPEAKER_BITS]))
         self.latch = value
 
     def read(self, address: int) -> int:
@@ -112,7 +107,7 @@ class Board:
     def _write_from_processor(self, address: int, value: int) -> None:
         if address < KEYBOARD:
             return
-        if self.listening:
+        if self.listening and len(self._movements) < _MOVEMENTS_MAX:
             self.set_latch(value, self.clock + self.processor.elapsed())
         else:
             self.latch = value

@@ -11,12 +11,14 @@ from shared.machines.vz200.keyboard import CTRL, KEYS, SHIFT
 from shared.machines.vz200.machine import RESET, VZ200
 from shared.simulation import SEATS_MAX, Recipe
 
+_CURSOR_KEYS = (".", "SPACE", "M", ",")  # With CTRL: up, down, left and right.
 _RUB_OUT = (CTRL | KEYS["M"], CTRL | KEYS[";"])  # The VZ deletes under the cursor.
 _TYPED = {
     **{name: (bits,) for name, bits in KEYS.items() if len(name) == 1},
     **{name.lower(): (bits,) for name, bits in KEYS.items() if len(name) == 1},
     **{symbol: (SHIFT | KEYS[name],) for name, symbol in keyboard.SHIFTED.items()},
     **{" ": (KEYS["SPACE"],), "\n": (KEYS["RETURN"],), "\b": _RUB_OUT},
+    **{arrow: (CTRL | KEYS[name],) for arrow, name in zip("↑↓←→", _CURSOR_KEYS, strict=True)},
 }
 _WITH_CTRL = {
     **CTRL_WORDS,
@@ -41,7 +43,7 @@ CONTROLS = Controls(
         "Q A M , and SPACE": Stick(*(KEYS[name] for name in ("Q", "A", "M", ",", "SPACE"))),
         "Joystick 1": keyboard.JOYSTICK_1,
         "Joystick 2": keyboard.JOYSTICK_2,
-        "Cursor keys": Stick(*(KEYS[name] for name in (".", "SPACE", "M", ",", "RETURN"))),
+        "Cursor keys": Stick(*(KEYS[name] for name in (*_CURSOR_KEYS, "RETURN"))),
     },
     typed=_TYPED,
     hold_ticks=2,

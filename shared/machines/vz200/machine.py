@@ -50,14 +50,14 @@ class VZ200(ClockSimulation):
         except BadData:
             self.close()
             raise
-        self._switched_on = VZ200.snapshot(self)
+        self._switched_on = self.snapshot()
 
     def step(
         self, inputs: Sequence[int], events: Sequence[Event] = (), shown: bool = False
     ) -> None:
         for event in events:
             if event.kind == RESET:
-                VZ200.restore(self, self._switched_on)
+                self.restore(self._switched_on)
         held = 0
         for keys in inputs:
             held |= keys
@@ -87,9 +87,10 @@ class VZ200(ClockSimulation):
         return self._board.latch
 
     def poke(self, address: int, value: int) -> None:
-        self._board.write(address, value)
         if isinstance(self._firmware, OwnBasic):
-            self._firmware.basic.reread()
+            self._firmware.basic.poke(address, value)
+        else:
+            self._board.write(address, value)
 
     def variable(self, name: str) -> numbers.Number | bytes | None:
         """A simple variable of the built-in BASIC, such as "SC", "N%" or "A$", if it is set."""

@@ -6,11 +6,10 @@ from shared.machines.vz200.basic.errors import BasicError, Fault
 from shared.machines.vz200.basic.runtime import RET, USR_UNSET, Basic
 from shared.machines.vz200.basic.state import Phase, State
 from shared.machines.vz200.board import FRAME, ROM_BYTES, Board
-from shared.machines.vz200.firmware import Firmware
+from shared.machines.vz200.firmware import READY_ENTRY, Firmware
 from shared.machines.vz200.vzfile import VzFile
 
 _STACK_GAP = 16  # What the real interpreter has on the stack when it calls machine code.
-_READY_ENTRY = 0x1A19
 
 
 class OwnBasic(Firmware):
@@ -34,14 +33,15 @@ class OwnBasic(Firmware):
             self.state.place = int(Phase.COMMAND)
         else:
             self.load(program)
+            basic.memory[system.FLAGS] |= system.RUNNING
             if program.basic:
                 basic.show(b"RUN\r")
-                basic.memory[system.FLAGS] |= system.RUNNING
+                self.board.set_word(system.LINE, 0)
                 basic.clear()
                 self.state.place = Phase.LINE + program.address
             else:
                 basic.reread()
-                self._call(program.address, _READY_ENTRY)
+                self._call(program.address, READY_ENTRY)
         self.board.clock = 0
 
     def take_on(self, state: State) -> None:
@@ -60,6 +60,10 @@ class OwnBasic(Firmware):
 
     def notice(self) -> str:
         address = self.state.stuck_at
+        if self.state.place == Phase.TAPE:
+            return (
+                "The program waits for a tape, and there is no recorder: press Ctrl and - to stop"
+            )
         if address is None:
             return ""
         if not processor.installed():
@@ -86,11 +90,18 @@ class OwnBasic(Firmware):
             self._interrupt()
         while board.clock < FRAME:
             if state.stuck_at is not None:
-                board.clock = FRAME
+                self._wait_for_break()
             elif state.in_processor:
                 self._run_machine_code()
             elif interpreter.run(basic):
                 self._call_usr()
+
+    def _wait_for_break(self) -> None:
+        self.board.clock = FRAME
+        if self.state.breaking:
+            self.state.stuck_at = None
+            self.board.memory[system.HOOK] = RET
+            self.basic.leave_machine_code(Phase.READY)
 
     def _interrupt(self) -> None:
         board = self.board
@@ -139,6 +150,5 @@ class OwnBasic(Firmware):
             if not service(basic):
                 cpu.jump(cpu.pop())
         except BasicError as error:
-            self.state.in_processor = False
-            basic.reread()
+            basic.leave_machine_code(self.state.place)
             interpreter.fail(basic, error.fault)

@@ -3,12 +3,11 @@
 from shared.errors import BadData
 from shared.machines.vz200.basic import system
 from shared.machines.vz200.board import FRAME, ROM_BYTES, Board
-from shared.machines.vz200.firmware import Firmware
+from shared.machines.vz200.firmware import READY_ENTRY, Firmware
 from shared.machines.vz200.keyboard import KEYS
 from shared.machines.vz200.vzfile import VzFile
 
 _BOOT_FRAMES_MAX = 200
-_READY_ENTRY = 0x1A19
 
 
 class UserRom(Firmware):
@@ -22,11 +21,11 @@ class UserRom(Firmware):
             self._hold(0)
             if self.at_ready():
                 break
-        else:
-            raise BadData("the ROM does not start VZ BASIC: use a 16K VZ200 or VZ300 ROM image")
         if program is None:
             return
         if program.basic:
+            if not self.at_ready():
+                raise BadData("the ROM never reaches a READY prompt, so it cannot run BASIC")
             for key in "RUN":
                 for held in (KEYS[key], KEYS[key], 0, 0):
                     self._hold(held)
@@ -34,7 +33,8 @@ class UserRom(Firmware):
             self._hold(KEYS["RETURN"])
         else:
             self.load(program)
-            cpu.push(_READY_ENTRY)
+            board.memory[system.FLAGS] |= system.RUNNING
+            cpu.push(READY_ENTRY)
             cpu.jump(program.address)
         board.begin_frame(0, listening=False)
 
@@ -50,6 +50,6 @@ class UserRom(Firmware):
         return self.wants_text() and self.board.word(system.LINE) == system.DIRECT
 
     def wants_text(self) -> bool:
-        """The ROM waits for a line, with the program counter to prove it."""
+        """A machine-code program may clear the flag too, but it runs outside the ROM."""
         flags = self.board.memory[system.FLAGS] & (system.RUNNING | system.BUFFERED)
         return flags == system.BUFFERED and self.board.processor.registers.pc < ROM_BYTES

@@ -7,6 +7,7 @@ from shared.machines.vz200.basic.reader import DIGITS, Reader
 from shared.machines.vz200.basic.runtime import Basic
 from shared.machines.vz200.basic.state import Phase
 from shared.machines.vz200.basic.tokens import LINE_NUMBER_MAX, Token
+from shared.machines.vz200.board import FRAME
 
 _BUFFER_BYTES = 160  # Twice a line, since ELSE and the apostrophe grow when they are stored.
 _LISTED_BYTES_MAX = 255
@@ -124,6 +125,16 @@ def new(reader: Reader) -> Action:
         return Phase.READY
 
     return action
+
+
+def load(reader: Reader) -> Action:
+    return lambda: Phase.TAPE
+
+
+def await_tape(reader: Reader) -> Action:
+    reader.cost += FRAME
+    state = reader.basic.state
+    return lambda: Phase.READY if state.breaking else Phase.TAPE
 
 
 def system_(reader: Reader) -> Action:

@@ -65,7 +65,7 @@ _BY_WORD: dict[str, Compiler] = {
     "AUTO": flow.end,
     # There is no printer and no tape recorder.
     **dict.fromkeys(("LPRINT", "LLIST", "COPY", "CSAVE", "VERIFY"), flow.skip_statement),
-    **dict.fromkeys(("CLOAD", "CRUN"), lambda reader: _failing(Fault.BAD_FILE_DATA)),
+    **dict.fromkeys(("CLOAD", "CRUN"), commands.load),
 }
 _STATEMENTS = {TOKENS[word]: compiler for word, compiler in _BY_WORD.items()}
 
@@ -92,6 +92,7 @@ def _program_end(reader: Reader) -> Action:
     def action() -> int:
         if basic.memory[system.HANDLING_ERROR] and basic.whereabouts():
             raise BasicError(Fault.NO_RESUME)
+        basic.allow_cont(basic.state.statement)
         return Phase.READY
 
     return action
@@ -108,6 +109,7 @@ _CONTINUATIONS: dict[int, Compiler] = {
     Phase.READ: data.read,
     Phase.DIM: data.dim,
     Phase.LIST: commands.list_line,
+    Phase.TAPE: commands.await_tape,
     Phase.READY: commands.ready,
     Phase.COMMAND: commands.command,
 }

@@ -7,7 +7,7 @@ from shared.machines.vz200.basic.errors import BasicError, Fault
 from shared.machines.vz200.basic.expressions import Target
 from shared.machines.vz200.basic.functions import natural
 from shared.machines.vz200.basic.numbers import INTEGER, STRING
-from shared.machines.vz200.basic.program import Action
+from shared.machines.vz200.basic.program import HEADER_BYTES, Action
 from shared.machines.vz200.basic.reader import COMMA, LETTERS, OPEN, QUOTE, SEMICOLON, Reader
 from shared.machines.vz200.basic.runtime import Basic
 from shared.machines.vz200.basic.state import ADDRESS, Phase
@@ -15,7 +15,8 @@ from shared.machines.vz200.basic.terms import Term, typed, whole
 from shared.machines.vz200.basic.tokens import PROGRAM_START, Token
 
 _ITEM = re.compile(rb' *(?:"([^"\0]{0,255})"? *|([^,:\0]{0,255}))')
-_BLANKS = re.compile(rb" *")
+_DATA_STATEMENT = re.compile(rb" *\x88")
+_STATEMENTS_PASSED_MAX = 250
 _ITEM_WINDOW = 300
 _STACK_ROOM = 40
 
@@ -127,38 +128,42 @@ def read(reader: Reader) -> Action:
     if reader.accept(COMMA):
         reader.phase = Phase.READ
 
-    def action() -> None:
-        address, start = target.locate(), _next_item(basic)
+    def action() -> int | None:
+        if (start := _next_item(basic)) is None:
+            return basic.state.place
+        address = target.locate()
         text = basic.memory[start : start + _ITEM_WINDOW].tobytes()
         length = _assign_item(basic, address, target.kind, text, start)
         if length is None:
             basic.board.set_word(system.LINE, basic.board.word(system.DATA_LINE))
             raise BasicError(Fault.SYNTAX)
         basic.board.set_word(system.DATA, start + length)
+        return None
 
     return action
 
 
-def _next_item(basic: Basic) -> int:
+def _next_item(basic: Basic) -> int | None:
+    """The address of the next DATA item, or None if it is too far off to reach in one step."""
     board, memory = basic.board, basic.memory
     at = board.word(system.DATA)
     if memory[at] == COMMA:
         return at + 1
-    while True:
-        start, at = at, flow.statement_end(memory, at) + 1
-        board.clock += costs.STATEMENT_PASSED + (at - start) * costs.SKIPPED_BYTE
-        if not memory[at - 1]:
+    for _ in range(_STATEMENTS_PASSED_MAX):
+        start, at = at, at + 1
+        if not memory[start]:
             if (number := basic.program.number_at(at)) is None:
-                break
+                raise BasicError(Fault.OUT_OF_DATA)
             board.set_word(system.DATA_LINE, number)
-            at += 4
-        blanks = _BLANKS.match(memory, at)
-        assert blanks
-        if blanks.end() >= ADDRESS:
-            break
-        if memory[blanks.end()] == Token.DATA:
-            return blanks.end() + 1
-    raise BasicError(Fault.OUT_OF_DATA)
+            at += HEADER_BYTES
+        if data := _DATA_STATEMENT.match(memory, at):
+            return data.end()
+        at = flow.statement_end(memory, at)
+        board.clock += costs.STATEMENT_PASSED + (at - start) * costs.SKIPPED_BYTE
+        if at == ADDRESS:
+            raise BasicError(Fault.OUT_OF_DATA)
+    board.set_word(system.DATA, at)
+    return None
 
 
 def input_(reader: Reader) -> Action:

@@ -34,6 +34,9 @@ class Editor:
         memory[system.BLINK] = _BLINK_FRAMES
         memory[system.UNDER_CURSOR] = memory[self._screen.cursor]
         self._state.answer_column = memory[system.COLUMN] if at_input else 0
+        if at_input and self._kind(self._screen.row) == CONTINUED:
+            # The reply starts a line of its own, however long the question was.
+            memory[system.ROW_KINDS + self._screen.row] = WHOLE
         self._state.editing = True
 
     def close(self) -> None:
@@ -97,11 +100,11 @@ class Editor:
         start = VIDEO + row * COLUMNS
         end = min(start + COLUMNS * (2 if self._kind(row) == FIRST else 1), END)
         normal = self._screen.blank & LIGHT
-        line = bytearray()
+        line, at_input = bytearray(), self._memory[system.FLAGS] & system.AT_INPUT
         for cell in self._memory[start + self._state.answer_column : end]:
             if cell >= 0x80:
                 line.append(cell & 0x8F)
-            elif cell & LIGHT != normal and line.count(b'"') % 2:
+            elif cell & LIGHT != normal and (at_input or line.count(b'"') % 2):
                 line.append(cell | 0xC0)
             else:
                 line.append(cell & 0x3F if cell & 0x20 else cell | 0x40)

@@ -130,13 +130,8 @@ def _at(*addresses: int) -> Callable[[Service], Service]:
 
 
 def _to_basic(basic: Basic, place: int | None = None) -> bool:
-    state = basic.state
-    state.in_processor = False
-    state.interrupts = basic.board.processor.registers.iff1
-    if place is not None:
-        state.place, state.owed, state.editing = int(place), 0, False
-        state.usr_results.clear()
-    basic.reread()
+    basic.state.interrupts = basic.board.processor.registers.iff1
+    basic.leave_machine_code(place)
     return True
 
 
@@ -183,6 +178,19 @@ def _warm_start(basic: Basic) -> bool:
     _to_basic(basic, Phase.READY)
     basic.stack.clear()
     return True
+
+
+@_at(0x1D1E)
+def _interpret_from_hl(basic: Basic) -> bool:
+    """Machine-code files that wrap a BASIC program start it this way, or the next."""
+    return _to_basic(basic, Phase.SEPARATOR + basic.board.processor.registers.hl)
+
+
+@_at(0x36E9)
+def _run(basic: Basic) -> bool:
+    basic.program.relink()
+    basic.clear()
+    return _to_basic(basic, Phase.LINE + basic.program.start)
 
 
 def _clearing(basic: Basic, clear: Callable[[], None]) -> None:
@@ -263,7 +271,7 @@ def _print_hl(basic: Basic) -> None:
 
 @_at(0x2EF4, 0x002B)
 def _scan_keys(basic: Basic) -> None:
-    basic.board.clock += costs.STATEMENT_KEY_DOWN * bool(basic.key)
+    basic.board.clock += costs.KEY_SCAN + costs.STATEMENT_KEY_DOWN * bool(basic.key)
     basic.board.processor.registers.a = basic.key
 
 

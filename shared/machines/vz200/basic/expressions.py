@@ -23,7 +23,6 @@ _PRECEDENCE: dict[int, int] = {
     **dict.fromkeys((Token.TIMES, Token.DIVIDE), 6),
     Token.POWER: 8,
 }
-_DEPTH_MAX = 120  # Of operators and brackets within each other. It keeps Python's stack short.
 _STRINGS_HELD_MAX = 10
 _STRING_LITERAL = re.compile(rb'[^"\0]{0,255}')
 _ZEROS: dict[int, Number] = {INTEGER: 0, SINGLE: 0.0, DOUBLE: Fraction(0)}
@@ -90,7 +89,6 @@ def _element(reader: Reader, name: int) -> Callable[[], int]:
 
 def _operation(reader: Reader, floor: int) -> Term:
     """Operands joined by the operators that bind more tightly than `floor`."""
-    outer_depth = reader.depth
     left = _operand(reader)
     while (precedence := _PRECEDENCE.get(reader.peek(), 0)) > floor:
         token = reader.take()
@@ -107,14 +105,11 @@ def _operation(reader: Reader, floor: int) -> Term:
             left = operators.compare(reader, relation, left, right)
         else:
             left = operators.combine(reader, token, left, right)
-    reader.depth = outer_depth
     return left
 
 
 def _operand(reader: Reader) -> Term:
-    reader.depth += 1
-    if reader.depth > _DEPTH_MAX:
-        raise BasicError(Fault.OUT_OF_MEMORY)
+    reader.count_operand()
     while reader.accept(Token.PLUS):
         reader.cost += costs.BLANK
     code = reader.peek()
@@ -126,6 +121,8 @@ def _operand(reader: Reader) -> Term:
         numeral = numerals.parse(reader.rest())
         reader.at += numeral.length
         reader.cost += costs.LITERAL + numeral.cost
+        if numeral.cost > costs.DOUBLE_DECIMAL_PLACE:
+            reader.count_operand(converts=True)
         return terms.constant(numeral.value)
     if code == OPEN:
         return arguments(reader, (1,))[0]
@@ -166,9 +163,7 @@ def string_literal(reader: Reader) -> Term:
 def _variable(reader: Reader) -> Term:
     name, basic = reader.name(), reader.basic
     kind, memory = name & 0xFF, basic.memory
-    subscripted = reader.peek() == OPEN
-    locate = _element(reader, name) if subscripted else _simple(reader, name)
-    # Reading a simple variable does not make it.
+    locate = _source(reader, name)
     if kind == STRING:
         read_string = basic.strings.read
         return Term(lambda: read_string(at) if (at := locate()) else b"", kind, descriptor=locate)
@@ -176,7 +171,10 @@ def _variable(reader: Reader) -> Term:
     return Term(lambda: read(memory, at) if (at := locate()) else zero, kind)
 
 
-def _simple(reader: Reader, name: int) -> Callable[[], int]:
+def _source(reader: Reader, name: int) -> Callable[[], int]:
+    """Reading a simple variable does not make it: its address is then 0."""
+    if reader.peek() == OPEN:
+        return _element(reader, name)
     board, variables = reader.basic.board, reader.basic.variables
     known, search = variables.known.get, variables.search
 
@@ -190,8 +188,7 @@ def _simple(reader: Reader, name: int) -> Callable[[], int]:
 
 def _varptr(reader: Reader) -> Term:
     reader.expect(OPEN)
-    name = reader.name()
-    locate = _element(reader, name) if reader.peek() == OPEN else _simple(reader, name)
+    locate = _source(reader, reader.name())
     reader.expect(CLOSE)
 
     def varptr() -> int:

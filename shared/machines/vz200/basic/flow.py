@@ -5,8 +5,8 @@ import re
 from shared.machines.vz200.basic import costs, expressions, numbers, system
 from shared.machines.vz200.basic.errors import BasicError, Fault
 from shared.machines.vz200.basic.numbers import INTEGER, SINGLE
-from shared.machines.vz200.basic.program import Action
-from shared.machines.vz200.basic.reader import COMMA, DIGITS, OPEN, Reader
+from shared.machines.vz200.basic.program import HEADER_BYTES, Action
+from shared.machines.vz200.basic.reader import COMMA, OPEN, Reader
 from shared.machines.vz200.basic.state import ADDRESS, Phase
 from shared.machines.vz200.basic.tokens import Token
 
@@ -117,9 +117,9 @@ def resume(reader: Reader) -> Action:
             return failed
         at = failed & ADDRESS
         if failed - at == Phase.LINE:
-            at += 4
+            at += HEADER_BYTES
         elif failed - at == Phase.SEPARATOR:
-            at += 1 if basic.memory[at] else 5
+            at += 1 if basic.memory[at] else 1 + HEADER_BYTES
         end = statement_end(basic.memory, at)
         basic.board.clock += max(end - at, 0) * costs.SKIPPED_BYTE
         return _SEPARATOR + end
@@ -222,9 +222,7 @@ def cont(reader: Reader) -> Action:
 
 def run(reader: Reader) -> Action:
     basic = reader.basic
-    number = reader.line_number() if reader.peek() in DIGITS else None
-    if number is None:
-        reader.expect_end()
+    number = None if reader.at_end() else reader.line_number()
 
     def action() -> int:
         basic.clear()

@@ -24,6 +24,7 @@ from shared.machines.vz200.basic.tokens import TOKENS
 from shared.machines.vz200.board import VIDEO
 
 _WIDTH, _HEIGHT = 128, 64
+_STACK_IN_USE = 12  # By the real interpreter, while it works out MEM.
 
 
 def _numeric(function: Callable[[Number], Number], kind: int = 0) -> Callable[..., Term]:
@@ -154,6 +155,7 @@ def _asc(reader: Reader, argument: Term) -> Term:
 
 def _val(reader: Reader, argument: Term) -> Term:
     reader.cost += costs.VAL
+    reader.count_operand(converts=True)
     text, board = typed(argument, string=True).evaluate, reader.basic.board
 
     def val() -> Number:
@@ -177,6 +179,7 @@ def _made(reader: Reader, make: Callable[[], bytes]) -> Term:
 
 
 def _str(reader: Reader, argument: Term) -> Term:
+    reader.count_operand(converts=True)
     number, board = typed(argument, string=False).evaluate, reader.basic.board
 
     def show() -> bytes:
@@ -229,15 +232,23 @@ def _middle(text: bytes, start: int, length: int = 255) -> bytes:
 
 def _mem(reader: Reader) -> Term:
     basic = reader.basic
-    return Term(lambda: float(basic.state.stack - basic.variables.end), SINGLE)
+    return Term(lambda: float(basic.state.stack - _STACK_IN_USE - basic.variables.end), SINGLE)
 
 
 def _fre(reader: Reader, argument: Term) -> Term:
     strings, memory_left = reader.basic.strings, _mem(reader).evaluate
-    return Term(
-        lambda: float(strings.free()) if type(argument.evaluate()) is bytes else memory_left(),
-        SINGLE,
-    )
+    if argument.kind != STRING:
+        return _numeric(lambda _: memory_left(), SINGLE)(reader, argument)
+    # An expression leaves no garbage, so once is enough.
+    first, reader.collects_strings = not reader.collects_strings, True
+
+    def fre() -> float:
+        argument.evaluate()
+        if first:
+            strings.collect()
+        return float(strings.room())
+
+    return Term(fre, SINGLE)
 
 
 def _pos(reader: Reader, argument: Term) -> Term:

@@ -46,7 +46,11 @@ def _take_steps(basic: Basic) -> None:
                 memory[system.LINE] = line & 0xFF
                 memory[system.LINE + 1] = line >> 8
         board.clock += cost
-        state.place = action() or following
+        try:
+            state.place = action() or following
+        except MachineCodeCall:
+            board.clock += costs.SERVICE - cost  # The step pays when it is taken again.
+            raise
 
 
 def _break(basic: Basic) -> None:

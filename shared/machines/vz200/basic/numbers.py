@@ -86,7 +86,7 @@ def to_integer(number: Number) -> int:
 
 
 def to_byte(number: Number) -> int:
-    whole = to_integer(number)
+    whole = number if type(number) is int else to_integer(number)
     if 0 <= whole <= 0xFF:
         return whole
     raise BasicError(Fault.FUNCTION_CODE)

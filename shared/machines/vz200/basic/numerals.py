@@ -6,13 +6,13 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from shared.machines.vz200.basic import costs
+from shared.machines.vz200.basic.errors import BasicError, Fault
 from shared.machines.vz200.basic.numbers import (
     Number,
     add,
     divide,
     multiply,
     negate,
-    to_integer,
     to_single,
 )
 
@@ -20,7 +20,8 @@ from shared.machines.vz200.basic.numbers import (
 _NUMERAL = re.compile(
     rb"([-+]?)([0-9 ]*)(?:(\.)([0-9 ]*))?(?:([ED]) *([-+\xcd\xce]?)([0-9 ]*)|([%!#]))?"
 )
-_SINGLE_LIMIT = 1_000_000  # One more digit after this makes a double.
+# One more digit after these makes a single, and a double.
+_INTEGER_LIMIT, _SINGLE_LIMIT = 3277, 1_000_000
 _EXPONENT_MAX = 99
 
 
@@ -39,27 +40,33 @@ def _convert(numeral: bytes, precise: bool) -> Numeral:
     )
     value: Number = Fraction(0) if precise else 0
     cost = 0
-    for digit in whole + places:
+    for place, digit in enumerate(whole + places):
         if type(value) is float and value >= _SINGLE_LIMIT:
             value = Fraction(value)
-        value = add(multiply(value, 10), digit - ord("0"))
-        cost += {int: costs.DIGIT, float: costs.LONG_DIGIT}.get(type(value), costs.DOUBLE_DIGIT)
+        if not value or (type(value) is int and place < len(whole) and value < _INTEGER_LIMIT):
+            cost += costs.DIGIT
+        else:
+            cost += costs.DOUBLE_DIGIT if type(value) is Fraction else costs.LONG_DIGIT
+        if value or digit != ord("0"):
+            value = add(multiply(value, 10), digit - ord("0"))
+    if suffix == b"%" and (point or type(value) is not int):
+        raise BasicError(Fault.SYNTAX)
     if letter == b"D" or suffix == b"#":
         value = Fraction(value)
-    elif letter or suffix or (point and type(value) is int):
+    elif letter or suffix == b"!" or (point and type(value) is int):
         value = to_single(value)
     tens = min(int(exponent or 0), _EXPONENT_MAX)
     tens = (-tens if exponent_sign in (b"-", b"\xce") else tens) - len(places)
     for _ in range(abs(tens)):
-        value = multiply(value, 10) if tens > 0 else divide(value, 10)
+        if value:
+            value = multiply(value, 10) if tens > 0 else divide(value, 10)
     if tens > 0:
         cost += tens * costs.POWER_OF_TEN
     else:
         cost -= tens * (
             costs.DOUBLE_DECIMAL_PLACE if type(value) is Fraction else costs.DECIMAL_PLACE
         )
-    value = negate(value) if sign == b"-" else value
-    return Numeral(to_integer(value) if suffix == b"%" else value, len(numeral), cost)
+    return Numeral(negate(value) if sign == b"-" else value, len(numeral), cost)
 
 
 def parse(text: bytes, precise: bool = False) -> Numeral:
@@ -95,7 +102,6 @@ def show(number: Number) -> tuple[bytes, int]:
     elif point < 0:
         digits, point = b"0" + digits, 0
     text = (digits[:point] + b"." + digits[point:].rstrip(b"0")).rstrip(b".")
-    cost = costs.FORMAT_SINGLE + abs(tens) * costs.FORMAT_SCALING
-    if type(number) is Fraction:
-        cost *= costs.DOUBLE_FACTOR
+    cost = costs.FORMAT_DOUBLE if type(number) is Fraction else costs.FORMAT_SINGLE
+    cost += tens * costs.DECIMAL_PLACE if tens > 0 else -tens * costs.FORMAT_SCALING
     return (b"-" if number < 0 else b" ") + text + suffix, cost

@@ -88,8 +88,7 @@ def _spacing(reader: Reader) -> Action | None:
 def _using(reader: Reader) -> Action:
     state = reader.basic.state
     pattern = typed(expressions.expression(reader), string=True).evaluate
-    if not (reader.accept(SEMICOLON) or reader.accept(COMMA)):
-        raise BasicError(Fault.SYNTAX)
+    reader.expect(SEMICOLON)
     reader.phase = Phase.USING
 
     def action() -> None:
@@ -176,7 +175,7 @@ def plot(reader: Reader, lit: bool) -> Action:
 def sound(reader: Reader) -> Action:
     basic = reader.basic
     pitch, duration = _pair(reader, expressions.byte)
-    if reader.accept(SEMICOLON) and not reader.at_end():
+    if reader.accept(SEMICOLON):
         reader.phase = Phase.SOUND
 
     def action() -> None:

@@ -14,8 +14,11 @@ DIGITS = b"0123456789"
 LETTERS = bytes(range(ord("A"), ord("Z") + 1))
 _BLANKS = b" \t\n"
 _SUFFIXES = {ord("%"): INTEGER, ord("$"): STRING}
-# Eight times the longest line that can be typed. It bounds the time that one step can take.
+# Both are far beyond a line that can be typed. They bound the time that one step can take, and
+# the depth of Python's stack.
 _STEP_BYTES_MAX = 512
+_OPERANDS_MAX = 100
+_CONVERSION_OPERANDS = 6
 
 
 class Reader:
@@ -24,10 +27,11 @@ class Reader:
         self.at = address
         self.cost = 0
         self.phase = Phase.SEPARATOR  # In which the next step reads on.
-        self.depth = 0  # Of the expression being read,
-        self.strings_held = 0  # and how many strings wait in it for an operator.
+        self.strings_held = 0  # How many strings wait for an operator.
+        self.collects_strings = False
         self.calls_usr = False
         self._limit = address + _STEP_BYTES_MAX
+        self._operands = 0
 
     def peek(self) -> int:
         """The next code that is no blank."""
@@ -71,6 +75,12 @@ class Reader:
         self.cost += (address - self.at) * costs.SKIPPED_BYTE
         self._limit += address - self.at
         self.at = address
+
+    def count_operand(self, converts: bool = False) -> None:
+        """One that `converts` a double to or from text counts as several."""
+        self._operands += _CONVERSION_OPERANDS if converts else 1
+        if self._operands > _OPERANDS_MAX:
+            raise BasicError(Fault.OUT_OF_MEMORY)
 
     def line_number(self) -> int:
         number = 0

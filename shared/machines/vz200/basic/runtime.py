@@ -7,8 +7,9 @@ from shared.machines.vz200.basic.program import Program
 from shared.machines.vz200.basic.screen import CLEAR, Screen
 from shared.machines.vz200.basic.stack import Stack
 from shared.machines.vz200.basic.state import Phase, State
+from shared.machines.vz200.basic.strings import Strings
 from shared.machines.vz200.basic.tokens import PROGRAM_START
-from shared.machines.vz200.basic.variables import Strings, Variables
+from shared.machines.vz200.basic.variables import Variables
 from shared.machines.vz200.board import FRAME, RAM, SPEAKER_BITS, VIDEO, Board
 
 RET = 0xC9  # The Z80 instruction.
@@ -45,6 +46,15 @@ class Basic:
         """Call after anything that may have written to any part of memory."""
         self.variables.reread()
         self.program.reread()
+
+    def leave_machine_code(self, place: int | None = None) -> None:
+        """Go back to what BASIC was doing, or else give that up and go to `place`."""
+        state = self.state
+        state.in_processor = False
+        if place is not None:
+            state.place, state.owed, state.editing = int(place), 0, False
+            state.usr_results.clear()
+        self.reread()
 
     def cold_start(self) -> None:
         board, memory = self.board, self.memory
@@ -110,7 +120,7 @@ class Basic:
 
     def poke(self, address: int, value: int) -> None:
         self.board.write(address, value)
-        if address >= RAM:
+        if RAM <= address < self.variables.end:
             self.reread()
 
     def random(self, limit: int) -> float:

@@ -60,8 +60,11 @@ class Screen:
             return
         for code in text:
             state.interrupts = True
+            if code < 0x20:
+                self.wait()
             if not state.queued:
                 memory[system.COMMA_COLUMN] = state.queued_column = memory[system.COLUMN]
+                state.queued_ahead = self._frames_ahead()
             memory[system.COMMA_COLUMN] = memory[system.COMMA_COLUMN] + 1 & 0xFF
             self._board.clock += costs.QUEUED_CHARACTER
             state.queued += 1
@@ -81,15 +84,21 @@ class Screen:
     def wait(self) -> None:
         """Spend the time until an interrupt has emptied the queue."""
         if self._state.queued:
-            clock, usable = self._board.clock, FRAME - costs.INTERRUPT
-            if self._state.key:
-                usable -= costs.INTERRUPT_KEY_DOWN
-            frames = (clock - FRAME) // usable + 1 if clock >= FRAME else 0
-            self._board.clock = FRAME + frames * usable
+            self._board.clock = FRAME + self._frames_ahead() * self._usable()
             self._empty_queue()
 
+    def _usable(self) -> int:
+        """The part of a frame that the interrupt leaves."""
+        return FRAME - costs.INTERRUPT - (costs.INTERRUPT_KEY_DOWN if self._state.key else 0)
+
+    def _frames_ahead(self) -> int:
+        """How many interrupts the current step has already run past."""
+        return max((self._board.clock - FRAME) // self._usable() + 1, 0)
+
     def on_interrupt(self) -> None:
-        if self._state.queued:
+        if self._state.queued_ahead:
+            self._state.queued_ahead -= 1
+        elif self._state.queued:
             self._empty_queue()
         if self._memory[system.DARK] != self._memory[system.DARK_SHOWN]:
             self._follow_darkness()

@@ -28,7 +28,8 @@ class Phase(IntEnum):
     LIST = 11 << 16
     NEXT = 12 << 16
     DIM = 13 << 16
-    READY = 14 << 16
+    TAPE = 14 << 16  # Nothing: it waits for a tape that never comes.
+    READY = 15 << 16
 
 
 ADDRESS = 0xFFFF  # Masks a place.
@@ -57,6 +58,7 @@ class State(Struct, array_like=True):
     last_listed: Word = 0
     queued: Word = 0  # Characters that the real machine would still have in its buffer,
     queued_cost: Time = 0  # the time that they will take to show,
+    queued_ahead: Time = 0  # the interrupts that came before them and are still to be counted,
     queued_column: Word = 0  # and the cursor's column without them.
     tone_edges: Word = 0
     tone_half_period: Annotated[int, Meta(ge=1000, le=0xFFFF)] = 1000

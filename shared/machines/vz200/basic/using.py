@@ -30,6 +30,8 @@ def fill(field: re.Match[bytes], value: Number | bytes) -> bytes:
     places = len(point[1:])
     if len(whole) + len(point) > _DIGITS_MAX:
         raise BasicError(Fault.FUNCTION_CODE)
+    if abs(value) >= 10**16 and not field["exponent"]:
+        return b"%" + numerals.show(value)[0]
     signed = field["plus"] or field["sign"]
     sign = b"-" if value < 0 else b"+" if signed == b"+" else b" " if signed else b""
     before, after = (b"", sign) if field["sign"] else (sign, b"")
@@ -39,7 +41,7 @@ def fill(field: re.Match[bytes], value: Number | bytes) -> bytes:
     digits, tens = numerals.significant_digits(value) if value else (0, 0)
     if field["exponent"]:
         # The first column is kept for the sign, unless that has its own.
-        leading = max(len(whole) - (not signed), 0 if places else 1)
+        leading = max(len(whole) - (not signed), -1 if places else 1)
         exponent = len(str(digits)) + tens - leading if value else 0
         after = b"%b%+03d" % (b"D" if type(value) is Fraction else b"E", exponent) + after
         tens -= exponent

@@ -1,4 +1,4 @@
-"""Variables, arrays and string space, laid out in memory as on the real machine.
+"""Variables and arrays, laid out in memory as on the real machine.
 
 A name is its type, second letter and first letter, as three bytes from the lowest. Programs may
 POKE any pointer, so each is held within bounds when it is read.
@@ -42,7 +42,8 @@ class Variables:
         self.end = max(word(system.FREE), self._arrays)
         self.known.clear()
         self._known_arrays.clear()
-        self._searched, self._search_cost = self.start, 0
+        self._searched = self.start
+        self._passed: dict[int, int] = {}  # How many of each type.
         self._arrays_searched = self._array_search_cost = 0
 
     def clear(self) -> None:
@@ -63,11 +64,16 @@ class Variables:
         while name not in self.known:
             at = self._searched
             if at >= self._arrays or at + _NAME_BYTES + memory[at] > self._arrays:
-                return 0, self._search_cost
-            self.known.setdefault(self._name_at(at), (at + _NAME_BYTES, self._search_cost))
-            self._searched += _NAME_BYTES + memory[at]
-            self._search_cost += costs.VARIABLE_PASSED
+                return 0, self._search_cost(name & 0xFF)
+            kind = memory[at]
+            self.known.setdefault(self._name_at(at), (at + _NAME_BYTES, self._search_cost(kind)))
+            self._searched += _NAME_BYTES + kind
+            self._passed[kind] = self._passed.get(kind, 0) + 1
         return self.known[name]
+
+    def _search_cost(self, kind: int) -> int:
+        passed = self._passed
+        return sum(passed.values()) * costs.VARIABLE_PASSED + passed.get(kind, 0) * costs.SAME_TYPE
 
     def place(self, name: int) -> int:
         """The address of a simple variable's value. It is made if need be."""
@@ -168,75 +174,3 @@ class Variables:
                 yield from range(at + _ARRAY_HEADER + 2 * memory[at + 5], end - 2, STRING)
             at = end
             self._board.clock += costs.VARIABLE_PASSED
-
-
-class Strings:
-    """A string's descriptor is its length and address. It lies in the program or in string space.
-
-    The strings within an expression are plain bytes, for which room is checked but not taken.
-    """
-
-    def __init__(self, board: Board, variables: Variables) -> None:
-        self._board = board
-        self._memory = board.memory
-        self._variables = variables
-
-    def read(self, descriptor: int) -> bytes:
-        memory = self._memory
-        address = memory[descriptor + 1] | memory[descriptor + 2] << 8
-        return memory[address : address + memory[descriptor]].tobytes()
-
-    def point(self, descriptor: int, length: int, address: int) -> None:
-        self._memory[descriptor] = length
-        self._board.set_word(descriptor + 1, address)
-
-    def write(self, descriptor: int, text: bytes) -> None:
-        top = self.need(len(text))
-        self._memory[top + 1 - len(text) : top + 1] = text
-        self._board.set_word(system.STRING_FREE, top - len(text))
-        self.point(descriptor, len(text), top + 1 - len(text))
-
-    def copy(self, descriptor: int, source: int) -> None:
-        """Text that lies in the program is shared. A `source` of 0 is a variable not yet made."""
-        if not source:
-            self.point(descriptor, 0, 0)
-        elif (address := self._board.word(source + 1)) <= self._floor():
-            self.point(descriptor, self._memory[source], address)
-        else:
-            self.write(descriptor, self.read(source))
-
-    def need(self, size: int) -> int:
-        """Make room for `size` bytes. Gives the highest free address."""
-        top = self._board.word(system.STRING_FREE)
-        if size and top - size < self._floor():
-            if self.free() < size:
-                raise BasicError(Fault.OUT_OF_SPACE)
-            top = self._board.word(system.STRING_FREE)
-        return top
-
-    def free(self) -> int:
-        """Pack the strings that are in use together at the top, and give the room left."""
-        board, floor = self._board, self._floor()
-        top = board.word(system.MEMORY_TOP)
-        descriptors = list(self._variables.descriptors())
-        board.clock += costs.STRING_COLLECTED * (len(descriptors) + 1)
-        in_use = sorted(
-            (
-                (board.word(descriptor + 1), descriptor, self.read(descriptor))
-                for descriptor in descriptors
-                if self._memory[descriptor] and floor < board.word(descriptor + 1) <= top
-            ),
-            reverse=True,
-        )
-        for _, descriptor, text in in_use:
-            if top - len(text) >= floor:
-                self._memory[top + 1 - len(text) : top + 1] = text
-                top -= len(text)
-                self.point(descriptor, len(text), top + 1)
-        board.set_word(system.STRING_FREE, top)
-        # The real machine searches all the descriptors again for each string.
-        board.clock += costs.STRING_COLLECTED * min(len(descriptors) * len(in_use), 100_000)
-        return max(top - floor, 0)
-
-    def _floor(self) -> int:
-        return max(self._board.word(system.STRING_FLOOR), self._variables.end)
