@@ -17,12 +17,14 @@ from twisted.logger import STDLibLogObserver, globalLogBeginner
 from lobby.admin.actions import ACTIONS
 from lobby.admin.command import administer
 from lobby.admin.control import serve_admin
+from lobby.announce import announce
 from lobby.archive.folder import Archive
 from lobby.certificate import fingerprint, load_certificate
 from lobby.config import DEFAULT_WEB_PORT, FILE_NAME, Config, read_config
 from lobby.hub import Hub
 from lobby.network import serve
 from lobby.table import Resources
+from lobby.web import serve_web
 from shared import VERSION
 from shared.command_line import Parser, run_command, whole_number
 from shared.errors import Refused
@@ -87,6 +89,16 @@ def _host(asked: str) -> str:
     raise Refused(f"ZEDCADE_LOCAL keeps the server on loopback, which {asked} is not")
 
 
+def _serve_web(reactor: Any, hub: Hub, host: str, config: Config) -> Address:
+    """A web port that nobody asked for gives way to a free one, rather than stop the server."""
+    if config.web_port is not None:
+        return serve_web(reactor, hub, Address(host, config.web_port))
+    try:
+        return serve_web(reactor, hub, Address(host, DEFAULT_WEB_PORT if config.port else 0))
+    except Refused:
+        return serve_web(reactor, hub, Address(host, 0))
+
+
 def _serve(config: Config, archive: Archive) -> None:
     from twisted.internet import reactor as installed
 
@@ -99,11 +111,15 @@ def _serve(config: Config, archive: Archive) -> None:
     certificate = load_certificate(archive.folder)
     hub = Hub(name, Resources(archive), password, config.limits, library)
     address = serve(reactor, hub, certificate, Address(host, config.port))
+    web = _serve_web(reactor, hub, host, config)
     serve_admin(reactor, hub)
     hub.recover(time.monotonic())
+    if config.announce:
+        announce(reactor, hub, fingerprint(certificate), address)
 
-    print(f"listening on {address}", flush=True)
-    hosts = [address.host] if host else own_addresses()
+    everywhere = address.host in ("0.0.0.0", "::")
+    hosts = own_addresses() if everywhere else [address.host]
+    print(f"listening on {address}\nwatch at http://{Address(hosts[0], web.port)}/", flush=True)
     log.info("friends join with: %s", " or ".join(str(Address(h, address.port)) for h in hosts))
     log.info("certificate %s", fingerprint(certificate))
     log.info("data in %s; programs in %s are offered to players", archive.folder, library)

@@ -1,0 +1,151 @@
+"""HTTP connections, bounded in number, rate, size and time."""
+
+# Twisted's base classes have no annotations.
+# mypy: allow-untyped-calls
+
+import ipaddress
+import socket
+from collections import Counter
+from typing import Any
+
+from twisted.internet.interfaces import IPushProducer
+from twisted.protocols.policies import ProtocolWrapper, WrappingFactory
+from twisted.python.failure import Failure
+from twisted.web import resource, server
+from zope.interface import implementer
+
+from lobby.limits import RATE_WINDOW_S, Rate
+
+CONNECTIONS_MAX = 256
+PER_ADDRESS_MAX = 32  # Loopback is exempt from this and the next.
+REQUESTS_MAX = 100  # From one address in RATE_WINDOW_S.
+REQUEST_BYTES_MAX = 16 * 1024
+REQUEST_S = 10.0  # To ask, and to read the answer.
+STALLED_S = 30.0  # For a viewer that reads nothing.
+# Small buffers, so that a slow viewer soon shows as one, and has few old pictures to get through.
+KERNEL_BYTES, TWISTED_BYTES = 32 * 1024, 4 * 1024
+
+
+def _host(address: Any) -> str:
+    return str(address.host).removeprefix("::ffff:")
+
+
+class _Connection(ProtocolWrapper):
+    transport: Any
+
+    def __init__(self, factory: "Connections", wrapped: Any) -> None:
+        super().__init__(factory, wrapped)
+        self._reactor = factory.reactor
+        self._received = 0
+        self._deadline: Any = None
+
+    def makeConnection(self, transport: Any) -> None:
+        self.host = _host(transport.getPeer())
+        super().makeConnection(transport)
+        self.abort_in(REQUEST_S)
+
+    def abort_in(self, seconds: float | None) -> None:
+        if self._deadline and self._deadline.active():
+            self._deadline.cancel()
+        if seconds is not None:
+            self._deadline = self._reactor.callLater(seconds, self.transport.abortConnection)
+
+    def dataReceived(self, data: bytes) -> None:
+        self._received += len(data)
+        if self._received > REQUEST_BYTES_MAX:  # Twisted would store a body of any size.
+            self.transport.abortConnection()
+        else:
+            super().dataReceived(data)
+
+    def connectionLost(self, reason: Failure | None = None) -> None:
+        self.abort_in(None)
+        super().connectionLost(reason)
+
+
+class _Request(server.Request):
+    channel: Any
+
+    def process(self) -> None:
+        # One request to a connection: a queue of them would be one more thing to bound.
+        self.channel.persistent = False
+        self.setHeader("Connection", "close")
+        super().process()
+
+
+class _Site(server.Site):
+    def log(self, request: Any) -> None:
+        """No access log: it would hold whatever strangers care to put in a URL."""
+
+
+class Connections(WrappingFactory[Any]):
+    protocol: Any = _Connection
+    noisy = False
+
+    def __init__(self, reactor: Any, root: resource.Resource) -> None:
+        site = _Site(root, _Request, reactor=reactor)
+        site.noisy = False
+        super().__init__(site)
+        self.reactor = reactor
+        self._open: Counter[str] = Counter()
+        self._rate = Rate(REQUESTS_MAX)
+        self._swept_at = reactor.seconds()
+
+    def buildProtocol(self, addr: Any) -> Any:
+        host, now = _host(addr), self.reactor.seconds()
+        if now - self._swept_at > RATE_WINDOW_S:
+            self._swept_at = now
+            self._rate.forget_old(now)
+        if len(self.protocols) >= CONNECTIONS_MAX:
+            return None
+        if not ipaddress.ip_address(host).is_loopback and (
+            self._open[host] >= PER_ADDRESS_MAX or not self._rate.allow(host, now)
+        ):
+            return None
+        return super().buildProtocol(addr)
+
+    def registerProtocol(self, p: Any) -> None:
+        super().registerProtocol(p)
+        self._open[p.host] += 1
+
+    def unregisterProtocol(self, p: Any) -> None:
+        super().unregisterProtocol(p)
+        self._open -= Counter([p.host])
+
+
+def address_of(request: Any) -> str:
+    return _host(request.getClientAddress())
+
+
+@implementer(IPushProducer)
+class Stream:
+    """An answer that does not end: a studio's Viewer. As a producer it hears of a full buffer."""
+
+    def __init__(self, request: Any) -> None:
+        self.ready = True
+        self._request = request
+        self._connection: _Connection = request.channel.transport
+        transport = self._connection.transport
+        transport.bufferSize = TWISTED_BYTES
+        transport.getHandle().setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, KERNEL_BYTES)
+        self._connection.abort_in(None)
+        request.registerProducer(self, True)
+
+    def send(self, data: bytes) -> None:
+        self._request.write(data)
+
+    def close(self) -> None:
+        self._connection.abort_in(REQUEST_S)
+        self._request.unregisterProducer()
+        self._request.finish()
+
+    def pauseProducing(self) -> None:
+        if self.ready:
+            self.ready = False
+            self._connection.abort_in(STALLED_S)
+
+    def resumeProducing(self) -> None:
+        self.ready = True
+        self._connection.abort_in(None)
+
+    def stopProducing(self) -> None:
+        self.ready = False

@@ -1,0 +1,54 @@
+"""The server's figures, for Prometheus. They hold counts and times, and nobody's name."""
+
+from collections import Counter
+from collections.abc import Iterator
+from typing import get_args
+
+from prometheus_client import CollectorRegistry, Histogram, ProcessCollector, generate_latest
+from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Metric
+from prometheus_client.registry import Collector
+
+from lobby.hub import Hub
+from lobby.web.studio import Studio
+from shared.simulation import TICKS_PER_SECOND
+from shared.wire.records import RoomState
+
+TICK_S = 1 / TICKS_PER_SECOND
+LATENESS_S = (0.001, 0.002, 0.005, 0.01, 0.02, 0.05, 0.1, 0.25, 1)
+
+
+class Metrics(Collector):
+    def __init__(self, hub: Hub, studio: Studio) -> None:
+        self.ticked_at: float | None = None
+        self._hub, self._studio = hub, studio
+        self._registry = registry = CollectorRegistry()
+        self._lateness = Histogram(
+            "zedcade_tick_lateness_seconds",
+            "By how much the time since the last tick exceeded 20 ms",
+            buckets=LATENESS_S,
+            registry=registry,
+        )
+        registry.register(self)
+        ProcessCollector(registry=registry)
+
+    def tick(self, now: float) -> None:
+        if self.ticked_at is not None:
+            self._lateness.observe(max(0.0, now - self.ticked_at - TICK_S))
+        self.ticked_at = now
+
+    def collect(self) -> Iterator[Metric]:
+        hub, studio = self._hub, self._studio
+        states = Counter(room.state for room in hub.directory.rooms.values())
+        rooms = GaugeMetricFamily("zedcade_rooms", "Open rooms", labels=["state"])
+        for state in get_args(RoomState):
+            rooms.add_metric([state], states[state])
+        yield rooms
+        yield GaugeMetricFamily("zedcade_connections", "On the game port", len(hub.peers))
+        yield GaugeMetricFamily("zedcade_web_viewers", "Browsers watching a room", studio.viewers)
+        yield CounterMetricFamily("zedcade_web_pictures", "Encoded for browsers", studio.pictures)
+        yield CounterMetricFamily(
+            "zedcade_repairs", "Clients whose state differed from the server's", hub.desk.repairs
+        )
+
+    def text(self) -> bytes:
+        return generate_latest(self._registry)
