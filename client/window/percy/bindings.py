@@ -63,6 +63,12 @@ def own_table(bound: Bindings) -> list[tuple[str, str]]:
     return [(key, LABELS[command]) for command, key in own_labels(bound).items()]
 
 
+def shared_brief(person: int) -> str:
+    """Short enough for two to share a line under the picture."""
+    forward, reverse, left, right, fire, wait, undo = map(key_label, SHARED_KEYS[person])
+    return f"{forward}{left}{reverse}{right}, {fire} fire, {wait} wait, {undo} undo"
+
+
 def shared_line(person: int) -> str:
     forward, reverse, left, right, fire, wait, undo = map(key_label, SHARED_KEYS[person])
     return f"{forward} {reverse} drive, {left} {right} turn, {fire} fire, {wait} wait, {undo} undo"

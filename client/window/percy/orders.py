@@ -10,9 +10,8 @@ from client.window.percy.bindings import RULES, SEND, UNDO
 from client.window.percy.levels import LevelPicker, rgb
 from client.window.widgets import KeyTable, Paragraph, Widget
 from client.window.widgets.base import MouseButton
-from shared import font
 from shared.games.percy import art, layout, shelf
-from shared.games.percy.arena import WALL
+from shared.games.percy.arena import COLOURS, WALL
 from shared.games.percy.battle import SLOTS, WAIT, living, rehearse, route
 from shared.games.percy.panel import DeskView
 from shared.games.percy.simulation import ANOTHER, KEEP, LOAD, Percy, load_input
@@ -86,17 +85,20 @@ class PercyDesk(Desk):
         return _ARENA_HELP if OWNER in self.play.awaited else self._order_keys()
 
     def _order_keys(self) -> list[tuple[str, str]]:
-        if len(seats := self.play.seats) != 1:
-            names = [font.fit(self.play.names[seat], 60) for seat in seats]
-            return [(name, bindings.shared_line(person)) for person, name in enumerate(names)]
+        if len(self.play.seats) != 1:
+            seats = enumerate(self.play.seats)
+            return [(COLOURS[seat].title(), bindings.shared_brief(each)) for each, seat in seats]
         forward, reverse, left, right, *_ = bindings.own_labels(self._bound).values()
         driving = [(f"{forward} {reverse}", "drive"), (f"{left} {right}", "turn")]
         return driving + bindings.own_table(self._bound)[4:]
 
     def help(self) -> list[Widget]:
-        rows = self._order_keys()
-        if len(self.play.seats) == 1:
-            rows += [("Click a cell", "drive there"), ("Right click", "undo"), bindings.GAMEPAD]
+        seats = self.play.seats
+        if len(seats) == 1:
+            rows = [*self._order_keys(), ("Click a cell", "drive there"), ("Right click", "undo")]
+        else:
+            rows = [(self.play.names[s], bindings.shared_line(n)) for n, s in enumerate(seats)]
+        rows += [bindings.GAMEPAD] if seats else []
         return [Paragraph(RULES), KeyTable(rows + _ARENA_HELP * self.play.owner)]
 
     def note(self) -> str:
@@ -108,7 +110,7 @@ class PercyDesk(Desk):
         for command, box in _ORDER_BUTTONS.items():
             if box.holds(*self._pointer):
                 return f"{bindings.LABELS[command].capitalize()} ({keys[command]})"
-        return ""
+        return "Use the keys, the buttons, or click a cell to drive there."
 
     def key_down(self, key: Key) -> bool:
         if key.ctrl or key.alt:
@@ -191,6 +193,7 @@ class PercyDesk(Desk):
         if unfilled[1:] and cell == army[unfilled[1]].cell:  # On to the other tank.
             way = bytes([WAIT] * free)
         else:
-            in_the_way = {tank.cell for tank in army if tank.armour} - {cell}
-            way = route(army[unfilled[0]], cell, in_the_way.union(war.level.blocks))
+            tank = army[unfilled[0]]
+            others = {other.cell for other in army if other.armour} - {tank.cell, cell}
+            way = route(tank, cell, others.union(war.level.blocks))
         self.play.order(seat, draft.value + way[:free])

@@ -76,7 +76,7 @@ class Options(Page):
         if isinstance(option, FileName):
             ask = partial(choose_level, self.app, choose)
             button = Button(str(value) or "none", ask, hint=option.help, name=option.key)
-            return Row(Label(label).sized(grow=1), button.sized(64))
+            return Row(Label(label).sized(grow=1), button.sized(look.DIAL))
         values: Sequence[int | str] = (
             option.choices
             if isinstance(option, Choice)

@@ -109,7 +109,8 @@ def _track(pixels: Pixels, act: Act) -> None:
     before, after = act.before[act.actor], act.after[act.actor]
     if before.cell != after.cell:
         (left, top), (right, bottom) = sorted([_centre(before.cell), _centre(after.cell)])
-        pixels[top : bottom + 3, left : right + 3] = art.BLACK
+        shadow = pixels[top : bottom + 3, left : right + 3]
+        shadow[shadow != _ink(before)] = art.BLACK
         pixels[top - 1 : bottom + 2, left - 1 : right + 2] = _ink(before)
     elif act.order in (FORWARD, REVERSE):
         spot = _ahead(before, TILE - 3 if act.order == FORWARD else 3 - TILE)
