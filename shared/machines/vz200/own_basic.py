@@ -61,9 +61,7 @@ class OwnBasic(Firmware):
     def notice(self) -> str:
         address = self.state.stuck_at
         if self.state.place == Phase.TAPE:
-            return (
-                "The program waits for a tape, and there is no recorder: press Ctrl and - to stop"
-            )
+            return "The program waits for a tape, and there is no recorder: press BREAK"
         if address is None:
             return ""
         if not processor.installed():
@@ -86,6 +84,7 @@ class OwnBasic(Firmware):
             basic.key = keys.character(state)
         else:
             basic.key = 0
+        board.memory[entry_points.KEY_DOWN] = basic.key
         if state.interrupts and not state.in_processor and not state.tone_edges:
             self._interrupt()
         while board.clock < FRAME:

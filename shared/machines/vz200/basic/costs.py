@@ -112,4 +112,3 @@ QUEUED_CHARACTER = 350
 
 # A ROM entry point that does little.
 SERVICE = 250
-KEY_SCAN = 450

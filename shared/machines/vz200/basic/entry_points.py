@@ -15,11 +15,12 @@ from shared.machines.vz200.basic.functions import natural
 from shared.machines.vz200.basic.numbers import INTEGER, STRING, Number
 from shared.machines.vz200.basic.runtime import USR_UNSET, Basic
 from shared.machines.vz200.basic.state import USR_CALLS_MAX, Phase
-from shared.machines.vz200.board import FRAME, ROM_BYTES
+from shared.machines.vz200.board import ROM_BYTES
 
 INTERRUPT = 0x0038
 USR_RETURN = 0x0890
 HOOK_RETURN = 0x3FF0  # Where an interrupt that came during BASIC goes back to.
+KEY_DOWN = 0x3FF8  # Holds the character that is down, so that polling needs no Python.
 _HOUSEKEEPING = 0x2ED2
 
 _LISTING = """
@@ -61,6 +62,26 @@ _LISTING = """
     0062 B0          OR   B
     0063 20 FB       JR   NZ,0060
     0065 C9          RET
+
+    # The key that is down, after as long as a scan takes. 002B keeps BC, and 0049 waits for one.
+    2EF4 06 12       LD   B,12
+    2EF6 10 FE       DJNZ 2EF6
+    2EF8 3A F8 3F    LD   A,(3FF8)
+    2EFB B7          OR   A
+    2EFC C8          RET  Z
+    2EFD 06 40       LD   B,40
+    2EFF 10 FE       DJNZ 2EFF
+    2F01 C9          RET
+    002B C3 30 3F    JP   3F30
+    3F30 C5          PUSH BC
+    3F31 06 14       LD   B,14
+    3F33 10 FE       DJNZ 3F33
+    3F35 CD F4 2E    CALL 2EF4
+    3F38 C1          POP  BC
+    3F39 C9          RET
+    0049 CD 2B 00    CALL 002B
+    004C 28 FB       JR   Z,0049
+    004E C9          RET
 
     # The key beep, and a tone of BC cycles that each take 52 HL + 147 T-states.
     3450 C3 00 3F    JP   3F00
@@ -267,20 +288,6 @@ def _print_to_zero(basic: Basic) -> bool:
 def _print_hl(basic: Basic) -> None:
     basic.board.clock += costs.FORMAT_INTEGER
     _print(basic, b"%d" % basic.board.processor.registers.hl)
-
-
-@_at(0x2EF4, 0x002B)
-def _scan_keys(basic: Basic) -> None:
-    basic.board.clock += costs.KEY_SCAN + costs.STATEMENT_KEY_DOWN * bool(basic.key)
-    basic.board.processor.registers.a = basic.key
-
-
-@_at(0x0049)
-def _wait_for_key(basic: Basic) -> bool:
-    _scan_keys(basic)
-    if not basic.key:
-        basic.board.clock = max(basic.board.clock, FRAME)
-    return not basic.key
 
 
 @_at(0x3AE8)
