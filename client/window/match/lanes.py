@@ -7,7 +7,7 @@ from PIL import Image
 
 from client.window import look
 from client.window.canvas import OPAQUE, Canvas, Inset, Rect
-from client.window.match.roster import LINE, Player, draw_pair
+from client.window.match.roster import LINE, Player, draw_facts, draw_pair
 from client.window.widgets import Widget
 from client.window.widgets.base import MouseButton
 from shared.picture import HEIGHT, WIDTH, Picture
@@ -20,15 +20,15 @@ class Card(Widget):
     """One lane's picture over its racer's name. Keep it between builds."""
 
     player: Player
+    brief = False  # The standings are on show elsewhere.
 
     def __init__(self, picture: Callable[[], Picture], choose: Callable[[], object]) -> None:
         self._picture, self._choose = picture, choose
         self._inset = Inset()
         self._shown: Picture | None = None
 
-    @staticmethod
-    def caption_height(width: int) -> int:
-        return LINE * (3 if width < _CRAMPED else 2) + 1
+    def caption_height(self, width: int) -> int:
+        return LINE * (1 if self.brief else 3 if width < _CRAMPED else 2) + 1
 
     def update(self) -> None:
         picture, shown = self._picture(), self._shown
@@ -55,19 +55,25 @@ class Card(Widget):
         if self._shown is None:
             self.update()
         canvas.show(self._inset)
-        line = Rect(x + 1, y + w * HEIGHT // WIDTH + 1, w - 2, LINE)
-        below = line._replace(y=line.bottom)
-        player = self.player
-        heading, link = (player.heading, player.colour), (player.link, player.link_colour)
-        if w < _CRAMPED:
-            canvas.label(heading[0], line, heading[1])
-            canvas.label(player.points, below, look.WHITE)
-            canvas.label(link[0], below._replace(y=below.bottom), link[1])
-        else:
-            draw_pair(canvas, line, heading, (player.points, look.WHITE))
-            draw_pair(canvas, below, (player.note, look.DIM), link)
+        self._draw_caption(canvas, Rect(x, y + w * HEIGHT // WIDTH, w, self.caption_height(w)))
         if self.hovered and self.focusable:
             canvas.outline(self.rect.inset(-1), look.YELLOW)
+
+    def _draw_caption(self, canvas: Canvas, area: Rect) -> None:
+        canvas.fill(area, look.RAISED)
+        first, second, third = (
+            Rect(area.x + 2, area.y + 1 + row * LINE, area.w - 4, LINE) for row in range(3)
+        )
+        player = self.player
+        points = player.points, look.WHITE
+        if area.w < _CRAMPED and not self.brief:
+            canvas.label(player.name, first, player.colour)
+            canvas.label(points[0], second, points[1])
+            canvas.label(player.link, third, player.link_colour)
+            return
+        draw_pair(canvas, first, (player.name, player.colour), points)
+        if not self.brief:
+            draw_facts(canvas, second, player)
 
     def press(self, x: float, y: float, button: MouseButton) -> bool:
         if self.focusable and button == "left":
@@ -77,16 +83,17 @@ class Card(Widget):
 
 
 class Grid(Widget):
-    """Cards, in however many columns makes them largest."""
+    """One card or more, in however many columns makes them largest."""
 
     def __init__(self, cards: Sequence[Card], scale: int, down: float = 0.0) -> None:
-        self.children, self._scale, self._down = cards, scale, down
+        self.children = self._cards = cards
+        self._scale, self._down = scale, down
 
     def _card_width(self, rect: Rect, columns: int) -> int:
         rows = -(-len(self.children) // columns)
         across, down = (rect.w + _GAP) // columns - _GAP, (rect.h + _GAP) // rows - _GAP
         widths = range(across - across % 4, 0, -4)
-        width = next((w for w in widths if _card_height(w) <= down), 4)
+        width = next((w for w in widths if self._card_height(w) <= down), 4)
         # Pixels stay square and sharp where that costs little.
         sharp = width * self._scale // WIDTH * WIDTH
         whole = sharp % (4 * self._scale) == 0 and sharp > width * self._scale * 0.8
@@ -94,15 +101,14 @@ class Grid(Widget):
 
     def place(self, rect: Rect) -> None:
         self.rect, count = rect, len(self.children)
-        columns = max(range(1, count + 1), key=lambda n: self._card_width(rect, n), default=1)
-        w = self._card_width(rect, columns) if count else 0
-        h, rows = _card_height(w), -(-count // columns)
+        columns = max(range(1, count + 1), key=lambda n: self._card_width(rect, n))
+        w = self._card_width(rect, columns)
+        h, rows = self._card_height(w), -(-count // columns)
         left = rect.x + (rect.w + _GAP - columns * (w + _GAP)) // 2
         top = rect.y + int((rect.h + _GAP - rows * (h + _GAP)) * self._down)
         for index, card in enumerate(self.children):
             row, column = divmod(index, columns)
             card.place(Rect(left + column * (w + _GAP), top + row * (h + _GAP), w, h))
 
-
-def _card_height(width: int) -> int:
-    return width * HEIGHT // WIDTH + Card.caption_height(width)
+    def _card_height(self, width: int) -> int:
+        return width * HEIGHT // WIDTH + self._cards[0].caption_height(width)

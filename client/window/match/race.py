@@ -62,6 +62,7 @@ class RaceView:
             if player.seat != self.large:
                 cards.append(card := self._cards[player.seat])
                 card.player, card.focusable = player, not self.racing
+                card.brief = self.large is None
         return cards
 
     def update(self, running: bool) -> None:

@@ -1,6 +1,6 @@
 """Who is playing, and how they and their connections stand."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from client.play.base import Play
@@ -19,7 +19,7 @@ class Player(NamedTuple):
     seat: int
     name: str
     colour: int
-    place: int  # From 1 in a race, and otherwise 0.
+    place: int  # From 1 once someone leads a race, and otherwise 0.
     points: str
     note: str
     ready: bool
@@ -27,16 +27,37 @@ class Player(NamedTuple):
     link_colour: int
 
     @property
-    def heading(self) -> str:
-        return f"{self.place} {self.name}" if self.place else self.name
+    def rank(self) -> tuple[str, int]:
+        """The place in words, and its colour."""
+        ending = {1: "st", 2: "nd", 3: "rd"}.get(self.place, "th")
+        colour = look.YELLOW if self.place == 1 else look.TEXT
+        return f"{self.place}{ending}" if self.place else "", colour
 
 
-def players(play: Play, colour: Callable[[int], int | None]) -> list[Player]:
+class Scorer:
+    """Holds a turn's scores back until its animation has shown how they came about."""
+
+    def __init__(self, play: Play) -> None:
+        self._play, self._tick = play, play.timeline.tick
+        self._before = self._latest = play.timeline.simulation.scores()
+
+    def scores(self) -> Sequence[Score]:
+        timeline = self._play.timeline
+        if timeline.tick != self._tick:
+            self._tick, self._before = timeline.tick, self._latest
+        self._latest = timeline.simulation.scores()
+        return self._latest if self._play.frame is None else self._before
+
+
+def players(
+    play: Play, scores: Sequence[Score], colour: Callable[[int], int | None]
+) -> list[Player]:
     status, simulation = play.status, play.timeline.simulation
-    scores = simulation.scores()
-    places = play.race.places() if play.race and scores and play.recipe.seats > 1 else ()
-    if not any(score != Score() for score in scores) and play.race:
-        scores, places = (), ()  # A machine keeps no score.
+    if play.race and not play.race.lanes[0].scores():
+        scores = ()  # A machine keeps no score.
+    places = play.race.places() if play.race else ()
+    if len(set(places)) < 2:
+        places = ()
     in_turn = isinstance(simulation, TurnSimulation) and play.frame is None
     found = []
     for seat in range(play.recipe.seats):
@@ -48,6 +69,8 @@ def players(play: Play, colour: Callable[[int], int | None]) -> list[Player]:
             link, link_colour = f"{ping} ms", look.ORANGE if ping > _SLOW_PING_MS else look.DIM
         if presence != "here":
             link, link_colour = presence, _PRESENCE[presence]
+        if presence == "free" and name:
+            link = "left"
         own = look.WHITE if seat in play.seats else look.colour_of(name)
         found.append(
             Player(
@@ -72,18 +95,27 @@ def draw_pair(canvas: Canvas, line: Rect, left: tuple[str, int], right: tuple[st
     canvas.label(right[0], line, right[1], "right")
 
 
+def draw_facts(canvas: Canvas, line: Rect, player: Player) -> None:
+    """A player's second line. The game's note shows only if it fits whole."""
+    state = ("✓ ready", look.GREEN) if player.ready else player.rank
+    draw_pair(canvas, line, state, (player.link, player.link_colour))
+    start = lettering.width(state[0]) + 4 if state[0] else 0
+    if start + lettering.width(player.note) + 3 + lettering.width(player.link) <= line.w:
+        canvas.label(player.note, line._replace(x=line.x + start), look.DIM)
+
+
 class PlayerRow(Widget):
     def __init__(self, player: Player, ours: bool) -> None:
         self._player, self._ours = player, ours
 
     def natural(self, room: int) -> tuple[int, int]:
         player = self._player
-        return room, LINE * (2 if player.link or player.note or player.ready else 1) + 3
+        facts = player.link or player.note or player.ready or player.place
+        return room, LINE * (2 if facts else 1) + 3
 
     def draw(self, canvas: Canvas) -> None:
         player, (x, y, w, _) = self._player, self.rect
         canvas.box(self.rect, look.RAISED if self._ours else look.WELL)
         first = Rect(x + 3, y + 2, w - 6, LINE)
-        draw_pair(canvas, first, (player.heading, player.colour), (player.points, look.WHITE))
-        state = ("✓ ready", look.GREEN) if player.ready else (player.note, look.DIM)
-        draw_pair(canvas, first._replace(y=first.bottom), state, (player.link, player.link_colour))
+        draw_pair(canvas, first, (player.name, player.colour), (player.points, look.WHITE))
+        draw_facts(canvas, first._replace(y=first.bottom), player)

@@ -3,19 +3,29 @@
 from typing import TYPE_CHECKING
 
 from client.window import lettering, look
-from client.window.canvas import Canvas, Rect
+from client.window.canvas import Canvas
 from client.window.match import notes
 from client.window.match.floor import Floor, plan
 from client.window.match.lanes import Grid
 from client.window.match.roster import PlayerRow
 from client.window.match.strip import Flow, KeyHint
-from client.window.widgets import Centre, Column, KeyTable, Label, Panel, Paragraph, Spacer, Widget
+from client.window.widgets import (
+    Centre,
+    Column,
+    KeyTable,
+    Label,
+    Panel,
+    Paragraph,
+    Row,
+    Spacer,
+    Widget,
+)
 
 if TYPE_CHECKING:
     from client.window.match.screen import MatchScreen
 
 _HURRY_S = 10
-_CHAT_HEIGHT = 64
+_HEAD_HEIGHT, _ROW_HEIGHT, _CHAT_HEIGHT, _BAR_HEIGHT = 48, 24, 64, 70
 
 
 class _Side(Column):
@@ -30,17 +40,16 @@ class Scenery:
         self._scale = screen.app.canvas.scale
         self._plan = plan(screen.app.canvas.rect, self._scale)
         self._standings = sorted(screen.players, key=lambda player: player.place)
+        self._keys = screen.looking_keys() or (screen.desk.keys() if self._play.seats else ())
 
     def build(self) -> Widget:
         stage, side, strip = self._plan
         chat = self._chat() if self._screen.chatting and not self._plan.roomy else None
-        chat_area = Rect(0, side.bottom - 120, stage.w, 120)
         return Floor(
             (self._stage(), stage),
             (self._side(), side),
-            (self._strip() if strip and not chat else None, strip),
-            (self._banner(), stage.inset(8)),
-            (Panel(chat.sized(grow=1), pad=4) if chat else None, chat_area),
+            (Column(chat.sized(grow=1), pad=1) if chat else self._strip(), strip),
+            (self._banner(), stage.inset(1)),
         )
 
     def _stage(self) -> Widget:
@@ -66,16 +75,28 @@ class Scenery:
             rest.sized(height=_CHAT_HEIGHT) if cards else rest.sized(grow=1)
         elif not cards:
             rest = Spacer()
+        table = None if cards else self._key_table(len(rows))
         return _Side(
             Label(self._play.title, look.CYAN, "centre"),
             self._clock(),
             Column(*rows, gap=1),
             Grid(cards, self._scale).sized(grow=1) if cards else None,
+            table,
             rest,
             None if self._plan.strip else self._strip(),
             gap=2,
             pad=1 if not self._plan.roomy else 4,
         )
+
+    def _key_table(self, rows: int) -> Widget | None:
+        """Takes the keys over from the strip, if the side has room for them all."""
+        side, table = self._plan.side, Column(KeyTable(self._keys), pad=4)
+        needed = _HEAD_HEIGHT + rows * _ROW_HEIGHT + table.natural(side.w - 8)[1]
+        needed += _CHAT_HEIGHT * bool(self._screen.chat) + _BAR_HEIGHT * (not self._plan.strip)
+        if not (self._plan.roomy and self._keys and needed <= side.h):
+            return None
+        self._keys = ()
+        return table
 
     def _clock(self) -> Widget | None:
         if (left := notes.seconds_on_clock(self._play)) is None:
@@ -85,8 +106,7 @@ class Scenery:
 
     def _strip(self) -> Widget:
         screen, desk = self._screen, self._screen.desk
-        keys = screen.looking_keys() or (desk.keys() if self._play.seats else ())
-        hints = Flow([KeyHint(*row) for row in keys])
+        hints = Flow([KeyHint(*row) for row in self._keys])
         if tools := desk.tools():
             hints = Flow(tools, gap=2, leading=2)
         shortcuts = screen.shortcuts()
@@ -124,17 +144,20 @@ class Scenery:
         if screen.app.top is not screen:
             return None
         if time and (time.rewinding or time.hurrying):
-            sign = "◀◀ Rewind" if time.rewinding else "▶▶ Fast"
-            return Centre(Panel(Label(sign, look.YELLOW), pad=3), across=1, down=0)
+            return _sign("◀◀", "Rewind") if time.rewinding else _sign("▶▶", "Fast-forward")
         if play.outcome:
-            return Centre(Panel(Label(notes.verdict(play), look.YELLOW, "centre", 2)), down=0)
+            return _sign(notes.verdict(play))
         keys = KeyTable(screen.desk.keys()) if play.seats and play.timeline.on_clock else None
         if screen.countdown:
             number = Label(str(screen.countdown), look.YELLOW, "centre", 4)
             return Centre(Panel(Label("Get ready", look.WHITE, "centre"), number, keys, pad=8))
         if screen.paused:
             key = screen.bindings.label("pause") or "The menu"
-            who = f"{key} resumes" if play.owner else "by the room's owner"
-            heading = Label("Paused", look.YELLOW, "centre", 2)
-            return Centre(Panel(heading, Label(who, look.TEXT, "centre"), gap=2), down=0)
+            return _sign("Paused", f"{key} resumes" if play.owner else "by the room's owner")
         return None
+
+
+def _sign(headline: str, aside: str = "") -> Widget:
+    """Low enough to stand in a machine's border."""
+    words = Label(headline, look.YELLOW, size=2), Label(aside) if aside else None
+    return Centre(Panel(Row(Spacer(1), *words, Spacer(1), gap=6), pad=0), down=0)

@@ -15,7 +15,7 @@ from client.window.match.desk import Desk
 from client.window.match.menu import MatchMenu, confirm_leaving
 from client.window.match.offline import TimeControls
 from client.window.match.race import RaceView
-from client.window.match.roster import Player, players
+from client.window.match.roster import Player, Scorer, players
 from client.window.match.scenery import Scenery
 from client.window.screen import Screen
 from client.window.widgets import KeyTable, PictureView, Widget
@@ -57,6 +57,8 @@ class MatchScreen(Screen):
         self.time: TimeControls | None = None
         if isinstance(play, OfflinePlay):
             self.time = TimeControls(self.app, play, self._load)
+        self._scorer = Scorer(play)
+        self.desk_note = ""
         self.players: list[Player] = []
         self.notes: list[notes.Note] = []
         self._advanced_at = self.app.now
@@ -131,7 +133,7 @@ class MatchScreen(Screen):
             self.race.update(status.phase == "running")
         if state != self._facts_for or now >= self._facts_at + FACTS_EVERY_S:
             self._facts_for, self._facts_at = state, now
-            self.players = players(play, self.desk.colour)
+            self.players = players(play, self._scorer.scores(), self.desk.colour)
             self.notes = notes.notes(play, self.session)
             self.desk_note = self.desk.note()
 
