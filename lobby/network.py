@@ -84,7 +84,7 @@ class _Connection(protocol.Protocol):
 
 class _Port(tcp.Port):
     def createInternetSocket(self) -> socket.socket:
-        opened = super().createInternetSocket()
+        opened: socket.socket = super().createInternetSocket()  # type: ignore[no-untyped-call]
         if self.interface == "::":  # Windows would otherwise leave IPv4 out.
             opened.setsockopt(socket.IPPROTO_IPV6, socket.IPV6_V6ONLY, 0)
         return opened

@@ -310,8 +310,7 @@ class Room:
         self._played_by = names_at(self.seats)
         if table:
             log.info("room %d: match %s ends at step %d", self.id, table.id, table.journal.tick)
-            table.journal.close(outcome)
-            self._resources.archive.record(self._result(table, outcome))
+            self._resources.archive.record(self._result(table, outcome), table.journal)
             self._last_table = table
         if not outcome:
             self._clear_last_table()

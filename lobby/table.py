@@ -117,8 +117,13 @@ class Table:
         self._saving = False
 
     @property
+    def revealed(self) -> bool:
+        """False while the timeline holds a step that nobody may see yet."""
+        return not self._unrevealed
+
+    @property
     def over(self) -> bool:
-        return self.match.phase == "over" and not self._unrevealed
+        return self.match.phase == "over" and self.revealed
 
     def _reveal(self, entries: list[Entry], audience: Audience, now: float) -> None:
         tick, halted = self.timeline.tick, self.match.phase != "running"

@@ -75,13 +75,8 @@ class Race(ClockSimulation):
     def _over(self) -> bool:
         if self.limit and self.ticks >= self.limit:
             return True
-        finished = False
-        for lane, racer in zip(self.lanes, self.racers, strict=True):
-            if lane.outcome() is not None:
-                finished = True
-            elif not racer.left:
-                return False
-        return finished
+        lanes = zip(self.lanes, self.racers, strict=True)
+        return all(racer.left or lane.outcome() for lane, racer in lanes)
 
     def scores(self) -> Sequence[Score]:
         return [next(iter(lane.scores()), Score()) for lane in self.lanes]

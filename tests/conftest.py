@@ -29,7 +29,7 @@ def toys(monkeypatch):
 
 @pytest.fixture
 def make_world(toys, tmp_path, caplog):
-    """Makes simulated worlds, and fails the test if their servers log a fault it did not ask for."""
+    """Makes simulated worlds. A fault that their servers log unasked fails the test."""
     worlds = []
 
     def make(**settings):

@@ -96,17 +96,20 @@ class Nowhere:
 
 
 class Client(Session):
-    def __init__(self, world, name, secret=None, password="", host="127.0.0.1", **network):
+    def __init__(
+        self, world, name, secret=None, password="", host="127.0.0.1", clock_rate=1.0, **network
+    ):
         self.world, self.host, self.network = world, host, network
         self.reachable = True
         self.frozen = False  # Like a window that has hung.
         self.pilot_on = False
         self.notices, self.sounds = [], []
-        self.clock_rate = 1.0
+        self.clock_rate = clock_rate
         self._pilot = None
         secret = hashlib.sha256((secret or name).encode()).digest()
         super().__init__(
-            Channel(ADDRESS, name, password, self._dial, world.now, secret), Cache(2**26)
+            Channel(ADDRESS, name, password, self._dial, world.now * clock_rate, secret),
+            Cache(2**26),
         )
 
     def _dial(self, address, report):

@@ -59,10 +59,13 @@ class OfflinePlay(Play):
         self._match.advance(clock)
         self._match.pause(paused, clock)
         self.drafts, self.frame = {}, None
+        self._reset_keys()
+        self._note_status()
+
+    def _reset_keys(self) -> None:
         if isinstance(self._match, ClockMatch):
             for seat, bits in self._held.items():
-                self._match.press(seat, 0, bits)
-        self._note_status()
+                self._match.reset_keys(seat, bits)
 
     def _note_status(self) -> None:
         self.status, self._status_at = self._match.status(self._clock), self._now
@@ -116,11 +119,9 @@ class OfflinePlay(Play):
         self._note_status()
 
     def pause(self, paused: bool) -> None:
-        resumed = self._match.phase == "paused" and not paused
+        if self._match.phase == "paused":
+            self._reset_keys()
         self._match.pause(paused, self._clock)
-        if resumed and isinstance(self._match, ClockMatch):
-            for seat, bits in self._held.items():
-                self._match.press(seat, 0, bits)
         self._note_status()
 
     def command(self, kind: str, seat: int = OWNER) -> None:

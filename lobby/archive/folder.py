@@ -56,7 +56,7 @@ class Archive:
         self._quota = replay_mib * MIB
         self._durable = not simulated
         self._running: set[str] = {match for match, _ in self.store.running()}
-        self._unrecorded: list[Result] = []  # The scribe's, like the next.
+        self._owed: list[Callable[[], None]] = []  # The scribe's: tried until they succeed.
         self._orders: dict[tuple[str, int], Accepted] = {}
         self._retry_at: float | None = None
         self._warned_at = float("-inf")
@@ -135,19 +135,30 @@ class Archive:
         self._running.discard(match)
         self._scribe.do(partial(self.store.drop_running, match))
 
-    def record(self, result: Result) -> None:
+    def record(self, result: Result, journal: Journal) -> None:
+        journal.close(result.summary.outcome)
         self._running.discard(result.summary.id)
-        self._scribe.do(partial(self._unrecorded.append, result))
+        owed: list[Callable[[], None]] = [partial(self.store.record, result), journal.write_backlog]
+        self._scribe.do(lambda: self._owed.extend(owed))
         self._scribe.do(partial(self._settle, frozenset(self._running)), self._show)
 
     def _settle(self, running: frozenset[str]) -> tuple[list[Board], list[Listed]]:
-        """Make room, store the results that wait, and read the lists anew."""
-        kept = self._prune(running)
-        while self._unrecorded:
-            self.store.record(self._unrecorded[0])
-            del self._unrecorded[0]
+        """Store the results that wait, prune, and read the lists anew."""
+        try:
+            self._pay()
+        finally:
+            kept = self._prune(running)
         history = [listed for listed in self.store.history() if listed.summary.id in kept]
         return self.store.boards(), history
+
+    def _pay(self) -> None:
+        for job in list(self._owed):
+            self._owed.remove(job)
+            try:
+                job()
+            except (OSError, sqlite3.OperationalError, ZedcadeError):
+                self._owed.append(job)
+                raise
 
     def _prune(self, running: frozenset[str]) -> set[str]:
         """Delete the oldest finished replays beyond the quota. Returns the ids of the rest."""

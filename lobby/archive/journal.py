@@ -91,6 +91,10 @@ class Journal:
         self.flush()
         self._write(frame(Ending(outcome)) if outcome else b"", firmly=True)
 
+    def write_backlog(self) -> None:
+        """For the scribe: try again whatever the disk refused."""
+        self._reel.append(b"", firmly=True)
+
     def _write(self, data: bytes, firmly: bool, then: Callable[[], None] | None = None) -> None:
         self._grown += len(data)
         self._scribe.do(partial(self._reel.append, data, firmly), then and (lambda _: then()))

@@ -69,13 +69,14 @@ class ClockMatch(Match):
         self._bots.pop(seat, None)
         if holder == "bot":
             self._bots[seat] = self._game.bot(self._entropy())
-        self._release(seat)
+        self.reset_keys(seat)
 
     def heard(self, seat: int, now: float) -> None:
         self._heard[seat] = now
 
-    def _release(self, seat: int) -> None:
-        self._queues[seat] = KeyQueue([(0, 0)] if self.timeline.inputs[seat] else [])
+    def reset_keys(self, seat: int, bits: int = 0) -> None:
+        """Drop the changes that wait, and hold just `bits` from the next tick."""
+        self._queues[seat] = KeyQueue([] if self.timeline.inputs[seat] == bits else [(0, bits)])
 
     def press(self, seat: int, tick: int, bits: int) -> None:
         if tick > self.timeline.tick + LEAD_TICKS_MAX:
@@ -131,7 +132,7 @@ class ClockMatch(Match):
 
     def _note_seat(self, seat: int, kind: str, entry: Entry) -> None:
         if kind != BACK:
-            self._release(seat)
+            self.reset_keys(seat)
         if kind == LEFT and self._logged[seat] != AWAY:
             entry.events.append(Event(AWAY, seat))
         entry.events.append(Event(kind, seat))

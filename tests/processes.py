@@ -1,0 +1,86 @@
+"""The two commands as real processes, on loopback."""
+
+import json
+import os
+import subprocess
+import sys
+import time
+
+from tests.reference import ROOT
+
+
+def start(package, *arguments, python=sys.executable, cwd=ROOT, stderr=subprocess.PIPE, **env):
+    """With no display, which none of these commands may need."""
+    inherited = {key: value for key, value in os.environ.items() if "DISPLAY" not in key}
+    return subprocess.Popen(
+        [python, "-m", package, *map(str, arguments)],
+        cwd=cwd,
+        env={**inherited, "PYTHONUTF8": "1", **env},
+        stdout=subprocess.PIPE,
+        stderr=stderr,
+        encoding="utf-8",
+    )
+
+
+def finish(process):
+    try:
+        out, err = process.communicate(timeout=200)
+    finally:
+        process.kill()
+    return process.returncode, out, err
+
+
+def printed(process):
+    """What a command prints, as JSON if it was asked for that. It must succeed."""
+    status, out, err = finish(process)
+    assert status == 0, err
+    return json.loads(out) if "--json" in process.args else out
+
+
+def complaint(process):
+    """The one line with which a command fails."""
+    status, out, err = finish(process)
+    assert status != 0 and not out
+    assert err.count("\n") == 1 and "Traceback" not in err, err
+    return err
+
+
+def eventually(condition, seconds=90):
+    deadline = time.monotonic() + seconds
+    while not (found := condition()):
+        assert time.monotonic() < deadline, "it never came true"
+        time.sleep(0.05)
+    return found
+
+
+class Server:
+    def __init__(self, folder, *arguments, port=0, **how):
+        self.folder = folder
+        folder.mkdir(exist_ok=True)
+        self._log = folder.with_suffix(".log")
+        with self._log.open("a") as log:
+            flags = ("--port", port, "--web-port", 0, "--data-dir", folder, *arguments)
+            self.process = start("lobby", *flags, stderr=log, **how)
+        line = self.process.stdout.readline()
+        assert line.startswith("listening on 127.0.0.1:"), self.log
+        self.address = line.split()[-1]
+        self.port = int(self.address.rpartition(":")[2])
+
+    @property
+    def log(self):
+        return self._log.read_text(encoding="utf-8")
+
+    def admin(self, *arguments):
+        return start("lobby", "admin", *arguments, "--data-dir", self.folder)
+
+    def kill(self):
+        self.process.kill()
+        self.process.communicate()
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *exception):
+        if self.process.returncode is None:
+            self.kill()
+        assert "Traceback" not in self.log, self.log
