@@ -19,6 +19,7 @@ START_S = 60.0
 STOP_S = 5.0
 _PORTS_TRIED = 10
 _LISTENING = re.compile(r"^listening on (\S+)\n", re.MULTILINE)
+_WATCH = re.compile(r"^watch at (\S+)\n", re.MULTILINE)
 _PROCESS = re.compile(r"^process ([0-9]+)$", re.MULTILINE)
 
 
@@ -49,7 +50,7 @@ class HostedServer:
     @classmethod
     def start(cls, name: str, password: str, port: int) -> "HostedServer":
         """Wait until a new server listens, on `port` or else on a free one. Raises ZedcadeError."""
-        # Every other port, since a server's web page takes the one after its own.
+        # Every other port, which leaves the usual one of the web page alone.
         for candidate in range(port, min(port + 2 * _PORTS_TRIED, 65536), 2):
             if _is_free(candidate):
                 try:
@@ -97,6 +98,11 @@ class HostedServer:
     @property
     def running(self) -> bool:
         return self._child.poll() is None if self._child else _held(self.log)
+
+    @property
+    def web_page(self) -> str:
+        found = _WATCH.search(_text(self.log))
+        return found[1] if found else ""
 
     @property
     def last_words(self) -> str:

@@ -91,7 +91,8 @@ class Settings(Values, dict=True):
         for key, value in stored.items():
             if key in known:
                 try:
-                    setattr(settings, key, getattr(msgspec.convert({key: value}, Values), key))
+                    checked = msgspec.convert({key: value}, Values, strict=False)
+                    setattr(settings, key, getattr(checked, key))
                 except msgspec.ValidationError as error:
                     faults.append(f"{key} is wrong ({str(error).partition(' - at')[0].lower()})")
             elif key != "version" and not later:

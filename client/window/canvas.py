@@ -119,12 +119,18 @@ class Canvas:
         self.text(text, x, rect.y + (rect.h - font.HEIGHT * size + 1) // 2, colour, size)
 
     def show(self, inset: Inset) -> None:
-        x, y, w, h = inset.area
-        left, top = x // self.scale, y // self.scale
-        right, bottom = -(-(x + w) // self.scale), -(-(y + h) // self.scale)
-        self._under(Rect(left, top, right - left, bottom - top)).fill(0)
+        self._over(inset.area).fill(0)
         inset.stale = True
         self.insets.append(inset)
+
+    def covers(self, area: Rect) -> bool:
+        """Whether anything is drawn over these device pixels."""
+        return bool(self._over(area).any())
+
+    def _over(self, area: Rect) -> Dots:
+        left, top = area.x // self.scale, area.y // self.scale
+        right, bottom = -(-area.right // self.scale), -(-area.bottom // self.scale)
+        return self._under(Rect(left, top, right - left, bottom - top))
 
     def _smooth_text(self, run: lettering.Run, x: int, y: int, colour: int, size: int) -> None:
         """Big pixels are too coarse for most scripts, so these are drawn in device pixels."""

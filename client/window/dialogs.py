@@ -42,6 +42,7 @@ class Dialog(Screen):
     """Text and buttons. Each closes it, then acts. The first is primary, and Esc is the last."""
 
     overlay = True
+    lively = False
     box_width = 280
 
     def __init__(

@@ -19,8 +19,9 @@ from client.window.app import App
 from client.window.renderer import Renderer
 from client.window.widgets.base import MouseButton
 
-# Twice a tick, so that a picture is never more than half a tick late. Idle frames draw nothing.
-FRAME_S = 1 / 100
+FRAME_S = 1 / 100  # Twice a tick, so that a picture is never more than half a tick late.
+DOZING_FRAME_S = 1 / 25
+DOZE_AFTER_S = 2.0
 
 _BUTTONS: dict[int, MouseButton] = {
     mouse.LEFT: "left",
@@ -45,6 +46,8 @@ class Window(pyglet.window.Window):  # type: ignore[misc]
         self.app = App(self, settings, width, height)
         self._size = width, height
         self._exposed = True
+        self._drawn_at = 0.0
+        self._hurrying = False
         self._wheel = 0.0
         self._symbols: dict[int, int] = {}  # By X11 key code.
         super().__init__(
@@ -60,26 +63,41 @@ class Window(pyglet.window.Window):  # type: ignore[misc]
 
     def run(self) -> None:
         try:
-            pyglet.app.run(FRAME_S)
+            # On Apple silicon nothing that is scheduled runs more often than this.
+            pyglet.app.run(FRAME_S if sys.platform == "darwin" else DOZING_FRAME_S)
         finally:
             self.app.shut()
             self.close()
 
     def draw(self, dt: float) -> None:
-        """pyglet calls this for every frame."""
+        """pyglet calls this at the dozing rate."""
+        if not self._hurrying:
+            self._frame(dt)
+
+    def _frame(self, dt: float) -> None:
         size = self.get_framebuffer_size()
         if size != self._size and min(size) > 0:
             self._size = size
             self.app.resize(*size)
-        repainted = self.app.frame(time.monotonic())
+        now = time.monotonic()
+        repainted = self.app.frame(now) or self._exposed
         canvas = self.app.canvas
         if not self.app.screens:
             pyglet.app.exit()
-        elif repainted or self._exposed or any(inset.stale for inset in canvas.insets):
-            self._exposed = False
+        elif repainted or any(inset.stale for inset in canvas.insets):
+            self._exposed, self._drawn_at = False, now
             self.switch_to()
             self._renderer.draw(canvas, self._size[1], repainted)
             self.flip()
+        lively = any(screen.lively for screen in self.app.screens)
+        self._hurry(lively or now - self._drawn_at < DOZE_AFTER_S)
+
+    def _hurry(self, on: bool) -> None:
+        if on != self._hurrying and sys.platform != "darwin":
+            self._hurrying = on
+            pyglet.clock.unschedule(self._frame)
+            if on:
+                pyglet.clock.schedule_interval(self._frame, FRAME_S)
 
     # What the shell asks for.
 
@@ -94,7 +112,7 @@ class Window(pyglet.window.Window):  # type: ignore[misc]
 
     def png(self) -> bytes:
         self.switch_to()
-        self._renderer.draw(self.app.canvas, self._size[1], False)
+        self._renderer.draw(self.app.canvas, self._size[1], everything=True)
         file = io.BytesIO()
         self._renderer.read(*self._size).save(file, "PNG")
         return file.getvalue()

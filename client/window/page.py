@@ -73,6 +73,7 @@ class Page(Screen):
 
     title = ""
     back_label = "Back"
+    lively = False
 
     def body(self) -> Widget:
         raise NotImplementedError

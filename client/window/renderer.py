@@ -19,7 +19,7 @@ _FRAGMENT = """#version 330 core
 in vec2 place;
 out vec4 colour;
 uniform sampler2D dots;
-void main() { colour = texture(dots, place); }"""
+void main() { colour = texelFetch(dots, ivec2(place * textureSize(dots, 0)), 0); }"""
 
 _FORMAT = (gl.GL_BGRA, gl.GL_UNSIGNED_INT_8_8_8_8_REV)
 
@@ -31,8 +31,6 @@ class _Texture:
         gl.glBindTexture(gl.GL_TEXTURE_2D, self.id)
         for way in (gl.GL_TEXTURE_MIN_FILTER, gl.GL_TEXTURE_MAG_FILTER):
             gl.glTexParameteri(gl.GL_TEXTURE_2D, way, gl.GL_NEAREST)
-        for way in (gl.GL_TEXTURE_WRAP_S, gl.GL_TEXTURE_WRAP_T):
-            gl.glTexParameteri(gl.GL_TEXTURE_2D, way, gl.GL_CLAMP_TO_EDGE)
 
     def load(self, dots: Dots) -> None:
         dots = np.ascontiguousarray(dots)
@@ -55,23 +53,36 @@ class Renderer:
         self._no_vertices = VertexArray()
         self._canvas = _Texture()
         self._insets: list[_Texture] = []
+        # With no graphics card every pixel costs, but the last frame stays and can be patched.
+        self._in_software = gl.gl_info.get_renderer().startswith("llvmpipe")
 
-    def draw(self, canvas: Canvas, height: int, repainted: bool) -> None:
+    def draw(self, canvas: Canvas, height: int, everything: bool) -> None:
+        """Unless `everything` is asked for, only insets have changed since the last time."""
         self._program.use()
         self._no_vertices.bind()
-        gl.glClearColor(0, 0, 0, 1)
-        gl.glClear(gl.GL_COLOR_BUFFER_BIT)
-        gl.glEnable(gl.GL_BLEND)
-        gl.glBlendFunc(gl.GL_ONE, gl.GL_ONE_MINUS_SRC_ALPHA)
         self._insets += [_Texture() for _ in canvas.insets[len(self._insets) :]]
+        changed = [inset.area for inset in canvas.insets if inset.stale]
         for inset, texture in zip(canvas.insets, self._insets, strict=False):
             if inset.stale:
                 texture.load(inset.dots)
                 inset.stale = False
-            texture.draw(inset.area, height)
-        if repainted:
+        if everything:
             self._canvas.load(canvas.dots)
-        self._canvas.draw(canvas.rect.times(canvas.scale), height)
+        gl.glEnable(gl.GL_SCISSOR_TEST)
+        gl.glBlendFunc(gl.GL_ONE, gl.GL_ONE_MINUS_SRC_ALPHA)
+        whole = canvas.rect.times(canvas.scale)
+        for area in changed if self._in_software and not everything else [whole]:
+            self._draw_part(canvas, area, height)
+
+    def _draw_part(self, canvas: Canvas, area: Rect, height: int) -> None:
+        gl.glScissor(area.x, height - area.bottom, area.w, area.h)
+        gl.glClearColor(0, 0, 0, 1)
+        gl.glClear(gl.GL_COLOR_BUFFER_BIT)
+        gl.glEnable(gl.GL_BLEND)
+        for inset, texture in zip(canvas.insets, self._insets, strict=False):
+            texture.draw(inset.area, height)
+        if canvas.covers(area):
+            self._canvas.draw(canvas.rect.times(canvas.scale), height)
 
     @staticmethod
     def read(width: int, height: int) -> Image.Image:

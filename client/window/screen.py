@@ -28,6 +28,7 @@ class Screen:
     """
 
     overlay = False  # The screen below shows through, darkened.
+    lively = True  # Needs every frame on time, even while its picture stands still.
     takes_focus = True  # False where keys play a game, and only `set_focus` gives them to a widget.
     keys: Sequence[tuple[str, str]] = MENU_KEYS  # For the help.
 

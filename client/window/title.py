@@ -22,6 +22,7 @@ _SLIDE_S = 6.0
 
 
 class Title(Screen):
+    lively = False
     keys = (*MENU_KEYS, ("Drop a file here", "play a VZ200 or Spectrum program"))
 
     def __init__(self, app: App) -> None:

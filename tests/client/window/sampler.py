@@ -1,5 +1,7 @@
 """A screen with one of every widget, which shows the events that reach it."""
 
+import math
+
 import numpy as np
 
 from client.window import launch
@@ -32,6 +34,7 @@ class Sampler(Page):
     def __init__(self, app):
         super().__init__(app)
         self.last, self.held, self.armour, self.said = "", [], 3, []
+        self.invert_at = math.inf
         self.field = TextField(submit=self.note, placeholder="Type here", limit=30)
         self.list = ListBox(self.note).show([Item(f"opened {n}", f"Row {n}") for n in range(50)])
         self.chat = ChatBox(lambda text: self.said.append(("Ann", text)))
@@ -40,7 +43,15 @@ class Sampler(Page):
     def note(self, what):
         self.last = str(what)
 
+    def update(self, now):
+        """A while after NUM_5 is pressed, the picture changes with nothing else changing."""
+        if now >= self.invert_at:
+            self.invert_at = math.inf
+            self.view.show(Picture(1 - self.view.picture.pixels, CHEQUERS.palette))
+
     def key_down(self, key):
+        if key.name == "NUM_5":
+            self.invert_at = self.app.now + 0.3
         if not key.repeat:
             self.held.append(key.name)
         self.refresh()

@@ -79,6 +79,18 @@ def test_pixels_stay_square_and_sharp_at_any_size_and_in_full_screen(window):
     window.until(lambda: zoom_shown() == 2)
 
 
+def test_a_new_picture_shows_without_the_rest_being_spoilt(window):
+    window.click("Armour")
+    window.move(1, 300)
+    first = np.asarray(window.screenshot())
+    x, y, w, h = window.seen()["pictures"][0]
+    inverted = first.copy()
+    inverted[y : y + h, x : x + w] = first[y : y + h, x : x + w, ::-1]
+    for expected in inverted, first:
+        window.press("84")  # The key code of the number pad's 5.
+        window.until(lambda e=expected: np.array_equal(ImageGrab.grab(xdisplay=window.display), e))
+
+
 def test_the_screenshot_key_saves_what_is_on_screen(window):
     before = window.screenshot()
     window.press("F12")

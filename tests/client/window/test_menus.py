@@ -111,7 +111,7 @@ def test_a_dropped_zip_asks_which_program_and_which_machine(user, tmp_path):
 def test_a_file_that_cannot_be_read_is_explained(user, tmp_path, name):
     (tmp_path / "broken.zcr").write_bytes(b"nothing of the kind")
     user.drop(tmp_path / name)
-    user.until(lambda: user.sees("cannot read") or user.sees("roken.zcr"))
+    user.until(lambda: user.sees("Cannot read") or user.sees("broken.zcr"))
     user.until(lambda: user.sees("OK"))
 
 
