@@ -73,6 +73,7 @@ class Channel:
         # Why it closed. The codes "certificate", "password" and "name" are the user's to settle,
         # by `trust` or by changing `password` or `name`, and then `connect`.
         self.failure: Refused | None = None
+        self.lost_because = ""  # While reconnecting.
         self.round_trip_s = 0.0
         self._secret = secret or identity.own_secret()
         self._dial = dial
@@ -204,7 +205,7 @@ class Channel:
     def _lose(self, advice: str, now: float) -> None:
         self._drop_link()
         if self.state == "online":
-            self.state, self._lost_at = "reconnecting", now
+            self.state, self._lost_at, self.lost_because = "reconnecting", now, advice
         if self.state == "connecting" or now - self._lost_at > RECONNECT_S:
             self.fail(Refused(advice, "unreachable"))
         # At once the first time, then less and less often.

@@ -3,6 +3,7 @@
 import json
 
 from client.headless.connect import connect
+from client.headless.table import print_table
 from shared.wire.address import Address
 from shared.wire.text import one_line
 
@@ -30,6 +31,4 @@ def list_rooms(address: Address, as_json: bool, trust_new: bool) -> None:
         )
         for room in rooms
     ]
-    widths = [max(map(len, column)) for column in zip(*table, strict=True)]
-    for row in table:
-        print("  ".join(map(str.ljust, row, widths)).rstrip())
+    print_table(table)

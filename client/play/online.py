@@ -197,9 +197,9 @@ class OnlinePlay(Play):
 
     @property
     def _predicted(self) -> Predictor | None:
-        """The predictor, while it is ahead of what is confirmed."""
+        """The predictor, while it is ahead. A halted match looks the same to everyone."""
         predictor = self.predictor
-        ahead = predictor and predictor.tick > self.timeline.tick and self.status.phase != "over"
+        ahead = predictor and predictor.tick > self.timeline.tick and self.status.phase == "running"
         return predictor if ahead else None
 
     @property
