@@ -5,6 +5,8 @@ between blocks at which none does.
 """
 
 from enum import IntEnum
+from functools import cached_property
+from itertools import accumulate
 from typing import Annotated
 
 from msgspec import Meta, Struct
@@ -43,8 +45,6 @@ class Deck:
     def __init__(self, tape: Tape) -> None:
         self.sides = tape.sides
         self.edges = 0  # Played in this frame.
-        self._totals = [sum(block.pulse_count for block in side) for side in self.sides]
-        self._passed = (0, 0, 0)  # A side, a block, and the pulses before it.
         self.move_to(Position())
 
     def position(self) -> Position:
@@ -153,8 +153,9 @@ class Deck:
 
     def percent(self) -> int:
         """How much of this side has been played."""
-        side, index, before = self._passed
-        if (side, index) != (self.side, self.index):
-            before = sum(block.pulse_count for block in self.sides[self.side][: self.index])
-            self._passed = (self.side, self.index, before)
-        return 100 * (before + min(self.pulse, self._count)) // max(self._totals[self.side], 1)
+        before = self._pulses_before[self.side]
+        return 100 * (before[self.index] + min(self.pulse, self._count)) // max(before[-1], 1)
+
+    @cached_property
+    def _pulses_before(self) -> list[list[int]]:
+        return [[0, *accumulate(block.pulse_count for block in side)] for side in self.sides]

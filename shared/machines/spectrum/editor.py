@@ -16,6 +16,7 @@ _REDRAWING = 0x1167
 _TAKING_LINE = range(0x1280, 0x1303)
 # The 128K's menu and editor use bank 7, and have their own stack and some code in this page.
 _PAGE_128 = 0x5B
+_ROUTINES_IN_BANK_7 = range(0xFC00, 0xFE00)
 _IDLE_STACK_128 = 0x5BF9
 
 _SHIFTS = CAPS | SYMBOL
@@ -29,10 +30,11 @@ def at_prompt(cpu: Cpu) -> bool:
     address = registers[z80.PC]
     if address == _INTERRUPT:
         address = cpu.word(registers[z80.SP])
-    if address >= 0x4000 and address >> 8 != _PAGE_128:
-        return False
+    in_system = address < 0x4000 or address >> 8 == _PAGE_128
     if _in_128_editor(cpu):
-        return True
+        return in_system or address in _ROUTINES_IN_BANK_7
+    if not in_system:
+        return False
     if cpu.model.paged and cpu.peek(_FLAGS) & (_BASIC_128 | _RUNNING) == _BASIC_128:
         return True  # It is checking or storing a line.
     handler = cpu.word(cpu.word(_ERR_SP))

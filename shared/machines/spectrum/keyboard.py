@@ -62,7 +62,7 @@ _TYPED: dict[str, tuple[int, ...]] = {
 
 # Each key, then its keyword or its use with CAPS SHIFT, then what it gives with SYMBOL SHIFT.
 _LEGENDS = (
-    "1 EDIT !|2 CAPS @|3 #|4 $|5 LEFT %|6 DOWN &|7 UP '|8 RIGHT (|9 GRAPH )|0 DELETE _",
+    "1 EDIT !|2 CAPS @|3 TRUE #|4 INV $|5 LEFT %|6 DOWN &|7 UP '|8 RIGHT (|9 GRAPH )|0 DELETE _",
     "Q PLOT <=|W DRAW <>|E REM >=|R RUN <|T RAND >|Y RETURN AND|U IF OR|I INPUT AT|O POKE ;|"
     'P PRINT "',
     "A NEW STOP|S SAVE NOT|D DIM STEP|F FOR TO|G GOTO THEN|H GOSUB ^|J LOAD -|K LIST +|L LET =|"

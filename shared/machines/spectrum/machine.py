@@ -12,6 +12,7 @@ from shared.machines.spectrum.program import Hardware
 _AY_MASKS = bytes.fromhex("ff0f ff0f ff0f 1f ff 1f1f1f ffff 0f ffff")
 _EAR = 0x40
 _LOADER_READS = 50  # A loader that waits for a tape reads it far more often than this in a frame.
+_LOOPS_MAX = 32  # The IN instructions that are examined in a frame, since that is slow.
 
 
 @dataclass
@@ -124,7 +125,9 @@ class Machine:
         try:
             loop = self._loops[pc]
         except KeyError:
-            loop = self._loops[pc] = loaders.edge_loop(self.cpu, pc)
+            loop = None
+            if len(self._loops) < _LOOPS_MAX:
+                loop = self._loops[pc] = loaders.edge_loop(self.cpu, pc)
         level = deck.level_at(registers[T])
         if loop:
             deck.idle = 0

@@ -12,7 +12,7 @@ from shared.machines.spectrum.program import BLOCKS_MAX, PROGRAM_HEADER, Block, 
 
 _SYNC = struct.pack("<2I", 667, 735)
 _HEADER_START = re.compile(rb"\x13\x00\x00[\x00-\x03]")
-_PADDING = b"\x00\x1a\xff"  # What fills files up to the size of a sector.
+_PADDING = (b"\x00", b"\x1a", b"\xff")  # What fills files up to the size of a sector.
 
 
 def standard_block(data: bytes, pause: int, level: int = 0) -> Block:
@@ -37,7 +37,7 @@ def starts_as_tap(data: bytes) -> bool:
 
 def read_tap(data: bytes) -> Tape:
     blocks: list[Block] = []
-    end, content_end = 0, len(data.rstrip(_PADDING))
+    end, content_end = 0, min(len(data.rstrip(byte)) for byte in _PADDING)
     for number, block in enumerate(parse_tap(data, stop=BLOCKS_MAX + 1).blocks, 1):
         if end >= content_end:
             break

@@ -59,6 +59,7 @@ _UNSUPPORTED = {
 }
 
 _STEPS_MAX = 8 * BLOCKS_MAX
+_BLOCK_PRICE = 64  # In pulses.
 _STOP_PAUSE = 1000  # The deck stops by itself in any gap, so "stop the tape" needs only to be one.
 _SECOND_SIDE = re.compile(rb"(?i)\W*(start of\W*)?(side|cara|lado)\W*[b2]\W*")
 
@@ -158,20 +159,22 @@ class _Recorder:
     def __init__(self) -> None:
         self.sides: list[list[Block]] = [[]]
         self._level = 0
-        self._room = pulses.BYTES_MAX
+        self._allowance = pulses.Allowance()
 
     def add(self, kind: int, body: bytes) -> None:
+        # A loop can repeat any block, so reading one is paid for too.
+        self._allowance.spend(_BLOCK_PRICE + len(body) // (2 if kind == _PULSES else 4))
         if kind == _STANDARD and body[4:]:
             pause = int.from_bytes(body[:2], "little")
             self._append(tapes.standard_block(body[4:], pause, self._level))
         elif kind in (_TURBO, _TONE, _PULSES, _PURE_DATA):
             self._append(_timed(kind, body, self._level))
         elif kind == _SAMPLES:
-            self._append(pulses.from_samples(body))
+            self._append(pulses.from_samples(body, self._allowance))
         elif kind == _CSW:
-            self._append(pulses.from_csw(body, self._level))
+            self._append(pulses.from_csw(body, self._level, self._allowance))
         elif kind == _GENERALISED:
-            self._append(pulses.from_symbols(body, self._level))
+            self._append(pulses.from_symbols(body, self._level, self._allowance))
         elif kind == _PAUSE:
             self._pause(int.from_bytes(body, "little") or _STOP_PAUSE)
         elif kind == _STOP_IF_48K:
@@ -180,8 +183,6 @@ class _Recorder:
             self._level = int(body[4] > 0)
         elif _starts_side(kind, body) and len(self.sides) == 1 and self.sides[0]:
             self.sides.append([])
-        # Loops can repeat a block that is long to read but plays as nothing.
-        self._spend(len(body))
 
     def _append(self, block: Block) -> None:
         if not block.pulse_count:
@@ -189,14 +190,8 @@ class _Recorder:
             return
         if len(self.sides[-1]) == BLOCKS_MAX:
             raise tapes.too_many_blocks()
-        self._spend(len(block.pulses))
         self.sides[-1].append(block)
         self._level = 0 if block.pause else (block.level ^ block.pulse_count) & 1
-
-    def _spend(self, size: int) -> None:
-        self._room -= size // 2
-        if self._room < 0:
-            raise pulses.too_long()
 
     def _pause(self, milliseconds: int) -> None:
         if milliseconds and (side := self.sides[-1]):

@@ -61,6 +61,10 @@ def test_a_tap_may_be_padded_or_lack_headers():
     assert len(program.decode(media.load(tap([b.block(7, b"a"), b.block(9, b"b")]))).sides[0]) == 2
 
 
+def test_a_last_block_of_zeros_is_not_taken_for_padding():
+    assert len(program.decode(media.load(tap(code(bytes(24))))).sides[0]) == 2
+
+
 def test_a_tap_of_too_many_blocks_is_refused():
     with pytest.raises(BadData, match="more than 16,384 blocks"):
         media.load(tap(HELLO) + tap([b"ab"]) * 20_000)
