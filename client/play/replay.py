@@ -31,6 +31,7 @@ class ReplayPlay(Play):
         self.names = reel.names
         self.speed = 1.0
         self.paused = False
+        self.held = False  # Like `paused`, but for as long as a dialog is in the way.
         self.goal: int | None = None  # The step that a seek is still on its way to.
         self._stopwatch = stopwatch
         self._marks = {reel.first: self.timeline.checkpoint()}
@@ -78,12 +79,12 @@ class ReplayPlay(Play):
         return self.timeline.tick if self.goal is None else self.goal
 
     def advance(self, now: float) -> list[Samples]:
-        elapsed, self._now = min(now - self._now, STALL_S), now
+        elapsed, self._now = min(max(now - self._now, 0), STALL_S), now
         deadline = self._stopwatch() + WORK_S
         sounds = []
         if self.goal is not None:
             self._hurry(self.goal, deadline)
-        elif not self.paused:
+        elif not (self.paused or self.held):
             self._owed += elapsed * TICKS_PER_SECOND * self.speed
             while self._owed >= 1 and not self.ended:
                 self._owed -= 1
@@ -168,6 +169,17 @@ class ReplayPlay(Play):
             if self._stopwatch() > deadline:
                 break
         self.goal = goal if self.timeline.tick < goal else None
+
+    def nudge(self, by: int) -> None:
+        """One frame on (1) or back (-1). Back from between two turns is a whole turn."""
+        if by > 0 and self.goal is None:
+            self._rested = REST_FRAMES
+            self.next_frame()
+        elif by < 0 and self.frame:
+            self.frame -= 1
+        else:
+            self.seek(self.position + by)
+        self._note_status()
 
     def pause(self, paused: bool) -> None:
         self.paused = paused

@@ -18,6 +18,8 @@ from shared.wire.requests import PROTOCOL
 from shared.wire.text import TITLE_MAX, one_line
 
 log = logging.getLogger(__name__)
+# It logs a traceback for every adapter that is unplugged, and for strangers' malformed packets.
+logging.getLogger("zeroconf").propagate = False
 
 SERVICE = "_zedcade._tcp.local."
 RESCAN_S = 5.0

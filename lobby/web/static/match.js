@@ -7,14 +7,15 @@ const HURRY_S = 10;
 
 let match;
 
-function seatRow({ name, score, place, presence, ready }) {
+// Where players share a picture, the game gives them colours, and others here would mislead.
+function seatRow({ name, score, place, presence, ready }, race) {
   const state = ready ? element("span", "ready", "✓ ready") : element("span", "note", score && score.note);
   const absent = presence && presence !== "here";
   return element(
     "li",
     "",
     element("span", "who", place && element("span", "place", place),
-      name ? person(name) : element("span", "free", "Free seat")),
+      !name ? element("span", "free", "Free seat") : race ? person(name) : element("bdi", "", name)),
     element("span", "points", score && score.points),
     state,
     element("span", absent ? `presence ${presence}` : "", absent && presence),
@@ -48,7 +49,8 @@ export function showStandings(standings) {
   const timed = Number.isInteger(left) && phase !== "countdown";
   byId("clock").textContent = timed ? `${Math.floor(left / 60)}:${String(left % 60).padStart(2, "0")}` : "";
   byId("clock").classList.toggle("hurry", left <= HURRY_S);
-  fill(byId("seats"), ...[...seats].sort((a, b) => (a.place || 0) - (b.place || 0)).map(seatRow));
+  const ranked = [...seats].sort((a, b) => (a.place || 0) - (b.place || 0));
+  fill(byId("seats"), ...ranked.map((seat) => seatRow(seat, room.mode === "race")));
   byId("notice").textContent = standings.notice || "";
   byId("audience").textContent = `${viewers + room.spectators} watching`;
   screens.label(seats);

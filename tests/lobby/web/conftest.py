@@ -1,0 +1,104 @@
+"""The web port of a simulated world: real HTTP, with no sockets."""
+
+import io
+import json
+from types import SimpleNamespace
+
+import pytest
+from PIL import Image
+from twisted.internet.address import IPv4Address
+from twisted.internet.error import ConnectionDone
+from twisted.internet.task import Clock
+from twisted.internet.testing import StringTransport
+from twisted.python.failure import Failure
+
+from lobby.web import routes
+from lobby.web.connections import Connections
+from lobby.web.metrics import Metrics
+from lobby.web.studio import Studio
+from shared.wire.framing import Frames
+
+
+class Call(StringTransport):
+    """One connection. HTTP/1.0 keeps a stream free of chunks."""
+
+    def __init__(self, web, host):
+        super().__init__(peerAddress=IPv4Address("TCP", host, 5000))
+        self.protocol = web.connections.buildProtocol(self.peerAddr)
+        self.closed = self.protocol is None
+        if self.protocol:
+            self.protocol.makeConnection(self)
+
+    def getHandle(self):
+        return SimpleNamespace(setsockopt=lambda *option: None)
+
+    def abortConnection(self):
+        if not self.closed:
+            self.closed = True
+            self.protocol.connectionLost(Failure(ConnectionDone()))
+
+    @property
+    def head(self):
+        return self.value().partition(b"\r\n\r\n")[0].decode()
+
+    @property
+    def status(self):
+        return int(self.head.split()[1])
+
+    @property
+    def body(self):
+        return self.value().partition(b"\r\n\r\n")[2]
+
+    @property
+    def json(self):
+        return json.loads(self.body)
+
+    def parts(self, number):
+        return [part[1:] for part in Frames(2**20).feed(self.body) if part[0] == number]
+
+    @property
+    def standings(self):
+        return [json.loads(part) for part in self.parts(255)]
+
+    def picture(self, screen=0):
+        return Image.open(io.BytesIO(self.parts(screen)[-1])).convert("RGB")
+
+
+class Web:
+    def __init__(self, world):
+        self.world, self.clock, self.stopwatch = world, Clock(), lambda: 0.0
+        self.studio = Studio(world.hub.directory, lambda: self.stopwatch())
+        metrics = Metrics(world.hub, self.studio)
+        world.hub.after_tick += [metrics.tick, self.studio.advance]
+        self.connections = Connections(self.clock, routes.Routes(world.hub, self.studio, metrics))
+
+    def call(self, host="127.0.0.1"):
+        return Call(self, host)
+
+    def get(self, path, host="127.0.0.1", method="GET", **headers):
+        call = self.call(host)
+        lines = [f"{name.replace('_', '-')}: {value}\r\n" for name, value in headers.items()]
+        call.protocol.dataReceived(f"{method} {path} HTTP/1.0\r\n{''.join(lines)}\r\n".encode())
+        if call.disconnecting:
+            call.abortConnection()
+        return call
+
+    def watch(self, client, **how):
+        call = self.get(f"/api/rooms/{client.room.id}/watch", **how)
+        self.world.run(0.1)
+        return call
+
+
+@pytest.fixture
+def make_web(make_world, monkeypatch):
+    def make(**settings):
+        world = make_world(**settings)
+        monkeypatch.setattr(routes, "time", SimpleNamespace(monotonic=lambda: world.now))
+        return Web(world)
+
+    return make
+
+
+@pytest.fixture
+def web(make_web):
+    return make_web()
