@@ -9,6 +9,7 @@ from msgspec import Struct, structs
 from client.channel import Channel
 from client.play.online import OnlinePlay
 from shared.errors import BadData, Refused, ZedcadeError
+from shared.simulation import SEATS_MAX
 from shared.timeline import Log, Timeline, playable
 from shared.wire.content import Cache, Chunk, Fetch, Transfer
 from shared.wire.records import File, Person, Room
@@ -124,7 +125,8 @@ class Session:
             self.play.round_trip_s = self.channel.round_trip_s
             playing = self.room.state == "playing"
             names = (place.name for place in self.room.seats)
-            self.play.names = tuple(names) if playing else self.room.played_by
+            named = (*(names if playing else self.room.played_by), *[""] * SEATS_MAX)
+            self.play.names = named[: self.play.recipe.seats]
         if self.channel.state != self._state:
             self._state = self.channel.state
             self.revision += 1
@@ -197,7 +199,10 @@ class Session:
         if not (room and before and room.id == before.id) or room.state == "waiting":
             self._end_play()
         if room:
-            playable(room.setup.game, room.rules, room.engine)
+            setup = room.setup
+            game = playable(setup.game, room.rules, room.engine)
+            if game.recipe(mode=setup.mode, options=setup.options).options != setup.options:
+                raise BadData("the server has left out some of the room's options")
             if not (self._download and before and room.setup.files == before.setup.files):
                 self._download = Transfer(room.setup.files.values(), self._cache)
                 self._fetch()
@@ -210,7 +215,10 @@ class Session:
     def _sync(self, sync: Sync, now: float) -> None:
         if not (self.room and self._download):
             return
-        if self.play and self.play.match == sync.match:
+        seats = self.play.recipe.seats if self.play and self.play.match == sync.match else 0
+        if not 0 <= (sync.seat or 0) < (seats or sync.recipe.seats):
+            raise BadData("the server has given you a seat that does not exist")
+        if self.play and seats:
             self.play.sync(sync, now)
             return
         self._end_play()
@@ -218,7 +226,7 @@ class Session:
             self._early_sync = sync
             return
         playable(sync.recipe.game, sync.recipe.rules, sync.engine)
-        if sync.files != self.room.setup.files or not 0 <= (sync.seat or 0) < sync.recipe.seats:
+        if sync.files != self.room.setup.files:
             raise BadData("the server's match is not the one that its room describes")
         content = {role: self._download.whole[file] for role, file in sync.files.items()}
         timeline = Timeline(structs.replace(sync.recipe, content=content))

@@ -1,12 +1,14 @@
 """What each request does, once its sender has been let in."""
 
 import logging
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import partial
 
 from lobby.depot import Depot
 from lobby.directory import Directory
 from lobby.door import Door, lock_for
-from lobby.limits import RATE_WINDOW_S, Limits, Rate
+from lobby.limits import RATE_WINDOW_S, Effort, Limits, Rate
 from lobby.people import Person, tell
 from lobby.room import Plan, Room
 from lobby.table import Resources
@@ -21,6 +23,23 @@ from shared.wire.text import CHAT_MAX, TITLE_MAX, checked
 
 log = logging.getLogger(__name__)
 
+# These build a machine, compress its memory or read a file.
+_COSTLY = (
+    asks.Create,
+    asks.Configure,
+    asks.Start,
+    asks.Rematch,
+    asks.Join,
+    asks.Sit,
+    asks.Repair,
+    asks.Borrow,
+)
+
+
+def _payer(person: Person) -> str | int:
+    """An address, since anyone can open more connections; but loopback may be a proxy for many."""
+    return person.peer.address if person.peer and not person.peer.local else person.id
+
 
 class Desk:
     def __init__(
@@ -29,8 +48,13 @@ class Desk:
         self._directory, self._door, self._depot = directory, door, depot
         self._resources, self._limits = resources, limits
         # Chat is counted by player, so that neither a new connection nor a new name clears it.
-        self.chat_rate, self.action_rate = Rate(limits.chat_lines), Rate(limits.actions)
+        self._chat_rate, self._action_rate = Rate(limits.chat_lines), Rate(limits.actions)
+        self._effort = Effort()
         self.repairs = 0
+
+    def forget_old(self, now: float) -> None:
+        for count in self._chat_rate, self._action_rate, self._effort:
+            count.forget_old(now)
 
     def handle(self, person: Person, request: asks.AnyRequest, now: float) -> None:
         """Raises Refused or BadData, having changed nothing."""
@@ -44,13 +68,24 @@ class Desk:
             case Fetch():
                 self._depot.serve(person, request)
             case Chunk():
-                self._depot.take(person, request, now)
+                with self._charged(person, now):
+                    self._depot.take(person, request, now)
             case asks.Say():
                 self._say(person, request, now)
             case _:
-                if not self.action_rate.allow(person.id, now):
+                tired = isinstance(request, _COSTLY) and self._effort.spent(_payer(person), now)
+                if tired or not self._action_rate.allow(person.id, now):
                     raise Refused("that is too many requests at once: wait a moment", "rate")
-                self._act(person, request, now)
+                with self._charged(person, now):
+                    self._act(person, request, now)
+
+    @contextmanager
+    def _charged(self, person: Person, now: float) -> Iterator[None]:
+        payer, started = _payer(person), self._resources.stopwatch()
+        try:
+            yield
+        finally:
+            self._effort.charge(payer, self._resources.stopwatch() - started, now)
 
     def _act(self, person: Person, request: asks.AnyRequest, now: float) -> None:
         match request:
@@ -120,7 +155,7 @@ class Desk:
         text = checked(say.text, "a chat line", CHAT_MAX)
         named = (one for one in self._directory.people.values() if one.name)
         hearers = self._room(person).members if say.in_room else named
-        if not self.chat_rate.allow(person.player, now):
+        if not self._chat_rate.allow(person.player, now):
             pace = f"{self._limits.chat_lines} lines in {RATE_WINDOW_S} seconds"
             raise Refused(f"that line was not sent: chat allows {pace}", "rate")
         tell(hearers, Chat(person.name, text, say.in_room))
@@ -128,6 +163,7 @@ class Desk:
     def _check_can_create(self) -> None:
         if len(self._directory.rooms) >= self._limits.rooms:
             raise Refused(f"the server has all its {self._limits.rooms} rooms in use", "full")
+        self._resources.check_not_full()
 
     def _create(
         self, owner: Person, name: str, create: asks.Create, plan: Plan, now: float

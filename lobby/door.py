@@ -2,7 +2,6 @@
 
 import hashlib
 import hmac
-import ipaddress
 import secrets
 from collections.abc import Collection
 
@@ -14,7 +13,7 @@ from shared import VERSION
 from shared.codec import unpack
 from shared.errors import Refused
 from shared.wire.requests import PROTOCOL, Hello, Versions
-from shared.wire.text import NAME_MAX, checked, one_line
+from shared.wire.text import NAME_MAX, checked, folded, one_line
 
 
 def lock_for(password: str) -> bytes:
@@ -28,17 +27,22 @@ class Door:
     ) -> None:
         self._directory, self._archive, self._limits = directory, archive, limits
         self.lock = lock_for(password)
-        self.wrong_passwords = Rate(limits.wrong_passwords, 60)
+        self._wrong_passwords = Rate(limits.wrong_passwords, 60)
+        self._new_names = Rate(limits.connections_per_address, 60)
 
     @property
     def locked(self) -> bool:
         return bool(self.lock)
 
+    def forget_old(self, now: float) -> None:
+        self._wrong_passwords.forget_old(now)
+        self._new_names.forget_old(now)
+
     def check_room_for(self, peer: Peer, others: Collection[Peer]) -> None:
         limits = self._limits
         if len(others) >= limits.connections:
             raise Refused(f"the server is full, at {limits.connections} connections", "full")
-        if ipaddress.ip_address(peer.address).is_loopback:
+        if peer.local:
             return
         if sum(other.address == peer.address for other in others) >= limits.connections_per_address:
             raise Refused("the server has too many connections from your address", "full")
@@ -48,10 +52,10 @@ class Door:
             return
         if not given:
             raise Refused(f"{what} needs a password", "password")
-        if self.wrong_passwords.spent(address, now):
+        if self._wrong_passwords.spent(address, now):
             raise Refused("too many wrong passwords: wait a minute", "rate")
         if not hmac.compare_digest(lock_for(given), lock):
-            self.wrong_passwords.allow(address, now)
+            self._wrong_passwords.allow(address, now)
             raise Refused(f"that is not the password of {what}", "password")
 
     def check_entry(self, address: str, password: str, now: float) -> None:
@@ -81,5 +85,9 @@ class Door:
                 name = checked(hello.name, "a name", NAME_MAX)
             except Refused as refusal:
                 raise Refused(str(refusal), "name") from None
+            # Each new name is kept for good, so they are rationed.
+            known = peer.local or folded(name) in self._archive.names
+            if not (known or self._new_names.allow(peer.address, now)):
+                raise Refused("too many new names from your address: wait a minute", "rate")
             self._archive.claim(name, player)
         return Person(next(self._directory.person_ids), name, player, secrets.token_bytes(16))

@@ -28,6 +28,7 @@ log = logging.getLogger(__name__)
 SWEEP_EVERY_S = 0.5
 UNREAD_TICKS_MAX = 20 * TICKS_PER_SECOND
 BUSY_MAX = 0.75  # Of a processor. Above this, the costliest matches are slowed.
+BUSY_WEIGHT = 0.2  # Of one sweep in the average, so that a moment's rush refuses nobody.
 SHARE_MIN, SHARE_MAX = 0.01, 0.5
 
 
@@ -195,8 +196,9 @@ class Hub:
         """Lower every match's share while the server is too busy; only the costly ones feel it."""
         resources = self._resources
         before, self._worked_s = self._worked_s, resources.stopwatch()
-        overworked = self._worked_s - before > BUSY_MAX * elapsed_s
-        resources.share *= 0.7 if overworked else 1.1
+        busy = (self._worked_s - before) / elapsed_s
+        resources.busy += (busy - resources.busy) * BUSY_WEIGHT
+        resources.share *= 0.7 if busy > BUSY_MAX else 1.1
         resources.share = min(max(resources.share, SHARE_MIN), SHARE_MAX)
 
     def _sweep(self, now: float) -> None:
@@ -210,14 +212,8 @@ class Hub:
             if not person.peer and now - person.dropped_at > limits.seat_hold_s:
                 self._forget(person, now)
         self._depot.expire(now)
-        desk = self.desk
-        for rate in (
-            self._message_rate,
-            self.door.wrong_passwords,
-            desk.chat_rate,
-            desk.action_rate,
-        ):
-            rate.forget_old(now)
+        for counter in self._message_rate, self.door, self.desk:
+            counter.forget_old(now)
 
     def shut_down(self, now: float) -> None:
         """Running matches stay in the archive, and go on at the next start."""

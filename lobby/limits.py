@@ -31,6 +31,24 @@ class Limits(Struct, frozen=True, forbid_unknown_fields=True):
 RATE_WINDOW_S = 5
 
 
+class Effort:
+    """Allows each key a share of the processor, with a little in hand for a burst."""
+
+    SHARE, BURST_S = 0.02, 0.3
+
+    def __init__(self) -> None:
+        self._clear_at: dict[Hashable, float] = {}  # When its debt will have been worked off.
+
+    def spent(self, key: Hashable, now: float) -> bool:
+        return (self._clear_at.get(key, now) - now) * self.SHARE > self.BURST_S
+
+    def charge(self, key: Hashable, cost_s: float, now: float) -> None:
+        self._clear_at[key] = max(self._clear_at.get(key, now), now) + cost_s / self.SHARE
+
+    def forget_old(self, now: float) -> None:
+        self._clear_at = {key: at for key, at in self._clear_at.items() if at > now}
+
+
 class Rate:
     """Allows each key `count` events in any `seconds`."""
 

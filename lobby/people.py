@@ -1,5 +1,6 @@
 """Connections, and the people at the other end of them."""
 
+import ipaddress
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
@@ -19,6 +20,10 @@ class Peer:
     heard_at: float
     frames: Frames = field(default_factory=lambda: Frames(REQUEST_BYTES_MAX))
     person: "Person | None" = None
+
+    @property
+    def local(self) -> bool:
+        return ipaddress.ip_address(self.address).is_loopback
 
 
 @dataclass(eq=False)

@@ -255,6 +255,7 @@ class Room:
         if waiting := self._not_ready():
             raise Refused(f"not everyone is ready: waiting for {', '.join(waiting)}")
         resources, plan = self._resources, self.plan
+        resources.check_not_full()
         timeline = Timeline(
             structs.replace(plan.recipe, seats=len(seats), seed=resources.entropy())
         )

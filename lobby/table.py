@@ -23,6 +23,7 @@ from shared.wire.requests import Order
 PINGS_EVERY_S = 2.0
 LAGGING_MS = 200
 LAGGING_TICKS = 25
+FULL = 0.6  # Of a processor. Short of the load at which running matches are slowed.
 
 Audience = Mapping[Person, int | None]  # Everyone in the room, with their seat if they have one.
 
@@ -35,6 +36,13 @@ class Resources:
     entropy: Entropy = fresh_entropy
     stopwatch: Callable[[], float] = time.thread_time
     share: float = 0.5  # Of a processor, for any one match.
+    busy: float = 0.0  # How much of a processor the whole server has used of late.
+
+    def check_not_full(self) -> None:
+        if self.busy > FULL:
+            raise Refused(
+                "the server is too busy for another match: try again when one has ended", "full"
+            )
 
 
 class Table:

@@ -70,6 +70,11 @@ class Outcome(Struct, frozen=True):
     reason: str  # Such as "most battles won".
     places: tuple[int, ...] = ()  # Each seat's place from 1, where the scores alone do not tell.
 
+    def __post_init__(self) -> None:
+        seats = range(len(self.scores))
+        if len(self.places) not in (0, len(seats)) or any(s not in seats for s in self.winners):
+            raise ValueError("an outcome names seats that have no score")
+
     def ranking(self) -> tuple[int, ...]:
         """Each seat's place from 1. Equal seats share one."""
         merits = [

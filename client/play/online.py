@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from client.play.base import SOUND_TICKS_MAX, Draft, Play
-from shared.errors import ZedcadeError
+from shared.errors import BadData, Refused, ZedcadeError
 from shared.files import data_folder
 from shared.pacing.feed import BATCH_TICKS, CONFIRM_TICKS
 from shared.pacing.follower import Follower
@@ -87,6 +87,8 @@ class OnlinePlay(Play):
                 self.follower.receive(message)
                 self._sight(message.upto, arrived)
             case Status():
+                if not len(message.presence) == len(message.pings_ms) == self.recipe.seats:
+                    raise BadData("the server's status is for another number of seats")
                 if message.phase != self.status.phase:
                     self._sight(message.tick, arrived)
                 self.status, self._status_at = message, arrived
@@ -94,6 +96,7 @@ class OnlinePlay(Play):
                 if self.predictor and message.presence[seat : seat + 1] == ("away",):
                     self.predictor.forget()
             case Accepted() if message.tick == self.timeline.tick + 1:
+                self._check(message.seat, message.draft)
                 self.drafts.setdefault(message.seat, Draft(message.draft, message.sealed))
 
     def _sight(self, tick: int, arrived: float) -> None:
@@ -113,10 +116,11 @@ class OnlinePlay(Play):
 
     def _advance_turns(self) -> list[Samples]:
         # The server waits for each animation, so a newer step never cuts off much of one.
-        while self._steps_until(self.follower.confirmed) > 0:
-            self.follower.step(shown=True)
-            self._begin_turn()
-        return self._animate(max(1, self.status.speed))
+        for _ in range(self._steps_until(self.follower.confirmed)):
+            if self.follower.behind:
+                self.follower.step(shown=True)
+                self._begin_turn()
+        return self._animate(self.status.speed)
 
     def _advance_clock(self) -> list[Samples]:
         follower, predictor, simulation = self.follower, self.predictor, self.timeline.simulation
@@ -184,10 +188,15 @@ class OnlinePlay(Play):
             self._send(self.predictor.press(bits))
 
     def order(self, seat: int, value: bytes, sealed: bool = False) -> None:
-        assert isinstance(self.timeline.simulation, TurnSimulation)
-        self.timeline.simulation.check(seat, value)
+        self._check(seat, value)
         self.drafts[seat] = Draft(value, sealed)
         self._send(Order(self.timeline.tick + 1, seat, value, sealed))
+
+    def _check(self, seat: int, value: bytes) -> None:
+        simulation = self.timeline.simulation
+        if not isinstance(simulation, TurnSimulation) or seat not in simulation.awaited():
+            raise Refused("it is not your turn", "turn")
+        simulation.check(seat, value)
 
     def pause(self, paused: bool) -> None:
         self._send(Pause(paused))

@@ -57,7 +57,6 @@ class Archive:
         self._durable = not simulated
         self._running: set[str] = {match for match, _ in self.store.running()}
         self._owed: list[Callable[[], None]] = []  # The scribe's: tried until they succeed.
-        self._orders: dict[tuple[str, int], Accepted] = {}
         self._retry_at: float | None = None
         self._warned_at = float("-inf")
         self._show(self._settle(frozenset(self._running)))
@@ -117,18 +116,11 @@ class Archive:
         return min(GROWTH_MAX, self._quota // len(self._running))
 
     def keep_room(self, match: str, room: bytes) -> None:
-        self._scribe.do(partial(self.store.keep_room, match, room))
+        self._scribe.do_latest(match, partial(self.store.keep_room, match, room))
 
     def keep_order(self, match: str, order: Accepted, then: Callable[[], None]) -> None:
-        key = (match, order.seat)
-        self._orders[key] = order
-
-        def keep_latest() -> None:
-            # However fast a seat changes its mind, a slow disk only writes the last word.
-            if latest := self._orders.pop(key, None):
-                self.store.keep_order(match, latest)
-
-        self._scribe.do(keep_latest, lambda _: then())
+        keep = partial(self.store.keep_order, match, order)
+        self._scribe.do_latest((match, order.seat), keep, lambda _: then())
 
     def give_up(self, match: str) -> None:
         """Stop trying to go on with a match. Its replay stays."""

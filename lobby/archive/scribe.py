@@ -5,7 +5,7 @@ import queue
 import sqlite3
 import threading
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from functools import partial
 from typing import Any, TypeVar
 
@@ -22,6 +22,7 @@ class Scribe:
         """Without a thread each job is done at once, which makes a simulated server repeatable."""
         self.trouble = ""  # Why the latest job that failed did, until `collect` reports it.
         self._jobs: queue.SimpleQueue[_Job | None] = queue.SimpleQueue()
+        self._latest: dict[Hashable, Callable[[], None]] = {}
         self._done: deque[Callable[[], None]] = deque()
         self._thread = threading.Thread(target=self._work, daemon=True) if threaded else None
         if self._thread:
@@ -33,6 +34,13 @@ class Scribe:
             self._jobs.put((job, then))
         else:
             self._run(job, then)
+
+    def do_latest(
+        self, key: Hashable, job: Callable[[], None], then: Callable[[None], None] | None = None
+    ) -> None:
+        """A job that replaces any of the same key still waiting, so a slow disk is not swamped."""
+        self._latest[key] = job
+        self.do(lambda: self._latest.pop(key, lambda: None)(), then)
 
     def _work(self) -> None:
         while job := self._jobs.get():

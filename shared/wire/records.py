@@ -80,6 +80,9 @@ class Room(Struct, frozen=True):
     outcome: Outcome | None = None  # Of the last match.
     played_by: tuple[str, ...] = ()  # The names at the seats of that match.
 
+    def __post_init__(self) -> None:
+        _check_names(self.played_by, self.outcome)
+
     @property
     def players(self) -> int:
         return sum(not place.free for place in self.seats)
@@ -128,9 +131,17 @@ class Finished(Struct, frozen=True):
     mode: Mode
     names: tuple[str, ...]
     ticks: int
-    ended: int  # Unix time.
+    ended: Annotated[int, Meta(ge=0, lt=2**35)]  # Unix time.
     outcome: Outcome | None  # None if everyone left first.
     cut_short: bool = False  # The owner ended it.
+
+    def __post_init__(self) -> None:
+        _check_names(self.names, self.outcome)
+
+
+def _check_names(names: tuple[str, ...], outcome: Outcome | None) -> None:
+    if outcome and len(names) != len(outcome.scores):
+        raise ValueError("an outcome needs a name for each score")
 
 
 Presence = Literal["here", "lagging", "away", "bot", "free"]

@@ -1,6 +1,8 @@
 """What the server sends. Each is an array: its tag, then its fields in order."""
 
-from msgspec import Struct
+from typing import Annotated
+
+from msgspec import Meta, Struct
 
 from shared.simulation import Recipe, Seat
 from shared.timeline import Checkpoint, Log, Tick
@@ -81,7 +83,9 @@ class Status(Reply, tag="s"):
     slow: bool = False  # The server cannot give the match its full speed.
     ready: tuple[int, ...] = ()  # Seats whose input for the turn is sealed.
     animation_ms: int = 0  # Of the last turn, still to run. `left_ms` includes it.
-    speed: int = 1  # How many times faster than usual that animation runs.
+    speed: Annotated[int, Meta(ge=1, le=100)] = (
+        1  # How many times faster than usual that animation runs.
+    )
 
 
 class Accepted(Reply, tag="accepted"):

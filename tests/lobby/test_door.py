@@ -5,7 +5,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from shared import VERSION
-from shared.wire.requests import AnyRequest, Say
+from shared.wire.requests import AnyRequest, Repair, Say
 
 SECRET = b"s" * 32
 
@@ -177,3 +177,29 @@ def test_no_request_from_a_member_faults_the_server_or_disturbs_the_match(world,
 
     pester()
     assert world.agree(players)
+
+
+def test_new_names_are_rationed_by_address(make_world):
+    world = make_world(connections_per_address=2)
+    for name in "A", "B", "A":
+        wire = hello(world, name, host="192.0.2.1")
+        assert last(wire, "welcome")
+        wire.cut()
+    assert last(hello(world, "C", host="192.0.2.1"), "goodbye")[1] == "rate"
+
+
+def test_costly_requests_are_charged_to_their_address(world, monkeypatch):
+    owner, _ = world.match("tally")
+    greedy, twin, other = (
+        world.watch(owner, name, host=f"192.0.2.{name[-1]}") for name in ("A1", "B1", "C2")
+    )
+    table, real = world.table(owner), world.table(owner).sync
+
+    def costly_sync(*arguments):
+        world.work_s += 0.2
+        real(*arguments)
+
+    monkeypatch.setattr(table, "sync", costly_sync)
+    assert [bool(client.ask(Repair())) for client in (greedy, greedy, twin, other)] == [0, 0, 1, 0]
+    world.run(6)
+    assert not twin.ask(Repair())
