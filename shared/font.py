@@ -39,7 +39,7 @@ def _glyph(char: str) -> Mask | None:
     char = glyphs.LOOK_ALIKES.get(char, char)
     if char in _LETTERS:
         return _LETTERS[char]
-    base, *marks = unicodedata.normalize("NFD", char)
+    base, *marks = list(unicodedata.normalize("NFD", char))
     if base not in _LETTERS or not base.isalpha() or len(marks) != 1:
         return None
     name = unicodedata.name(marks[0], "").removeprefix("COMBINING ")

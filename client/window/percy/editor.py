@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
 
 from client.window import lettering, look
 from client.window.app import App
@@ -14,6 +15,7 @@ from client.window.percy.drawing import BLOCK, FLOOR, TOOLS, Drawing, Tool, plac
 from client.window.percy.levels import LevelPicker
 from client.window.widgets import Button, Column, Label, Paragraph, PictureView, Row, Widget
 from client.window.widgets.base import MouseButton
+from shared import files
 from shared.games.percy import layout, levelfile, shelf
 from shared.games.percy.arena import AHEAD, EAST, NORTH, SOUTH, WALL, WEST, Level, cell_at, place
 
@@ -37,6 +39,7 @@ class Editor(Page):
         ("L, S, C, X", "load, save, clear, exit"),
         ("U, Ctrl+Z", "undo"),
         ("R, Ctrl+Y", "redo"),
+        ("Drop a file here", "open a friend's level"),
         ("Arrows, Tab", "with no mouse: move, and choose from the bar"),
         ("Space, Delete", "with no mouse: the left and right buttons"),
     )
@@ -236,6 +239,17 @@ class Editor(Page):
             self.app.close_above(self)
             self._before_losing(partial(self.app.quit, self))
         return not self.drawing.unsaved
+
+    def drop(self, path: Path) -> bool:
+        """A level from elsewhere. It counts as unsaved until it is among the user's own."""
+        level = levelfile.read(files.read(path, levelfile.BYTES_MAX), path.name)
+        self._before_losing(partial(self._adopt, level))
+        return True
+
+    def _adopt(self, level: Level) -> None:
+        self.drawing = Drawing(Level())
+        self.drawing.change(level)
+        self.refresh()
 
     def _load(self) -> None:
         def load(name: str) -> None:

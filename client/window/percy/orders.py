@@ -34,6 +34,7 @@ class PercyDesk(Desk):
         super().__init__(app, play)
         self._bound = Bindings(app.settings)
         self._pointer = (-1, -1)
+        self._picker: LevelPicker | None = None
 
     @property
     def percy(self) -> Percy:
@@ -74,6 +75,12 @@ class PercyDesk(Desk):
 
     def watch(self) -> object:
         return self.play.tick, self.percy.war.dice, self._view()
+
+    def update(self) -> None:
+        # The turn's time ran out while a level was being chosen, and orders are now wanted.
+        if self._picker and OWNER not in self.play.awaited:
+            self._picker.close()
+            self._picker = None
 
     def picture(self) -> Picture:
         return self.percy.picture(self._view())
@@ -155,7 +162,8 @@ class PercyDesk(Desk):
 
     def _judge(self, answer: bytes) -> None:
         if answer == LOAD:
-            self.app.push(LevelPicker(self.app, self._propose_level))
+            self._picker = LevelPicker(self.app, self._propose_level)
+            self.app.push(self._picker)
         elif not self._draft(OWNER).sealed:
             self.play.order(OWNER, answer, True)
 

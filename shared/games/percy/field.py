@@ -32,9 +32,9 @@ def _backdrop(blocks: tuple[Cell, ...]) -> Pixels:
     seams = (x % TILE == TILE - 1) | (y % TILE == TILE - 1)
     floor[:] = art.shaded(art.ground(*floor.shape), seams * -1)
     solid = np.ones(pixels.shape, np.bool_)
-    FIELD.of(solid)[:] = False  # type: ignore[arg-type]
+    FIELD.of(solid)[:] = False
     for cell in blocks:
-        layout.cell_box(cell).of(solid)[:] = True  # type: ignore[arg-type]
+        layout.cell_box(cell).of(solid)[:] = True
     art.cast_shadow(pixels, solid, 3, 3)
     floor = floor.copy()
     WALLS.of(pixels)[:] = art.brickwork(WALLS.height, WALLS.width)

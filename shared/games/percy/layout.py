@@ -1,11 +1,16 @@
 """Where things are in the frame, for drawing them and for clicking on them."""
 
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
 
 from shared.games.percy.arena import COLUMNS, ROWS, cell_at, place
 from shared.games.percy.art import TILE
 from shared.games.percy.battle import FIRE, FORWARD, LEFT, REVERSE, RIGHT, WAIT
-from shared.picture import HEIGHT, WIDTH, Pixels
+from shared.picture import HEIGHT, WIDTH
+
+Dot = TypeVar("Dot", bound=np.generic)
 
 
 class Box(NamedTuple):
@@ -21,7 +26,7 @@ class Box(NamedTuple):
     def holds(self, x: float, y: float) -> bool:
         return 0 <= x - self.x < self.width and 0 <= y - self.y < self.height
 
-    def of(self, pixels: Pixels) -> Pixels:
+    def of(self, pixels: NDArray[Dot]) -> NDArray[Dot]:
         return pixels[self.y : self.y + self.height, self.x : self.x + self.width]
 
 

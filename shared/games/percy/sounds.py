@@ -18,7 +18,7 @@ def mix(track: Sequence[tuple[int, Samples]], frame: int) -> Samples:
         if start <= frame:
             part = sound[(frame - start) * TICK_SAMPLES :][:TICK_SAMPLES]
             total[: len(part)] += part
-    return total.clip(-1, 1, out=total)
+    return total.clip(-1, 1)
 
 
 def _noise(ticks: int, hertz: int) -> Wave:
@@ -37,7 +37,8 @@ def _tone(ticks: int, first_hertz: float, last_hertz: float, edge: float = 1) ->
 def _shaped(wave: Wave, volume: float, decay: float) -> Samples:
     """Rises without a click, and dies away to nothing."""
     attack = (np.arange(len(wave)) / 60).clip(0, 1)
-    return (wave * attack * np.linspace(1, 0, len(wave)) ** decay * volume).astype(np.float32)
+    fade = np.linspace(1, 0, len(wave)) ** decay
+    return np.asarray(wave * attack * fade * volume, dtype=np.float32)
 
 
 def _tune(*notes: tuple[int, int], volume: float) -> Samples:

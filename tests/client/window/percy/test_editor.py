@@ -131,3 +131,12 @@ def test_a_failed_save_loses_nothing(bench, editor, home):
     bench.press("RETURN")
     assert bench.sees("Cannot write")
     assert editor in bench.app.screens and editor.drawing.unsaved
+
+
+def test_a_dropped_file_is_opened_or_refused_by_name(bench, editor, tmp_path):
+    (old := tmp_path / "OLD.LEV").write_bytes(b"\1\0\1")
+    bench.drop(old)
+    assert bench.sees("OLD.LEV is not a Zedcade level")
+    bench.press("RETURN")
+    bench.drop(shelf.SHIPPED / "MAZE.LEV")
+    assert (editor.drawing.level, editor.drawing.unsaved) == (shelf.load("maze"), True)

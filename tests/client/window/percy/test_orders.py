@@ -9,6 +9,7 @@ from shared.games.percy import layout, shelf
 from shared.games.percy.arena import Level
 from shared.games.percy.battle import LEFT
 from shared.games.percy.game import GAME
+from shared.simulation import OWNER
 from tests.client.window.percy.hands import click_box, click_cell
 
 
@@ -83,7 +84,7 @@ def test_a_clicked_route_may_start_with_a_turn_and_goes_round_other_tanks(bench)
     click_cell(bench, 1, 5)
     assert play.drafts[0].value == b"RFF"
     click_cell(bench, 3, 5)
-    assert play.drafts[0].value in (b"RFFFL", b"RFFBL")
+    assert play.drafts[0].value == b"RFFFL"
 
 
 def test_a_gamepad_keeps_the_arena_and_gives_orders(bench):
@@ -135,6 +136,15 @@ def test_a_level_that_cannot_be_played_is_explained_and_the_proposal_stands(benc
         assert bench.sees(cause)
         bench.press("ESCAPE")
     assert play.tick == 0
+
+
+def test_the_choice_of_level_goes_away_when_the_time_is_up(bench):
+    play = begin(bench, keep=False)
+    bench.press("L")
+    play.order(OWNER, b"", True)  # As the deadline does.
+    play.advance(bench.app.now)
+    bench.wait_for_screen("MatchScreen")
+    assert play.simulation.war.phase == "orders"
 
 
 def test_four_generals_at_one_keyboard_enter_orders_at_once(bench):
