@@ -6,12 +6,11 @@ from shared.games.digger import grid
 from shared.games.digger.cues import Cue, Sign
 from shared.games.digger.grid import DIAMOND, EXPLOSIVE, GAP, KEYS, PRIZE, SAND, TREASURE
 from shared.games.digger.level import SPIDER, Level
-from shared.games.digger.state import NOBODY, TIME_PER_SECOND, Digger, Monster, State
+from shared.games.digger.state import DOWN_TICKS, NOBODY, TIME_PER_SECOND, Digger, Monster, State
 
 DIAMOND_POINTS, KEY_POINTS, MONSTER_POINTS = 10, 50, 100
 BOMB_RADIUS = 1
 DAZED_TICKS = 40
-DOWN_TICKS = 75
 SPARED_TICKS = 25  # After Invulnerability has taken a blow, so that one mishap counts once.
 
 

@@ -91,7 +91,7 @@ def tiles(walls: Finish, sand: Finish, keys: int, exit_open: bool, beat: int) ->
         grid.DIAMOND: DIAMOND,
         grid.BOMB: (_frame("bomb", beat), colours(RED)),
         grid.MINE: (_frame("mine", beat), colours(BLUE, YELLOW)),
-        grid.EXIT: (art.THINGS["exit"], colours(WHITE, RED)),
+        grid.EXIT: (art.THINGS["exit"], colours(WHITE)),
     }
     if exit_open:
         looks[grid.EXIT] = _frame("exit_open", beat), colours(BLACK, GREEN) | FLASH

@@ -188,7 +188,7 @@ def _fly(cave: Cave, digger: Digger, power: Power) -> None:
     for monster in cave.monsters_in(power.cell):
         if power.letter == "F":
             if monster.frozen_by == NOBODY:
-                monster.frozen_by = cave.seat_of(digger)
+                monster.frozen_by, monster.left = cave.seat_of(digger), 0
                 power.flying, power.lasts = False, cave.state.dice.between(*TIMED_TICKS)
                 return
         else:

@@ -6,11 +6,11 @@ import numpy as np
 
 from shared.games.digger import art, grid, looks
 from shared.games.digger.canvas import BLACK, BLUE, CYAN, FLASH, RED, WHITE, YELLOW, Canvas, colours
-from shared.games.digger.cave import DOWN_TICKS, Cave
+from shared.games.digger.cave import Cave
 from shared.games.digger.cues import Cue, Sign
 from shared.games.digger.font import LETTERS
 from shared.games.digger.grid import COLUMNS, GAP, ROWS, TRACK
-from shared.games.digger.state import NOBODY, Digger, Mover, Phase, Power
+from shared.games.digger.state import DOWN_TICKS, NOBODY, Digger, Mover, Phase, Power
 from shared.picture import Pixels
 
 TOP = 1  # The row of the screen on which the cave starts.
@@ -26,7 +26,7 @@ def draw(canvas: Canvas, cave: Cave, viewer: int | None) -> None:
         if (tile := state.tiles[loose.cell]) in grid.HEAVY:
             glyph, attribute = _look(cave, tile)
             if loose.wobble:
-                glyph = np.roll(glyph, (-1, 0, 1, 0)[loose.wobble // 3 % 4], axis=1)
+                glyph = _nudged(glyph, (-1, 0, 1, 0)[loose.wobble // 3 % 4])
             _sprite(canvas, loose, glyph, attribute, chr(tile))
     for monster in state.monsters:
         glyph, attribute = looks.monster(monster.kind, state.tick // 6)
@@ -35,15 +35,23 @@ def draw(canvas: Canvas, cave: Cave, viewer: int | None) -> None:
         elif monster.dazed and state.tick // 3 % 2:
             attribute = colours(WHITE)
         _sprite(canvas, monster, glyph, attribute, chr(monster.kind))
-    for digger in state.diggers:
-        if digger.power:
-            _power(canvas, cave, digger, digger.power)
     # The viewer's own goes on top.
     for seat in sorted(range(len(state.diggers)), key=lambda seat: seat == viewer):
         _digger(canvas, cave, seat, seat == viewer)
     for cue in cave.cues:
         if cue.sign in (Sign.BLAST, Sign.SMASH, Sign.KILL, Sign.HATCH, Sign.PRIZE_LAID):
             _effect(canvas, cave, cue)
+    for digger in state.diggers:
+        if digger.power:
+            _power(canvas, cave, digger, digger.power)
+
+
+def _nudged(glyph: Pixels, across: int) -> Pixels:
+    """Moved within its own cell, so that its neighbours keep their colours."""
+    nudged = np.roll(glyph, across, axis=1)
+    if across:
+        nudged[:, min(across, 0)] = 0
+    return nudged
 
 
 def _table(cave: Cave) -> tuple[Pixels, ...]:
@@ -119,7 +127,7 @@ def _digger(canvas: Canvas, cave: Cave, seat: int, own: bool) -> None:
     elif digger.using("I"):
         attribute = colours(RED + state.tick // 3 % 6)
     elif digger.shield and state.tick // 4 % 2:
-        attribute = colours(ink, BLUE)
+        attribute = colours(BLUE)
     _crumbs(canvas, cave, seat)
     _sprite(canvas, digger, glyph, attribute, "@")
     if state.phase is Phase.READY or (digger.shield > 50 and not digger.away):
@@ -141,9 +149,9 @@ def _power(canvas: Canvas, cave: Cave, digger: Digger, power: Power) -> None:
     tick = cave.state.tick
     if power.flying:
         arrow = looks.ARROWS[power.heading]
-        attribute = {"B": colours(BLACK, YELLOW), "F": colours(CYAN)}.get(power.letter)
+        attribute = {"B": colours(YELLOW), "F": colours(CYAN)}.get(power.letter)
         _sprite(canvas, power, LETTERS[arrow], attribute or colours(WHITE), arrow)
-    elif power.letter == "D":
+    elif power.letter == "D" and (power.cell != digger.cell or tick // 6 % 2):
         _cell(canvas, power.cell, art.POWERS["D"], colours(YELLOW if tick // 3 % 2 else RED))
     elif power.letter in "RWT":
         beam = [power.cell] if power.letter == "T" else grid.line(digger.cell, power.cell)
@@ -164,7 +172,9 @@ def _effect(canvas: Canvas, cave: Cave, cue: Cue) -> None:
         return
     if cue.sign is Sign.BLAST and age < 6:
         canvas.border = YELLOW if age < 3 else RED
-    name, ink = frames[age // 4]
     for cell in grid.disc(cue.cell, cue.detail):
+        # The middle burns longest.
+        burnt = age + min(2 * grid.distance_squared(cell, cue.cell), 6)
+        name, ink = frames[min(burnt // 4, len(frames) - 1)]
         if cave.state.tiles[cell] in grid.OPEN:
             _cell(canvas, cell, art.THINGS[name], colours(ink))

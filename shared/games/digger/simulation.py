@@ -6,6 +6,7 @@ from shared import codec
 from shared.errors import BadData
 from shared.games.digger import screens
 from shared.games.digger.beeper import Beeper
+from shared.games.digger.canvas import Canvas
 from shared.games.digger.cave import Cave
 from shared.games.digger.level import Level
 from shared.games.digger.play import Play
@@ -51,8 +52,11 @@ class DiamondDigger(ClockSimulation):
         while cave.cues and cave.cues[-1].tick > state.tick:
             cave.cues.pop()
 
+    def canvas(self, view: View) -> Canvas:
+        return screens.draw(self.cave, self._number(), view)
+
     def picture(self, view: View) -> Picture:
-        canvas = screens.draw(self.cave, self._number(), view)
+        canvas = self.canvas(view)
         flash = bool(self.cave.state.tick // display.FLASH_TICKS % 2)
         return display.picture(canvas.display_file(), canvas.border, flash)
 
@@ -74,8 +78,7 @@ class DiamondDigger(ClockSimulation):
         return Outcome((), scores, "out of lives")
 
     def report(self) -> dict[str, object]:
-        view = View(seat=0 if len(self.cave.state.diggers) == 1 else None)
-        canvas = screens.draw(self.cave, self._number(), view)
+        canvas = self.canvas(View())
         return {"screen": canvas.rows(), "vram_hex": canvas.display_file().hex()}
 
     def _number(self) -> int:

@@ -18,6 +18,7 @@ NOBODY = -1
 SCORE_MAX = 999_999
 CARRIED_MAX = 9  # Of each kind.
 TAPS_MAX = 2
+DOWN_TICKS = 75
 RANGED = "BCFP"
 TIME_PER_SECOND = 2 * TICKS_PER_SECOND  # Half ticks, so that Speed can halve the timer's rate.
 
@@ -85,7 +86,7 @@ class Power(Mover):
 class Digger(Mover):
     lives: Annotated[int, Meta(ge=0, le=LIVES)] = LIVES
     score: Annotated[int, Meta(ge=0, le=SCORE_MAX)] = 0
-    down: Ticks = 0  # Until a dead digger comes back.
+    down: Annotated[int, Meta(ge=0, le=DOWN_TICKS)] = 0  # Until a dead digger comes back.
     shield: Ticks = 0
     away: bool = False
     gone: bool = False  # The seat is empty.

@@ -172,8 +172,9 @@ class Survey:
         elif refuges:
             cells = refuges[0]
         ways = [way for way in habit if cells >> self._digger.cell + STEP[way] & 1]
-        # With time to spare it waits, rather than pace up and down.
-        return ways[0] if ways and not cells & self._here else STAY
+        # With time to spare it waits, but not for a rock that it is holding up.
+        holding = self._cave.state.tiles[self._digger.cell - 1] in HEAVY
+        return ways[0] if ways and (holding or not cells & self._here) else STAY
 
     def walls_in(self, way: int) -> bool:
         """Would the rocks that this step sets falling cut it off from treasure?"""

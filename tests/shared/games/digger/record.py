@@ -20,8 +20,8 @@ from shared.simulation import BEGIN, Event
 
 RUNS = Path(__file__).with_name("runs.txt")
 HELD = {".": 0, "L": 1 << grid.LEFT, "D": 1 << grid.DOWN, "U": 1 << grid.UP, "R": 1 << grid.RIGHT}
-STUCK_TICKS = 900
-ATTEMPTS = 3000
+STUCK_TICKS = 750
+ATTEMPTS = 500
 
 
 def start(number):
@@ -56,15 +56,17 @@ def find(number):
         while len(inputs) < marks[-1][0] + STUCK_TICKS:
             inputs.append(detour.pop() if detour else bot(game, 0) & keys.DIRECTIONS)
             game.step(inputs[-1:])
-            if game.cave.state.phase is Phase.CLEARED:
-                return compress(inputs)
-            if game.cave.state.phase is Phase.LOST:
+            state = game.cave.state
+            if state.phase is Phase.LOST or state.seconds <= game.cave.level.seconds / 3:
                 break
+            if state.phase is Phase.CLEARED:
+                return compress(inputs)
             if goals != (goals := game.cave.goals()):
                 marks.append((len(inputs), game.snapshot()))
         failures = 0 if len(marks) > best else failures + 1
         best = max(best, len(marks))
-        del marks[max(len(marks) - dice.roll(2 + failures), 1) :]
+        # The mistake may lie far back, so the more often it fails the further it goes.
+        del marks[max(len(marks) - dice.roll(2 + 4 * failures), 1) :]
         del inputs[marks[-1][0] :]
         game.restore(marks[-1][1])
     raise SystemExit(f"no run was found for level {number}: the best took {best - 1} of 55")
