@@ -11,7 +11,7 @@ log = logging.getLogger(__name__)
 
 
 class Speaker:
-    """Opens the device at the first sound, and is silent if there is none."""
+    """Opens the device at its first call, before play begins. With none, it is silent."""
 
     def __init__(self, settings: Settings) -> None:
         self.stream = Stream()
@@ -22,7 +22,7 @@ class Speaker:
     def play(self, ticks: Sequence[Samples]) -> None:
         # Squared, so that equal steps of the setting sound about equal.
         self.stream.gain = 0.0 if self._settings.muted else (self._settings.volume / 100) ** 2
-        if ticks and not self._tried:
+        if not self._tried:
             self._tried = True
             self._open()
         if self._player:

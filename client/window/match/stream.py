@@ -16,6 +16,7 @@ _BEND_PER_SECOND_AHEAD = 1.0
 _SMOOTHING_S = 0.25
 _LEAK = 1 - 2 * np.pi * 20 / SAMPLE_RATE  # Of the filter that removes everything under 20 Hz.
 _BLOCK = 4096
+_DECAY = _LEAK ** np.arange(1, _BLOCK + 1)
 
 
 class Stream:
@@ -51,8 +52,9 @@ class Stream:
         with self._lock:
             blocks = [self._without_offset(self._resample(size)) for size in sizes]
         # A sudden change of volume would click.
-        gains = np.linspace(self._last_gain, self.gain, count)
-        self._last_gain = self.gain
+        before, gain = self._last_gain, self.gain
+        gains = gain if gain == before else np.linspace(before, gain, count)
+        self._last_gain = gain
         return np.asarray((np.concatenate([[], *blocks]) * gains).clip(-1, 1), np.float32)
 
     def _resample(self, count: int) -> Samples:
@@ -76,8 +78,8 @@ class Stream:
 
     def _without_offset(self, samples: Samples) -> Samples:
         """y[n] = leak * y[n-1] + x[n] - x[n-1], for a whole block at once."""
-        decay = _LEAK ** np.arange(1, len(samples) + 1)
-        steps = np.diff(samples, prepend=self._level)
+        decay = _DECAY[: len(samples)]
+        steps = samples - np.concatenate(([self._level], samples[:-1]))
         filtered: Samples = decay * (self._filtered + np.cumsum(steps / decay))
         self._level = float(samples[-1])
         self._filtered = float(filtered[-1]) if abs(filtered[-1]) > 1e-9 else 0.0
