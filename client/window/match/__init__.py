@@ -14,7 +14,7 @@ from client.window.match.speaker import Speaker
 if TYPE_CHECKING:
     from client.window.app import App
 
-__all__ = ["KeysScreen", "MatchScreen", "install", "match_screen"]
+__all__ = ["KeysScreen", "MatchScreen", "desk_for", "install", "match_screen"]
 
 
 def install(app: "App") -> None:
@@ -24,10 +24,10 @@ def install(app: "App") -> None:
 
 
 def match_screen(app: "App", play: Play, session: Session | None = None) -> MatchScreen:
-    return MatchScreen(app, play, session, _desk_for)
+    return MatchScreen(app, play, session, desk_for)
 
 
-def _desk_for(app: "App", play: Play) -> Desk:
+def desk_for(app: "App", play: Play) -> Desk:
     if play.timeline.on_clock:
         return ClockDesk(app, play)
     if play.game.id == "percy":

@@ -48,8 +48,8 @@ class Scenery:
         return Floor(
             (self._stage(), stage),
             (self._side(), side),
-            (Column(chat.sized(grow=1), pad=1) if chat else self._strip(), strip),
-            (self._banner(), stage.inset(1)),
+            (Column(chat.sized(grow=1), pad=1) if chat else self.strip(), strip),
+            (self.banner(), stage.inset(1)),
         )
 
     def _stage(self) -> Widget:
@@ -83,7 +83,7 @@ class Scenery:
             Grid(cards, self._scale).sized(grow=1) if cards else None,
             table,
             rest,
-            None if self._plan.strip else self._strip(),
+            None if self._plan.strip else self.strip(),
             gap=2,
             pad=1 if not self._plan.roomy else 4,
         )
@@ -104,7 +104,7 @@ class Scenery:
         colour = look.RED if left <= _HURRY_S else look.WHITE
         return Label(f"{left // 60}:{left % 60:02}", colour, "centre", size=2)
 
-    def _strip(self) -> Widget:
+    def strip(self) -> Widget:
         screen, desk = self._screen, self._screen.desk
         hints = Flow([KeyHint(*row) for row in self._keys])
         if tools := desk.tools():
@@ -139,7 +139,7 @@ class Scenery:
                 break
         return widgets
 
-    def _banner(self) -> Widget | None:
+    def banner(self) -> Widget | None:
         screen, play, time = self._screen, self._play, self._screen.time
         if screen.app.top is not screen:
             return None

@@ -1,0 +1,1 @@
+"""Beyond the match in hand: servers nearby, leaderboards, past matches and their replays."""
