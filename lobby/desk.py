@@ -81,11 +81,11 @@ class Desk:
 
     @contextmanager
     def _charged(self, person: Person, now: float) -> Iterator[None]:
-        payer, started = _payer(person), self._resources.stopwatch()
+        payer, started = _payer(person), self._resources.budget.stopwatch()
         try:
             yield
         finally:
-            self._effort.charge(payer, self._resources.stopwatch() - started, now)
+            self._effort.charge(payer, self._resources.budget.stopwatch() - started, now)
 
     def _act(self, person: Person, request: asks.AnyRequest, now: float) -> None:
         match request:

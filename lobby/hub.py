@@ -53,7 +53,7 @@ class Hub:
         self.desk = Desk(self.directory, self.door, self._depot, self._resources, limits)
         self._message_rate = Rate(limits.messages)
         self._swept_at = float("-inf")
-        self._worked_s = self._resources.stopwatch()
+        self._worked_s = self._resources.budget.stopwatch()
 
     def recover(self, now: float) -> None:
         recover(self.directory, self._resources, now)
@@ -173,6 +173,7 @@ class Hub:
         """Call fifty times a second."""
         if warning := self.archive.advance(now):
             self.announce(warning)
+        self._resources.budget.new_tick()
         for room in list(self.directory.rooms.values()):
             self._guard(room, partial(room.advance, now))
         if now - self._swept_at >= SWEEP_EVERY_S:
@@ -195,11 +196,11 @@ class Hub:
     def _share_processor(self, elapsed_s: float) -> None:
         """Lower every match's share while the server is too busy; only the costly ones feel it."""
         resources = self._resources
-        before, self._worked_s = self._worked_s, resources.stopwatch()
+        before, self._worked_s = self._worked_s, resources.budget.stopwatch()
         busy = (self._worked_s - before) / elapsed_s
         resources.busy += (busy - resources.busy) * BUSY_WEIGHT
-        resources.share *= 0.7 if busy > BUSY_MAX else 1.1
-        resources.share = min(max(resources.share, SHARE_MIN), SHARE_MAX)
+        resources.budget.share *= 0.7 if busy > BUSY_MAX else 1.1
+        resources.budget.share = min(max(resources.budget.share, SHARE_MIN), SHARE_MAX)
 
     def _sweep(self, now: float) -> None:
         limits = self.limits

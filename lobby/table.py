@@ -1,8 +1,8 @@
 """A running match and its audience: who is sent which part of the log, and when."""
 
 import time
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from functools import partial
 
 from msgspec import structs
@@ -11,6 +11,7 @@ from lobby.archive.folder import Archive
 from lobby.archive.journal import Journal
 from lobby.people import Person, tell
 from shared.errors import Refused
+from shared.pacing.budget import Budget
 from shared.pacing.clock import ClockMatch
 from shared.pacing.feed import Feed
 from shared.pacing.match import Entropy, fresh_entropy
@@ -34,8 +35,7 @@ class Resources:
 
     archive: Archive
     entropy: Entropy = fresh_entropy
-    stopwatch: Callable[[], float] = time.thread_time
-    share: float = 0.5  # Of a processor, for any one match.
+    budget: Budget = field(default_factory=lambda: Budget(time.thread_time))
     busy: float = 0.0  # How much of a processor the whole server has used of late.
 
     def check_not_full(self) -> None:
@@ -59,7 +59,7 @@ class Table:
         self.id, self.timeline, self.journal = match_id, timeline, journal
         self.match: ClockMatch | TurnMatch
         if timeline.on_clock:
-            self.match = ClockMatch(timeline, resources.entropy, fast, now, resources.stopwatch)
+            self.match = ClockMatch(timeline, resources.entropy, fast, now, resources.budget)
             if timeline.tick == 0:
                 self.match.begin()
         else:
@@ -88,7 +88,7 @@ class Table:
 
     def sync(self, person: Person, audience: Audience, now: float) -> None:
         """Bring someone up to date, however long the match has run."""
-        if self._unrevealed:
+        if not self.revealed:
             self._unsynced[person] = None
             return
         timeline = self.timeline
@@ -111,9 +111,9 @@ class Table:
             entries, self._unrevealed = self._unrevealed, []
             self._reveal(entries, audience, now)
             return
-        if isinstance(self.match, ClockMatch):
-            self.match.share = self._resources.share
         entries = self.match.advance(now)
+        if self.match.mid_step:
+            return
         if entries and (self.match.phase == "over" or not self.timeline.on_clock):
             self._unrevealed, self._saving = entries, True
             self.journal.add(entries, then=self._saved)
@@ -126,8 +126,8 @@ class Table:
 
     @property
     def revealed(self) -> bool:
-        """False while the timeline holds a step that nobody may see yet."""
-        return not self._unrevealed
+        """False while the timeline holds a step, or part of one, that nobody may see yet."""
+        return not (self._unrevealed or self.match.mid_step)
 
     @property
     def over(self) -> bool:

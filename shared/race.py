@@ -1,6 +1,7 @@
 """Any one-player game as a race: a simulation for each seat, all from the same recipe."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Annotated
 
 import numpy as np
@@ -52,10 +53,23 @@ class Race(ClockSimulation):
         self.ticks = 0
         self.limit = int(recipe.options.get(TIME_LIMIT.key, 0)) * 60 * TICKS_PER_SECOND
         self.focus = 0  # The lane that is heard. No part of the state.
+        self.lanes_due: list[Callable[[], None]] = []
+        self._begun = False
 
     def step(
         self, inputs: Sequence[int], events: Sequence[Event] = (), shown: bool = False
     ) -> None:
+        if not self._begun:
+            self.begin_step(inputs, events, shown)
+        while self.lanes_due:
+            self.step_lane()
+        self._begun = False
+
+    def begin_step(
+        self, inputs: Sequence[int], events: Sequence[Event], shown: bool = False
+    ) -> None:
+        """Lets a server spread a costly step out, with `step_lane`. Then `step` completes it."""
+        self._begun = True
         if self._over():
             return
         common = []
@@ -69,8 +83,12 @@ class Race(ClockSimulation):
         for seat, (lane, racer) in enumerate(zip(self.lanes, self.racers, strict=True)):
             # Even a paused lane takes the step that carries a reset or the like.
             if (common or not racer.away) and lane.outcome() is None:
-                lane.step((inputs[seat],), common, shown and seat == self.focus)
+                heard = shown and seat == self.focus
+                self.lanes_due.append(partial(lane.step, (inputs[seat],), common, heard))
                 racer.ticks += 1
+
+    def step_lane(self) -> None:
+        self.lanes_due.pop()()
 
     def _over(self) -> bool:
         if self.limit and self.ticks >= self.limit:

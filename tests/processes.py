@@ -2,9 +2,13 @@
 
 import json
 import os
+import socket
+import ssl
 import subprocess
 import sys
 import time
+
+import msgpack
 
 from tests.reference import ROOT
 
@@ -65,6 +69,7 @@ class Server:
         assert line.startswith("listening on 127.0.0.1:"), self.log
         self.address = line.split()[-1]
         self.port = int(self.address.rpartition(":")[2])
+        self.web = self.process.stdout.readline().split()[-1]
 
     @property
     def log(self):
@@ -84,3 +89,29 @@ class Server:
         if self.process.returncode is None:
             self.kill()
         assert "Traceback" not in self.log, self.log
+
+
+class Stranger:
+    """A client written from docs/protocol.md alone."""
+
+    def __init__(self, server, hello=True, patience_s=60):
+        context = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+        context.check_hostname, context.verify_mode = False, ssl.CERT_NONE
+        self.socket = context.wrap_socket(
+            socket.create_connection(("127.0.0.1", server.port), patience_s)
+        )
+        self.file = self.socket.makefile("rb")
+        if hello:
+            self.send("hello", 1, "mine", "Stranger", b"0123456789abcdef")
+
+    def send(self, *message):
+        self.send_body(msgpack.packb(message))
+
+    def send_body(self, body):
+        self.socket.sendall(len(body).to_bytes(4, "big") + body)
+
+    def until(self, tag):
+        while True:
+            message = msgpack.unpackb(self.file.read(int.from_bytes(self.file.read(4), "big")))
+            if message[0] == tag:
+                return message

@@ -14,6 +14,7 @@ from lobby.archive.folder import Archive
 from lobby.hub import Hub
 from lobby.limits import Limits
 from lobby.table import Resources
+from shared.pacing.budget import Budget
 from shared.wire.address import Address
 from shared.wire.content import Cache
 from shared.wire.framing import Frames
@@ -162,7 +163,7 @@ class World:
 
     def start_server(self):
         archive = Archive(self.folder, self.limits.replays_mib, simulated=True)
-        resources = Resources(archive, self.entropy, lambda: self.work_s)
+        resources = Resources(archive, self.entropy, Budget(lambda: self.work_s))
         self.hub = Hub("Test", resources, self.password, self.limits, self.folder / "library")
         self.hub.recover(self.now)
 

@@ -1,13 +1,12 @@
 """A match that steps fifty times a second and waits for nobody."""
 
-from collections.abc import Callable
-
 from shared.errors import Refused
 from shared.game import ClockBot, ClockGame
+from shared.pacing.budget import Account, Budget
 from shared.pacing.keys import KeyQueue
 from shared.pacing.match import Entropy, Holder, Match
-from shared.race import own_part
-from shared.simulation import AWAY, BACK, BEGIN, LEFT, TICKS_PER_SECOND, ClockSimulation, Event
+from shared.race import Race, own_part
+from shared.simulation import AWAY, BACK, BEGIN, END, LEFT, TICKS_PER_SECOND, ClockSimulation, Event
 from shared.timeline import Entry, Timeline
 from shared.wire.records import Presence
 from shared.wire.replies import Status
@@ -18,7 +17,6 @@ DIGEST_TICKS = 50
 LEAD_TICKS_MAX = 100
 CHANGES_MAX = 100
 CATCH_UP_TICKS_MAX = 10  # After a longer stall the time is lost, not raced through.
-SAVINGS_MAX_S = 0.02  # Of processor time that a quiet match may keep for a burst.
 
 
 class ClockMatch(Match):
@@ -28,17 +26,18 @@ class ClockMatch(Match):
         entropy: Entropy,
         fast: bool,
         now: float,
-        stopwatch: Callable[[], float] = lambda: 0.0,
+        budget: Budget | None = None,
     ) -> None:
         super().__init__(timeline, entropy, fast)
         assert isinstance(timeline.game, ClockGame)
         assert isinstance(timeline.simulation, ClockSimulation)
         self._game, self._simulation = timeline.game, timeline.simulation
-        self.share = 1.0  # Of one processor, by `stopwatch`. Beyond that the match runs slower.
-        self._stopwatch = stopwatch
-        self._savings_s = SAVINGS_MAX_S
+        self._account = Account(budget or Budget())
+        self._begun: Entry | None = None  # A race's step, of which some lanes have run.
+        self._entries: list[Entry] = []  # Of the steps before it, not yet handed over.
         self._slow_until = self._last = self._resume_at = now
         self._owed = 0.0  # Ticks.
+        self._held_back = False  # By its account, rather than by a stall of the whole server.
         self._queues = [KeyQueue() for _ in self.holders]
         self._heard = [now] * len(self.holders)
         self._bots: dict[int, ClockBot] = {}
@@ -92,26 +91,55 @@ class ClockMatch(Match):
         if self.phase == "countdown" and now >= self._resume_at:
             # Half a tick in hand, so that a timer's jitter does not give no step and then two.
             self.phase, self._owed, elapsed = "running", 0.5, 0.0
-        if self.phase != "running":
-            return [entry] if self._ending and (entry := self.step(now)) else []
-        self._owed = min(self._owed + elapsed * TICKS_PER_SECOND, CATCH_UP_TICKS_MAX + 0.5)
-        self._savings_s = min(self._savings_s + elapsed * self.share, SAVINGS_MAX_S)
-        entries = []
-        while self._owed >= 1 and self.phase == "running":
-            if self._savings_s <= 0:
-                self._owed %= 1
+        if self.phase == "running":
+            self._owed += elapsed * TICKS_PER_SECOND
+        if self._owed > CATCH_UP_TICKS_MAX + 1:
+            self._owed = CATCH_UP_TICKS_MAX + 0.5
+            if self._held_back:
                 self._slow_until = now + 2
-                break
-            self._owed -= 1
-            started = self._stopwatch()
-            if entry := self.step(now):
-                entries.append(entry)
-            self._savings_s -= self._stopwatch() - started
+        self._account.open(elapsed)
+        if self._begun:
+            self._go_on(self._begun)
+        elif self._ending and self.phase != "over":
+            self._go_on(self._next_entry(now))
+        else:
+            while self._owed >= 1 and self.phase == "running" and self._account.solvent:
+                self._owed -= 1
+                self._go_on(self._next_entry(now))
+        self._held_back = self._owed >= 1
+        if self._begun:
+            return []
+        entries, self._entries = self._entries, []
         return entries
 
-    def step(self, now: float, shown: bool = False) -> Entry | None:
-        """Take one step, due or not. Returns its entry, if it needs one."""
-        entry = Entry(self.timeline.tick + 1)
+    @property
+    def mid_step(self) -> bool:
+        return self._begun is not None
+
+    def _go_on(self, entry: Entry) -> None:
+        """Take a step or, in a race, as many of its lanes as there is time for."""
+        race = self._simulation
+        if isinstance(race, Race) and all(event.kind != END for event in entry.events):
+            if not self._begun:
+                keys = dict(enumerate(self.timeline.inputs)) | dict(entry.inputs)
+                race.begin_step(list(map(int, keys.values())), entry.events)
+            self._begun = entry
+            while race.lanes_due:
+                if not self._account.solvent:
+                    return
+                race.step_lane()
+                self._account.charge(step_done=False)
+            self._begun = None
+        if self._finish(entry):
+            self._entries.append(entry)
+        self._account.charge(step_done=True)
+
+    def step(self, now: float, shown: bool = False) -> None:
+        """Take one whole step, due or not, for a caller that keeps time itself."""
+        self._finish(self._next_entry(now), shown)
+
+    def _next_entry(self, now: float) -> Entry:
+        entry = self._new_entry()
         for seat, holder in enumerate(self.holders):
             present = holder == "bot" or (
                 holder == "person" and now - self._heard[seat] < SILENCE_S
@@ -125,10 +153,14 @@ class ClockMatch(Match):
                 bits = None if wanted == self.timeline.inputs[seat] else wanted
             if bits is not None:
                 entry.inputs.append((seat, bits))
+        return entry
+
+    def _finish(self, entry: Entry, shown: bool = False) -> bool:
+        """Whether the step needs its entry in the log."""
         self._log(entry, entry.tick % DIGEST_TICKS == 0, shown)
         if entry.digest and self.timeline.outcome():
             self.phase = "over"
-        return entry if entry.inputs or entry.events or entry.digest else None
+        return bool(entry.inputs or entry.events or entry.digest)
 
     def _note_seat(self, seat: int, kind: str, entry: Entry) -> None:
         if kind != BACK:

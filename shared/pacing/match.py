@@ -64,10 +64,17 @@ class Match(ABC):
     def _ending(self) -> bool:
         return any(event.kind == END for event in self._events)
 
+    @property
+    def mid_step(self) -> bool:
+        """The simulation is between two states, and must not be looked at."""
+        return False
+
+    def _new_entry(self) -> Entry:
+        events, self._events = self._events, []
+        return Entry(self.timeline.tick + 1, events=events)
+
     def _log(self, entry: Entry, checked: bool, shown: bool = False) -> None:
-        """Take the step, completing its entry with the waiting events and perhaps a digest."""
-        entry.events += self._events
-        self._events = []
+        """Take the step, completing its entry with a digest if it is `checked` or the last."""
         self.timeline.step(entry, shown)
         if checked or self.timeline.outcome():
             entry.digest = self.timeline.digest()

@@ -119,7 +119,8 @@ class TurnMatch(Match):
 
     def _step(self, now: float, animated: bool) -> Entry:
         self._speed = BOTS_ONLY_SPEED if all(map(self._bot_plays, self._drafts)) else 1
-        entry = Entry(self.timeline.tick + 1, events=[Event(ENTROPY, value=self._entropy())])
+        entry = self._new_entry()
+        entry.events.append(Event(ENTROPY, value=self._entropy()))
         for seat, draft in self._drafts.items():
             if draft.value:
                 entry.inputs.append((seat, draft.value))

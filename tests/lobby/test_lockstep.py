@@ -214,15 +214,32 @@ def test_the_owners_commands_reach_everyone_even_while_paused(world):
     assert players[1].play.outcome.winners == (1,)
 
 
-def test_a_costly_room_runs_slower_and_says_so_while_others_keep_time(world):
-    costly, cheap = world.match("tally"), world.match("tally")
-    simulation = world.table(costly[0]).timeline.simulation
-
+def make_costly(world, simulation, seconds):
     def slow_step(*arguments):
-        world.work_s += 0.04
+        world.work_s += seconds
         Tally.step(simulation, *arguments)
 
     simulation.step = slow_step
+
+
+def test_costly_races_together_never_take_much_over_a_tick(world):
+    races = [with_pilots(world.match("tally", 4, mode="race")) for _ in range(3)]
+    for players in races:
+        for lane in world.table(players[0]).timeline.simulation.lanes:
+            make_costly(world, lane, 0.01)
+    world.run(0.5)
+    late = world.watch(races[0][0])
+    for _ in range(200):
+        before = world.work_s
+        world.step()
+        assert world.work_s - before < 0.025
+    assert all(ticks_in(world, players[0], 2) > 5 for players in races)
+    assert world.agree([*races[0], late]) and not late.play.repairs
+
+
+def test_a_costly_room_runs_slower_and_says_so_while_others_keep_time(world):
+    costly, cheap = world.match("tally"), world.match("tally")
+    make_costly(world, world.table(costly[0]).timeline.simulation, 0.04)
     assert ticks_in(world, cheap[0], 4) == 200
     assert ticks_in(world, costly[0], 4) == pytest.approx(50, abs=3)
     assert costly[1].play.status.slow and not cheap[1].play.status.slow

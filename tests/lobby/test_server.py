@@ -1,7 +1,5 @@
 """The real `zedcade-server`, with real sockets, signals and disk."""
 
-import socket
-import ssl
 import sys
 import time
 import zipfile
@@ -17,35 +15,15 @@ from shared.timeline import Log
 from shared.wire.address import Address
 from shared.wire.records import Setup
 from shared.wire.requests import Create
-from tests.processes import Server, complaint, eventually, printed, start
+from tests.processes import Server, Stranger, complaint, eventually, printed, start
 from tests.reference import ROOT
+from tests.siege import besiege
 
 
 @pytest.fixture
 def server(tmp_path):
     with Server(tmp_path / "data") as running:
         yield running
-
-
-class Stranger:
-    """A client written from docs/protocol.md alone."""
-
-    def __init__(self, server):
-        context = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
-        context.check_hostname, context.verify_mode = False, ssl.CERT_NONE
-        self.socket = context.wrap_socket(socket.create_connection(("127.0.0.1", server.port), 60))
-        self.file = self.socket.makefile("rb")
-        self.send("hello", 1, "mine", "Stranger", b"0123456789abcdef")
-
-    def send(self, *message):
-        body = msgpack.packb(message)
-        self.socket.sendall(len(body).to_bytes(4, "big") + body)
-
-    def until(self, tag):
-        while True:
-            message = msgpack.unpackb(self.file.read(int.from_bytes(self.file.read(4), "big")))
-            if message[0] == tag:
-                return message
 
 
 def test_a_client_written_from_the_docs_plays_a_round(server):
@@ -187,3 +165,10 @@ def test_a_configuration_from_a_windows_editor(tmp_path):
     path = tmp_path / "server.toml"
     path.write_bytes('name = "Zoë"\r\nlibrary = "games"\r\n'.encode("utf-16"))
     assert read_config(path) == Config(name="Zoë", library=str(tmp_path / "games"))
+
+
+def test_a_match_is_unharmed_by_bad_peers_beside_it(tmp_path):
+    result, figures, rounds = besiege(tmp_path / "data", seconds=4)
+    assert len(rounds) == 5
+    assert (result["ticks"], result["repairs"], len(set(result["digests"]))) == (250, 0, 1)
+    assert figures.get("process_resident_memory_bytes", 0) < 250e6

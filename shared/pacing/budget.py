@@ -1,0 +1,53 @@
+"""Sharing one processor between matches, so that a costly program slows only its own."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+SAVINGS_MAX_S = 0.02  # That a quiet match may keep for a burst.
+HEAVY_STEP_S = 0.002
+HEAVY_TICK_S = 0.012  # Of each 20 ms, for all the matches whose steps are heavy.
+
+
+@dataclass
+class Budget:
+    """The server's. By default nothing is measured, and so nothing is limited."""
+
+    stopwatch: Callable[[], float] = lambda: 0.0
+    share: float = 0.5  # Of the processor, for any one match.
+    heavy_left_s: float = HEAVY_TICK_S
+
+    def new_tick(self) -> None:
+        self.heavy_left_s = HEAVY_TICK_S
+
+
+class Account:
+    """One match's."""
+
+    def __init__(self, budget: Budget) -> None:
+        self._budget = budget
+        self._savings_s = SAVINGS_MAX_S
+        self._mark = 0.0
+        self._step_s = self._last_step_s = 0.0
+
+    def open(self, elapsed_s: float) -> None:
+        self._savings_s = min(self._savings_s + elapsed_s * self._budget.share, SAVINGS_MAX_S)
+        self._mark = self._budget.stopwatch()
+
+    @property
+    def _heavy(self) -> bool:
+        return max(self._step_s, self._last_step_s) > HEAVY_STEP_S
+
+    @property
+    def solvent(self) -> bool:
+        return self._savings_s > 0 and not (self._heavy and self._budget.heavy_left_s <= 0)
+
+    def charge(self, step_done: bool) -> None:
+        """For the work since `open` or the last charge."""
+        before, self._mark = self._mark, self._budget.stopwatch()
+        cost_s = self._mark - before
+        self._savings_s -= cost_s
+        self._step_s += cost_s
+        if self._heavy:
+            self._budget.heavy_left_s -= cost_s
+        if step_done:
+            self._step_s, self._last_step_s = 0.0, self._step_s
