@@ -29,20 +29,22 @@ class Editor:
 
     def open(self, at_input: bool) -> None:
         self._screen.wait()
-        memory = self._memory
+        memory, screen = self._memory, self._screen
+        if not at_input and screen.row == ROWS - 1 and screen.kind(0) == CONTINUED:
+            screen.scroll()  # The rest of a line that has half left the screen goes too.
         memory[system.FLAGS] = system.PROMPT_FLAGS | (system.AT_INPUT if at_input else 0)
         memory[system.BLINK] = _BLINK_FRAMES
-        memory[system.UNDER_CURSOR] = memory[self._screen.cursor]
+        memory[system.UNDER_CURSOR] = memory[screen.cursor]
         self._state.answer_column = memory[system.COLUMN] if at_input else 0
-        if at_input and self._kind(self._screen.row) == CONTINUED:
+        if at_input and screen.kind(screen.row) == CONTINUED:
             # The reply starts a line of its own, however long the question was.
-            memory[system.ROW_KINDS + self._screen.row] = WHOLE
+            memory[system.ROW_KINDS + screen.row] = WHOLE
         self._state.editing = True
 
     def close(self) -> None:
         """Take the cursor to the row below its line."""
         self._hide_cursor()
-        if self._kind(self._screen.row) == FIRST:
+        if self._screen.kind(self._screen.row) == FIRST:
             self._screen.put(RETURN)
         self._screen.put(RETURN)
         self._memory[system.FLAGS] = system.PROMPT_FLAGS | system.RUNNING
@@ -72,9 +74,6 @@ class Editor:
     def _hide_cursor(self) -> None:
         self._memory[self._screen.cursor] = self._memory[system.UNDER_CURSOR]
 
-    def _kind(self, row: int) -> int:
-        return self._memory[system.ROW_KINDS + row]
-
     def _press(self, code: int) -> None:
         screen = self._screen
         if code == keys.TOGGLE_INVERSE:
@@ -84,9 +83,9 @@ class Editor:
         last_cell = VIDEO + row * COLUMNS + COLUMNS - 1
         fills_row = code >= 0x20 and code != RUBOUT and cursor == last_cell
         overflows = code == INSERT and self._memory[last_cell] != screen.blank
-        if (fills_row or overflows) and self._kind(row) == WHOLE and row < ROWS - 1:
+        if (fills_row or overflows) and screen.kind(row) == WHOLE and row < ROWS - 1:
             screen.open_row(row + 1)
-        if fills_row and self._kind(row) == CONTINUED:
+        if fills_row and screen.kind(row) == CONTINUED:
             # A line is two rows at most: its last cell is typed over.
             screen.put(code)
             screen.put(LEFT)
@@ -95,10 +94,10 @@ class Editor:
 
     def _read_line(self) -> bytes:
         row = self._screen.row
-        if row and self._kind(row) == CONTINUED:
+        if row and self._screen.kind(row) == CONTINUED:
             row -= 1
         start = VIDEO + row * COLUMNS
-        end = min(start + COLUMNS * (2 if self._kind(row) == FIRST else 1), END)
+        end = min(start + COLUMNS * (2 if self._screen.kind(row) == FIRST else 1), END)
         normal = self._screen.blank & LIGHT
         line, at_input = bytearray(), self._memory[system.FLAGS] & system.AT_INPUT
         for cell in self._memory[start + self._state.answer_column : end]:

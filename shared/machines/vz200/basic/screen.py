@@ -60,6 +60,8 @@ class Screen:
             return
         for code in text:
             state.interrupts = True
+            if state.queued and self._frames_ahead() > state.queued_ahead:
+                self._empty_queue()
             if code < 0x20:
                 self.wait()
             if not state.queued:
@@ -181,7 +183,7 @@ class Screen:
             memory[VIDEO:END] = bytes([self.blank]) * CELLS
             memory[system.ROW_KINDS : system.ROW_KINDS + ROWS] = bytes([WHOLE]) * ROWS
             cursor, column, cost = VIDEO, 0, costs.CLEAR_SCREEN
-        elif code == LEFT and cursor > VIDEO:
+        elif code == LEFT and cursor > VIDEO and (column or self.kind(self.row) == CONTINUED):
             cursor, column = cursor - 1, (column - 1) % COLUMNS
         elif code == UP and cursor >= VIDEO + COLUMNS:
             cursor -= COLUMNS
@@ -211,6 +213,9 @@ class Screen:
     @property
     def row(self) -> int:
         return (self.cursor - VIDEO) // COLUMNS
+
+    def kind(self, row: int) -> int:
+        return self._memory[system.ROW_KINDS + row]
 
     def scroll(self) -> int:
         self._move_rows(1, 0, ROWS - 1)
