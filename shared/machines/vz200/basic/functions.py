@@ -23,11 +23,13 @@ from shared.machines.vz200.basic.terms import EITHER, Term, typed, whole
 from shared.machines.vz200.basic.tokens import TOKENS
 from shared.machines.vz200.board import VIDEO
 
+Call = Callable[..., Term]  # Takes the reader, and then the arguments.
+
 _WIDTH, _HEIGHT = 128, 64
 _STACK_IN_USE = 12  # By the real interpreter, while it works out MEM.
 
 
-def _numeric(function: Callable[[Number], Number], kind: int = 0) -> Callable[..., Term]:
+def _numeric(function: Callable[[Number], Number], kind: int = 0) -> Call:
     """Without a `kind`, the result is of the argument's."""
 
     def call(reader: Reader, argument: Term) -> Term:
@@ -38,7 +40,7 @@ def _numeric(function: Callable[[Number], Number], kind: int = 0) -> Callable[..
     return call
 
 
-def _transcendental(function: Callable[[float], float], cost: int) -> Callable[..., Term]:
+def _transcendental(function: Callable[[float], float], cost: int) -> Call:
     def call(reader: Reader, argument: Term) -> Term:
         reader.cost += cost
         return _numeric(lambda number: function(to_single(number)), SINGLE)(reader, argument)
@@ -46,7 +48,7 @@ def _transcendental(function: Callable[[float], float], cost: int) -> Callable[.
     return call
 
 
-def _rounding(function: Callable[[Number], int]) -> Callable[..., Term]:
+def _rounding(function: Callable[[Number], int]) -> Call:
     def rounded(number: Number) -> Number:
         result = function(number)
         return Fraction(result) if type(number) is Fraction else numbers.fitted(result)
@@ -204,7 +206,7 @@ def _string(reader: Reader, count: Term, filler: Term) -> Term:
     return _made(reader, lambda: length() * bytes((code(),)))
 
 
-def _slicing(cut: Callable[..., bytes]) -> Callable[..., Term]:
+def _slicing(cut: Callable[..., bytes]) -> Call:
     def call(reader: Reader, source: Term, *positions: Term) -> Term:
         reader.cost += costs.SLICE
         source = typed(source, string=True)
@@ -266,45 +268,46 @@ def _erl(reader: Reader) -> Term:
     return Term(lambda: float(board.word(system.ERROR_LINE)), SINGLE)
 
 
+_BY_ARGUMENT_COUNTS: dict[tuple[int, ...], dict[str, Call]] = {
+    (0,): {"INKEY$": _inkey, "MEM": _mem, "ERR": _err, "ERL": _erl},
+    (1,): {
+        "SGN": _numeric(lambda number: (number > 0) - (number < 0), INTEGER),
+        "ABS": _numeric(lambda number: numbers.negate(number) if number < 0 else number),
+        "INT": _rounding(floor),
+        "FIX": _rounding(trunc),
+        "CINT": _numeric(to_integer, INTEGER),
+        "CSNG": _numeric(to_single, SINGLE),
+        "CDBL": _numeric(lambda number: Fraction(number), DOUBLE),
+        "SQR": _transcendental(maths.square_root, costs.SQR),
+        "LOG": _transcendental(maths.log, costs.LOG),
+        "EXP": _transcendental(maths.exp, costs.EXP),
+        "SIN": _transcendental(maths.sine, costs.SIN),
+        "COS": _transcendental(maths.cosine, costs.SIN + costs.ADD),
+        "TAN": _transcendental(maths.tangent, 2 * costs.SIN + costs.DIVIDE),
+        "ATN": _transcendental(maths.arctangent, costs.ATN),
+        "RND": _rnd,
+        "PEEK": _peek,
+        "INP": _inp,
+        "USR": _usr,
+        "FRE": _fre,
+        "POS": _pos,
+        "LEN": _len,
+        "ASC": _asc,
+        "VAL": _val,
+        "STR$": _str,
+        "CHR$": _chr,
+    },
+    (2,): {
+        "POINT": _point,
+        "STRING$": _string,
+        "LEFT$": _slicing(lambda text, length: text[:length]),
+        "RIGHT$": _slicing(lambda text, length: text[-length:] if length else b""),
+    },
+    (2, 3): {"MID$": _slicing(_middle)},
+}
 # By token: how to compile a call, and the numbers of arguments that it may have.
-FUNCTIONS: dict[int, tuple[Callable[..., Term], tuple[int, ...]]] = {
+FUNCTIONS = {
     TOKENS[word]: (call, counts)
-    for counts, calls in {
-        (0,): {"INKEY$": _inkey, "MEM": _mem, "ERR": _err, "ERL": _erl},
-        (1,): {
-            "SGN": _numeric(lambda number: (number > 0) - (number < 0), INTEGER),
-            "ABS": _numeric(lambda number: numbers.negate(number) if number < 0 else number),
-            "INT": _rounding(floor),
-            "FIX": _rounding(trunc),
-            "CINT": _numeric(to_integer, INTEGER),
-            "CSNG": _numeric(to_single, SINGLE),
-            "CDBL": _numeric(Fraction, DOUBLE),
-            "SQR": _transcendental(maths.square_root, costs.SQR),
-            "LOG": _transcendental(maths.log, costs.LOG),
-            "EXP": _transcendental(maths.exp, costs.EXP),
-            "SIN": _transcendental(maths.sine, costs.SIN),
-            "COS": _transcendental(maths.cosine, costs.SIN + costs.ADD),
-            "TAN": _transcendental(maths.tangent, 2 * costs.SIN + costs.DIVIDE),
-            "ATN": _transcendental(maths.arctangent, costs.ATN),
-            "RND": _rnd,
-            "PEEK": _peek,
-            "INP": _inp,
-            "USR": _usr,
-            "FRE": _fre,
-            "POS": _pos,
-            "LEN": _len,
-            "ASC": _asc,
-            "VAL": _val,
-            "STR$": _str,
-            "CHR$": _chr,
-        },
-        (2,): {
-            "POINT": _point,
-            "STRING$": _string,
-            "LEFT$": _slicing(lambda text, length: text[:length]),
-            "RIGHT$": _slicing(lambda text, length: text[-length:] if length else b""),
-        },
-        (2, 3): {"MID$": _slicing(_middle)},
-    }.items()
+    for counts, calls in _BY_ARGUMENT_COUNTS.items()
     for word, call in calls.items()
 }

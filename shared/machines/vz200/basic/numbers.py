@@ -6,8 +6,9 @@ used, so every computer gets the same bits.
 """
 
 import struct
+from collections.abc import Callable
 from fractions import Fraction
-from math import floor, frexp, ldexp
+from math import fabs, floor, frexp, ldexp
 
 from shared.machines.vz200.basic.errors import BasicError, Fault
 
@@ -112,7 +113,7 @@ def add(left: Number, right: Number) -> Number:
     if type(total) is int:
         return total if -0x8000 <= total <= 0x7FFF else float(total)
     spread = total * _SPLITTER
-    if spread - (spread - total) == total and _SMALLEST <= abs(total) < _TOO_LARGE:
+    if spread - (spread - total) == total and _SMALLEST <= fabs(total) < _TOO_LARGE:
         return total
     return add_singles(float(left), float(right))
 
@@ -187,5 +188,9 @@ def write_double(memory: memoryview, address: int, number: Number) -> None:
     _UINT64.pack_into(memory, address, bits)
 
 
-READERS = {INTEGER: read_integer, SINGLE: read_single, DOUBLE: read_double}
+READERS: dict[int, Callable[[memoryview, int], Number]] = {
+    INTEGER: read_integer,
+    SINGLE: read_single,
+    DOUBLE: read_double,
+}
 WRITERS = {INTEGER: write_integer, SINGLE: write_single, DOUBLE: write_double}

@@ -78,7 +78,7 @@ def parse(text: bytes, precise: bool = False) -> Numeral:
 
 def significant_digits(number: Number) -> tuple[int, int]:
     """The 6 digits (16 for a double) of a number that is not 0, and their power of ten."""
-    value = abs(number if type(number) is Fraction else float(number))
+    value: Number = abs(number) if type(number) is Fraction else abs(float(number))
     top = 10**16 if type(number) is Fraction else 10**6
     tens = 0
     while 20 * value < 2 * top - 1:

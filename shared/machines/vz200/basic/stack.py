@@ -40,11 +40,10 @@ class Stack:
         at = self._find_loop(-1)
         if at + _CALL.size > 0xFFFF or self._memory[at] != _CALL_TAG:
             raise BasicError(Fault.RETURN_WITHOUT_GOSUB)
-        back: int
         _, line, back = _CALL.unpack_from(self._memory, at)
         self._board.set_word(system.LINE, line)
         self._state.stack = at + _CALL.size
-        return back
+        return int(back)
 
     def begin_loop(self, name: int, limit: Number, step: Number, body: int) -> None:
         at = self._find_loop(name)
@@ -62,7 +61,6 @@ class Stack:
         at = self._find_loop(name) if name else self._state.stack
         if not self._is_loop(at):
             raise BasicError(Fault.NEXT_WITHOUT_FOR)
-        body: int
         _, line, body, counter = _LOOP.unpack_from(memory, at)
         address, search_cost = self._variables.known.get(counter) or self._variables.search(counter)
         if name:
@@ -84,7 +82,7 @@ class Stack:
             return None
         self._state.stack = at
         board.set_word(system.LINE, line)
-        return _SEPARATOR + body
+        return _SEPARATOR + int(body)
 
     def _is_loop(self, at: int) -> bool:
         return at + _LOOP_BYTES <= 0xFFFF and self._memory[at] == _LOOP_TAG

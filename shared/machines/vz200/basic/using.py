@@ -17,6 +17,7 @@ FIELD = re.compile(
     re.VERBOSE,
 )
 _DIGITS_MAX = 24
+_TOO_LARGE = 10**16
 
 
 def fill(field: re.Match[bytes], value: Number | bytes) -> bytes:
@@ -30,7 +31,7 @@ def fill(field: re.Match[bytes], value: Number | bytes) -> bytes:
     places = len(point[1:])
     if len(whole) + len(point) > _DIGITS_MAX:
         raise BasicError(Fault.FUNCTION_CODE)
-    if abs(value) >= 10**16 and not field["exponent"]:
+    if not -_TOO_LARGE < value < _TOO_LARGE and not field["exponent"]:
         return b"%" + numerals.show(value)[0]
     signed = field["plus"] or field["sign"]
     sign = b"-" if value < 0 else b"+" if signed == b"+" else b" " if signed else b""
