@@ -29,6 +29,7 @@ from shared.games.percy.war import War
 from shared.simulation import OWNER
 
 PLANS = 24  # Imagined in all, at about a millisecond each.
+PASSES_MAX = 6  # Over all the tanks. How many it makes is left to chance.
 WANDERS = 5  # Aimless plans that each tank is given to begin with.
 HABIT = 16  # A tank that sat still counts as this many plans to do the same.
 
@@ -192,7 +193,7 @@ def general(percy: Percy, seat: int, seed: int) -> Iterator[bytes]:
         return
     staff = Staff(war, Dice(seed * 4 + seat))
     theirs = [index for index in staff.plans if index not in ours]
-    passes = staff.dice.between(2, max(PLANS // len(staff.plans), 2))
+    passes = staff.dice.between(2, min(PLANS // len(staff.plans), PASSES_MAX))
     for index in (theirs + ours) * passes:
         staff.replan(index)
         yield b"".join(staff.plans[own][-1].orders for own in ours)

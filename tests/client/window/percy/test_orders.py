@@ -141,6 +141,7 @@ def test_a_level_that_cannot_be_played_is_explained_and_the_proposal_stands(benc
 def test_the_choice_of_level_goes_away_when_the_time_is_up(bench):
     play = begin(bench, keep=False)
     bench.press("L")
+    play.pause(False)  # Offline, a dialog pauses the match; online it would not.
     play.order(OWNER, b"", True)  # As the deadline does.
     play.advance(bench.app.now)
     bench.wait_for_screen("MatchScreen")
