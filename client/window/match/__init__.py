@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 from client.play.base import Play
 from client.session import Session
-from client.window.match.clockdesk import ClockDesk
+from client.window.match.clockdesk import ClockDesk, DiggerDesk
 from client.window.match.desk import Desk
 from client.window.match.gamepads import Gamepads
 from client.window.match.rebinding import KeysScreen
@@ -28,6 +28,8 @@ def match_screen(app: "App", play: Play, session: Session | None = None) -> Matc
 
 
 def desk_for(app: "App", play: Play) -> Desk:
+    if play.game.id == "digger" and not play.race:
+        return DiggerDesk(app, play)
     if play.timeline.on_clock:
         return ClockDesk(app, play)
     if play.game.id == "percy":

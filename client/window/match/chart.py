@@ -20,7 +20,7 @@ class KeyRow(Widget):
         return room, _LINE * (1 + max(len(words) for _, words in self._caps)) + 4
 
     def draw(self, canvas: Canvas) -> None:
-        needs = [max(map(lettering.width, (name, *words))) + 3 for name, words in self._caps]
+        needs = [max(map(lettering.width, (name, *words))) + 4 for name, words in self._caps]
         # Keys are of one width, apart from those whose words need more.
         width = self.rect.w
         while width and sum(max(need, width) for need in needs) > self.rect.w:
@@ -29,10 +29,11 @@ class KeyRow(Widget):
         squeeze = min(self.rect.w / sum(widths), 1)
         x = self.rect.x + max(self.rect.w - sum(widths), 0) // 2
         for (name, words), wanted in zip(self._caps, widths, strict=True):
-            cap = Rect(x, self.rect.y, int(wanted * squeeze) - 1, self.rect.h)
-            canvas.box(cap, look.RAISED)
+            cap = Rect(x, self.rect.y, int(wanted * squeeze), self.rect.h)
+            canvas.box(cap, look.WELL, look.RAISED)
             line = Rect(cap.x, cap.y + 2, cap.w, _LINE)
             canvas.label(name, line, look.YELLOW, "centre")
             for row, word in enumerate(words, 1):
-                canvas.label(word, line._replace(y=line.y + row * _LINE), look.TEXT, "centre")
-            x = cap.right + 1
+                colour = look.CYAN if row == 1 and word[0].isalpha() else look.TEXT
+                canvas.label(word, line._replace(y=line.y + row * _LINE), colour, "centre")
+            x = cap.right

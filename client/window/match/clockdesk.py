@@ -14,11 +14,14 @@ from client.window.match.keyboard import CHARACTERS_MAX, Keyboard, Mode
 from client.window.match.sticks import StickChoice
 from client.window.widgets import Button, KeyTable, Stepper, Widget
 from shared.game import ClockGame
+from shared.games.digger.looks import SEAT_INKS
+from shared.machines.spectrum.display import PALETTE
 from shared.simulation import ClockSimulation
 
 if TYPE_CHECKING:
     from client.window.app import App
 
+_BRIGHT = 8  # Where the bright colours start in the Spectrum's palette.
 _MODES: tuple[Mode, ...] = get_args(Mode)
 _MODE_HELP = {
     "auto": "The keyboard types at a prompt, and plays everywhere else",
@@ -81,6 +84,8 @@ class ClockDesk(Desk):
         for keys, action in self.play.game.keys:
             if self._choice.offered and keys.startswith("Arrows"):
                 rows += [(arrows, self._choice.label), (fire, "fire")]
+            elif action == "BREAK":
+                rows.append((self._bindings.label("break") or keys, action))
             else:
                 words = re.split(r"\b([Aa]rrows|[Ff]ire)\b", keys)
                 ours = {"arrows": arrows, "fire": fire}
@@ -89,7 +94,7 @@ class ClockDesk(Desk):
 
     def help(self) -> Sequence[Widget]:
         rows, label = self._playing_keys(), self._bindings.label
-        if "BREAK" in self._controls.keys and label("break"):
+        if "BREAK" in self._controls.keys and (label("break"), "BREAK") not in rows:
             rows.append((label("break"), "BREAK"))
         if self._controls.typed:
             rows.append((label("typing"), "always type, always play, or switch by itself"))
@@ -103,7 +108,9 @@ class ClockDesk(Desk):
         if self._controls.typed:
             mode = self._keyboard.mode
             rows.append(Stepper("Keyboard", _MODES, mode, self._set_mode, hint=_MODE_HELP[mode]))
-            rows.append(Button("Paste", self._paste, hint="Type the text on the clipboard."))
+            rows.append(
+                Button("Paste", self._paste_from_menu, hint="Type the text on the clipboard.")
+            )
         return rows
 
     def _set_mode(self, mode: Mode) -> None:
@@ -115,6 +122,11 @@ class ClockDesk(Desk):
         other: Mode = "play" if self._keyboard.typing else "type"
         self._set_mode(other if self._keyboard.mode == "auto" else "auto")
         self.app.toast(_MODE_HELP[self._keyboard.mode])
+
+    def _paste_from_menu(self) -> None:
+        if menu := self.app.top:
+            menu.close()
+        self._paste()
 
     def _paste(self) -> None:
         text = self.app.display.paste()
@@ -171,3 +183,10 @@ class ClockDesk(Desk):
         self._keyboard.tick(ticks, simulation.wants_text())
         for seat, keyboard in zip(self.play.seats, self._keyboards, strict=False):
             self.play.press(seat, keyboard.bits)
+
+
+class DiggerDesk(ClockDesk):
+    """In one cave, each name is listed in its digger's colour."""
+
+    def colour(self, seat: int) -> int:
+        return int.from_bytes(PALETTE[_BRIGHT + SEAT_INKS[seat]].tobytes())

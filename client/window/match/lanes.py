@@ -8,7 +8,7 @@ from PIL import Image
 from client.window import look
 from client.window.canvas import OPAQUE, Canvas, Inset, Rect
 from client.window.match.roster import LINE, Player, draw_facts, draw_pair
-from client.window.widgets import Widget
+from client.window.widgets import PictureView, Widget
 from client.window.widgets.base import MouseButton
 from shared.picture import HEIGHT, WIDTH, Picture
 
@@ -25,34 +25,30 @@ class Card(Widget):
     def __init__(self, picture: Callable[[], Picture], choose: Callable[[], object]) -> None:
         self._picture, self._choose = picture, choose
         self._inset = Inset()
-        self._shown: Picture | None = None
+        self._whole = PictureView()  # Never drawn: it colours the picture and notices changes.
 
     def caption_height(self, width: int) -> int:
         return LINE * (1 if self.brief else 3 if width < _CRAMPED else 2) + 1
 
     def update(self) -> None:
-        picture, shown = self._picture(), self._shown
-        if not self._inset.area.w or (
-            shown
-            and np.array_equal(picture.pixels, shown.pixels)
-            and np.array_equal(picture.palette, shown.palette)
-        ):
+        self._whole.show(self._picture())
+        whole, (_, _, w, h) = self._whole.inset, self._inset.area
+        if not (whole.stale and w):
             return
-        self._shown = Picture(picture.pixels.copy(), picture.palette)
-        image, (_, _, w, h) = picture.image().convert("RGB"), self._inset.area
-        if w % WIDTH:
+        dots, whole.stale = whole.dots, False
+        if w < WIDTH:
             # Picking one pixel in so many would lose whole letters and sprites.
-            image = image.resize((w, h), Image.Resampling.BOX)
-        dots = np.frombuffer(image.tobytes("raw", "BGRX"), "<u4") | np.uint32(OPAQUE)
-        self._inset.dots, self._inset.stale = dots.reshape(image.height, image.width), True
+            image = Image.frombuffer("RGBX", dots.shape[::-1], dots, "raw", "RGBX", 0, 1)
+            small = image.resize((w, h), Image.Resampling.BOX, reducing_gap=1.0)
+            dots = np.frombuffer(small.tobytes(), np.uint32).reshape(h, w) | np.uint32(OPAQUE)
+        self._inset.dots, self._inset.stale = dots, True
 
     def draw(self, canvas: Canvas) -> None:
         x, y, w, _ = self.rect
-        area = Rect(x, y, w, w * HEIGHT // WIDTH).times(canvas.scale)
-        if area[2:] != self._inset.area[2:]:
-            self._shown = None
-        self._inset.area = area
-        if self._shown is None:
+        before = self._inset.area
+        self._inset.area = Rect(x, y, w, w * HEIGHT // WIDTH).times(canvas.scale)
+        if self._inset.area.w != before.w:
+            self._whole.inset.stale = True
             self.update()
         canvas.show(self._inset)
         self._draw_caption(canvas, Rect(x, y + w * HEIGHT // WIDTH, w, self.caption_height(w)))

@@ -37,6 +37,8 @@ def notes(play: Play, session: Session | None) -> list[Note]:
         found.append((f"This computer is busy: your keys act {delay_ms} ms late.", look.ORANGE))
     if open_seats(play, session):
         found.append(("You are watching. To join in, press Esc and take a seat.", look.GREEN))
+    elif session and not play.seats and not play.race:
+        found.append(("You are watching.", look.DIM))
     return found
 
 

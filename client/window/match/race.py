@@ -9,7 +9,8 @@ from client.window.match.lanes import Card
 from client.window.match.roster import Player
 from shared.race import Race
 
-CARDS_PER_TICK = 2  # In turn, so that a frame costs no more with eight racers than with three.
+# Small screens take turns, so that a racer's frame costs no more with seven rivals than with one.
+CARDS_PER_TICK, CARDS_PER_TICK_IN_GRID = 1, 4
 
 
 class RaceView:
@@ -40,6 +41,7 @@ class RaceView:
     def enlarge(self, seat: int | None) -> None:
         self._chosen = seat
         self._race.focus = self.large or 0
+        self._owed = len(self._cards)
 
     def key_down(self, key: Key) -> bool:
         """For whoever is free to look around."""
@@ -72,8 +74,9 @@ class RaceView:
         elif running or not self._owed:
             return
         large = self.large
+        count = CARDS_PER_TICK_IN_GRID if large is None else CARDS_PER_TICK
         small = [card for seat, card in enumerate(self._cards) if seat != large]
-        for _ in range(min(CARDS_PER_TICK * (2 if large is None else 1), len(small))):
+        for _ in range(min(count, len(small))):
             self._turn = (self._turn + 1) % len(small)
             small[self._turn].update()
-        self._owed = max(self._owed - CARDS_PER_TICK, 0)
+        self._owed = max(self._owed - count, 0)

@@ -14,6 +14,8 @@ from client.window.widgets import Button, Label, Panel, Row, Scroll, Widget
 if TYPE_CHECKING:
     from client.window.app import App
 
+_ITSELF = {"space": "Space", "return": "Enter"}  # These need no binding on a keyboard.
+
 
 class Capture(Dialog):
     """Waits for one key. It stays open for as long as `accept` returns False."""
@@ -49,7 +51,9 @@ class KeysScreen(Page):
         return Panel(Row(Label("").sized(80), *headings), self._scroll.show(*rows).sized(grow=1))
 
     def _button(self, action: str, pad: bool) -> Widget:
-        text = ", ".join(self._bindings.labels(action, pad)) or "–"
+        text = ", ".join(self._bindings.labels(action, pad)) or (
+            "–" if pad else _ITSELF.get(action, "–")
+        )
         hint = "" if pad else "A key that you choose here no longer reaches a game as itself."
         ask = partial(self._ask, action, pad)
         return Button(text, ask, name=f"{action} {pad}", hint=hint).sized(grow=1)
