@@ -46,7 +46,7 @@ class Survey:
         self._here = 1 << digger.cell
         self._passable = cave.passable()
         others = [other for other in state.diggers if other is not digger and other.alive]
-        self._friends = grid.board_of(other.cell for other in others if not other.away)
+        self._friends = [other for other in others if not other.away]
         crowd = grid.board_of(mover.cell for mover in (*state.monsters, *state.loose, *others))
         self._ground = _Ground(state.tiles, self._passable, crowd)
         self._reach = self._ground.region(self._here)
@@ -66,7 +66,12 @@ class Survey:
     def wanted(self) -> int:
         """Treasure within reach, but not beside a friend, and a power-up if it is close by."""
         goals = self.goals & self._reach
-        goals = goals & ~self._around(self._friends, 3) or goals
+        seat, theirs = self._cave.seat_of(self._digger), 0
+        for friend in self._friends:
+            # What is beside both goes to the lower seat, or each would leave it to the other.
+            mine = self._around(self._here, 3) if seat < self._cave.seat_of(friend) else 0
+            theirs |= self._around(1 << friend.cell, 3) & ~mine
+        goals = goals & ~theirs or goals
         prize = grid.board(self._cave.state.tiles, bytes([grid.PRIZE]))
         return goals | prize & (self._around(self._here, 5) if goals else self._reach)
 

@@ -47,10 +47,10 @@ def read():
 def find(number):
     game, dice = start(number), Dice(number)
     inputs, marks = [], [(0, game.snapshot())]  # A mark is set at each diamond or key.
-    best = failures = 0
-    for attempt in range(ATTEMPTS):
+    best = 0
+    for attempt in range(1, ATTEMPTS + 1):
         bot = Bot(attempt, powers=False)
-        detour = [dice.pick(list(HELD.values())) for _ in range(dice.roll(5) if attempt else 0)]
+        detour = [dice.pick(list(HELD.values())) for _ in range(dice.roll(5) if inputs else 0)]
         detour = [held for held in detour for _ in range(8 * dice.between(1, 3))]
         goals = game.cave.goals()
         while len(inputs) < marks[-1][0] + STUCK_TICKS:
@@ -63,10 +63,10 @@ def find(number):
                 return compress(inputs)
             if goals != (goals := game.cave.goals()):
                 marks.append((len(inputs), game.snapshot()))
-        failures = 0 if len(marks) > best else failures + 1
         best = max(best, len(marks))
-        # The mistake may lie far back, so the more often it fails the further it goes.
-        del marks[max(len(marks) - dice.roll(2 + 4 * failures), 1) :]
+        # Mostly a short way back, but now and then far, for the mistake may lie there.
+        reach = 2 * (attempt & -attempt)
+        del marks[max(len(marks) - dice.between(reach // 2, reach) + 1, 1) :]
         del inputs[marks[-1][0] :]
         game.restore(marks[-1][1])
     raise SystemExit(f"no run was found for level {number}: the best took {best - 1} of 55")

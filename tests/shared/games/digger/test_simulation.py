@@ -158,7 +158,7 @@ def test_the_beeper_is_silent_at_rest_and_a_rollback_does_not_cut_it_short():
     assert not game.sound().any()
 
 
-@pytest.mark.parametrize(("seats", "number"), [(1, 1), (1, 6), (4, 2)])
+@pytest.mark.parametrize(("seats", "number"), [(1, 1), (1, 6), (4, 3)])
 def test_bots_clear_a_level(seats, number):
     game = begun(seats, level=number, levels=1)
     bots = [GAME.bot(seat) for seat in range(seats)]
