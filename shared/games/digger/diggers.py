@@ -36,11 +36,13 @@ def step(cave: Cave, digger: Digger, pressed: int) -> None:
 
 def line_up(cave: Cave) -> None:
     """Stand the diggers at the level's start, side by side where there is room."""
-    room = grid.rings(1 << cave.level.start, grid.board(cave.state.tiles, bytes([GAP])))
+    start = cave.level.start
+    row = grid.board_of(range(start % grid.ROWS, grid.CELLS, grid.ROWS))
+    room = grid.rings(1 << start, row & grid.board(cave.state.tiles, bytes([GAP])))
     spots = (cell for ring in room for cell in grid.members(ring))
     for digger in cave.state.diggers:
         cave.end_power(digger)
-        _stand(digger, next(spots, cave.level.start) if digger.playing else cave.level.start)
+        _stand(digger, next(spots, start) if digger.playing else start)
         digger.down = digger.shield = 0
         digger.selecting = digger.gave_up = False
 
