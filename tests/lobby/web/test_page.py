@@ -67,7 +67,7 @@ class Visitor:
 def test_a_visit_from_the_password_to_the_leaderboard(tmp_path, monkeypatch):
     monkeypatch.setenv("ZEDCADE_PASSWORD", PASSWORD)
     with chromium() as browser, Server(tmp_path / "server", "--name", "<b>Den</b>") as server:
-        url = server.process.stdout.readline().removeprefix("watch at ").strip()
+        url = server.web
         page = Visitor(browser, url)
         browser.get(url)
         page.wait_for("This server needs a password")
