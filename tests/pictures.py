@@ -1,7 +1,7 @@
 """Makes the README's pictures: `python -m tests.pictures [FOLDER]`. Needs Xvfb and xdotool.
 
 A real window joins a real server on loopback. The other players there are the games' own bots,
-each on a connection of its own, and their chat is scripted.
+and their chat is scripted.
 """
 
 import os
@@ -18,7 +18,7 @@ from client.pilot import Pilot
 from client.session import Session
 from shared.wire.address import Address
 from shared.wire.records import Setup
-from shared.wire.requests import Create, Join, Ready, Say, Start
+from shared.wire.requests import Create, Join, Ready, Say, SetBot, Stand, Start
 from tests.client.window.driver import RealWindow
 from tests.processes import Server, eventually
 from tests.reference import ROOT
@@ -76,8 +76,6 @@ def enter(window, title, button):
 def leave(window):
     window.press("ESCAPE")
     window.click("Leave")
-    if window.screen == "Dialog":
-        window.press("RETURN")
 
 
 def take_pictures(window, crowd, folder):
@@ -87,12 +85,16 @@ def take_pictures(window, crowd, folder):
         print(folder / f"{name}.png")
 
     percy = crowd.room("Tank club", Setup("percy", seats=4), ["Turret", "Treads", "Shell"])
-    spacer = crowd.room(
-        "Rainbow race", Setup("spacer", seats=4), ["Pixel", "Sprite", "Raster", "Beeper"]
-    )
+    spacer = crowd.room("Rainbow race", Setup("spacer", seats=4), ["Pixel"])
+    # SPACER's bots count every tick, which those of a busy crowd would not.
+    for request in (Stand(), *map(SetBot, range(4))):
+        spacer.send(request)
     digger = crowd.room("The deep end", Setup("digger", "shared", 3), ["Spade", "Pick", "Gem"])
     window.wait_for_screen("Lobby")
-    for owner, line in ((spacer, "Race is on!"), (percy, "One seat left for Percy. Anyone?")):
+    for owner, line in (
+        (spacer, "Come and watch the race"),
+        (percy, "One seat left for Percy. Anyone?"),
+    ):
         owner.send(Say(line))
         window.wait_for(line[:10])
     window.click("Say something")
@@ -112,7 +114,7 @@ def take_pictures(window, crowd, folder):
     enter(window, "Rainbow race", "Watch")
     spacer.send(Start())
     window.wait_for_screen("MatchScreen")
-    eventually(lambda: spacer.play and spacer.play.tick > 900)
+    eventually(lambda: spacer.play and spacer.play.tick > 800)
     save("spacer")
     leave(window)
 

@@ -34,11 +34,10 @@ class _Stripes(Widget):
     width = 34
 
     def draw(self, canvas: Canvas) -> None:
-        bottom = self.rect.bottom + 3
-        for rise in range(bottom):
-            for band, colour in enumerate(look.RAINBOW):
-                x = self.rect.x + band * 5 + rise // 2
-                canvas.fill(Rect(x, bottom - 1 - rise, 5, 1), colour)
+        y, x = np.indices((self.rect.bottom + 3, self.rect.w))
+        bands = (x - y[::-1] // 2) // 5
+        for band, colour in enumerate(look.RAINBOW):
+            canvas.stamp(bands == band, self.rect.x, 0, colour)
 
 
 class _TitleBar(Row):
