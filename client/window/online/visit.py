@@ -113,8 +113,8 @@ class Visit:
         notices = self.session.poll(now)
         if channel.state == "reconnecting" and self.hosted and not self.hosted.running:
             channel.fail(Refused(f"your server has stopped: {self.hosted.last_words}"))
-        lost = channel.state == "reconnecting"
-        self.app.set_banner(f"Connection lost. Reconnecting to {channel.address}…" if lost else "")
+        banner = f"{lettering.sentence(channel.lost_because)} Reconnecting…"
+        self.app.set_banner(banner if channel.state == "reconnecting" else "")
         if channel.failure:
             failure, channel.failure = channel.failure, None
             self._failed(failure)

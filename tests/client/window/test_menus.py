@@ -115,6 +115,18 @@ def test_a_file_that_cannot_be_read_is_explained(user, tmp_path, name):
     user.until(lambda: user.sees("OK"))
 
 
+def test_a_file_that_is_no_rom_is_refused_as_one(user, tmp_path):
+    (tmp_path / "short.rom").write_bytes(bytes(5))
+    user.click("Play offline")
+    user.click("VZ200")
+    user.click("choose…")
+    user.drop(tmp_path / "short.rom")
+    assert user.seen()["screens"][-2:] == ["FileBrowser", "Dialog"] and user.sees("ROM")
+    user.press("RETURN", "ESCAPE")
+    user.click("Play")
+    assert playing(user).recipe.content == {}
+
+
 def test_a_dropped_save_goes_on(user, tmp_path):
     user.press("RETURN", "RETURN")
     first = playing(user)
