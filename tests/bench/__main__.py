@@ -1,0 +1,56 @@
+"""python -m tests.bench [NAME...]: each figure beside its baseline. See docs/benchmarks.md."""
+
+import argparse
+import os
+import platform
+import sys
+import tempfile
+from functools import partial
+from pathlib import Path
+
+import psutil
+
+from tests.bench import frames, load, memory, ticks, traffic, waits
+from tests.bench.figures import table
+
+BENCHMARKS = {
+    "spectrum": ticks.spectrum,
+    "vz": ticks.vz,
+    "spacer": ticks.spacer,
+    "digger": ticks.digger,
+    "frames": frames.frames,
+    "keys": waits.keys,
+    "traffic": traffic.traffic,
+    "join": waits.join,
+    "load-4": partial(load.load, 4),
+    "load-32": partial(load.load, 32),
+    "load-64": partial(load.load, 64),
+    "memory": memory.memory,
+}
+
+
+def main():
+    parser = argparse.ArgumentParser(prog="python -m tests.bench", description=__doc__)
+    parser.add_argument("names", nargs="*", metavar="NAME", help=", ".join(BENCHMARKS))
+    parser.add_argument("--scale", type=float, default=1, help="0.1 runs for a tenth as long")
+    arguments = parser.parse_args()
+    if unknown := [name for name in arguments.names if name not in BENCHMARKS]:
+        parser.error(f"there is no benchmark {unknown[0]!r}: choose from {', '.join(BENCHMARKS)}")
+    if not 0 < arguments.scale <= 100:
+        parser.error("--scale must be above 0 and at most 100")
+
+    os.environ["ZEDCADE_LOCAL"] = "1"
+    os.environ.pop("ZEDCADE_PASSWORD", None)
+    print(f"Python {platform.python_version()} on {platform.platform()}, {os.cpu_count()} cores")
+    figures = []
+    for name in arguments.names or BENCHMARKS:
+        with tempfile.TemporaryDirectory() as folder:
+            os.environ["ZEDCADE_HOME"] = folder
+            figures += BENCHMARKS[name](Path(folder), arguments.scale)
+        print(f"{name}: done, at a load average of {psutil.getloadavg()[0]:.1f}", flush=True)
+    print(f"\n{table(figures)}")
+    return not all(figure.met for figure in figures)
+
+
+if __name__ == "__main__":
+    sys.exit(main())

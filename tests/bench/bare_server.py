@@ -1,0 +1,87 @@
+"""The baseline for a loaded server: the same steps and the same messages, and nothing else.
+
+It plays a script at 50 Hz on Twisted, over TLS, and throws away whatever it is sent.
+"""
+
+import gc
+import sys
+from functools import partial
+from itertools import islice
+from pathlib import Path
+
+from msgspec import Struct
+
+from shared.codec import unpack
+from shared.simulation import TICKS_PER_SECOND
+from shared.timeline import Entry, Timeline
+from shared.wire.replies import Sync
+from tests.bench import bare, programs
+
+
+class Script(Struct):
+    """Moments are ticks of the script. Steps before moment 0 are taken in advance."""
+
+    ticks: int
+    matches: list[tuple[Sync, list[tuple[int, Entry]]]]  # With the moment of every step.
+    messages: list[tuple[int, int, bytes]]  # Moment, connection and data.
+
+
+def _steps(sync, entries):
+    """Each step's moment, and a call of the simulation alone."""
+    if sync.recipe.game == "spectrum":
+        frame = bare.skoolkit_frame(programs.SPECTRUM_GAME)
+        yield from ((moment, frame) for moment, _ in entries)
+        return
+    timeline = Timeline(sync.recipe)
+    timeline.restore(sync.checkpoint)
+    inputs = timeline.inputs
+    for moment, entry in entries:
+        inputs = inputs.copy() if timeline.on_clock else timeline.inputs.copy()
+        for seat, value in entry.inputs:
+            inputs[seat] = value
+        yield moment, partial(timeline.simulation.step, inputs, entry.events)
+
+
+def main(path):
+    from twisted.internet import protocol, reactor, task
+
+    from lobby.certificate import load_certificate
+    from tests.bench.servers import answer
+
+    script = unpack(path.read_bytes(), Script, "the script")
+    transports, work = [], [[] for _ in range(script.ticks)]
+    for match in script.matches:
+        for moment, step in _steps(*match):
+            if moment < 0:
+                step()
+            elif moment < script.ticks:
+                work[moment].append(step)
+
+    class Connection(protocol.Protocol):
+        def connectionMade(self):
+            self.transport.setTcpNoDelay(True)
+            transports.append(self.transport)
+
+    def tick(count):
+        for moment in islice(moments, count):
+            for action in moment:
+                action()
+
+    def play():
+        task.LoopingCall.withCount(tick).start(1 / TICKS_PER_SECOND)
+
+    def prepare():
+        for moment, connection, data in script.messages:
+            work[moment].append(partial(transports[connection].write, data))
+
+    moments = iter(work)
+    factory, options = protocol.Factory.forProtocol(Connection), load_certificate(path.parent)
+    port = reactor.listenSSL(0, factory, options.options(), 512, "127.0.0.1")
+    print(f"listening on 127.0.0.1:{port.getHost().port}", flush=True)
+    answer(reactor, prepare=prepare, play=play)
+    gc.freeze()  # The script is no part of the work.
+    reactor.run()
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]))

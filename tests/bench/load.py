@@ -1,0 +1,113 @@
+"""One server with many matches, beside a bare one that replays what it did."""
+
+import math
+import time
+from collections import deque
+from contextlib import closing
+
+from shared.codec import pack
+from shared.timeline import Entry
+from shared.wire.replies import Sync
+from tests.bench.bare_server import Script
+from tests.bench.crowd import TICK_S, Crowd, Line, Party
+from tests.bench.figures import Figure, percentile
+from tests.bench.servers import Child, real_server
+
+SECONDS = 30
+GAMES = ("percy", "spacer", "digger", "spectrum")
+
+
+def _busy(server, crowd, seconds):
+    """The percentage of a core that the server uses while the crowd runs."""
+    before = server.ask("time")
+    crowd.run(seconds)
+    after = server.ask("time")
+    return 100 * (after[1] - before[1]) / (after[0] - before[0])
+
+
+def _fill(crowd, matches, scale):
+    """Start matches until there are enough, or the server says that it is full."""
+    parties = []
+    while len(parties) < matches and not any(party.refused for party in parties):
+        parties.append(party := Party(crowd, GAMES[len(parties) % len(GAMES)], fast=True))
+        crowd.until(lambda party=party: party.playing or party.refused)
+        crowd.run(0.1 * scale)
+    crowd.run(2 * scale)
+    return parties
+
+
+def _script(parties, lines, started, ticks):
+    def moment(at):
+        return int((at - started) // TICK_S)
+
+    matches = []
+    for party in parties:
+        for at, message in party.history:
+            if isinstance(message, Sync):
+                tick, steps = message.checkpoint.tick, []
+                matches.append((message, steps))
+                continue
+            entries = {entry.tick: entry for entry in message.entries()}
+            while tick < message.upto:
+                tick += 1
+                # Never sooner than the step before, whatever the jitter.
+                due = max(moment(at) - (message.upto - tick), steps[-1][0] if steps else -ticks)
+                steps.append((due, entries.get(tick, Entry(tick))))
+    messages = [
+        (min(moment(at), ticks - 1), number, data)
+        for number, line in enumerate(lines)
+        for at, data in line.heard
+    ]
+    return Script(ticks, matches, messages)
+
+
+class _Echo:
+    """Says again, at the same pace, what one connection said to the real server."""
+
+    def __init__(self, crowd, said):
+        self.opened, self.delay_s = False, math.inf
+        self._said = deque(said)
+        self.line = Line(crowd, self._hear)
+
+    def _hear(self, event):
+        self.opened = True
+
+    def frame(self, now):
+        while self._said and self._said[0][0] + self.delay_s <= now:
+            self.line.write(self._said.popleft()[1])
+
+
+def _baseline(folder, script, lines, started, seconds):
+    (path := folder / "script").write_bytes(pack(script))
+    with Child("bare_server", folder, path) as server, closing(Crowd(server.port)) as crowd:
+        for line in lines:
+            crowd.people.append(echo := _Echo(crowd, line.said))
+            crowd.until(lambda echo=echo: echo.opened)
+        server.ask("prepare")
+        server.ask("play")
+        for echo in crowd.people:
+            echo.delay_s = time.monotonic() - started
+        return _busy(server, crowd, seconds)
+
+
+def load(matches, folder, scale):
+    seconds = SECONDS * scale
+    with real_server(folder) as server, closing(Crowd(server.port)) as crowd:
+        parties = _fill(crowd, matches, scale)
+        lines = [guest.line for party in parties for guest in party.guests]
+        server.ask("watch")
+        crowd.recording, started = True, time.monotonic()
+        busy = _busy(server, crowd, seconds)
+        crowd.recording, megabytes = False, server.megabytes()
+        late_ms = [1000 * late for late in server.ask("lateness")]
+    script = _script(parties, lines, started, math.ceil(seconds / TICK_S))
+    bare = _baseline(folder, script, lines, started, seconds)
+
+    what = f"{sum(not party.refused for party in parties)} matches"
+    note = f"{len(lines)} connections" + "; then full" * parties[-1].refused
+    yield Figure(f"{what}: processor", "% of a core", busy, bare, 1.5, note=note)
+    slowed = sum(party.slowed for party in parties)
+    note = f"worst {max(late_ms):.0f} ms" + f"; {slowed} slowed" * bool(slowed)
+    late = percentile(late_ms, 99)
+    yield Figure(f"{what}: 99% of steps start within", "ms", late, value_max=20, note=note)
+    yield Figure(f"{what}: memory", "MB", megabytes, value_max=250)

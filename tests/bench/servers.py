@@ -1,0 +1,112 @@
+"""The real server and the bare one, as child processes that can be asked how they are doing.
+
+A child reads a word from each line of its input and answers in JSON. It stops when its input
+ends, so it never outlives the benchmark.
+"""
+
+import json
+import subprocess
+import sys
+import threading
+import time
+from array import array
+from collections import defaultdict
+
+import psutil
+
+from tests.reference import ROOT
+
+
+class Child:
+    def __init__(self, module, folder, *arguments):
+        self._log = folder / f"{module}.log"
+        with self._log.open("w") as log:
+            self._process = subprocess.Popen(
+                [sys.executable, "-m", f"tests.bench.{module}", *map(str, arguments)],
+                cwd=ROOT,
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                stderr=log,
+                text=True,
+            )
+        line = self._process.stdout.readline()
+        assert line.startswith("listening on 127.0.0.1:"), self._log.read_text()
+        self.port = int(line.rpartition(":")[2])
+
+    def ask(self, word):
+        print(word, file=self._process.stdin, flush=True)
+        return next(json.loads(line) for line in self._process.stdout if line[0] == "{")[word]
+
+    def megabytes(self):
+        # On Windows, a virtual environment's python is a launcher, with the real one as its child.
+        process = psutil.Process(self._process.pid)
+        return max(one.memory_info().rss for one in (process, *process.children())) / 1e6
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *exception):
+        try:
+            self._process.communicate(timeout=60)
+        finally:
+            self._process.kill()
+        assert "Traceback" not in self._log.read_text(), self._log.read_text()
+
+
+def real_server(folder):
+    return Child("servers", folder, "--port", 0, "--web-port", 0, "--data-dir", folder / "server")
+
+
+def answer(reactor, **questions):
+    """In a child: serve the parent's questions."""
+    questions["time"] = lambda: (time.monotonic(), time.process_time())
+
+    def reply(word):
+        print(json.dumps({word: questions[word]()}), flush=True)
+
+    def listen():
+        for line in sys.stdin:
+            reactor.callFromThread(reply, line.strip())
+        reactor.callFromThread(reactor.stop)
+
+    threading.Thread(target=listen, daemon=True).start()
+
+
+class Punctuality:
+    """Notes when each step of a match on the clock starts."""
+
+    def __init__(self):
+        self._steps = defaultdict(lambda: array("d"))
+
+    def watch(self):
+        from shared.pacing.clock import ClockMatch
+
+        next_entry, steps = ClockMatch._next_entry, self._steps
+
+        def noted(match, now):
+            steps[match].extend((now, time.monotonic()))
+            return next_entry(match, now)
+
+        ClockMatch._next_entry = noted
+
+    def lateness(self):
+        """Of every step, in seconds.
+
+        A match's steps are due 20 ms apart, on the earliest such grid that any of the server's
+        ticks kept to. So waiting behind other rooms counts, and lost time counts ever after.
+        """
+        late = []
+        for times in self._steps.values():
+            grid = min(tick_began - n / 50 for n, tick_began in enumerate(times[::2]))
+            late += (began - grid - n / 50 for n, began in enumerate(times[1::2]))
+        return late
+
+
+if __name__ == "__main__":
+    from twisted.internet import reactor
+
+    from lobby.main import main
+
+    punctuality = Punctuality()
+    answer(reactor, watch=punctuality.watch, lateness=punctuality.lateness)
+    main()
