@@ -88,7 +88,20 @@ class FileBrowser(Page):
         if key.name in ("BACKSPACE", "PAD_X") and self.focus is not self.field:
             self._up()
             return True
+        if key.ctrl and key.name == "V":
+            self._begin_path()
         return super().key_down(key)
+
+    def text(self, text: str) -> None:
+        """In the list a letter finds a name. Anything else that is typed is meant as a path."""
+        if text != " " and (self.focus is not self.list or text in "/\\~"):
+            self._begin_path()
+        super().text(text)
+
+    def _begin_path(self) -> None:
+        if self.focus is not self.field:
+            self.field.set("")
+            self.set_focus(self.field)
 
     def drop(self, path: Path) -> bool:
         self._open(path)

@@ -80,9 +80,9 @@ def test_the_file_picker_walks_folders_and_plays_a_file(user, tmp_path):
     (folder / "hello.bas").write_text(SPECTRUM_LISTING)
     user.app.settings.folder = str(tmp_path.parent)
     user.click("Open a file…")
-    user.click(str(tmp_path.parent))
-    user.press("LCTRL+A")
-    user.type(f'"{tmp_path}"')
+    user.wait_for(str(tmp_path.parent)[:20])
+    user.clipboard = f'"{tmp_path}"'
+    user.press("LCTRL+V")
     user.press("RETURN")
     user.click("games")
     user.click("aaa.jpg")
@@ -94,6 +94,17 @@ def test_the_file_picker_walks_folders_and_plays_a_file(user, tmp_path):
     user.press("RETURN")
     assert (playing(user).game.id, playing(user).title) == ("spectrum", "hello")
     assert Settings.load().folder == str(folder)
+
+
+def test_typing_a_path_in_the_file_picker_needs_no_click_first(user, tmp_path):
+    (tmp_path / "hello.bas").write_text(SPECTRUM_LISTING)
+    user.app.settings.folder = str(tmp_path)
+    user.click("Open a file…")
+    user.wait_for("hello.bas")
+    user.type((tmp_path / "hello.bas").as_posix().removeprefix(tmp_path.drive))
+    assert user.app.top.field.text.endswith("/hello.bas")
+    user.press("RETURN")
+    assert playing(user).title == "hello"
 
 
 def test_a_dropped_zip_asks_which_program_and_which_machine(user, tmp_path):
