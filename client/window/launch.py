@@ -3,10 +3,12 @@
 import signal
 from collections.abc import Callable
 from functools import partial
+from pathlib import Path
 
 from client.settings import Settings
 from client.window import match
 from client.window.app import App
+from client.window.archive.viewer import open_replay, show_replay
 from client.window.menus import offline
 from client.window.menus.settings import likely_name, name_prompt, report_damage
 from client.window.online.visit import Visit
@@ -43,6 +45,12 @@ def join(
 def run(recipe: Recipe, title: str = "") -> None:
     """Play offline, with bots in all seats but the first. Leaving the match closes the window."""
     open_window(lambda app: offline.play(app, recipe, title, bots=range(1, recipe.seats)))
+
+
+def replay(path: Path) -> None:
+    """A bad file is refused before a window opens. Leaving the replay closes the window."""
+    play = open_replay(path)
+    open_window(lambda app: show_replay(app, play))
 
 
 def open_window(start: Callable[[App], object]) -> None:

@@ -1,22 +1,27 @@
 """The first screen."""
 
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from client.window import look
 from client.window.app import App
+from client.window.archive.nearby import Nearby
+from client.window.archive.replays import ReplaysPage
 from client.window.canvas import Canvas
 from client.window.logo import Logo
 from client.window.menus.offline import OfflinePicker
 from client.window.menus.plan import is_machine
 from client.window.menus.previews import Preview
-from client.window.menus.settings import SettingsPage
+from client.window.menus.settings import SettingsPage, name_prompt
 from client.window.online.host import host
 from client.window.online.join import JoinPage
+from client.window.online.visit import Visit
 from client.window.page import Footer, sky
 from client.window.screen import MENU_KEYS, Screen
 from client.window.widgets import Button, Centre, Column, Label, Row, Spacer, Widget
 from shared import VERSION, catalogue
+from shared.wire.address import Address
 
 _SLIDE_S = 6.0
 
@@ -30,6 +35,10 @@ class Title(Screen):
         self._games = [game for game in catalogue.GAMES if not is_machine(game)]
         self._preview = Preview(app)
         self._slide, self._slide_at = 0, app.now
+        self._nearby = Nearby(app)
+
+    def watch(self) -> object:
+        return self._nearby.watch()
 
     def update(self, now: float) -> None:
         if self is not self.app.top:
@@ -43,14 +52,15 @@ class Title(Screen):
         entries: list[tuple[str, Callable[[], object], str]] = [
             ("Play offline", self._offline, "Alone, or against bots."),
             ("Host a server", lambda: host(app), "Start a server here, for friends to join."),
-            ("Join a server", lambda: app.push(JoinPage(app)), "Play or watch at a friend's."),
+            ("Join a server", self._join_page, "Play or watch at a friend's."),
             ("Open a file…", lambda: self._offline().browse(), "A VZ200 or Spectrum program."),
+            ("Replays", lambda: app.push(ReplaysPage(app)), "Watch a match again."),
             ("Settings", lambda: app.push(SettingsPage(app)), "Name, sound, picture and keys."),
             ("Quit", app.quit, ""),
         ]
         picture = self._preview.of(game).within(app.size[0] - 160, app.size[1] - 135)
         buttons = [Button(text, action, hint=hint).sized(grow=1) for text, action, hint in entries]
-        menu = Column(*buttons).sized(130, min(max(picture.height or 0, 122), 162))
+        menu = Column(*buttons).sized(130, min(max(picture.height or 0, 136), 176))
         caption = Row(
             Spacer(130), Label(game.title, look.DIM, "centre").sized(picture.width), gap=16
         )
@@ -61,8 +71,10 @@ class Title(Screen):
             Centre(Row(menu, picture, gap=16)),
             Centre(caption.sized(height=look.LINE)),
         )
-        version = Row(Label(f"Version {VERSION}", look.FAINT, "right").sized(grow=1), Spacer(2))
-        return Column(Centre(middle, down=0.6).sized(grow=1), version, Footer(self), gap=2)
+        nearby = self._nearby.buttons(self._join, app.size[0] - 80)
+        version = Label(f"Version {VERSION}", look.FAINT, "right").sized(grow=1)
+        foot = Row(Spacer(2), *nearby, version, Spacer(2)).sized(height=look.CONTROL)
+        return Column(Centre(middle, down=0.6).sized(grow=1), foot, Footer(self), gap=2)
 
     def draw(self, canvas: Canvas) -> None:
         canvas.dots[:] = sky(canvas.rect.w, canvas.rect.h)
@@ -73,6 +85,16 @@ class Title(Screen):
 
     def drop(self, path: Path) -> bool:
         return self._offline().drop(path)
+
+    def _join_page(self) -> None:
+        self.app.push(JoinPage(self.app, self._nearby))
+
+    def _join(self, address: Address) -> None:
+        visit = partial(Visit, self.app, address)
+        if name := self.app.settings.name:
+            visit(name)
+        else:
+            self.app.push(name_prompt(self.app, visit))
 
     def _offline(self) -> OfflinePicker:
         self.app.push(picker := OfflinePicker(self.app))

@@ -8,6 +8,7 @@ from msgspec import structs
 
 from client.play.offline import OfflinePlay
 from client.window.app import App
+from client.window.archive.viewer import holds_play, watch_replay
 from client.window.menus import own_screens, results
 from client.window.menus.picker import GamePicker
 from client.window.widgets import Button, Widget
@@ -75,6 +76,9 @@ class OfflinePicker(GamePicker):
     def drop(self, path: Path) -> bool:
         if path.suffix.lower() != ".zcr":
             return super().drop(path)
+        if holds_play(path):
+            watch_replay(self.app, path)
+            return True
         saved = OfflinePlay.load(path, self.app.now)
         self.app.close_above(self)
         _Sitting(self.app, saved)

@@ -2,6 +2,7 @@
 
 from client.window import lettering, look
 from client.window.app import App
+from client.window.archive.nearby import Nearby
 from client.window.menus.settings import likely_name, set_name
 from client.window.online.visit import Visit
 from client.window.page import Page
@@ -25,8 +26,10 @@ from shared.wire.text import NAME_MAX
 class JoinPage(Page):
     title = "Join a server"
 
-    def __init__(self, app: App) -> None:
+    def __init__(self, app: App, nearby: Nearby | None = None) -> None:
         super().__init__(app)
+        self.nearby = nearby or Nearby(app)
+        self.found = ListBox[Address](lambda address: self._join(str(address)))
         self.address = TextField(submit=self._join, placeholder="such as 192.168.1.20")
         self.address.hint = "HOST or HOST:PORT. Ctrl+V pastes."
         self.address.primary = True
@@ -41,6 +44,9 @@ class JoinPage(Page):
         self.recent = ListBox[str](self._join, empty="Servers that you join will be listed here.")
         self.problem = ""
 
+    def watch(self) -> object:
+        return self.nearby.watch()
+
     def body(self) -> Widget:
         join = Button("Join", lambda: self._join(self.address.text), primary=True)
         form = Panel(
@@ -51,8 +57,9 @@ class JoinPage(Page):
             else Paragraph("The host sees the address at the top of their lobby.", look.DIM),
         )
         recent = self.recent.show([Item(each, each, "join ▶") for each in self.app.settings.recent])
-        servers = Panel(recent.sized(grow=1), title="Recent servers")
-        return Column(form, servers.sized(grow=1), gap=5).sized(390)
+        servers = Panel(recent.sized(height=30, grow=1), title="Recent servers")
+        found = Panel(self.nearby.fill(self.found).sized(height=50, grow=1), title="Nearby")
+        return Column(form, found.sized(grow=3), servers.sized(grow=2), gap=5).sized(390)
 
     def _join(self, text: str) -> None:
         self.problem = ""

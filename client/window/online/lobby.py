@@ -1,11 +1,12 @@
 """A server's rooms, people and chat."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from client.window import look
+from client.window.archive.records import Leaderboards, PastMatches
 from client.window.dialogs import Dialog
 from client.window.online.invitation import Invitation
 from client.window.online.picker import RoomPicker
@@ -57,6 +58,12 @@ class Lobby(Page):
 
     def watch(self) -> int:
         return self.session.revision
+
+    def tools(self) -> Sequence[Widget]:
+        return [
+            Button("Leaders", lambda: self.app.push(Leaderboards(self.visit))),
+            Button("Past matches", lambda: self.app.push(PastMatches(self.visit))),
+        ]
 
     def body(self) -> Widget:
         session = self.session

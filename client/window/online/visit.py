@@ -47,6 +47,7 @@ class Visit:
         self.app, self.hosted, self._arrived = app, hosted, arrived
         self.session = Session(Channel(address, name, password, network.dial, app.now))
         self.lobby: Lobby | None = None
+        self.listeners: list[Callable[[Notice], object]] = []
         self._first_room, self._watch = room, watch
         self._question: Screen | None = None  # On the way in.
         self._room_page: RoomPage | None = None
@@ -130,6 +131,8 @@ class Visit:
             self._follow_match(now)
         for notice in notices:
             self._tell(notice)
+            for listener in self.listeners[:]:
+                listener(notice)
 
     # Getting in.
 
