@@ -21,7 +21,7 @@ from shared.wire.text import one_line
 HANDSHAKE_S = 10.0
 SILENCE_S = 8.0  # A server answers a ping every second, so this much silence is a dead link.
 RECONNECT_S = 120.0
-HEARTBEAT_S = 0.25
+HEARTBEAT_S = 0.25  # From a seat on the clock, whose keys a second of silence would release.
 MEASURE_S = 1.0
 
 _KNOWN_TAGS = {kind.__struct_config__.tag for kind in get_args(AnyReply)}
@@ -122,7 +122,7 @@ class Channel:
         self.close()
         self.failure = failure
 
-    def poll(self, now: float, tick: int | None) -> list[tuple[AnyReply, float]]:
+    def poll(self, now: float, tick: int | None, seated: bool) -> list[tuple[AnyReply, float]]:
         """The messages that have come, each with its time. `tick` goes into the heartbeat."""
         messages: list[tuple[AnyReply, float]] = []
         try:
@@ -138,12 +138,12 @@ class Channel:
         elif self.state == "reconnecting" and now >= self._retry_at:
             self._open(now)
         if self.state == "online":
-            self._beat(now, tick)
+            self._beat(now, tick, seated)
         return messages
 
-    def _beat(self, now: float, tick: int | None) -> None:
+    def _beat(self, now: float, tick: int | None, seated: bool) -> None:
         measuring = now - self._measured_at >= MEASURE_S
-        if measuring or (tick is not None and now - self._pinged_at >= HEARTBEAT_S):
+        if measuring or (seated and tick is not None and now - self._pinged_at >= HEARTBEAT_S):
             stamp = round(now * 1000) if measuring else None
             self.send(Ping(stamp, min(round(self.round_trip_s * 1000), 60_000), tick))
             self._pinged_at = now

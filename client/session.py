@@ -115,7 +115,8 @@ class Session:
     def poll(self, now: float) -> list[Notice]:
         """Take in what has arrived. Returns what the user should hear of."""
         tick = self.play.follower.confirmed if self.play and self.play.timeline.on_clock else None
-        for message, arrived in self.channel.poll(now, tick):
+        seated = bool(self.play and self.play.seats)
+        for message, arrived in self.channel.poll(now, tick, seated):
             try:
                 self._handle(message, arrived, now)
             except ZedcadeError as error:

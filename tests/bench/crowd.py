@@ -160,7 +160,7 @@ class Guest:
         return self.line
 
     def frame(self, now):
-        for message, arrived in self.channel.poll(now, self._tick):
+        for message, arrived in self.channel.poll(now, self._tick, self.seated):
             self._hear(message, arrived)
         assert self.channel.state in ("connecting", "online"), self.channel.failure
         party = self.party
