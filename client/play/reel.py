@@ -51,12 +51,7 @@ class Reel:
         self.last = max(self.last, log.upto)
 
     def _end(self, outcome: Outcome) -> None:
-        seats = range(len(self.names))
-        if (
-            len(outcome.scores) != len(seats)
-            or len(outcome.places) not in (0, len(seats))
-            or not set(outcome.winners) <= set(seats)
-        ):
+        if len(outcome.scores) != len(self.names):
             raise BadData("the replay is damaged: its outcome is not for its seats")
         self.outcome = outcome
 

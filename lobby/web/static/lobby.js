@@ -15,10 +15,12 @@ function roomRow(room) {
   const row = element(
     room.watchable ? "a" : "div",
     "room",
-    element("bdi", "title", room.name),
-    element("span", `state ${room.state}`, STATES[room.state] || room.state),
-    element("span", "game", element("bdi", "", room.title), room.mode === "race" && " race"),
-    element("span", "facts", facts.filter(Boolean).join(", ")),
+    element("span", "heading",
+      element("bdi", "title", room.name),
+      element("span", `state ${room.state}`, STATES[room.state] || room.state)),
+    element("span", "heading about",
+      element("span", "game", element("bdi", "", room.title), room.mode === "race" && " race"),
+      element("span", "facts", facts.filter(Boolean).join(", "))),
     element("span", "names", ...names),
   );
   if (room.watchable) row.href = `#room-${room.id}`;

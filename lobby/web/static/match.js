@@ -9,13 +9,13 @@ let match;
 
 // Where players share a picture, the game gives them colours, and others here would mislead.
 function seatRow({ name, score, place, presence, ready }, race) {
+  if (!name) return element("li", "free", "Free seat");
   const state = ready ? element("span", "ready", "✓ ready") : element("span", "note", score && score.note);
   const absent = presence && presence !== "here";
   return element(
     "li",
     "",
-    element("span", "who", place && element("span", "place", place),
-      !name ? element("span", "free", "Free seat") : race ? person(name) : element("bdi", "", name)),
+    element("span", "who", place && element("span", "place", place), race ? person(name) : element("bdi", "", name)),
     element("span", "points", score && score.points),
     state,
     element("span", absent ? `presence ${presence}` : "", absent && presence),

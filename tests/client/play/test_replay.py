@@ -162,7 +162,7 @@ def test_a_damaged_log_is_noticed_and_the_next_checkpoint_mends_it(make_replay):
     ("record", "why"),
     [
         (Log(2**39), "gap after step 10"),
-        (Ending(Outcome((5,), (Score(), Score()), "")), "not for its seats"),
+        (Ending(Outcome((2,), (Score(), Score(), Score()), "")), "not for its seats"),
         (Ending(Outcome((), (), "")), "not for its seats"),
     ],
 )

@@ -72,6 +72,19 @@ def test_the_bar_can_be_dragged_at_any_size(benches, size):
     assert settled(bench, play) == pytest.approx(play.reel.last / 2, abs=0.6)
 
 
+@pytest.mark.parametrize("size", [(800, 600), (1280, 720)])
+def test_the_controls_stay_in_sight_beside_eight_racers(benches, world, size):
+    owner, *_ = world.match("tally", 8, mode="race", length=30)
+    path = world.hub.archive.replay_path(world.table(owner).id)
+    world.run(1)
+    bench = benches(size=size, clock=lambda: 0.0)
+    bench.app.push(Title(bench.app))
+    viewing(bench, path)
+    for _ in "the grid", "one large":
+        assert all(bench.place_of(text)[1] < size[1] for text in ("Pause", "1x", "Leave"))
+        bench.press("TAB")
+
+
 def test_a_racers_screen_can_be_enlarged(bench):
     viewing(bench, stored("spacer"))
     race, larges = bench.app.top.race, []
