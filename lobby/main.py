@@ -1,6 +1,7 @@
 """The `zedcade-server` command."""
 
 import argparse
+import gc
 import ipaddress
 import logging
 import os
@@ -22,8 +23,8 @@ from lobby.archive.folder import Archive
 from lobby.certificate import fingerprint, load_certificate
 from lobby.config import DEFAULT_WEB_PORT, FILE_NAME, Config, read_config
 from lobby.hub import Hub
-from lobby.network import serve
-from lobby.table import Resources
+from lobby.network import connections_possible, serve
+from lobby.resources import Resources
 from lobby.web import serve_web
 from shared import VERSION
 from shared.command_line import Parser, run_command, whole_number
@@ -109,10 +110,15 @@ def _serve(config: Config, archive: Archive) -> None:
     library = Path(config.library or archive.folder / "library")
     host = _host(config.host)
     certificate = load_certificate(archive.folder)
-    hub = Hub(name, Resources(archive), password, config.limits, library)
+    limits = config.limits
+    if (possible := connections_possible(limits.connections)) < limits.connections:
+        log.info("this system allows the server %d connections", possible)
+        limits = structs.replace(limits, connections=possible)
+    hub = Hub(name, Resources(archive), password, limits, library)
     address = serve(reactor, hub, certificate, Address(host, config.port))
     web = _serve_web(reactor, hub, host, config)
     serve_admin(reactor, hub)
+    gc.freeze()  # Or every full collection would go through all the modules, and miss a tick.
     hub.recover(time.monotonic())
     if config.announce:
         announce(reactor, hub, fingerprint(certificate), address)
@@ -129,7 +135,7 @@ def _serve(config: Config, archive: Archive) -> None:
 def _run(typed: dict[str, Any]) -> None:
     config, folder = _configuration(typed)
     if "action" in typed:
-        print(administer(folder, config.limits, typed["action"], typed["argument"]))
+        print(administer(folder, typed["action"], typed["argument"]))
         return
     logging.basicConfig(
         level=config.log_level.upper(), format="%(asctime)s %(levelname)s %(message)s"
