@@ -25,6 +25,7 @@ BENCHMARKS = {
     "load-4": partial(load.load, 4),
     "load-32": partial(load.load, 32),
     "load-64": partial(load.load, 64),
+    "full": load.full,
     "memory": memory.memory,
 }
 

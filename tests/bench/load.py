@@ -14,6 +14,7 @@ from tests.bench.figures import Figure, percentile
 from tests.bench.servers import Child, real_server
 
 SECONDS = 30
+MATCHES_MAX = 190  # Short of the limits on rooms and connections.
 GAMES = ("percy", "spacer", "digger", "spectrum")
 
 
@@ -90,24 +91,41 @@ def _baseline(folder, script, lines, started, seconds):
         return _busy(server, crowd, seconds)
 
 
+def _lateness(what, server, parties):
+    late_ms = [1000 * late for late in server.ask("lateness")]
+    slowed = sum(party.slowed for party in parties)
+    note = f"worst {max(late_ms):.0f} ms; {slowed} slowed"
+    late = percentile(late_ms, 99)
+    return Figure(f"{what}: 99% of steps start within", "ms", late, value_max=20, note=note)
+
+
 def load(matches, folder, scale):
     seconds = SECONDS * scale
     with real_server(folder) as server, closing(Crowd(server.port)) as crowd:
         parties = _fill(crowd, matches, scale)
+        what = f"{sum(not party.refused for party in parties)} matches"
         lines = [guest.line for party in parties for guest in party.guests]
         server.ask("watch")
         crowd.recording, started = True, time.monotonic()
         busy = _busy(server, crowd, seconds)
         crowd.recording, megabytes = False, server.megabytes()
-        late_ms = [1000 * late for late in server.ask("lateness")]
+        lateness = _lateness(what, server, parties)
     script = _script(parties, lines, started, math.ceil(seconds / TICK_S))
     bare = _baseline(folder, script, lines, started, seconds)
 
-    what = f"{sum(not party.refused for party in parties)} matches"
-    note = f"{len(lines)} connections" + "; then full" * parties[-1].refused
-    yield Figure(f"{what}: processor", "% of a core", busy, bare, 1.5, note=note)
-    slowed = sum(party.slowed for party in parties)
-    note = f"worst {max(late_ms):.0f} ms" + f"; {slowed} slowed" * bool(slowed)
-    late = percentile(late_ms, 99)
-    yield Figure(f"{what}: 99% of steps start within", "ms", late, value_max=20, note=note)
+    note = f"{len(lines)} connections" + "; then full" * any(one.refused for one in parties)
+    yield Figure(f"{what}: share of a core", "%", busy, bare, 1.5, note=note)
+    yield lateness
     yield Figure(f"{what}: memory", "MB", megabytes, value_max=250)
+
+
+def full(folder, scale):
+    """Start matches until one is refused, and see whether the others still keep time."""
+    with real_server(folder) as server, closing(Crowd(server.port)) as crowd:
+        parties = _fill(crowd, MATCHES_MAX, scale)
+        server.ask("watch")
+        busy = _busy(server, crowd, SECONDS * scale)
+        state = "Full" if any(party.refused for party in parties) else "Not yet full"
+        what = f"{state} at {sum(party.playing for party in parties)} matches"
+        lateness = _lateness(what, server, parties)
+    yield lateness._replace(note=f"{lateness.note}; {busy:.0f}% of a core")

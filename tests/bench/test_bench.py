@@ -11,7 +11,7 @@ from tests.bench.figures import Figure, table
 from tests.shared.machines.vz200.rig import needs_z80
 
 
-@pytest.mark.parametrize("name", sorted(BENCHMARKS.keys() - {"load-32", "load-64"}))
+@pytest.mark.parametrize("name", sorted(BENCHMARKS.keys() - {"load-32", "load-64", "full"}))
 def test_a_benchmark_gives_figures(name, tmp_path):
     if name in ("vz", "spacer") and not processor.installed():
         pytest.skip("z80 is not installed")
