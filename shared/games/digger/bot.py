@@ -10,6 +10,7 @@ from shared.games.digger.survey import HORIZON, STAY, Survey
 PATIENCE_TICKS = 300  # With nothing left within reach, before it gives up a life.
 BOLD_TICKS = 400
 DESPAIR_TICKS = 1600
+READING_TICKS = 500  # That it leaves a starting screen up, for whoever shares it.
 THINK_TICKS = 4  # Between decisions while it stands still.
 
 
@@ -29,7 +30,7 @@ class Bot:
         cave = simulation.cave
         state, digger = cave.state, cave.state.diggers[seat]
         if state.phase is Phase.TITLE:
-            return keys.OTHER * (state.tick % 2)
+            return keys.OTHER * (len(state.diggers) == 1 or state.clock > READING_TICKS)
         if state.phase is not Phase.PLAY or not digger.alive:
             self._keys = self._stalled = self._stuck = self._shunned = 0
             return 0

@@ -35,11 +35,11 @@ def step(cave: Cave, digger: Digger, pressed: int) -> None:
 
 
 def line_up(cave: Cave) -> None:
-    """Stand the diggers at the level's start, side by side where there is room."""
-    start = cave.level.start
+    """Stand the diggers in the gaps round the level's start, side by side for choice."""
+    start, gaps = cave.level.start, grid.board(cave.state.tiles, bytes([GAP]))
     row = grid.board_of(range(start % grid.ROWS, grid.CELLS, grid.ROWS))
-    room = grid.rings(1 << start, row & grid.board(cave.state.tiles, bytes([GAP])))
-    spots = (cell for ring in room for cell in grid.members(ring))
+    room = (*grid.rings(1 << start, row & gaps), *grid.rings(1 << start, gaps))
+    spots = iter(dict.fromkeys(cell for ring in room for cell in grid.members(ring)))
     for digger in cave.state.diggers:
         cave.end_power(digger)
         _stand(digger, next(spots, start) if digger.playing else start)

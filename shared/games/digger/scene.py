@@ -132,7 +132,8 @@ def _digger(canvas: Canvas, cave: Cave, seat: int, own: bool) -> None:
     _sprite(canvas, digger, glyph, attribute, "@")
     if state.phase is Phase.READY or (digger.shield > 50 and not digger.away):
         tag = "↓" if len(state.diggers) == 1 else str(seat + 1)
-        _cell(canvas, digger.cell - 1, LETTERS[tag], colours(BLACK, ink) | (FLASH if own else 0))
+        cell = digger.cell + (1 if cave.diggers_in(digger.cell - 1) else -1)
+        _cell(canvas, cell, LETTERS[tag], colours(BLACK, ink) | (FLASH if own else 0))
 
 
 def _crumbs(canvas: Canvas, cave: Cave, seat: int) -> None:

@@ -3,10 +3,10 @@
 import pytest
 
 from shared.errors import BadData
-from shared.games.digger import level
+from shared.games.digger import level, looks
 from shared.games.digger.game import GAME
 from shared.games.digger.state import Phase
-from shared.simulation import BEGIN, Event
+from shared.simulation import BEGIN, Event, View
 from tests.shared.games.digger import record
 
 NUMBERS = range(1, 21)
@@ -50,6 +50,17 @@ def test_nothing_falls_or_kills_before_a_player_has_had_a_look(number):
         game.step([0] * 4)
     assert game.cave.state.tiles == game.cave.level.tiles
     assert [digger.lives for digger in game.cave.state.diggers] == [3] * 4
+
+
+@pytest.mark.parametrize("number", NUMBERS)
+def test_four_diggers_start_on_four_squares_and_all_can_be_seen(number):
+    game = GAME.create(GAME.recipe(seats=4, options={"level": number}))
+    game.step([0] * 4, [Event(BEGIN)])
+    canvas = game.canvas(View(0))
+    for seat, digger in enumerate(game.cave.state.diggers):
+        x, y = digger.pixel()
+        glyph, _ = looks.digger(seat, digger.heading)
+        assert (canvas.pixels[8 + y : 16 + y, x : x + 8] == glyph).all()
 
 
 def test_an_editors_habits_do_not_matter():

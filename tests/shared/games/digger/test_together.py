@@ -1,6 +1,7 @@
 """Several diggers in one cave."""
 
 from shared.games.digger import looks
+from shared.games.digger.game import GAME
 from shared.games.digger.state import Phase
 from shared.simulation import AWAY, BACK, LEFT
 from tests.shared.games.digger.caves import Pit
@@ -103,6 +104,15 @@ def test_each_sees_their_own_status_and_a_spectator_everyones():
     assert "←" in own[0] and own[0].endswith("000010")
     assert "→" in own[1] and own[1].endswith("000050")
     assert pit.canvas(None).rows()[22].split() == ["1♥3", "000010", "2♥3", "000050"]
+
+
+def test_a_bot_leaves_the_starting_screen_up_for_its_friend_but_not_for_ever():
+    game, bot = GAME.create(GAME.recipe(seats=2)), GAME.bot(0)
+    phases = []
+    for _ in range(550):
+        game.step([0, bot(game, 1)])
+        phases.append(game.cave.state.phase)
+    assert (phases[400], phases[-1]) == (Phase.TITLE, Phase.READY)
 
 
 def test_diggers_differ_in_shape_as_well_as_colour():
