@@ -15,23 +15,25 @@ from shared.machines.vz200.machine import VZ200
 from shared.machines.vz200.vzfile import VzFile
 from shared.picture import Picture
 from shared.programs import listing, vz_listing
-from shared.simulation import ClockSimulation, Event, Outcome, Recipe, Score, View
+from shared.simulation import BEGIN, ClockSimulation, Event, Outcome, Recipe, Score, View
 from shared.sound import Samples
 
 UP, DOWN, LEFT, RIGHT = DIRECTIONS = KEYS["Q"], KEYS["A"], KEYS["M"], KEYS[","]
 ROUNDS = 10
+READING_TICKS = 150  # For the title, where no countdown has shown it.
 
 # The bytes that the program shares with us, and the values of the round that are no round.
 TIMER, ROUND, TENS, HITS = range(29184, 29188)
 _TITLE, _OVER = 255, 254
 
 _RND_SEED = range(30890, 30893)
-_TITLE_TICKS_MAX = 500
+_START_UP_TICKS_MAX = 500
 
 _Keys = Annotated[int, Meta(ge=0, le=sum(DIRECTIONS))]
 
 
 class _Saved(Struct, array_like=True):
+    reading: Annotated[int, Meta(ge=0, le=READING_TICKS)]
     odd_tick: bool
     held: _Keys
     steering: _Keys
@@ -40,7 +42,6 @@ class _Saved(Struct, array_like=True):
 
 @cache
 def program() -> VzFile:
-
     text = resources.files(__package__).joinpath("spacer.bas").read_text("utf-8")
     return vz_listing.compose(listing.find(text)[0].lines, "SPACER")
 
@@ -49,11 +50,12 @@ class Spacer(ClockSimulation):
     def __init__(self, recipe: Recipe) -> None:
         self.seats = recipe.seats
         self.machine = VZ200(program())
+        self._reading = READING_TICKS
         self._odd_tick = False
         self._held = 0
         self._steering = 0
         # A match starts on the title, so that the countdown has a picture.
-        for _ in range(_TITLE_TICKS_MAX):
+        for _ in range(_START_UP_TICKS_MAX):
             if self.machine.memory[ROUND] == _TITLE:
                 break
             self.machine.step((0,))
@@ -67,6 +69,11 @@ class Spacer(ClockSimulation):
         memory = self.machine.memory
         if memory[ROUND] == _OVER:
             return
+        # No key cuts it short: racers start together, bots and all.
+        if self._reading and not any(event.kind == BEGIN for event in events):
+            self._reading -= 1
+            return
+        self._reading = 0
         # BASIC has no clock, and slows down while a key is held: it cannot time a round fairly.
         self._odd_tick = not self._odd_tick
         if self._odd_tick and memory[TIMER]:
@@ -81,12 +88,14 @@ class Spacer(ClockSimulation):
         self._held = held
 
     def snapshot(self) -> bytes:
-        return pack(_Saved(self._odd_tick, self._held, self._steering, self.machine.snapshot()))
+        machine = self.machine.snapshot()
+        return pack(_Saved(self._reading, self._odd_tick, self._held, self._steering, machine))
 
     def restore(self, snapshot: bytes) -> None:
         saved = unpack(snapshot, _Saved, "the SPACER snapshot")
         self.machine.restore(saved.machine)
-        self._odd_tick, self._held, self._steering = saved.odd_tick, saved.held, saved.steering
+        self._reading, self._odd_tick = saved.reading, saved.odd_tick
+        self._held, self._steering = saved.held, saved.steering
 
     def scores(self) -> Sequence[Score]:
         memory = self.machine.memory

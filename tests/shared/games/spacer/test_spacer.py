@@ -10,12 +10,15 @@ from shared.games.spacer.game import GAME
 from shared.games.spacer.simulation import DOWN, LEFT, RIGHT, ROUND, TIMER, UP
 from shared.machines.vz200.keyboard import CTRL, KEYS
 from shared.race import Race
+from shared.simulation import BEGIN, Event
 
 TICKS_MAX = 5000
 
 
 def start(seed=1, seats=1):
-    return GAME.create(GAME.recipe(mode="shared", seed=seed, seats=seats))
+    game = GAME.create(GAME.recipe(mode="shared", seed=seed, seats=seats))
+    game.step([0] * seats, [Event(BEGIN)])
+    return game
 
 
 def field(game):
@@ -78,9 +81,18 @@ def idle(game, seat):
 
 
 def test_the_countdown_has_a_title_to_show():
-    screen = start().report()["screen"]
+    screen = GAME.create(GAME.recipe()).report()["screen"]
     assert screen[0].split("░")[1:3] == ["score：", "０"]
     assert "cyberman" in screen[9]
+
+
+def test_with_no_countdown_the_title_stays_for_three_seconds_whatever_is_pressed():
+    game = GAME.create(GAME.recipe())
+    title = game.report()["screen"]
+    hold(game, RIGHT, 150)
+    assert game.report()["screen"] == title
+    hold(game, 0, 150)
+    assert game.machine.memory[ROUND] == 1
 
 
 def test_with_no_key_ten_transfers_cost_ten_lives():
