@@ -38,9 +38,9 @@ def main(arguments: list[str]) -> int:
         return subprocess.call([str(PYTHON), "-m", "pytest", "-n", "2", *arguments[1:]], cwd=ROOT)
     install("")
     if arguments[:1] == ["server"]:
-        command = [str(PYTHON), "-m", "lobby", *arguments[1:]]
+        command = [str(PYTHON), "-P", "-m", "lobby", *arguments[1:]]
     else:
-        command = [str(PYTHON), "-m", "client", *arguments]
+        command = [str(PYTHON), "-P", "-m", "client", *arguments]
     if os.name != "nt":
         os.execv(PYTHON, command)  # So that signals reach Zedcade itself.
     return subprocess.call(command)

@@ -20,12 +20,13 @@ from shared.wire.text import one_line
 
 HANDSHAKE_S = 10.0
 SILENCE_S = 8.0  # A server answers a ping every second, so this much silence is a dead link.
-RECONNECT_S = 120.0
+RECONNECT_S = 600.0  # Long enough for a host to reboot.
 HEARTBEAT_S = 0.25  # From a seat on the clock, whose keys a second of silence would release.
 MEASURE_S = 1.0
 
 _KNOWN_TAGS = {kind.__struct_config__.tag for kind in get_args(AnyReply)}
 _PASSING = {"shutdown", "timeout", "slow"}  # Goodbyes after which it is worth trying again.
+_CROWDED = {"full", "rate"}  # Likewise, for someone who was in before.
 
 
 @dataclass(frozen=True)
@@ -197,7 +198,9 @@ class Channel:
             case Pong():
                 self._round_trips.append(max(0.0, at - message.stamp / 1000))
                 self.round_trip_s = statistics.median(self._round_trips)
-            case Goodbye() if message.code in _PASSING:
+            case Goodbye() if message.code in _PASSING or (
+                message.code in _CROWDED and self._token
+            ):
                 self._lose(one_line(message.text), now)
             case Goodbye():
                 raise Refused(one_line(message.text), message.code)

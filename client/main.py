@@ -29,7 +29,7 @@ def _title(arguments: argparse.Namespace) -> None:
         launch.title()
     except launch.NoDisplay as error:
         print(f"zedcade: {error}. Hosting without a window; Ctrl-C stops.", file=sys.stderr)
-        command = [sys.executable, "-m", "lobby"]
+        command = [sys.executable, "-P", "-m", "lobby"]
         if os.name != "nt":
             os.execv(sys.executable, command)  # So that signals reach the server itself.
         sys.exit(subprocess.call(command))

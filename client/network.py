@@ -11,7 +11,12 @@ from functools import cache
 from typing import Any
 
 from twisted.internet import error, protocol, ssl
-from twisted.internet.endpoints import HostnameEndpoint, connectProtocol, wrapClientTLS
+from twisted.internet.endpoints import (
+    HostnameEndpoint,
+    TCP4ClientEndpoint,
+    connectProtocol,
+    wrapClientTLS,
+)
 from twisted.internet.interfaces import IHandshakeListener
 from twisted.logger import globalLogBeginner
 from twisted.python.failure import Failure
@@ -57,7 +62,11 @@ class _Wire(protocol.Protocol):
     def connectionMade(self) -> None:
         self.transport.setTcpNoDelay(True)
         _open_links.add(self._link)
-        if self._link.closing:
+        # A web server, for one, accepts and then waits. The channel would blame a firewall.
+        _reactor().callLater(0 if self._link.closing else HANDSHAKE_S - 2, self._give_up)
+
+    def _give_up(self) -> None:
+        if self._link in _open_links and (self._link.closing or not self.secured):
             self.transport.abortConnection()
 
     def handshakeCompleted(self) -> None:
@@ -74,7 +83,7 @@ class _Wire(protocol.Protocol):
         advice = (
             f"the connection to {address} was lost: check the network, and that the host is up"
             if self.secured
-            else f"{address} answers, but not as a Zedcade server: check the port"
+            else f"{address} answers, but not as a Zedcade server: check the port and firewall"
         )
         self._link.report(Closed(advice))
 
@@ -87,7 +96,9 @@ class _Link:
         _reactor().callFromThread(self._connect)
 
     def _connect(self) -> None:
-        plain: Any = HostnameEndpoint(_reactor(), *self.address, timeout=HANDSHAKE_S)
+        # HostnameEndpoint loses the zone of a link-local address. The other takes IPv6 as it is.
+        endpoint = TCP4ClientEndpoint if "%" in self.address.host else HostnameEndpoint
+        plain: Any = endpoint(_reactor(), *self.address, timeout=HANDSHAKE_S)
         # Any certificate passes here. The channel checks it before it says anything.
         options: Any = ssl.CertificateOptions()
         secure = wrapClientTLS(options, plain)

@@ -3,6 +3,7 @@
 from client.play.base import Draft, Play
 from shared.dice import Dice
 from shared.game import ClockBot, ClockGame, TurnGame
+from shared.pacing.clock import CATCH_UP_TICKS_MAX
 from shared.simulation import TurnSimulation
 
 THINKING_S = 0.8
@@ -22,9 +23,12 @@ class Pilot:
         if isinstance(game, TurnGame):
             self._give_orders(game, now)
         elif isinstance(game, ClockGame) and play.seats and play.tick != self._tick:
-            self._tick, seat = play.tick, play.seats[0]
+            ticks, self._tick, seat = play.tick - self._tick, play.tick, play.seats[0]
             self._bot = self._bot or game.bot(self._dice.roll(2**63))
-            play.press(seat, self._bot(play.simulation, 0 if play.race else seat))
+            # A bot keeps time by counting its calls, so a slow frame is made up for.
+            calls = range(min(max(ticks, 1), CATCH_UP_TICKS_MAX))
+            *_, bits = (self._bot(play.simulation, 0 if play.race else seat) for _ in calls)
+            play.press(seat, bits)
 
     def _give_orders(self, game: TurnGame, now: float) -> None:
         play, simulation = self.play, self.play.simulation

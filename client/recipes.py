@@ -55,8 +55,7 @@ def make_recipe(
         program = recognise(files.read(source), source.name, machine, member)
         for note in program.notes:
             print(f"zedcade: {note}", file=sys.stderr)
-        source, title = program.game, program.title
-        implied, content = dict(program.options), dict(program.content)
+        source, title, content = program.game, program.title, dict(program.content)
     elif source in BARE_MACHINES:
         source, implied["model"] = BARE_MACHINES[source]
     game = catalogue.find(source)

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from msgspec import Struct, structs
 
 from client.channel import Channel
-from client.play.online import OnlinePlay
+from client.play.online import REPAIR_RETRY_S, OnlinePlay
 from shared.errors import BadData, Refused, ZedcadeError
 from shared.simulation import SEATS_MAX
 from shared.timeline import Log, Timeline, playable
@@ -68,7 +68,8 @@ class Session:
         self._uploaded: float | None = None
         self._download: Transfer | None = None  # The room's files.
         self._loan: tuple[Lent, Transfer] | None = None
-        self._early_sync: Sync | None = None  # One that came before its files.
+        self._token = b""
+        self._resync_at: float | None = None  # When to ask, after a Sync came before its files.
 
     @property
     def owner(self) -> bool:
@@ -121,6 +122,11 @@ class Session:
                 self._handle(message, arrived, now)
             except ZedcadeError as error:
                 self.abandon(error)
+        if self._resync_at is not None and now >= self._resync_at and self.progress is None:
+            # The match has moved on meanwhile, so a new checkpoint beats catching up.
+            playing = self.room and self.room.state == "playing"
+            self._resync_at = now + REPAIR_RETRY_S if playing else None
+            self.send(Repair())
         if self.play and self.room:
             self.play.owner = self.owner
             self.play.round_trip_s = self.channel.round_trip_s
@@ -148,9 +154,9 @@ class Session:
                     self.play.receive(message, arrived)
                 return
             case Welcome():
-                if self.room and message.person != self.me:
+                if self.room and message.token != self._token:
                     self._notices.append(Refusal("", "removed", "your place in the room is gone"))
-                self.server, self.me = message.server, message.person
+                self.server, self.me, self._token = message.server, message.person, message.token
                 self.people, self.rooms = {}, {}
                 self._download = self._loan = self._uploaded = None
             case Directory():
@@ -164,8 +170,8 @@ class Session:
             case Chat():
                 self.chat.append(message)
                 self._notices.append(message)
-            case Refusal(request="k"):
-                if self.play and self.play.predictor:
+            case Refusal(request="k" | "repair"):
+                if message.request == "k" and self.play and self.play.predictor:
                     self.play.predictor.forget()
             case Refusal() | Library() | Boards() | Matches():
                 self._uploaded = None
@@ -196,7 +202,7 @@ class Session:
         if not (room and before and room.id == before.id):
             lobby_lines = [line for line in self.chat if not line.in_room]
             self.chat = deque(lobby_lines, CHAT_LINES_KEPT)
-            self._download = self._early_sync = None
+            self._download = self._resync_at = None
         if not (room and before and room.id == before.id) or room.state == "waiting":
             self._end_play()
         if room:
@@ -223,8 +229,9 @@ class Session:
             self.play.sync(sync, now)
             return
         self._end_play()
+        self._resync_at = None
         if self._download.wanted():
-            self._early_sync = sync
+            self._resync_at = now
             return
         playable(sync.recipe.game, sync.recipe.rules, sync.engine)
         if sync.files != self.room.setup.files:
@@ -250,10 +257,6 @@ class Session:
         assert self._download
         if fetch := self._download.wanted():
             self.send(fetch)
-        elif self._early_sync:
-            # The match has moved on meanwhile, so a new checkpoint beats catching up.
-            self._early_sync = None
-            self.send(Repair())
 
     def _borrow(self) -> None:
         assert self._loan

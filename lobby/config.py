@@ -47,7 +47,7 @@ def read_config(path: Path) -> Config:
     except msgspec.ValidationError as error:
         raise BadData(f"{path}: {_explained(str(error))}") from None
     folders = {
-        key: str(path.parent / Path(value).expanduser())
+        key: str(path.parent / files.typed_path(value))
         for key in ("data_dir", "library")
         if (value := getattr(config, key))
     }

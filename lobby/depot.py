@@ -72,10 +72,8 @@ class Depot:
             return
         content = {role: upload.transfer.whole[file] for role, file in upload.setup.files.items()}
         plan = _planned(upload.setup, content)
-        if content:
-            recipe = plan.recipe
-            trial = lane_recipe(recipe) if recipe.mode == "race" else recipe
-            catalogue.find(recipe.game).create(trial).close()
+        trial = lane_recipe(plan.recipe) if plan.recipe.mode == "race" else plan.recipe
+        catalogue.find(trial.game).create(trial).close()
         upload.then(plan, now)
 
     def lend(self, person: Person, name: str, data: bytes, file: File | None = None) -> None:

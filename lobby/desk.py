@@ -1,7 +1,7 @@
 """What each request does, once its sender has been let in."""
 
 import logging
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
 
@@ -10,8 +10,8 @@ from lobby.directory import Directory
 from lobby.door import Door, lock_for
 from lobby.limits import RATE_WINDOW_S, Effort, Limits, Rate
 from lobby.people import Person, tell
+from lobby.resources import Resources
 from lobby.room import Plan, Room
-from lobby.table import Resources
 from shared.errors import Refused
 from shared.pacing.clock import ClockMatch
 from shared.simulation import OWNER
@@ -43,8 +43,15 @@ def _payer(person: Person) -> str | int:
 
 class Desk:
     def __init__(
-        self, directory: Directory, door: Door, depot: Depot, resources: Resources, limits: Limits
+        self,
+        directory: Directory,
+        door: Door,
+        depot: Depot,
+        resources: Resources,
+        limits: Limits,
+        expel: Callable[[Person, str, str, float], None],
     ) -> None:
+        self._expel = expel
         self._directory, self._door, self._depot = directory, door, depot
         self._resources, self._limits = resources, limits
         # Chat is counted by player, so that neither a new connection nor a new name clears it.
@@ -110,7 +117,8 @@ class Desk:
                 lend = partial(self._lend_replay, person, match)
                 self._resources.archive.read_replay(match, person.player, lend)
             case asks.Sit(seat):
-                self._room(person).sit(person, seat, now)
+                with self._replacing_ghost(room := self._room(person), person, now):
+                    room.sit(person, seat, now)
             case asks.Stand(heir):
                 self._room(person).stand(person, heir, now)
             case asks.Ready(ready):
@@ -190,7 +198,7 @@ class Desk:
             raise Refused("you are in that room already")
         if person.player in room.banned:
             raise Refused("the owner of that room has removed you from it", "banned")
-        seat = None if join.watch else room.seat_awaiting(person)
+        seat = None if join.watch else room.seat_awaiting(person, now)
         if seat is None:
             assert person.peer
             self._door.check_password(
@@ -199,10 +207,17 @@ class Desk:
             seat = None if join.watch else room.open_seat()
             if seat is None and not room.watchable:
                 raise Refused("that room has no seat to take, and admits no spectators", "full")
-        ghost = None if seat is None else room.seats[seat].person
-        self._move(person, room, seat, now)
-        if ghost:
-            self.leave(ghost, now)
+        with self._replacing_ghost(room, person, now):
+            self._move(person, room, seat, now)
+
+    @contextmanager
+    def _replacing_ghost(self, room: Room, person: Person, now: float) -> Iterator[None]:
+        """If `person` takes the seat of their own dead window, that one is forgotten."""
+        before = [seat.person for seat in room.seats]
+        yield
+        seat = room.members[person]
+        if seat is not None and (ghost := before[seat]) and ghost is not person:
+            self._expel(ghost, "displaced", "you have taken your seat from another window", now)
 
     def _move(self, person: Person, room: Room, seat: int | None, now: float) -> None:
         self.leave(person, now)
@@ -216,7 +231,7 @@ class Desk:
         self._directory.note_person(person)
         if not room.members:
             del self._directory.rooms[room.id]
-            room.finish(None)
+            room.close()
 
     def _remove(self, room: Room, person_id: int, now: float) -> None:
         if person_id == room.owner.id:
@@ -233,7 +248,7 @@ class Desk:
 
     def _repair(self, person: Person, tick: int | None, now: float) -> None:
         room = self._room(person)
-        if tick is not None:
+        if tick is not None and room.state != "waiting":
             self.repairs += 1
             log.warning(
                 "room %d: %r differs from the server at step %d", room.id, person.name, tick

@@ -34,7 +34,7 @@ class Directory:
 
     def everything(self) -> replies.Directory:
         people = [person.record() for person in self.people.values() if person.name]
-        return replies.Directory(people, [room.record() for room in self.rooms.values()])
+        return replies.Directory(people, [room.listing() for room in self.rooms.values()])
 
     def publish(self, now: float) -> None:
         people, rooms = self._people_changed, self._rooms_changed
@@ -42,7 +42,7 @@ class Directory:
             return
         news = replies.Directory(
             [self.people[key].record() for key in sorted(people & self.people.keys())],
-            [self.rooms[key].record() for key in sorted(rooms & self.rooms.keys())],
+            [self.rooms[key].listing() for key in sorted(rooms & self.rooms.keys())],
             sorted(people - self.people.keys()),
             sorted(rooms - self.rooms.keys()),
         )

@@ -52,10 +52,10 @@ class Door:
             return
         if not given:
             raise Refused(f"{what} needs a password", "password")
-        if self._wrong_passwords.spent(address, now):
+        if self._wrong_passwords.spent((address, lock), now):
             raise Refused("too many wrong passwords: wait a minute", "rate")
         if not hmac.compare_digest(lock_for(given), lock):
-            self._wrong_passwords.allow(address, now)
+            self._wrong_passwords.allow((address, lock), now)
             raise Refused(f"that is not the password of {what}", "password")
 
     def check_entry(self, address: str, password: str, now: float) -> None:

@@ -13,8 +13,8 @@ from lobby.library import Library
 from lobby.limits import Limits, Rate
 from lobby.people import Peer, Person, tell
 from lobby.recovery import keep, recover
+from lobby.resources import Resources
 from lobby.room import Room
-from lobby.table import Resources
 from shared import VERSION
 from shared.codec import unpack
 from shared.errors import BadData, Refused, ZedcadeError
@@ -27,9 +27,6 @@ log = logging.getLogger(__name__)
 
 SWEEP_EVERY_S = 0.5
 UNREAD_TICKS_MAX = 20 * TICKS_PER_SECOND
-BUSY_MAX = 0.75  # Of a processor. Above this, the costliest matches are slowed.
-BUSY_WEIGHT = 0.2  # Of one sweep in the average, so that a moment's rush refuses nobody.
-SHARE_MIN, SHARE_MAX = 0.01, 0.5
 
 
 class Hub:
@@ -50,13 +47,15 @@ class Hub:
         self._resources = resources
         self.door = Door(self.directory, self.archive, limits, password)
         self._depot = Depot(self.directory, Library(library), limits)
-        self.desk = Desk(self.directory, self.door, self._depot, self._resources, limits)
+        self.desk = Desk(
+            self.directory, self.door, self._depot, self._resources, limits, self.expel
+        )
         self._message_rate = Rate(limits.messages)
         self._swept_at = float("-inf")
-        self._worked_s = self._resources.budget.stopwatch()
 
     def recover(self, now: float) -> None:
         recover(self.directory, self._resources, now)
+        self.archive.settle()
 
     def announce(self, text: str) -> None:
         tell((person for person in self.directory.people.values() if person.name), Chat("", text))
@@ -174,10 +173,11 @@ class Hub:
         if warning := self.archive.advance(now):
             self.announce(warning)
         self._resources.budget.new_tick()
-        for room in list(self.directory.rooms.values()):
+        # Whoever has used least goes first, so that it is the costliest who find no time left.
+        for room in sorted(self.directory.rooms.values(), key=_load):
             self._guard(room, partial(room.advance, now))
         if now - self._swept_at >= SWEEP_EVERY_S:
-            self._share_processor(now - self._swept_at)
+            self._resources.review(now - self._swept_at)
             self._swept_at = now
             self._sweep(now)
         self.directory.publish(now)
@@ -192,15 +192,6 @@ class Hub:
             log.exception("room %d: its match failed", room.id)
             room.say("The match has stopped because of a fault: the server's log has the details")
             room.finish(None)
-
-    def _share_processor(self, elapsed_s: float) -> None:
-        """Lower every match's share while the server is too busy; only the costly ones feel it."""
-        resources = self._resources
-        before, self._worked_s = self._worked_s, resources.budget.stopwatch()
-        busy = (self._worked_s - before) / elapsed_s
-        resources.busy += (busy - resources.busy) * BUSY_WEIGHT
-        resources.budget.share *= 0.7 if busy > BUSY_MAX else 1.1
-        resources.budget.share = min(max(resources.budget.share, SHARE_MIN), SHARE_MAX)
 
     def _sweep(self, now: float) -> None:
         limits = self.limits
@@ -223,6 +214,10 @@ class Hub:
         for room in self.directory.rooms.values():
             if room.table:
                 room.table.journal.flush()
+
+
+def _load(room: Room) -> float:
+    return room.table.match.load if room.table else 0.0
 
 
 def _code(error: ZedcadeError) -> str:

@@ -3,6 +3,7 @@
 import errno
 import logging
 import socket
+import sys
 import time
 from typing import Any
 
@@ -14,7 +15,7 @@ from twisted.python.failure import Failure
 from zope.interface import implementer
 
 from lobby.hub import Hub
-from shared.errors import Refused, ZedcadeError
+from shared.errors import Refused, ZedcadeError, cause
 from shared.simulation import TICKS_PER_SECOND
 from shared.wire.address import Address
 
@@ -23,6 +24,7 @@ log = logging.getLogger(__name__)
 UNSENT_BYTES_MAX = 2 * 1024 * 1024
 CLOSE_S = 2.0
 BACKLOG = 512
+FILES_SPARE = 300  # For browsers, the database and replays.
 
 
 @implementer(IPushProducer)
@@ -82,6 +84,23 @@ class _Connection(protocol.Protocol):
         pass
 
 
+def connections_possible(wanted: int) -> int:
+    """Raise the limit on open files as far as that takes, and say how many fit."""
+    if sys.platform == "win32":
+        return min(wanted, 512 - FILES_SPARE // 2)  # All that select() can watch.
+    import resource
+
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    needed = wanted + FILES_SPARE
+    if sys.platform != "linux":
+        needed = min(needed, 1024)  # Likewise.
+    if hard != resource.RLIM_INFINITY:
+        needed = min(needed, hard)
+    if soft != resource.RLIM_INFINITY and soft < needed:
+        resource.setrlimit(resource.RLIMIT_NOFILE, (needed, hard))
+    return max(needed - FILES_SPARE, min(wanted, needed // 2))
+
+
 class _Port(tcp.Port):
     def createInternetSocket(self) -> socket.socket:
         opened: socket.socket = super().createInternetSocket()  # type: ignore[no-untyped-call]
@@ -102,10 +121,8 @@ def listen(reactor: Any, host: str, port: int, factory: Any) -> Address:
         if getattr(error, "errno", None) == errno.EADDRINUSE:
             raise Refused(
                 f"port {port} is in use, perhaps by another Zedcade server: choose another port",
-                "in-use",
             ) from None
-        cause = getattr(error, "strerror", error)
-        raise ZedcadeError(f"cannot listen on {Address(host, port)}: {cause}") from None
+        raise ZedcadeError(f"cannot listen on {Address(host, port)}: {cause(error)}") from None
     return Address(host, listener.getHost().port)
 
 

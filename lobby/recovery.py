@@ -7,9 +7,10 @@ from msgspec import Struct, structs
 
 from lobby.directory import Directory
 from lobby.people import Person
+from lobby.resources import Resources
 from lobby.room import Plan, Room
 from lobby.seats import Seat
-from lobby.table import Resources, Table
+from lobby.table import Table
 from shared.codec import pack, unpack
 from shared.errors import ZedcadeError
 from shared.replay import Replay
@@ -46,6 +47,7 @@ class _Room(Struct):
     banned: list[str]
     fast: bool
     paused: bool
+    credits: dict[int, tuple[str, str]]
 
 
 def keep(room: Room, resources: Resources) -> None:
@@ -57,13 +59,14 @@ def keep(room: Room, resources: Resources) -> None:
         room.name,
         room.lock,
         room.watchable,
-        room.owner.id,
+        (room.absent_owner or room.owner).id,
         [_Member(one.id, one.name, one.player, one.token) for one in room.members],
         [_Seat(s.person.id if s.person else None, s.bot, s.name, s.player) for s in room.seats],
         room.plan.recipe.seats,
         sorted(room.banned),
         room.fast,
         room.paused,
+        room.credits,
     )
     resources.archive.keep_room(room.table.id, pack(saved))
 
@@ -114,7 +117,7 @@ def _revive(
     )
     room.members, room.banned = dict.fromkeys(people.values()), set(saved.banned)
     room.visitors = {person.id: person.player for person in people.values()}
-    room.fast, room.paused = saved.fast, saved.paused
+    room.fast, room.paused, room.credits = saved.fast, saved.paused, saved.credits
     seats = [Seat(people.get(s.person or 0), s.bot, False, s.name, s.player) for s in saved.seats]
     table.restore_orders(archive.store.orders(match))
     room.go_on(table, seats, now)

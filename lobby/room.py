@@ -9,10 +9,11 @@ from msgspec import structs
 
 from lobby.archive.store import Result
 from lobby.people import Person, tell
+from lobby.resources import Resources
 from lobby.seats import Seat, names_at, resized, seat_for
-from lobby.table import Resources, Table
+from lobby.table import Table
 from shared import catalogue
-from shared.errors import Refused
+from shared.errors import Refused, ZedcadeError
 from shared.game import ClockGame
 from shared.replay import Header
 from shared.simulation import Outcome, Recipe
@@ -23,6 +24,7 @@ from shared.wire.replies import Chat, Inside
 log = logging.getLogger(__name__)
 
 VISITORS_KEPT = 200
+DEPUTY_AFTER_S = 10.0
 
 
 @dataclass(frozen=True)
@@ -47,6 +49,7 @@ class Room:
         watchable: bool = True,
     ) -> None:
         self.id, self.name, self.plan, self.owner = room_id, name, plan, owner
+        self.absent_owner: Person | None = None  # Whom `owner` stands in for, after a drop.
         self.lock, self.watchable = lock, watchable  # The lock is a hash of its password.
         self.seats = resized([], plan.recipe.seats)
         self.members: dict[Person, int | None] = {}  # With their seats, longest here first.
@@ -54,6 +57,8 @@ class Room:
         self.table: Table | None = None
         self.banned: set[str] = set()  # Players.
         self.visitors: dict[int, str] = {}  # Recent members' players, to ban one who has left.
+        # A seat's result counts for whoever sat there first: their name and player.
+        self.credits: dict[int, tuple[str, str]] = {}
         self.fast = self.paused = False
         self._resources = resources
         self._on_change = on_change
@@ -85,6 +90,16 @@ class Room:
             self._played_by,
         )
 
+    @property
+    def private(self) -> bool:
+        return bool(self.lock) or not self.watchable
+
+    def listing(self) -> records.Room:
+        """For outsiders. A file's hash is as good as the file, so a private room shows none."""
+        record = self.record()
+        hidden = structs.replace(record.setup, files={})
+        return structs.replace(record, setup=hidden) if self.private else record
+
     def _changed(self) -> None:
         seated = {seat.person: number for number, seat in enumerate(self.seats)}
         self.members = {person: seated.get(person) for person in self.members}
@@ -94,8 +109,8 @@ class Room:
     def say(self, text: str) -> None:
         tell(self.members, Chat("", text, in_room=True))
 
-    def seat_awaiting(self, person: Person) -> int | None:
-        return next((n for n, seat in enumerate(self.seats) if seat.awaits(person)), None)
+    def seat_awaiting(self, person: Person, now: float) -> int | None:
+        return next((n for n, seat in enumerate(self.seats) if seat.awaits(person, now)), None)
 
     def open_seat(self) -> int | None:
         free = (n for n, seat in enumerate(self.seats) if seat.holder == "free")
@@ -108,10 +123,14 @@ class Room:
         if len(self.visitors) > VISITORS_KEPT:
             del self.visitors[next(iter(self.visitors))]
         if seat is not None:
-            if self.seats[seat].person is self.owner:
-                self.owner = person
-            self._put(seat, seat_for(person), now)
+            self._take(seat, person, now)
         self._reseated([person], now)
+
+    def _take(self, number: int, person: Person, now: float) -> None:
+        """Whoever still has the seat is this person's earlier self."""
+        if (ghost := self.seats[number].person) and ghost in (self.owner, self.absent_owner):
+            self.owner, self.absent_owner = person, None
+        self._put(number, seat_for(person), now)
 
     def _reseated(self, moved: list[Person], now: float) -> None:
         self._changed()
@@ -125,14 +144,29 @@ class Room:
         person.send(Inside(None, reason))
         if number is not None:
             self._vacate(number, now)
+        if person is self.absent_owner:
+            self.absent_owner = None
         if person is self.owner and self.members:
-            self.owner = max(self.members, key=lambda member: bool(member.peer))
-            self._rematch = False
-            self.say(f"{self.owner.name} now owns the room")
+            self._pass_to(max(self.members, key=lambda member: bool(member.peer)))
         self._changed()
+
+    def _pass_to(self, owner: Person) -> None:
+        self.owner, self._rematch = owner, False
+        if owner is self.absent_owner:
+            self.absent_owner = None
+        self.say(f"{owner.name} now owns the room")
+
+    def _find_deputy(self) -> None:
+        """So that a dropped owner does not hold everyone up. They get the room back."""
+        if deputy := next((member for member in self.members if member.peer), None):
+            self.absent_owner = self.absent_owner or self.owner
+            self._pass_to(deputy)
+            self._changed()
 
     def link_changed(self, person: Person, now: float) -> None:
         """A member's connection has dropped, or has come back."""
+        if person is self.absent_owner and person.peer:
+            self._pass_to(person)
         if (number := self.members[person]) is not None:
             self._put(number, self.seats[number], now)
         self._changed()
@@ -148,10 +182,13 @@ class Room:
         self.seats[number] = seat
         if self.table:
             self.table.match.hold(number, seat.holder, now)
+            if seat.holder != "free":
+                self.credits.setdefault(number, (seat.name, seat.player))
 
-    def _vacate(self, number: int, now: float) -> None:
+    def _vacate(self, number: int, now: float, bot: bool = False) -> None:
         was = self.seats[number]
-        self._put(number, Seat(name=was.name, player=was.player) if self.table else Seat(), now)
+        kept = Seat(bot=bot, name=was.name, player=was.player)
+        self._put(number, kept if self.table else Seat(bot=bot), now)
 
     def _seat(self, number: int) -> Seat:
         if not 0 <= number < len(self.seats):
@@ -167,9 +204,10 @@ class Room:
         if own == number:
             self._put(number, seat, now)
             return
-        if seat.person:
+        returning = seat.awaits(person, now)
+        if seat.person and not returning:
             raise Refused(f"{seat.name} has that seat")
-        if self.table and not seat.awaits(person):
+        if self.table and not returning:
             timeline = self.table.timeline
             if own is not None or timeline.recipe.mode == "race":
                 self._between_matches("change seats" if own is not None else "join a race")
@@ -177,7 +215,7 @@ class Room:
                 raise Refused(f"that seat is kept for {seat.name}")
         if own is not None:
             self._vacate(own, now)
-        self._put(number, seat_for(person), now)
+        self._take(number, person, now)
         self._reseated([person], now)
 
     def stand(self, person: Person, heir_id: int | None, now: float) -> None:
@@ -194,13 +232,15 @@ class Room:
                 raise Refused("a seat can only be handed to a spectator in this room")
             if self.plan.recipe.mode == "race":
                 self._between_matches("hand over a race")
+            if self.table:
+                self.table.drop_order(number)
             self._put(number, seat_for(heir), now)
         self._reseated([person, heir] if heir else [person], now)
 
     def set_bot(self, number: int, bot: bool, now: float) -> None:
         if (seat := self._seat(number)).person:
             raise Refused(f"{seat.name} has that seat")
-        self._put(number, Seat(bot=bot), now)
+        self._vacate(number, now, bot)
         self._changed()
 
     def set_ready(self, person: Person, ready: bool) -> None:
@@ -256,6 +296,7 @@ class Room:
             raise Refused(f"not everyone is ready: waiting for {', '.join(waiting)}")
         resources, plan = self._resources, self.plan
         resources.check_not_full()
+        resources.archive.check_room_for(plan.recipe)
         timeline = Timeline(
             structs.replace(plan.recipe, seats=len(seats), seed=resources.entropy())
         )
@@ -263,7 +304,7 @@ class Room:
         header = Header(timeline.recipe, timeline.game.engine, plan.title, names_at(seats), bots)
         match = f"{resources.entropy():016x}"
         journal = resources.archive.journal(match, header, timeline)
-        self.fast, self.paused = fast, False
+        self.fast, self.paused, self.credits = fast, False, {}
         log.info("room %d: match %s of %s starts", self.id, match, timeline.game.id)
         self._play(Table(match, timeline, plan.files, journal, resources, fast, now), seats, now)
 
@@ -291,17 +332,24 @@ class Room:
         self._on_change(self)
 
     def advance(self, now: float) -> None:
+        if not self.owner.peer and now - self.owner.dropped_at > DEPUTY_AFTER_S:
+            self._find_deputy()
         if self.table:
             if self._gathering and all(seat.holder != "dropped" for seat in self.seats):
                 self.pause(self.paused, now)
             self.table.advance(self.members, now)
             if self.table.over:
-                self.finish(self.table.timeline.outcome())
+                self.finish(self.table.outcome())
         elif self._rematch and not self._not_ready():
             try:
                 self.start(self.fast, now)
-            except Refused as refusal:
-                self.say(str(refusal))
+            except ZedcadeError as error:
+                self.say(str(error))
+
+    def close(self) -> None:
+        """The last member has gone, perhaps during the last animation of a finished match."""
+        self.finish(self.table.outcome() if self.table else None)
+        self._clear_last_table()
 
     def finish(self, outcome: Outcome | None) -> None:
         """End the match. Without an outcome it was broken off."""
@@ -334,7 +382,8 @@ class Room:
             outcome,
             table.timeline.cut_short,
         )
-        return Result(summary, [seat.player for seat in self.seats], bool(self.lock))
+        credits = [self.credits.get(seat, ("", "")) for seat in range(len(self.seats))]
+        return Result(summary, credits, self.private)
 
     def _clear_last_table(self) -> None:
         table, self._last_table = self._last_table, None

@@ -6,6 +6,8 @@ from lobby.people import Person
 from shared.pacing.match import Holder
 from shared.wire.records import Place
 
+GONE_AFTER_S = 3.0  # A live client is heard every second; a dead link can take 15 to close.
+
 
 @dataclass(eq=False)
 class Seat:
@@ -22,10 +24,11 @@ class Seat:
             return "person" if self.person.peer else "dropped"
         return "bot" if self.bot else "free"
 
-    def awaits(self, person: Person) -> bool:
+    def awaits(self, person: Person, now: float) -> bool:
         """Whether `person` is the one who dropped out of this seat or left it, come back anew."""
-        same = (self.player, self.name) == (person.player, person.name)
-        return same and self.holder in ("dropped", "free")
+        link = self.person and self.person.peer
+        gone = not link or now - link.heard_at > GONE_AFTER_S
+        return gone and (self.player, self.name) == (person.player, person.name)
 
     def record(self, number: int) -> Place:
         name = f"Bot {number + 1}" if self.bot else self.name

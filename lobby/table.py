@@ -1,21 +1,18 @@
 """A running match and its audience: who is sent which part of the log, and when."""
 
-import time
 from collections.abc import Mapping
-from dataclasses import dataclass, field
 from functools import partial
 
 from msgspec import structs
 
-from lobby.archive.folder import Archive
 from lobby.archive.journal import Journal
 from lobby.people import Person, tell
+from lobby.resources import Resources
 from shared.errors import Refused
-from shared.pacing.budget import Budget
 from shared.pacing.clock import ClockMatch
 from shared.pacing.feed import Feed
-from shared.pacing.match import Entropy, fresh_entropy
 from shared.pacing.turns import TurnMatch
+from shared.simulation import Outcome
 from shared.timeline import Checkpoint, Entry, Timeline
 from shared.wire.records import File, Presence
 from shared.wire.replies import Accepted, Status, Sync
@@ -24,25 +21,8 @@ from shared.wire.requests import Order
 PINGS_EVERY_S = 2.0
 LAGGING_MS = 200
 LAGGING_TICKS = 25
-FULL = 0.6  # Of a processor. Short of the load at which running matches are slowed.
 
 Audience = Mapping[Person, int | None]  # Everyone in the room, with their seat if they have one.
-
-
-@dataclass
-class Resources:
-    """What every match draws on."""
-
-    archive: Archive
-    entropy: Entropy = fresh_entropy
-    budget: Budget = field(default_factory=lambda: Budget(time.thread_time))
-    busy: float = 0.0  # How much of a processor the whole server has used of late.
-
-    def check_not_full(self) -> None:
-        if self.busy > FULL:
-            raise Refused(
-                "the server is too busy for another match: try again when one has ended", "full"
-            )
 
 
 class Table:
@@ -80,6 +60,12 @@ class Table:
             raise Refused("this game takes keys, not orders")
         held = self.match.order(order.tick, order.seat, order.draft, order.sealed)
         self._resources.archive.keep_order(self.id, held, partial(person.send, held))
+
+    def drop_order(self, seat: int) -> None:
+        """Before a seat goes to someone who must not see what was entered at it."""
+        if isinstance(self.match, TurnMatch) and self.match.accepted(seat):
+            blank = self.match.order(self.timeline.tick + 1, seat, b"", False)
+            self._resources.archive.keep_order(self.id, blank, lambda: None)
 
     def restore_orders(self, orders: list[Accepted]) -> None:
         for order in orders:
@@ -129,20 +115,26 @@ class Table:
         """False while the timeline holds a step, or part of one, that nobody may see yet."""
         return not (self._unrevealed or self.match.mid_step)
 
+    def outcome(self) -> Outcome | None:
+        return None if self.match.mid_step else self.timeline.outcome()
+
     @property
     def over(self) -> bool:
         return self.match.phase == "over" and self.revealed
 
     def _reveal(self, entries: list[Entry], audience: Audience, now: float) -> None:
         tick, halted = self.timeline.tick, self.match.phase != "running"
+        late, self._unsynced = self._unsynced, {}
+        following = (
+            {one: seat for one, seat in audience.items() if one not in late} if late else audience
+        )
         for feed, seated in (self._to_players, True), (self._to_spectators, False):
             if log := feed.take(tick, entries, flush=halted):
-                tell((one for one, seat in audience.items() if (seat is not None) == seated), log)
+                tell((one for one, seat in following.items() if (seat is not None) == seated), log)
         status = self._status(audience, now)
         if self._is_news(status) or now - self._told_at >= PINGS_EVERY_S:
             self._told, self._told_at = status, now
-            tell(audience, status)
-        late, self._unsynced = self._unsynced, {}
+            tell(following, status)
         for person in late:
             if person in audience:
                 self.sync(person, audience, now)

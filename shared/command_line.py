@@ -6,7 +6,7 @@ import sys
 from collections.abc import Callable
 from typing import NoReturn
 
-from shared.errors import ZedcadeError
+from shared.errors import ZedcadeError, cause
 from shared.wire.text import one_line
 
 
@@ -38,8 +38,11 @@ def run_command(program: str, body: Callable[[], None]) -> int:
         return 1
     except KeyboardInterrupt:
         return 130
-    except BrokenPipeError:
-        # The reader has all it wants. Python would try the pipe again on its way out.
+    except OSError as error:
+        if not isinstance(error, BrokenPipeError):  # Then the reader has all that it wants.
+            where = f"{error.filename}: " if error.filename else ""
+            print(f"{program}: {one_line(where + cause(error))}", file=sys.stderr)
+        # Python would try the output again on its way out.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 1
     return 0

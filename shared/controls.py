@@ -8,8 +8,6 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-INPUT_BITS = 63
-
 
 class Stick(NamedTuple):
     """The input bits that the arrows and fire hold down."""

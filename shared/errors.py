@@ -1,6 +1,11 @@
 """Failures that are somebody else's doing. Their text is shown to a person as it is."""
 
 
+def cause(error: BaseException) -> str:
+    """A system's or library's complaint, without its number or path."""
+    return str(getattr(error, "strerror", None) or error)
+
+
 class ZedcadeError(Exception):
     """One line that names the cause and, where it can, what to do."""
 

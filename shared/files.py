@@ -7,7 +7,7 @@ from pathlib import Path
 
 import platformdirs
 
-from shared.errors import BadData, ZedcadeError
+from shared.errors import BadData, ZedcadeError, cause
 
 PROGRAM_BYTES_MAX = 8 * 1024 * 1024
 
@@ -20,9 +20,14 @@ def data_folder() -> Path:
     return _home() or platformdirs.user_data_path("zedcade", appauthor=False)
 
 
+def typed_path(text: str) -> Path:
+    # Path.expanduser raises for a user who does not exist.
+    return Path(os.path.expanduser(text))  # noqa: PTH111
+
+
 def _home() -> Path | None:
     home = os.environ.get("ZEDCADE_HOME")
-    return Path(home).expanduser() if home else None
+    return typed_path(home) if home else None
 
 
 def read(path: Path, limit: int = PROGRAM_BYTES_MAX) -> bytes:
@@ -30,7 +35,7 @@ def read(path: Path, limit: int = PROGRAM_BYTES_MAX) -> bytes:
         with path.open("rb") as file:
             data = file.read(limit + 1)
     except (OSError, ValueError) as error:
-        raise ZedcadeError(f"cannot read {path}: {_cause(error)}") from None
+        raise ZedcadeError(f"cannot read {path}: {cause(error).lower()}") from None
     if len(data) > limit:
         raise BadData(f"{path.name} is larger than the limit of {limit:,} bytes")
     return data
@@ -53,11 +58,7 @@ def write(path: Path, data: bytes, private: bool = False) -> None:
         finally:
             draft.unlink(missing_ok=True)
     except (OSError, ValueError) as error:
-        raise ZedcadeError(f"cannot write {path}: {_cause(error)}") from None
-
-
-def _cause(error: Exception) -> str:
-    return (getattr(error, "strerror", None) or str(error)).lower()
+        raise ZedcadeError(f"cannot write {path}: {cause(error).lower()}") from None
 
 
 def text_encoding(data: bytes) -> str:

@@ -90,8 +90,17 @@ class Replay:
             raise BadData(
                 f"{path.name} is in format {found}, and this Zedcade reads up to {FORMAT}: upgrade"
             )
-        # A power cut can also leave zeros, which read as empty records.
+        # A power cut can also leave zeros, from the middle of a record on.
         first, *rest = list(takewhile(bool, Frames(2**32).feed(data[6:]))) or [b""]
         header = unpack(first, Header, f"the start of {path.name}")
-        size = 6 + sum(4 + len(body) for body in (first, *rest))
-        return cls(header, [unpack(body, Record, path.name) for body in rest], size)
+        replay = cls(header, size=6 + 4 + len(first))
+        for body in rest:
+            end = replay.size + 4 + len(body)
+            try:
+                replay.records.append(unpack(body, Record, path.name))
+            except BadData:
+                if any(data[end - 1 :]):
+                    raise
+                break
+            replay.size = end
+        return replay

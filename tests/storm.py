@@ -16,6 +16,7 @@ from unittest.mock import patch
 
 from shared import catalogue
 from shared.pacing.turns import TurnMatch
+from shared.replay import Replay
 from shared.simulation import END
 from shared.wire import requests as asks
 from shared.wire.records import Setup
@@ -101,13 +102,17 @@ class Storm:
         dice, world = self.dice, self.world
         client = dice.choice(world.clients)
         wire = getattr(client, "wire", None)
-        match dice.choice(["cut", "half", "stall", "mend", "mend", "hang", "crash", "restart"]):
+        match dice.choice(
+            ["cut", "half", "stall", "mend", "mend", "hang", "crash", "restart", "disk"]
+        ):
             case "cut" | "half" as kind if wire and wire.open:
                 wire.cut(server_notices=kind == "cut")
             case "stall" if wire:
                 dice.choice([wire.up, wire.down]).stalled = True
             case "mend":
                 self.mend()
+            case "disk":
+                world.disk_stalled = True
             case "hang":
                 client.frozen = True
             case "crash":
@@ -120,6 +125,7 @@ class Storm:
                 self.restart_at = world.now + dice.uniform(0, 2)
 
     def mend(self):
+        self.world.disk_stalled = False
         for wire in self.world.wires:
             wire.up.stalled = wire.down.stalled = False
         for client in self.world.clients:
@@ -185,8 +191,18 @@ class Storm:
         for step in range(round(CALM_S / STEP_S)):
             self.step(stormy=False)
             if step % 25 == 0 and self.calm_down(step):
+                self.check_archive()
                 return len(self.endings)
         raise AssertionError("a match never ended")
+
+    def check_archive(self):
+        """Every ending that anyone saw is stored, and its replay leads to the same state."""
+        archive = self.world.hub.archive
+        stored = {one.summary.id: one.summary.outcome for one in archive.store.history()}
+        for match, digests in self.endings.items():
+            timeline = Replay.read(archive.replay_path(match)).latest()
+            assert {timeline.digest()} == digests, "a replay ends otherwise than its match"
+            assert stored.get(match) == timeline.outcome(), "a result was lost"
 
     def calm_down(self, step):
         """Whether every match has ended, and everyone in its room has seen that."""
@@ -239,7 +255,10 @@ def main(first=0, last=10_000):
             ended += matches
             if failure:
                 failed.append(seed)
-                print(f"seed {seed}: {failure if last - first == 1 else failure.splitlines()[-1]}")
+                print(
+                    f"seed {seed}: {failure if last - first == 1 else failure.splitlines()[-1]}",
+                    flush=True,
+                )
     print(f"{last - first} seeds, {ended} matches seen to their end, {len(failed)} failed")
     return bool(failed)
 

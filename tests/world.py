@@ -13,7 +13,7 @@ from client.session import Session
 from lobby.archive.folder import Archive
 from lobby.hub import Hub
 from lobby.limits import Limits
-from lobby.table import Resources
+from lobby.resources import Resources
 from shared.pacing.budget import Budget
 from shared.wire.address import Address
 from shared.wire.content import Cache
@@ -157,20 +157,32 @@ class World:
         self.entropy = partial(random.Random(seed).getrandbits, 63)
         self.now = 1000.0
         self.work_s = 0.0  # The server's stopwatch.
+        self.disk_stalled = False
         self.fingerprint = "a" * 64
         self.wires, self.clients = [], []
         self.start_server()
 
     def start_server(self):
         archive = Archive(self.folder, self.limits.replays_mib, simulated=True)
+        self.unwritten, self._write = deque(), archive._scribe.do
+        archive._scribe.do = self._queue_write
         resources = Resources(archive, self.entropy, Budget(lambda: self.work_s))
         self.hub = Hub("Test", resources, self.password, self.limits, self.folder / "library")
         self.hub.recover(self.now)
 
+    def _queue_write(self, *job):
+        self.unwritten.append(job)
+        self._write_queued()
+
+    def _write_queued(self):
+        while self.unwritten and not self.disk_stalled:
+            self._write(*self.unwritten.popleft())
+
     def kill_server(self):
         """As `kill -9` does: nothing more is written or said."""
+        self.disk_stalled = True
         self.hub.archive.close()
-        self.hub = None
+        self.hub, self.disk_stalled = None, False
         for wire in self.wires:
             wire.cut(server_notices=False)
         self.wires = []
@@ -196,6 +208,7 @@ class World:
                 wire.deliver(self.now)
         self.wires = [wire for wire in self.wires if wire.open]
         if self.hub:
+            self._write_queued()
             self.hub.advance(self.now)
         for client in self.clients:
             client.frame(self.now)

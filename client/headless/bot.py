@@ -1,13 +1,17 @@
 """`zedcade bot`: a crowd of real connections that play and watch one match."""
 
+import hashlib
 import json
 import secrets
 import time
+from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import count, islice
 
 import msgspec
 
 from client.headless.connect import connect, wait
+from client.identity import own_secret
 from client.pilot import Pilot
 from client.play.online import OnlinePlay
 from client.session import Session
@@ -53,16 +57,24 @@ def run_bots(crowd: Crowd, target: tuple[Recipe, str] | str, as_json: bool) -> N
     print(f"Room {room.id}: {result['ticks']} steps, {result['repairs']} repairs.")
     if outcome:
         winners = " and ".join(f"seat {seat + 1}" for seat in outcome.winners) or "nobody"
-        print(f"Won by {winners}: {outcome.reason}.")
+        print(f"First place: {winners} ({outcome.reason}).")
+
+
+def _names(kind: str, wanted: int, taken: set[str]) -> Iterator[str]:
+    """A server keeps names for good, so a player's bots go by the same ones each time."""
+    tag = hashlib.sha256(b"bots" + own_secret()).hexdigest()[:5]
+    names = (f"{kind} {tag}-{number}" for number in count(1))
+    return islice((name for name in names if name not in taken), wanted)
 
 
 def _gather(crowd: Crowd, target: tuple[Recipe, str] | str, sessions: list[Session]) -> Room:
     """Connect everyone, adding them to `sessions`, and bring them into the room."""
-    tag = secrets.token_hex(3)  # Keeps the names apart from another crowd's.
-    names = [f"Bot {tag}-{n + 1}" for n in range(crowd.seats)]
-    names += [f"Watcher {tag}-{n + 1}" for n in range(crowd.spectators)]
+    visitor = connect(crowd.address, "", crowd.trust_new)
+    taken = {person.name for person in visitor.people.values()}
+    visitor.close()
+    names = [*_names("Bot", crowd.seats, taken), *_names("Watcher", crowd.spectators, taken)]
     for name in names:
-        sessions.append(connect(crowd.address, name, crowd.trust_new))
+        sessions.append(connect(crowd.address, name))
         wait(sessions, lambda: True)
     first = sessions[0]
     if isinstance(target, str):

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from client.play.base import SOUND_TICKS_MAX, Draft, Play
-from shared.errors import BadData
+from shared.errors import BadData, ZedcadeError
 from shared.pacing.clock import CATCH_UP_TICKS_MAX, ClockMatch
 from shared.pacing.match import Entropy, fresh_entropy
 from shared.pacing.turns import TurnMatch
@@ -150,9 +150,13 @@ class OfflinePlay(Play):
         if not replay.checkpoints:
             raise BadData(f"{path.name} holds no saved moment to go on from")
         header = replay.header
-        playable(header.recipe.game, header.recipe.rules, header.engine)
-        play = cls(header.recipe, now, header.title, header.names, header.bots)
-        play.timeline.restore(replay.checkpoints[-1])
+        try:
+            play = cls(header.recipe, now, header.title, header.names, header.bots)
+            play.timeline.restore(replay.checkpoints[-1])
+        except ZedcadeError:
+            # A state is good under later rules too. If it does not fit, they are the likely cause.
+            playable(header.recipe.game, header.recipe.rules, header.engine)
+            raise
         play._past[0] = replay.checkpoints[-1]
         play._go_on(paused=True)
         return play

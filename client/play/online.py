@@ -31,7 +31,7 @@ from shared.wire.requests import Command, Order, Pause, Repair, Request
 log = logging.getLogger(__name__)
 
 MARGIN_TICKS = 2  # Of lead beyond the round trip, and of lag beyond a batch, against jitter.
-LEAD_TICKS_MAX = 30
+AHEAD_TICKS_MAX = 30
 STEPS_PER_ADVANCE_MAX = 60
 BACKLOG_TICKS_MAX = 250  # Further behind than this, a new checkpoint is quicker.
 REPAIR_RETRY_S = 3.0
@@ -147,7 +147,7 @@ class OnlinePlay(Play):
         return sounds
 
     def _predict(self, predictor: Predictor) -> list[Samples]:
-        lead = min(self.round_trip_s * TICKS_PER_SECOND + MARGIN_TICKS, LEAD_TICKS_MAX)
+        lead = min(self.round_trip_s * TICKS_PER_SECOND + MARGIN_TICKS, AHEAD_TICKS_MAX)
         predictor.fit_delay(lead)
         lead -= predictor.delay
         self.press(predictor.seat, self._held)

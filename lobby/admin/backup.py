@@ -8,7 +8,7 @@ from pathlib import Path
 
 from lobby import certificate, config
 from lobby.archive import store
-from shared.errors import Refused, ZedcadeError
+from shared.errors import Refused, ZedcadeError, cause
 
 
 def back_up(folder: Path, target: Path) -> str:
@@ -33,6 +33,5 @@ def back_up(folder: Path, target: Path) -> str:
             draft.chmod(0o600)  # It holds the server's private key.
             draft.replace(target)
     except (OSError, sqlite3.Error) as error:
-        cause = getattr(error, "strerror", None) or error
-        raise ZedcadeError(f"cannot back up to {target}: {cause}") from None
+        raise ZedcadeError(f"cannot back up to {target}: {cause(error)}") from None
     return f"Backed up to {target}. To restore, unzip it into an empty data folder."

@@ -10,12 +10,11 @@ from lobby.admin.control import ask
 from lobby.archive import store
 from lobby.archive.folder import Archive
 from lobby.hub import Hub
-from lobby.limits import Limits
-from lobby.table import Resources
+from lobby.resources import Resources
 from shared.errors import Refused, ZedcadeError
 
 
-def administer(folder: Path, limits: Limits, action: str, argument: str) -> str:
+def administer(folder: Path, action: str, argument: str) -> str:
     try:
         (folder / store.FILE_NAME).stat()
     except OSError as error:
@@ -26,7 +25,7 @@ def administer(folder: Path, limits: Limits, action: str, argument: str) -> str:
     if action == "backup":
         return back_up(folder, Path(argument))
     try:
-        archive = Archive(folder, limits.replays_mib)
+        archive = Archive(folder)
     except Refused:  # A running server holds the lock.
         return ask(folder, action, argument.encode(errors="replace").decode())
     with closing(archive):
@@ -35,4 +34,4 @@ def administer(folder: Path, limits: Limits, action: str, argument: str) -> str:
         answer = ACTIONS[action].run(Hub("", Resources(archive)), argument, time.monotonic())
     if archive.advance(time.monotonic()):
         raise ZedcadeError(f"that could not be saved in {folder}")
-    return answer
+    return f"{answer}\n(No server is running.)"

@@ -3,6 +3,7 @@
 import logging
 import sqlite3
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
@@ -11,8 +12,9 @@ from lobby.archive.scribe import Scribe
 from lobby.archive.store import Listed, Result, Store
 from lobby.limits import MIB
 from shared import files
-from shared.errors import Refused, ZedcadeError
+from shared.errors import Refused, ZedcadeError, cause
 from shared.replay import Header
+from shared.simulation import Recipe
 from shared.timeline import Timeline
 from shared.wire.records import LOAN_BYTES_MAX, Board, File, Finished
 from shared.wire.replies import Accepted
@@ -37,11 +39,13 @@ def _lock(folder: Path) -> sqlite3.Connection:
         if getattr(error, "sqlite_errorcode", None) == sqlite3.SQLITE_BUSY:
             raise Refused(
                 f"another server is using {folder}: stop it, or give this one another --data-dir",
-                "in-use",
             ) from None
-        cause = getattr(error, "strerror", None) or error
-        raise ZedcadeError(f"cannot use {folder} as the data folder: {cause}") from None
+        raise ZedcadeError(f"cannot use {folder} as the data folder: {cause(error)}") from None
     return lock
+
+
+def _size(recipe: Recipe) -> int:
+    return sum(map(len, recipe.content.values()))
 
 
 class Archive:
@@ -55,11 +59,10 @@ class Archive:
         self._history: list[Listed] = []
         self._quota = replay_mib * MIB
         self._durable = not simulated
-        self._running: set[str] = {match for match, _ in self.store.running()}
+        self._running: dict[str, int] = {}  # By match, the size of its content.
         self._owed: list[Callable[[], None]] = []  # The scribe's: tried until they succeed.
         self._retry_at: float | None = None
         self._warned_at = float("-inf")
-        self._show(self._settle(frozenset(self._running)))
         self._scribe = Scribe(threaded=not simulated)
 
     def replay_path(self, match: str) -> Path:
@@ -70,7 +73,7 @@ class Archive:
         trouble = self._scribe.collect()
         if self._retry_at is not None and now >= self._retry_at:
             self._retry_at = None
-            self._scribe.do(partial(self._settle, frozenset(self._running)), self._show)
+            self.settle()
         if trouble and self._retry_at is None:
             self._retry_at = now + RETRY_S
         if not trouble or now - self._warned_at < WARN_S:
@@ -79,7 +82,15 @@ class Archive:
         log.error("cannot write to %s: %s. Play goes on", self.folder, trouble)
         return "The server cannot save just now; its disk may be full. Play goes on"
 
+    def settle(self) -> None:
+        """Write whatever the disk refused, prune the replays, and read the lists anew."""
+        self._scribe.do(partial(self._settle, frozenset(self._running)), self._show)
+
+    def _owe(self, *jobs: Callable[[], None]) -> None:
+        self._scribe.do(partial(self._pay, *jobs))
+
     def close(self) -> None:
+        self._owe()
         self._scribe.finish()
         self.store.close()
         self._lock.close()
@@ -89,7 +100,7 @@ class Archive:
         key = folded(name)
         if key not in self.names:
             self.names[key] = player
-            self._scribe.do(partial(self.store.claim, key, name, player))
+            self._owe(partial(self.store.claim, key, name, player))
         elif self.names[key] != player:
             raise Refused(
                 f"the name {name} is someone else's on this server: choose another", "name"
@@ -97,18 +108,24 @@ class Archive:
 
     def release(self, name: str) -> None:
         del self.names[folded(name)]
-        self._scribe.do(partial(self.store.release, folded(name)))
+        self._owe(partial(self.store.release, folded(name)))
 
     def ban(self, player: str, name: str) -> None:
         self.bans[player] = name
-        self._scribe.do(partial(self.store.ban, player, name))
+        self._owe(partial(self.store.ban, player, name))
 
     def unban(self, player: str) -> None:
         del self.bans[player]
-        self._scribe.do(partial(self.store.unban, player))
+        self._owe(partial(self.store.unban, player))
+
+    def check_room_for(self, recipe: Recipe) -> None:
+        """Each running match's replay holds its program, and cannot be pruned."""
+        used = sum(self._running.values())
+        if used and recipe.content and used + _size(recipe) > self._quota:
+            raise Refused("the server has no room to record another program just now", "full")
 
     def journal(self, match: str, header: Header, timeline: Timeline, size: int = 0) -> Journal:
-        self._running.add(match)
+        self._running[match] = _size(header.recipe)
         path = self.replay_path(match)
         return Journal(path, header, timeline, self._scribe, self._allowance, self._durable, size)
 
@@ -124,18 +141,16 @@ class Archive:
 
     def give_up(self, match: str) -> None:
         """Stop trying to go on with a match. Its replay stays."""
-        self._running.discard(match)
+        self._running.pop(match, None)
         self._scribe.do(partial(self.store.drop_running, match))
 
     def record(self, result: Result, journal: Journal) -> None:
         journal.close(result.summary.outcome)
-        self._running.discard(result.summary.id)
-        owed: list[Callable[[], None]] = [partial(self.store.record, result), journal.write_backlog]
-        self._scribe.do(lambda: self._owed.extend(owed))
-        self._scribe.do(partial(self._settle, frozenset(self._running)), self._show)
+        self._running.pop(result.summary.id, None)
+        self._owe(partial(self.store.record, result), journal.write_backlog)
+        self.settle()
 
     def _settle(self, running: frozenset[str]) -> tuple[list[Board], list[Listed]]:
-        """Store the results that wait, prune, and read the lists anew."""
         try:
             self._pay()
         finally:
@@ -143,26 +158,32 @@ class Archive:
         history = [listed for listed in self.store.history() if listed.summary.id in kept]
         return self.store.boards(), history
 
-    def _pay(self) -> None:
-        for job in list(self._owed):
-            self._owed.remove(job)
+    def _pay(self, *more: Callable[[], None]) -> None:
+        """In order, and stopping at the first that the disk refuses."""
+        self._owed += more
+        while self._owed:
+            job = self._owed.pop(0)
             try:
                 job()
             except (OSError, sqlite3.OperationalError, ZedcadeError):
-                self._owed.append(job)
+                self._owed.insert(0, job)
                 raise
 
     def _prune(self, running: frozenset[str]) -> set[str]:
-        """Delete the oldest finished replays beyond the quota. Returns the ids of the rest."""
+        """Delete finished replays that do not fit the quota. Returns the ids of the rest."""
         found = [(path.stat(), path) for path in (self.folder / "replays").glob("*.zcr")]
-        kept, used = set(), 0
+        used = sum(stat.st_size for stat, path in found if path.stem in running)
+        kept = set()
         for stat, path in sorted(found, key=lambda one: -one[0].st_mtime_ns):
-            if path.stem not in running:
+            if path.stem in running:
+                continue
+            if used + stat.st_size <= self._quota:
                 used += stat.st_size
-                if used > self._quota:
+                kept.add(path.stem)
+            else:
+                with suppress(OSError):  # Windows keeps a file that is open. Next time will do.
                     path.unlink()
-                else:
-                    kept.add(path.stem)
+                    log.info("replay %s deleted, to keep within replays_mib", path.name)
         return kept
 
     def _show(self, lists: tuple[list[Board], list[Listed]] | None) -> None:

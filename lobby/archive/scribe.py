@@ -9,7 +9,7 @@ from collections.abc import Callable, Hashable
 from functools import partial
 from typing import Any, TypeVar
 
-from shared.errors import ZedcadeError
+from shared.errors import ZedcadeError, cause
 
 log = logging.getLogger(__name__)
 
@@ -51,7 +51,7 @@ class Scribe:
         try:
             result = job()
         except (OSError, sqlite3.Error, ZedcadeError) as error:
-            self.trouble = str(getattr(error, "strerror", None) or error)
+            self.trouble = cause(error)
         except Exception:
             log.exception("a job on the data folder failed")
         if then:

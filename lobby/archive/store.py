@@ -56,7 +56,7 @@ MIGRATIONS = (
 @dataclass(frozen=True)
 class Result:
     summary: Finished
-    players: Sequence[str]  # By seat. Empty for a bot or nobody.
+    credits: Sequence[tuple[str, str]]  # Each seat's name and player. Empty for a bot or nobody.
     locked: bool
 
 
@@ -69,11 +69,12 @@ class Store:
     def __init__(self, folder: Path, durable: bool = True) -> None:
         path = folder / FILE_NAME
         try:
+            path.touch(0o600)  # It holds tokens and sealed orders.
             self._db = sqlite3.connect(path, check_same_thread=False)
             self._db.execute("PRAGMA journal_mode = WAL")
             self._db.execute(f"PRAGMA synchronous = {'FULL' if durable else 'OFF'}")
             self._migrate(path)
-        except sqlite3.Error as error:
+        except (OSError, sqlite3.Error) as error:
             raise BadData(f"cannot use {path} ({error}): restore it from a backup") from None
 
     def _migrate(self, path: Path) -> None:
@@ -141,7 +142,7 @@ class Store:
             self._drop_running(summary.id)
             row = (summary.id, time.time(), result.locked, pack(summary))
             db.execute("INSERT INTO matches VALUES (?, ?, ?, ?)", row)
-            for seat, (name, player) in enumerate(zip(summary.names, result.players, strict=True)):
+            for seat, (name, player) in enumerate(result.credits):
                 standing: tuple[int | None, ...] = (None, None, None)
                 if outcome:
                     score = outcome.scores[seat]
@@ -159,7 +160,7 @@ class Store:
         summary, outcome = result.summary, result.summary.outcome
         if not (outcome and outcome.winners) or summary.cut_short:
             return
-        keys = [(summary.game, *who) for who in zip(summary.names, result.players, strict=True)]
+        keys = [(summary.game, *who) for who in result.credits]
         query = "SELECT rating, played FROM ratings WHERE game = ? AND name = ? AND player = ?"
         before = [self._db.execute(query, key).fetchone() or (ratings.START, 0) for key in keys]
         after = ratings.rated([rating for rating, _ in before], outcome.ranking())
@@ -171,7 +172,7 @@ class Store:
     def _note_bests(self, result: Result) -> None:
         summary = result.summary
         scores = summary.outcome.scores if summary.outcome else ()
-        for name, player, score in zip(summary.names, result.players, scores, strict=False):
+        for (name, player), score in zip(result.credits, scores, strict=False):
             if player and score.points > 0:
                 self._db.execute(
                     "INSERT INTO bests VALUES (?, ?, ?, ?, ?) ON CONFLICT (game, name, player) "

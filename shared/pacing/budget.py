@@ -15,6 +15,7 @@ class Budget:
     stopwatch: Callable[[], float] = lambda: 0.0
     share: float = 0.5  # Of the processor, for any one match.
     heavy_left_s: float = HEAVY_TICK_S
+    heavy_spent_s: float = 0.0  # A running total, for whoever sets `share`.
 
     def new_tick(self) -> None:
         self.heavy_left_s = HEAVY_TICK_S
@@ -27,11 +28,13 @@ class Account:
         self._budget = budget
         self._savings_s = SAVINGS_MAX_S
         self._mark = 0.0
+        self.load = 0.0  # Processor time used of late, fading over about a second.
         self._step_s = self._last_step_s = 0.0
 
     def open(self, elapsed_s: float) -> None:
         self._savings_s = min(self._savings_s + elapsed_s * self._budget.share, SAVINGS_MAX_S)
         self._mark = self._budget.stopwatch()
+        self.load *= max(0.0, 1 - elapsed_s)
 
     @property
     def _heavy(self) -> bool:
@@ -47,7 +50,9 @@ class Account:
         cost_s = self._mark - before
         self._savings_s -= cost_s
         self._step_s += cost_s
+        self.load += cost_s
         if self._heavy:
             self._budget.heavy_left_s -= cost_s
+            self._budget.heavy_spent_s += cost_s
         if step_done:
             self._step_s, self._last_step_s = 0.0, self._step_s

@@ -113,6 +113,10 @@ class ClockMatch(Match):
         return entries
 
     @property
+    def load(self) -> float:
+        return self._account.load
+
+    @property
     def mid_step(self) -> bool:
         return self._begun is not None
 

@@ -65,6 +65,11 @@ class Match(ABC):
         return any(event.kind == END for event in self._events)
 
     @property
+    def load(self) -> float:
+        """How much of the processor the match has used of late, if it keeps count."""
+        return 0.0
+
+    @property
     def mid_step(self) -> bool:
         """The simulation is between two states, and must not be looked at."""
         return False

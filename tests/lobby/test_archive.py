@@ -12,7 +12,7 @@ from lobby.archive.ratings import rated
 from shared.errors import ZedcadeError
 from shared.replay import Ending, Replay
 from shared.simulation import END
-from shared.wire.requests import Command, History, Leaders, Pause, Recall
+from shared.wire.requests import Command, History, Leaders, Pause, Recall, Stand
 
 
 def restart(world):
@@ -63,22 +63,55 @@ def test_an_acknowledged_order_survives_a_kill_and_is_never_in_the_replay_early(
     )
 
 
-def test_nothing_is_acknowledged_or_revealed_before_it_is_on_disk(world, monkeypatch):
+def test_nothing_is_acknowledged_or_revealed_before_it_is_on_disk(world):
     players = world.match("bids")
-    scribe, waiting = world.hub.archive._scribe, []
-    with monkeypatch.context() as slow_disk:
-        slow_disk.setattr(scribe, "do", lambda *job: waiting.append(job))
-        for seat in 0, 1:
-            players[seat].play.order(seat, b"5", sealed=True)
-        world.run(1)
-        late = world.watch(players[0])
-        assert world.table(players[0]).timeline.tick == 1
-        assert players[0].play.tick == 0 and late.play is None
-        assert "accepted" not in [message[0] for message in players[0].wire.down.messages()]
-    for job in waiting:
-        scribe.do(*job)
+    world.disk_stalled = True
+    for seat in 0, 1:
+        players[seat].play.order(seat, b"5", sealed=True)
+    world.run(1)
+    late = world.watch(players[0])
+    assert world.table(players[0]).timeline.tick == 1
+    assert players[0].play.tick == 0 and late.play is None
+    assert "accepted" not in [message[0] for message in players[0].wire.down.messages()]
+    world.disk_stalled = False
     world.run(0.1)
     assert players[0].totals == late.totals == [5, 5]
+
+
+def test_a_result_is_kept_though_everyone_leaves_during_its_animation(world):
+    players = world.match("bids", fast=False, length=1)
+    for seat in 0, 1:
+        players[seat].play.order(seat, b"%d" % seat, sealed=True)
+    world.run(0.5)
+    for client in players:
+        client.close()
+    world.run(0.2)
+    assert [one.name for one in world.hub.archive.boards[0].leaders] == ["P1", "P0"]
+
+
+def test_a_loss_cannot_be_handed_over_and_neither_can_sealed_orders(world):
+    winner, loser = world.match("bids", length=1)
+    heir = world.watch(winner)
+    loser.play.order(1, b"111", sealed=True)
+    loser.ask(Stand(heir.me))
+    restart(world)
+    world.run(4)
+    assert heir.play.view(1).draft == b""
+    winner.play.order(0, b"9", sealed=True)
+    heir.play.order(1, b"", sealed=True)
+    world.run(0.3)
+    assert [one.name for one in world.hub.archive.boards[0].leaders] == ["P0", "P1"]
+
+
+def test_a_ban_outlasts_a_full_disk(world):
+    archive = world.hub.archive
+    archive.store._db.execute("PRAGMA query_only = ON")
+    archive.ban("player", "Pest")
+    world.step()
+    archive.store._db.execute("PRAGMA query_only = OFF")
+    world.run(11)
+    restart(world)
+    assert world.hub.archive.bans == {"player": "Pest"}
 
 
 def test_a_clock_match_loses_under_a_second_and_waits_for_its_players(world):
@@ -108,7 +141,10 @@ def test_a_paused_match_comes_back_paused(world):
     assert players[1].play.status.phase == "paused"
 
 
-@pytest.mark.parametrize("tail", [b"\x00\x00", b"\x00\x00\x01\x00torn", bytes(100)])
+@pytest.mark.parametrize(
+    "tail",
+    [b"\x00\x00", b"\x00\x00\x01\x00torn", bytes(100), b"\x00\x00\x00\x09\x95\xa1" + bytes(99)],
+)
 def test_a_torn_last_record_is_dropped(world, tail):
     players = world.match("tally", length=200)
     world.run(2)

@@ -102,3 +102,28 @@ def test_the_library_lends_its_own_files_and_nothing_else(world):
     world.run(0.2)
     assert reader.notices == [Borrowed("Maze games/é.tap", PROGRAM)]
     assert not reader.ask(Say("thanks"))
+
+
+def test_a_private_rooms_hashes_are_not_listed(world):
+    owner, outsider = world.connect("Owner"), world.connect("Outsider")
+    owner.send(Create(Setup("tally", files=owner.offer({"program": b"mine"})), password="pw"))
+    world.run(0.5)
+    assert outsider.rooms and File.of(b"mine").hash not in outsider.wire.down.carried
+
+
+def test_running_matches_programs_count_towards_the_replay_quota(make_world):
+    world = make_world(replays_mib=1)
+    first, second = world.connect("A"), world.connect("B")
+    for client in first, second:
+        bring(client, bytes(600_000))
+    assert not first.ask(Start()) and "no room to record" in second.ask(Start())
+
+
+def test_a_late_joiner_asks_again_if_its_first_request_for_the_match_is_refused(world):
+    owner = world.connect("Owner")
+    bring(owner)
+    owner.ask(Start(fast=True))
+    late = world.watch(owner)
+    world.hub.desk._effort.charge(late.me, 0.32, world.now)
+    world.until(lambda: late.play, seconds=5)
+    assert any(message[0] == "refused" for message in late.wire.down.messages())

@@ -200,6 +200,12 @@ def test_costly_requests_are_charged_to_their_address(world, monkeypatch):
         real(*arguments)
 
     monkeypatch.setattr(table, "sync", costly_sync)
-    assert [bool(client.ask(Repair())) for client in (greedy, greedy, twin, other)] == [0, 0, 1, 0]
+
+    def refused(client):
+        client.wire.down.carried.clear()
+        client.ask(Repair())
+        return "refused" in [message[0] for message in client.wire.down.messages()]
+
+    assert list(map(refused, (greedy, greedy, twin, other))) == [False, False, True, False]
     world.run(6)
-    assert not twin.ask(Repair())
+    assert not refused(twin)

@@ -237,6 +237,16 @@ def test_costly_races_together_never_take_much_over_a_tick(world):
     assert world.agree([*races[0], late]) and not late.play.repairs
 
 
+def test_the_cheapest_heavy_room_keeps_time_and_others_can_still_start(world):
+    rooms = [world.match("tally", 1)[0] for _ in range(3)]
+    for owner, cost_s in zip(rooms, (0.0065, 0.0065, 0.003), strict=True):
+        make_costly(world, world.table(owner).timeline.simulation, cost_s)
+    world.run(10)
+    assert ticks_in(world, rooms[2], 4) == pytest.approx(200, abs=2)
+    assert min(ticks_in(world, owner, 2) for owner in rooms) > 50
+    assert world.match("bids")[0].room.state == "playing"
+
+
 def test_a_costly_room_runs_slower_and_says_so_while_others_keep_time(world):
     costly, cheap = world.match("tally"), world.match("tally")
     make_costly(world, world.table(costly[0]).timeline.simulation, 0.04)

@@ -1,4 +1,6 @@
-from shared.wire.requests import Join, Say
+from shared.simulation import END
+from shared.wire.records import Setup
+from shared.wire.requests import Command, Configure, Join, Pause, Ready, Say, Sit, Start
 
 
 def test_a_cut_link_mends_itself_in_a_full_locked_room_without_spectators(world):
@@ -76,6 +78,7 @@ def test_a_seat_is_held_for_two_minutes(world):
     assert owner.room.seats[1].name == "P1"
     world.run(5)
     assert owner.room.seats[1].free
+    world.run(480)
     assert dropped.channel.failure.code == "unreachable"
 
 
@@ -104,3 +107,63 @@ def test_a_client_skips_unknown_messages_and_stops_at_malformed_ones(world):
     client.wire.down.write(b"\x00\x00\x00\x07\x92\xa4chat\x01")
     world.run(0.1)
     assert client.channel.failure.code == "malformed"
+
+
+def test_a_restarted_window_takes_over_from_its_dead_link(world):
+    for wait_s in 4, 0:  # At once, the old link still seems alive, and the seat is taken later.
+        crashed, other = world.match("tally")
+        world.clients.remove(crashed)
+        world.run(wait_s)
+        again = world.connect("P0")
+        again.ask(Join(other.room.id))
+        if not wait_s:
+            assert again.seat is None and again.ask(Sit(0))
+            world.run(4)
+            assert not again.ask(Sit(0))
+        world.run(0.3)
+        assert again.seat == 0 and again.owner and crashed.me not in other.people
+
+
+def test_a_dropped_owner_has_a_deputy_until_they_return(world):
+    owner, guest = world.match("tally")
+    owner.ask(Pause())
+    owner.reachable = False
+    owner.wire.cut()
+    world.run(11)
+    assert not guest.ask(Pause(False))
+    owner.reachable = True
+    world.run(4)
+    assert owner.owner and not guest.owner
+
+
+def test_the_log_never_reaches_a_returning_client_before_its_sync(world):
+    owner, guest = world.match("bids")
+    watcher = world.watch(owner)
+    watcher.reachable = False
+    watcher.wire.cut()
+    owner.ask(Command(END))
+    owner.ask(Configure(Setup("bids", seats=3)))
+    third = world.connect("Third")
+    for client, request in (
+        (third, Join(owner.room.id)),
+        (third, Ready()),
+        (guest, Ready()),
+        (owner, Start(True)),
+    ):
+        client.ask(request)
+    world.disk_stalled = True
+    for client in owner, guest, third:
+        client.play.order(client.seat, b"1", sealed=True)
+    watcher.reachable = True
+    world.run(4)
+    world.disk_stalled = False
+    world.run(0.2)
+    assert watcher.totals == [1, 1, 1]
+
+
+def test_people_in_a_waiting_room_are_told_that_a_restart_lost_it(world):
+    owner, _ = world.room("bids")
+    world.kill_server()
+    world.start_server()
+    world.run(1)
+    assert owner.room is None and "place in the room is gone" in owner.notices[-1].text

@@ -7,9 +7,9 @@ from tests.storm import weather
 from tests.toys import Tally
 
 
-@pytest.mark.parametrize("seed", range(40))
-def test_a_storm(seed):
-    weather(seed)
+@pytest.mark.parametrize("seed", range(0, 40, 10))
+def test_ten_storms(seed):
+    assert sum(map(weather, range(seed, seed + 10))) >= 10
 
 
 def test_the_storm_notices_a_snapshot_that_forgets_something(monkeypatch):
