@@ -6,9 +6,9 @@ from tests.processes import eventually, finish, printed
 
 def test_clients_find_a_server_unaided_and_play_on_it(tmp_path):
     with Network(tmp_path) as lan:
-        lan.computer("host", "192.0.2.10/24", "2001:db8::10/64", unplugged="198.51.100.1/24")
+        lan.computer("host", "192.0.2.10/24", "fe80::10/64", unplugged="198.51.100.1/24")
         lan.computer("four", "192.0.2.4/24")
-        lan.computer("six", "2001:db8::6/64")
+        lan.computer("six", "fe80::6/64")
         server = lan.start("host", "lobby", "--name", "Kim's den")
         assert server.stdout.readline().startswith("listening on")
 
@@ -16,7 +16,7 @@ def test_clients_find_a_server_unaided_and_play_on_it(tmp_path):
             rows = printed(lan.start(name, "client", "servers", "--json"))
             return rows if rows and rows[0]["reachable"] else None
 
-        for name, expected in ("four", "192.0.2.10:8048"), ("six", "[2001:db8::10]:8048"):
+        for name, expected in ("four", "192.0.2.10:8048"), ("six", "[fe80::10%"):
             (row,) = eventually(lambda name=name: listed(name))
             assert (row["name"], row["locked"]) == ("Kim's den", False)
             assert row["address"].startswith(expected) and len(row["addresses"]) > 1
