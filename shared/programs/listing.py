@@ -33,6 +33,7 @@ _STATEMENT = re.compile(
 _FREE_TEXT = re.compile(
     r"""("[^"]*"?)|(?:REM|(?<![a-z])[Rr]em(?![a-z])|').*|(?:DATA|data|Data(?=[^,]{0,40},))[^:"]*"""
 )
+_QUOTED_DATA = re.compile(r'^ *DATA(?:[^:"]*+"[^"]*+"?)++[^:"]*+', re.IGNORECASE)
 _LONG_NAME = re.compile(r"LET [A-Z0-9 ]{1,40}=|\{[^{}]*\}", re.IGNORECASE)
 # Two words in a row, or a full stop after one.
 _SENTENCE = re.compile(r"[A-Z]{2},? +[A-Z]{3}|[A-Z]{3} +[A-Z]|[A-Z]{2}[.!?] *$", re.IGNORECASE)
@@ -41,6 +42,11 @@ _ONLY_WORDS = re.compile(r"(?=.*?[a-z]{3})[A-Za-z ]*+")
 # A Markdown quote may come before the number, and a Spectrum's line cursor after it.
 _NUMBERED = re.compile(r"[ >]*+([0-9]{1,9})(?![0-9])[ >]?(.*)")
 _FENCE = re.compile(r" *(?:```|~~~|\[/?code\]|</?(?:pre|code)\b)", re.IGNORECASE)
+# A forum's tags, where they share a row with the first line or the last.
+_TAGS = re.compile(
+    r"^(?:\[code\]|<pre>|<code>)++(?= *[0-9])|(?<=[^\n>\]])(?:\[/code\]|</code>|</pre>){1,3} *$",
+    re.IGNORECASE | re.MULTILINE,
+)
 _COMMENT = re.compile(r" *(?:#|'|;|//|@\w+: *$|REM\b)", re.IGNORECASE)
 _PROMPT = re.compile(r"[-=*_> ]*(?:RUN|READY|OK)?\.?", re.IGNORECASE)
 _OPEN_END = re.compile(r"(?:[-+*/=<>(]|\b(?:THEN|ELSE|AND|OR|TO|STEP|LET|IF|GO))$", re.IGNORECASE)
@@ -79,7 +85,7 @@ def skeleton(text: str) -> str:
 
 
 def reads_as_basic(text: str) -> bool:
-    bare = skeleton(text).strip()
+    bare = skeleton(_QUOTED_DATA.sub("DATA ", text)).strip()
     if not _STATEMENT.match(bare) or not text.strip(" :"):
         return False
     words = _KEYWORD.sub("#", _LONG_NAME.sub("#", bare))
@@ -129,7 +135,7 @@ def _extend(listing: Listing, part: Listing) -> None:
 
 
 def _tidy(text: str, raw: bool) -> str:
-    text = re.sub("[\0\t\f\v]", " ", text)
+    text = _TAGS.sub("", re.sub("[\0\t\f\v]", " ", text))
     if not raw:
         return unicodedata.normalize("NFC", text).translate(_TYPOGRAPHY).replace("\xa0", " ")
     text = _WINDOWS_QUOTES.sub(lambda row: re.sub("[\x93\x94]", '"', row[0]), text)

@@ -1,10 +1,9 @@
 """What a user's file turns out to be, and the questions that it may raise."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from shared.errors import BadData
-from shared.simulation import OptionValue
 
 VZ200, SPECTRUM = "vz200", "spectrum"
 MACHINES = {VZ200: "VZ200", SPECTRUM: "ZX Spectrum"}  # Catalogue id to name.
@@ -17,7 +16,6 @@ class Program:
     game: str  # One of MACHINES.
     title: str  # Printable, and at most 40 characters.
     content: dict[str, bytes]  # For the recipe.
-    options: dict[str, OptionValue] = field(default_factory=dict)  # Those that the file decides.
     notes: tuple[str, ...] = ()  # Lines for whoever brought it, such as what was left out.
 
 

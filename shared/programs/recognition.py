@@ -62,10 +62,11 @@ def recognise(
             raise BadData(f"machine must be {' or '.join(MACHINES)}, not {machine[:40]!r}")
         if len(data) > PROGRAM_BYTES_MAX:
             raise BadData(f"it is larger than the limit of {PROGRAM_BYTES_MAX >> 20} MiB")
-        found = _in_zip(data, member) if archive.is_zip(data) else _in_file(data, name, member)
+        zipped = archive.is_zip(data)
+        found = _in_zip(data, member, machine) if zipped else _in_file(data, name, member)
         program = _tokenised(found, machine) if isinstance(found, _Text) else found
         if machine not in (None, program.game):
-            raise BadData(f"it is for the {MACHINES[program.game]}: leave out machine={machine}")
+            raise BadData(f"it is for the {MACHINES[program.game]}, not the {MACHINES[machine]}")
     except SeveralPrograms as error:
         raise SeveralPrograms(error.members, name) from None
     except WhichMachine:
@@ -75,7 +76,7 @@ def recognise(
     return program
 
 
-def _in_zip(data: bytes, member: str | None) -> _Found:
+def _in_zip(data: bytes, member: str | None, machine: str | None) -> _Found:
     files = archive.unpack(data, member)
     programs: dict[str, _Found] = {}
     faults = []
@@ -93,11 +94,16 @@ def _in_zip(data: bytes, member: str | None) -> _Found:
         n for n, found in programs.items() if isinstance(found, Program) or not found.is_manual
     ]
     names = sorted(names or programs, key=str.casefold)
+    names = [name for name in names if _may_be_for(programs[name], machine)] or names
     if len(names) > 1:
         raise SeveralPrograms(names)
     if member is not None and not archive.named(member, list(files)):
         raise BadData(f"the zip has no {member[:80]!r}: its program is {names[0]}")
     return _noted(programs[names[0]], faults)
+
+
+def _may_be_for(found: _Found, machine: str | None) -> bool:
+    return isinstance(found, _Text) or machine in (None, found.game)
 
 
 def _join_sides(programs: dict[str, _Found]) -> None:
@@ -137,7 +143,9 @@ def _identify(data: bytes, name: str) -> Sequence[_Found]:
         text = None
     if vzfile.has_magic(data, textual=text is not None):
         return [_vz(vzfile.read(data), title)]
-    if (cause := strangers.by_signature(data)) and (text is None or "document" in cause):
+    if text is not None and (cause := strangers.by_markup(text)):
+        raise _NotAProgram(cause)
+    if (cause := strangers.by_signature(data)) and text is None:
         raise _NotAProgram(cause)
     try:
         if content := media.load(data):
@@ -183,7 +191,8 @@ def _tokenised(text: _Text, machine: str | None) -> Program:
     if machine == VZ200:
         program = _vz(vz_listing.compose(lines), text.title)
     else:
-        content = media.load(spectrum_listing.tape(as_spectrum, text.title))
+        start = spectrum_listing.first_line(text.whole)
+        content = media.load(spectrum_listing.tape(as_spectrum, start))
         assert content is not None
         program = Program(SPECTRUM, text.title, {"program": content})
         faulty = [line.number for line in as_spectrum if line.reading is None]

@@ -3,11 +3,10 @@
 import re
 import struct
 from collections.abc import Sequence
-from functools import reduce
-from operator import xor
 from typing import NamedTuple
 
 from shared.errors import BadData
+from shared.machines.spectrum.loaders import checksum
 from shared.programs import spectrum_syntax
 from shared.programs.listing import Listing
 from shared.programs.spectrum_tokens import (
@@ -22,6 +21,12 @@ from shared.programs.spectrum_tokens import (
 
 LINE_NUMBER_MAX = 9999
 _PROGRAM_BYTES_MAX = 41_400  # From PROG to RAMTOP on a 48K, less room for the stacks.
+
+# Leaves the screen as RUN would. OVER 0, AT 1,0 and a comma rub out "Program:". AT 0,0 and a
+# backspace then go above the top row, so that the new line after the name comes down to it.
+_VANISHING_NAME = bytes.fromhex("1500 160100 06 160000 08")
+# As BASin and txt2bas write it.
+_AUTOSTART = re.compile(r"(?im)^(?:Auto|#autostart) +([0-9]{1,4}) *$")
 
 _BLOCKS = " ▝▘▀▗▐▚▜▖▞▌▛▄▟▙█"  # From code 128.
 CHARACTERS = {"↑": 0x5E, "£": 0x60, "©": 0x7F} | {
@@ -119,18 +124,24 @@ def _read_line(number: int, text: str, names: set[str]) -> Line:
     return Line(number, plain, None)
 
 
-def tape(lines: Sequence[Line], title: str) -> bytes:
+def first_line(text: str) -> int | None:
+    """The line at which the text around a listing says to start."""
+    found = _AUTOSTART.search(text)
+    return int(found[1]) if found else None
+
+
+def tape(lines: Sequence[Line], start: int | None = None) -> bytes:
     """A TAP file. Raises BadData."""
     program = b"".join(map(_stored, lines))
     if len(program) > _PROGRAM_BYTES_MAX:
         raise BadData(f"the listing needs {len(program):,} bytes, more than a Spectrum has")
-    name = title.encode("ascii", "replace")[:10].ljust(10)
-    header = struct.pack("<B10sHHH", 0, name, len(program), lines[0].number, len(program))
+    start = lines[0].number if start is None else start
+    header = struct.pack("<B10sHHH", 0, _VANISHING_NAME, len(program), start, len(program))
     return _block(b"\x00" + header) + _block(b"\xff" + program)
 
 
 def _block(data: bytes) -> bytes:
-    return (len(data) + 1).to_bytes(2, "little") + data + bytes([reduce(xor, data)])
+    return (len(data) + 1).to_bytes(2, "little") + data + bytes([checksum(data)])
 
 
 def _stored(line: Line) -> bytes:

@@ -3,12 +3,17 @@
 Those that share a Spectrum's extensions are named by its own `media`.
 """
 
+import re
+
+_DOCUMENT = "a document: save its listing as plain text"
+_MARKUP = re.compile(r"\s*(?:%PDF|\{\\rtf|<!doctype html|<html|<\?xml)", re.IGNORECASE)
+
 _KINDS = {
     "an archive other than a zip: unpack it first": (
         b"7z\xbc\xaf", b"Rar!\x1a", b"\x1f\x8b\x08", b"\xfd7zXZ", b"BZh91AY",
     ),
     "a picture, not a program": (b"\x89PNG", b"\xff\xd8\xff", b"GIF87a", b"GIF89a"),
-    "a document: save its listing as plain text": (b"%PDF", b"{\\rtf", b"\xd0\xcf\x11\xe0"),
+    _DOCUMENT: (b"%PDF", b"{\\rtf", b"\xd0\xcf\x11\xe0"),
     "a recording: convert it to a .tzx, .tap or .vz file first": (
         b"RIFF", b"fLaC", b"OggS", b"ID3\x03", b"ID3\x04",
     ),
@@ -32,6 +37,11 @@ def by_signature(data: bytes) -> str | None:
     return next(
         (f"it is {kind}" for kind, starts in _KINDS.items() if data.startswith(starts)), None
     )
+
+
+def by_markup(text: str) -> str | None:
+    """Read as plain text, a listing in one of these would lose lines or gain stray codes."""
+    return f"it is {_DOCUMENT}" if _MARKUP.match(text) else None
 
 
 def by_size(data: bytes) -> str | None:

@@ -51,7 +51,6 @@ class Plan:
     def of_program(cls, program: Program, settings: Settings, offline: bool) -> "Plan":
         plan = cls.of_game(catalogue.find(program.game), settings, offline)
         plan.title, plan.content = program.title, dict(program.content)
-        plan.chosen |= program.options
         return plan
 
     @classmethod

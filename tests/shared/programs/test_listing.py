@@ -40,6 +40,8 @@ SAVED = {
     "indented": ("  \r\n  " + TEXT.replace("\n", " \n\n  ")).encode(),
     "quoted": ("> " + TEXT.replace("\n", "\n> ")).encode(),
     "markdown": f"# Game\n\n1. Load it\n2. Run it\n\n```basic\n{TEXT}```\n40 like it.".encode(),
+    "forum": f"Try this:\n[code]{TEXT.strip()}[/code]\n\nHave fun.".encode(),
+    "pre": f"<pre><code>{TEXT}</code></pre>".encode(),
     "prose": (
         "2020 Ten-liner contest\n10 lines of fun\n\n1 = easy\n2 players\nType this:\n"
         f"{TEXT}RUN\n\nLine 0 : clears\n0 clear the screen\n20 print the greeting\n30 go round"
@@ -53,6 +55,12 @@ SAVED = {
 def test_however_it_was_saved(data):
     assert image(data) == IMAGE
     assert recognise(data, "game.txt").notes == ()
+
+
+@pytest.mark.parametrize("data", ['"A","B"', '1,"two words: more",3', '"A":PRINT 1', '"open'])
+def test_data_in_quotes_is_basic_wherever_it_stands(data):
+    text = f"Type this in.\n\n10 DATA {data}\n\n20 READ A$\n\n30 data {data}\n\nThat is all.\n"
+    assert list(find(text)[0].lines) == [10, 20, 30]
 
 
 @pytest.mark.parametrize(

@@ -83,6 +83,8 @@ REFUSED = {
     "no numbered lines": b"Dear diary,\n10 things happened.\n2 for the price of one.\n",
     "not a VZ200 or Spectrum program": bytes(range(1, 200)),
     "picture": b"\x89PNG\r\n\x1a\n" + bytes(range(40)),
+    "document": b"<!DOCTYPE html>\n<body><pre>\n10 IF A&lt;3 THEN 10\n</pre></body>",
+    "plain text": b"{\\rtf1\\ansi\n10 CLS\\par\n}",
     "Commodore": b"C64-TAPE-RAW\x01\0\0\0" + b"0" * 900,
     "Amstrad": b"MV - SNA" + bytes(900),
     "copied as text": b"  \r\n" + VZ[4:],
@@ -102,6 +104,10 @@ REFUSED = {
 def test_a_refusal_names_the_file_and_the_cause_on_one_line(cause):
     with pytest.raises(BadData, match=rf"^my\?file: .*{cause}"):
         recognise(REFUSED[cause], "my\nfile")
+
+
+def test_the_machine_chooses_between_a_zips_programs():
+    assert recognise(zipped({"a": VZ, "b": TAP}), "a", "vz200").content == {"program": VZ}
 
 
 def test_naming_a_member_leaves_the_others_packed():

@@ -1,12 +1,13 @@
 import pytest
 
 from shared.errors import BadData
+from shared.machines.spectrum.game import GAME
 from shared.programs import recognise, spectrum_listing
 from shared.programs.listing import find
 
 
 def tape(text, raw=False):
-    return spectrum_listing.tape(spectrum_listing.read(find(text, raw)[0]), "Title")
+    return spectrum_listing.tape(spectrum_listing.read(find(text, raw)[0]))
 
 
 def stored(line, raw=False):
@@ -17,9 +18,31 @@ def number(value):
     return b"%d\x0e\0\0%c\0\0" % (value, value)
 
 
+def screen(text, name="game.bas"):
+    """The rows that are not blank, once the listing has run."""
+    spectrum = GAME.create(GAME.recipe(content=recognise(text.encode(), name, "spectrum").content))
+    for _ in range(30):
+        spectrum.step([0])
+    return {y: row.rstrip() for y, row in enumerate(spectrum.report()["screen"]) if row.strip()}
+
+
+def test_a_listing_starts_on_a_clear_screen_as_after_run():
+    assert screen('10 PRINT "a";AT 1,1;"b"') == {0: "a", 1: " b", 23: "0 OK, 10:1"}
+    assert screen('10 PRINT "a": PLAY "1c"')[0] == "a"  # On a 128K.
+
+
+@pytest.mark.parametrize("heading", ["Check 1A2B3C4D\nAuto 20\n", "#autostart 20"])
+def test_an_editors_heading_names_the_first_line(heading):
+    assert screen(f'{heading}\n10 PRINT "no"\n20 PRINT "yes"')[0] == "yes"
+
+
+def test_the_files_name_does_not_choose_the_model():
+    assert screen('10 PRINT "{A3}"', "level128.bas")[0] == "T"
+
+
 def test_the_whole_tape():
     assert tape("10 PRINT 10") == bytes.fromhex(
-        "1300 00 00 5469746c652020202020 0e00 0a00 0e00 6a"
+        "1300 00 00 1500 160100 06 160000 08 0e00 0a00 0e00 10"
         "1000 ff 000a 0a00 f5 3130 0e00000a0000 0d 02"
     )
 
