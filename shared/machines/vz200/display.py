@@ -2,15 +2,12 @@
 
 import numpy as np
 
+from shared.machines.vz200.board import GRAPHICS_BIT, ORANGE_BIT
 from shared.machines.vz200.font import CELL_HEIGHT, CELL_WIDTH, GLYPHS
 from shared.picture import HEIGHT, WIDTH, Picture, Pixels, palette
 
 COLUMNS, ROWS = 32, 16
 TEXT_BYTES, GRAPHICS_BYTES = 512, 2048
-
-# Bits of the output latch.
-GRAPHICS_MODE = 0x08
-SECOND_COLOURS = 0x10
 
 # COLOR 1 to 8, black, and then dark and light text in each colour set. The hues are the chip's.
 # The dark shades are deeper than most emulators make them, so that small screens stay readable.
@@ -44,8 +41,8 @@ _GRAPHICS = [(_PIXELS + first).repeat(2, axis=1).view(np.uint64)[:, 0] for first
 
 def picture(vram: Memory, latch: int) -> Picture:
     """The screen inside its border."""
-    colours = 1 if latch & SECOND_COLOURS else 0
-    if latch & GRAPHICS_MODE:
+    colours = 1 if latch & ORANGE_BIT else 0
+    if latch & GRAPHICS_BIT:
         border = _BUFF if colours else _GREEN
         words = _GRAPHICS[colours].take(_rows(vram, GRAPHICS_BYTES)).repeat(3, axis=0)
     else:
@@ -76,7 +73,7 @@ def screen_rows(vram: Memory, latch: int) -> list[str]:
     Inverse letters are lower case and other inverse characters full-width. Blocks lose their
     colour. In MODE(1) a character is the highest POINT of 4 by 4 pixels, or "." for background.
     """
-    if latch & GRAPHICS_MODE:
+    if latch & GRAPHICS_BIT:
         areas = _PIXELS.max(axis=1).take(_rows(vram, GRAPHICS_BYTES)).reshape(ROWS, 4, COLUMNS)
         return ["".join(".234"[value] for value in row) for row in areas.max(axis=1).tolist()]
     return ["".join(_READABLE[code] for code in row) for row in _rows(vram, TEXT_BYTES).tolist()]

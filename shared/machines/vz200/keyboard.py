@@ -24,7 +24,6 @@ KEY_BITS = sum(KEYS.values())
 _STICK_1, _STICK_2 = 48, 54  # Up, down, left, right, fire and the second button, from this bit.
 JOYSTICK_1 = Stick(*(1 << _STICK_1 + switch for switch in range(5)))
 JOYSTICK_2 = Stick(*(1 << _STICK_2 + switch for switch in range(5)))
-SECOND_BUTTON_1, SECOND_BUTTON_2 = 1 << _STICK_1 + 5, 1 << _STICK_2 + 5
 
 SHIFTED = dict(zip("1234567890-;:,.KLMNOP", "!\"#$%&'()@=+*<>/?\\^[]", strict=True))
 BLOCKS = {name: code for code, name in enumerate("ZASYDIHRFGUETWQJ", 128)}  # With SHIFT.

@@ -8,9 +8,7 @@ from msgspec import Meta, Struct
 from shared import codec
 from shared.errors import BadData, Refused
 from shared.machines.vz200 import display, processor
-from shared.machines.vz200.basic import numbers
 from shared.machines.vz200.basic.state import State, Time
-from shared.machines.vz200.basic.variables import name_of
 from shared.machines.vz200.board import FRAME, GRAPHICS_BIT, RAM, ROM_BYTES, TOP, VIDEO, Board
 from shared.machines.vz200.firmware import Firmware
 from shared.machines.vz200.own_basic import OwnBasic
@@ -21,8 +19,6 @@ from shared.simulation import ClockSimulation, Event, View
 from shared.sound import Samples
 
 RESET = "reset"  # The owner's command: switch off and on, and load the program again.
-
-_SUFFIXES = {"%": numbers.INTEGER, "$": numbers.STRING}
 
 
 class _Snapshot(Struct, array_like=True):
@@ -91,18 +87,6 @@ class VZ200(ClockSimulation):
             self._firmware.basic.poke(address, value)
         else:
             self._board.write(address, value)
-
-    def variable(self, name: str) -> numbers.Number | bytes | None:
-        """A simple variable of the built-in BASIC, such as "SC", "N%" or "A$", if it is set."""
-        if not isinstance(self._firmware, OwnBasic):
-            return None
-        basic, kind = self._firmware.basic, _SUFFIXES.get(name[-1], numbers.SINGLE)
-        address, _ = basic.variables.search(name_of(name.rstrip("%$").encode(), kind))
-        if not address:
-            return None
-        if kind == numbers.STRING:
-            return basic.strings.read(address)
-        return numbers.READERS[kind](self.memory, address)
 
     def picture(self, view: View) -> Picture:
         return display.picture(self.memory[VIDEO:RAM].tobytes(), self.latch)

@@ -2,7 +2,6 @@
 
 from shared.machines.vz200.basic import keys, system
 from shared.machines.vz200.basic.screen import (
-    COLUMNS,
     CONTINUED,
     END,
     FIRST,
@@ -10,13 +9,13 @@ from shared.machines.vz200.basic.screen import (
     LEFT,
     LIGHT,
     RETURN,
-    ROWS,
     RUBOUT,
     WHOLE,
     Screen,
 )
 from shared.machines.vz200.basic.state import State
 from shared.machines.vz200.board import VIDEO, Board
+from shared.machines.vz200.display import COLUMNS, ROWS
 
 _BLINK_FRAMES = 16
 

@@ -7,8 +7,8 @@ text shows at once, and the queue is only counted, for the time it takes and the
 from shared.machines.vz200.basic import costs, system
 from shared.machines.vz200.basic.state import State
 from shared.machines.vz200.board import FRAME, GRAPHICS_BIT, KEYBOARD, VIDEO, Board
+from shared.machines.vz200.display import COLUMNS, ROWS
 
-COLUMNS, ROWS = 32, 16
 CELLS = COLUMNS * ROWS
 END = VIDEO + CELLS
 LIGHT = 0x40  # In a text cell: dark on light.

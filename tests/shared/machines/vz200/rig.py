@@ -5,8 +5,9 @@ import re
 import pytest
 
 from shared.machines.vz200 import processor
-from shared.machines.vz200.basic import system
+from shared.machines.vz200.basic import numbers, system
 from shared.machines.vz200.basic.tokens import PROGRAM_START, link, tokenise
+from shared.machines.vz200.basic.variables import name_of
 from shared.machines.vz200.game import CONTROLS
 from shared.machines.vz200.machine import VZ200
 from shared.machines.vz200.vzfile import VzFile
@@ -57,6 +58,13 @@ def finished(program):
     machine = VZ200(program)
     run_until(machine, machine.at_ready)
     return machine
+
+
+def variable(machine, name):
+    """The value of a simple single-precision variable, or None if it is not set."""
+    variables = machine._firmware.basic.variables
+    address, _ = variables.search(name_of(name.encode(), numbers.SINGLE))
+    return numbers.READERS[numbers.SINGLE](machine.memory, address) if address else None
 
 
 def type_in(machine, text):

@@ -15,6 +15,7 @@ from tests.shared.machines.vz200.rig import (
     poking,
     rows,
     run_until,
+    variable,
     with_usr,
 )
 
@@ -99,16 +100,16 @@ def test_entry_points_manage_the_program():
     emptied = finished(basic(with_usr("cd 4d 1b c3 19 1a") + "2 X=USR(0)"))
     assert emptied.memory[0x7AE9:0x7AEB] == b"\0\0"
     cleared = finished(basic(with_usr("cd 5d 1b c3 19 1a") + "2 A=1:X=USR(0)"))
-    assert cleared.variable("A") is None
+    assert variable(cleared, "A") is None
     relinking = with_usr("c3 f8 1a") + "2 POKE31465,1:X=USR(0):GOTO 4\n3 A=7:END\n4 GOTO 3"
-    assert finished(basic(relinking)).variable("A") == 7
+    assert variable(finished(basic(relinking)), "A") == 7
     assert rows(finished(machine_code(f"{CLS} c7")))[1:] == ["BASIC V2.0", "", "READY"]
 
 
 @pytest.mark.parametrize("start", ["c3 e9 36", "21 e8 7a c3 1e 1d"])
 def test_machine_code_can_start_the_basic_program(start):
     program = with_usr(start) + "2 N=PEEK(-1000):POKE-1000,7:IF N=0 THEN X=USR(0)"
-    assert finished(basic(program)).variable("N") == 7
+    assert variable(finished(basic(program)), "N") == 7
 
 
 def test_a_call_that_is_not_served_stops_with_its_address():
@@ -132,10 +133,10 @@ def test_the_hook_is_called_at_each_interrupt_while_basic_runs(way_out):
     hook = f"21 00 90 34 01 00 02 cd 60 00 {way_out}"  # Counts, and outlasts field sync.
     setup = f"{poking(0xA000, hook)}:POKE30846,0:POKE30847,160:POKE30845,195"
     machine = hold(VZ200(basic(f"1 {setup}\n2 N=N+1:GOTO 2")), 10)
-    calls, passes = machine.memory[0x9000], machine.variable("N")
+    calls, passes = machine.memory[0x9000], variable(machine, "N")
     hold(machine, 50)
     assert machine.memory[0x9000] - calls == 50
-    assert machine.variable("N") > passes + 50
+    assert variable(machine, "N") > passes + 50
 
 
 def test_field_sync_shows_in_bit_7_once_a_frame():

@@ -20,6 +20,7 @@ from tests.shared.machines.vz200.rig import (
     needs_z80,
     rows,
     type_in,
+    variable,
     with_usr,
 )
 
@@ -135,7 +136,7 @@ def test_a_far_off_data_item_is_sought_over_many_ticks():
     machine = VZ200(basic("10 READ A:END\n20 " + ":" * 20000 + "DATA 5"))
     pointer = hold(machine, 1).memory[system.DATA] + 256 * machine.memory[system.DATA + 1]
     assert pointer < 0x7AE9 + 1000
-    assert hold(machine, 200).variable("A") == 5
+    assert variable(hold(machine, 200), "A") == 5
 
 
 def test_links_that_run_in_a_circle_end_in_an_error():
