@@ -68,6 +68,19 @@ def test_the_picture_is_the_reported_display_file():
     assert vram[display.attribute_offset(8)] == 2
 
 
+def test_things_have_the_manuals_colours():
+    blue, red, magenta, green, cyan, yellow, white = range(1, 8)
+    pit = Pit("@.##########", "*#S#1#2#!#^#", "#" * 12, "rmgcy#RMGCY#", prizes=True)
+    pit.until(lambda: grid.PRIZE in pit.state.tiles)
+    canvas = pit.wait(20).canvas()
+    cells = dict(zip("".join(canvas.rows()[1:21]), canvas.attributes[1:21].flat, strict=True))
+    inks = {symbol: attribute & 7 for symbol, attribute in cells.items()}
+    assert [inks[symbol] for symbol in "S12!^?"] == [green, magenta, cyan, red, blue, white]
+    assert cells["*"] >> 3 & 7 == blue  # The paper, since blue ink is lost on black.
+    for symbols in ("rmgcy", "RMGCY"):
+        assert [inks[symbol] for symbol in symbols] == [red, magenta, green, cyan, yellow]
+
+
 @pytest.mark.parametrize("number", range(1, 21))
 def test_wild_play_keeps_count_of_treasure_and_survives_rollback(number):
     game, twin = (begun(1 + number % 4, number, level=number, levels=1) for _ in range(2))
