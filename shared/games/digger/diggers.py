@@ -38,8 +38,9 @@ def line_up(cave: Cave) -> None:
     """Stand the diggers in the gaps round the level's start, side by side for choice."""
     start, gaps = cave.level.start, grid.board(cave.state.tiles, bytes([GAP]))
     row = grid.board_of(range(start % grid.ROWS, grid.CELLS, grid.ROWS))
-    room = (*grid.rings(1 << start, row & gaps), *grid.rings(1 << start, gaps))
-    spots = iter(dict.fromkeys(cell for ring in room for cell in grid.members(ring)))
+    abreast, room = grid.region(1 << start, row & gaps), grid.region(1 << start, gaps)
+    nearest = sorted(grid.members(room), key=lambda cell: grid.distance_squared(cell, start))
+    spots = iter(sorted(nearest, key=lambda cell: not abreast >> cell & 1))
     for digger in cave.state.diggers:
         cave.end_power(digger)
         _stand(digger, next(spots, start) if digger.playing else start)

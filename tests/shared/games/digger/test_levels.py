@@ -4,6 +4,7 @@ import pytest
 
 from shared.errors import BadData
 from shared.games.digger import level, looks
+from shared.games.digger.font import LETTERS
 from shared.games.digger.game import GAME
 from shared.games.digger.state import Phase
 from shared.simulation import BEGIN, Event, View
@@ -56,11 +57,12 @@ def test_nothing_falls_or_kills_before_a_player_has_had_a_look(number):
 def test_four_diggers_start_on_four_squares_and_all_can_be_seen(number):
     game = GAME.create(GAME.recipe(seats=4, options={"level": number}))
     game.step([0] * 4, [Event(BEGIN)])
-    canvas = game.canvas(View(0))
+    pixels = game.canvas(View(0)).pixels
     for seat, digger in enumerate(game.cave.state.diggers):
         x, y = digger.pixel()
-        glyph, _ = looks.digger(seat, digger.heading)
-        assert (canvas.pixels[8 + y : 16 + y, x : x + 8] == glyph).all()
+        above, itself, below = pixels[y : y + 24, x : x + 8].reshape(3, 8, 8).tolist()
+        assert itself == looks.digger(seat, digger.heading)[0].tolist()
+        assert LETTERS[str(seat + 1)].tolist() in (above, below)
 
 
 def test_an_editors_habits_do_not_matter():
