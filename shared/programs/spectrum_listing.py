@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from shared.errors import BadData
 from shared.machines.spectrum.loaders import checksum
+from shared.machines.spectrum.text import BLOCKS
 from shared.programs import spectrum_syntax
 from shared.programs.listing import Listing
 from shared.programs.spectrum_tokens import (
@@ -28,9 +29,8 @@ _VANISHING_NAME = bytes.fromhex("1500 160100 06 160000 08")
 # As BASin and txt2bas write it.
 _AUTOSTART = re.compile(r"(?im)^(?:Auto|#autostart) +([0-9]{1,4}) *$")
 
-_BLOCKS = " ▝▘▀▗▐▚▜▖▞▌▛▄▟▙█"  # From code 128.
 CHARACTERS = {"↑": 0x5E, "£": 0x60, "©": 0x7F} | {
-    block: code for code, block in enumerate(_BLOCKS[1:], 0x81)
+    block: code for code, block in enumerate(BLOCKS[1:], 0x81)
 }
 _CONTROLS = ("INK", "PAPER", "FLASH", "BRIGHT", "INVERSE", "OVER", "AT", "TAB")  # From code 16.
 

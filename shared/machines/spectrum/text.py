@@ -11,7 +11,7 @@ UNKNOWN = "\ufffd"
 
 _FONT = 0x3D00
 _CHARACTERS = "".join(map(chr, range(0x20, 0x80))).translate({0x60: "£", 0x7F: "©"})
-_QUARTERS = " ▝▘▀▗▐▚▜▖▞▌▛▄▟▙█"  # Add 1 top right, 2 top left, 4 bottom right, 8 bottom left.
+BLOCKS = " ▝▘▀▗▐▚▜▖▞▌▛▄▟▙█"  # Add 1 top right, 2 top left, 4 bottom right, 8 bottom left.
 
 
 @cache
@@ -21,7 +21,7 @@ def _glyphs() -> dict[bytes, str]:
     inverse = {bytes(255 - row for row in glyph): text for glyph, text in plain.items()}
     halves = (b"\x00", b"\x0f", b"\xf0", b"\xff")
     blocks = {
-        halves[code & 3] * 4 + halves[code >> 2] * 4: text for code, text in enumerate(_QUARTERS)
+        halves[code & 3] * 4 + halves[code >> 2] * 4: text for code, text in enumerate(BLOCKS)
     }
     return inverse | blocks | plain
 
