@@ -2,21 +2,24 @@
 
 import contextlib
 import itertools
+import math
 import queue
 import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Protocol, TypeVar
 
 from client.settings import Settings
 from client.window import lettering, look
-from client.window.canvas import Canvas, Rect
+from client.window.canvas import Canvas
 from client.window.dialogs import Dialog, Help
+from client.window.faults import Faults
 from client.window.keys import Key
 from client.window.screen import Screen
+from client.window.toasts import Toasts
 from client.window.widgets.base import MouseButton
 from shared import files
 from shared.errors import ZedcadeError
@@ -25,7 +28,6 @@ from shared.sound import Samples
 T = TypeVar("T")
 
 _REPEAT_AFTER_S, _REPEAT_EVERY_S = 0.4, 0.05
-_TOASTS_MAX = 3
 
 
 class Display(Protocol):
@@ -35,13 +37,6 @@ class Display(Protocol):
     def copy(self, text: str) -> None: ...
     def png(self) -> bytes: ...
     def fill_screen(self, on: bool) -> None: ...
-
-
-@dataclass
-class _Toast:
-    text: str
-    colour: int
-    until: float
 
 
 class App:
@@ -55,8 +50,8 @@ class App:
         self.pointer = (-1.0, -1.0)  # In big pixels.
         self.now = time.monotonic()
         self._dirty = True
-        self._banner = ""
-        self._toasts: list[_Toast] = []
+        self._toasts = Toasts()
+        self.faults = Faults()
         self._finished: queue.SimpleQueue[Callable[[], object]] = queue.SimpleQueue()
         self._held: dict[tuple[str, int], tuple[Key, Screen]] = {}
         self._repeating: Key | None = None
@@ -86,7 +81,8 @@ class App:
                 self.release_keys()
             self.screens.remove(screen)
             self._restack()
-            screen.closed()
+            with self._guard():
+                screen.closed()
 
     def close_above(self, screen: Screen) -> None:
         for other in self.screens[: self.screens.index(screen) : -1]:
@@ -106,22 +102,21 @@ class App:
         while self.top:
             self.close(self.top)
         for farewell in self.farewells[:]:
-            farewell()
+            with self._guard():
+                farewell()
 
     def redraw(self) -> None:
         self._dirty = True
 
     def toast(self, text: str, colour: int = look.CYAN) -> None:
         """A line that shows for a few seconds, over whatever is on screen."""
-        others = [toast for toast in self._toasts if toast.text != text]
-        until = self.now + 3 + min(len(text), 200) / 25
-        self._toasts = [*others, _Toast(text, colour, until)][-_TOASTS_MAX:]
+        self._toasts.add(text, colour, self.now)
         self.redraw()
 
     def set_banner(self, text: str) -> None:
         """A warning that stays until it is set to nothing."""
-        if text != self._banner:
-            self._banner = text
+        if text != self._toasts.banner:
+            self._toasts.banner = text
             self.redraw()
 
     def complain(self, error: ZedcadeError | str, title: str = "That did not work") -> None:
@@ -153,7 +148,8 @@ class App:
     def release_keys(self) -> None:
         held, self._held, self._repeating = self._held, {}, None
         for key, screen in held.values():
-            screen.key_up(key)
+            with self._guard():
+                screen.key_up(key)
 
     def show_help(self) -> None:
         if isinstance(self.top, Help):
@@ -185,20 +181,31 @@ class App:
         folder, stamp = files.data_folder() / "screenshots", time.strftime("%Y-%m-%d-%H%M%S")
         paths = (folder / f"zedcade-{stamp}-{count}.png" for count in itertools.count(1))
         path = next(path for path in paths if not path.exists())
+        self._toasts.expire(math.inf)  # Or each picture would show the news of the last.
+        self.paint()
         files.write(path, self.display.png())
-        self.toast(f"Saved {path}", look.GREEN)
+        self.toast(f"Screenshot saved in {folder}", look.GREEN)
 
     # For the display, and for gamepads.
 
     @contextlib.contextmanager
-    def _handling(self) -> Iterator[None]:
-        """Events meet the screen as it now stands, and one that is refused shows why."""
+    def _guard(self, every_frame: bool = False) -> Iterator[None]:
+        """A refusal shows why, and a bug of ours does not take the window and its work with it."""
         try:
-            if self.top:
-                self.top.lay_out(self.canvas.rect)
             yield
         except ZedcadeError as error:
             self.complain(error)
+        except Exception as error:
+            text, new = self.faults.note(error)
+            if new or not every_frame:
+                self.complain(text, "Something went wrong")
+
+    def _handling(self) -> contextlib.AbstractContextManager[None]:
+        """Events meet the screen as it now stands."""
+        with self._guard(every_frame=True):
+            if self.top:
+                self.top.lay_out(self.canvas.rect)
+        return self._guard()
 
     def resize(self, width: int, height: int) -> None:
         self.canvas = Canvas(width, height)
@@ -281,19 +288,18 @@ class App:
         while not self._finished.empty():
             with self._handling():
                 self._finished.get()()
-        try:
-            for chore in self.chores[:]:
+        for chore in self.chores[:]:
+            with self._guard(every_frame=True):
                 chore(now)
-            for screen in self.screens[:]:
-                if screen in self.screens:
+        for screen in self.screens[:]:
+            if screen in self.screens:
+                with self._guard(every_frame=True):
                     screen.update(now)
-        except ZedcadeError as error:
-            self.complain(error)
-        if any(toast.until <= now for toast in self._toasts):
-            self._toasts = [toast for toast in self._toasts if toast.until > now]
+        if self._toasts.expire(now):
             self.redraw()
         for screen in self._in_sight():
-            screen.check()
+            with self._guard(every_frame=True):
+                screen.check()
         if not self._dirty:
             return False
         self.paint()
@@ -304,26 +310,15 @@ class App:
         return self.screens[max(solid, default=0) :]
 
     def paint(self) -> None:
-        canvas = self.canvas
+        canvas, top = self.canvas, self.top
         canvas.clear()
         in_sight = self._in_sight()
         # Of several dialogs, only the one in front shows.
         for screen in in_sight[:1] + in_sight[1:][-1:]:
-            screen.lay_out(canvas.rect)
-            if screen.overlay:
-                canvas.shade(canvas.rect)
-            screen.draw(canvas)
-        self._draw_toasts(canvas)
-        self._dirty = False
-
-    def _draw_toasts(self, canvas: Canvas) -> None:
-        y = 3
-        banner = [_Toast(self._banner, look.ORANGE, 0)] if self._banner else []
-        for toast in banner + self._toasts:
-            lines = lettering.wrap(toast.text, 280)[:4]
-            width, height = max(map(lettering.width, lines)) + 14, len(lines) * look.LINE + 6
-            box = Rect((canvas.rect.w - width) // 2, y, width, height)
-            canvas.box(box, look.NIGHT, toast.colour)
-            for row, line in enumerate(lines):
-                canvas.text(line, box.x + 7, y + 4 + row * look.LINE, look.WHITE)
-            y += height + 2
+            with self._guard(every_frame=True):
+                screen.lay_out(canvas.rect)
+                if screen.overlay:
+                    canvas.shade(canvas.rect)
+                screen.draw(canvas)
+        self._toasts.draw(canvas)
+        self._dirty = self.top is not top

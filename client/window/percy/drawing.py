@@ -15,13 +15,9 @@ class Tool:
 
     @property
     def name(self) -> str:
-        return (
-            f"the {tank_name(*self.tank)} tank"
-            if self.tank
-            else "blocks"
-            if self.block
-            else "floor"
-        )
+        if self.tank:
+            return f"the {tank_name(*self.tank)} tank"
+        return "blocks" if self.block else "floor"
 
 
 BLOCK, FLOOR = Tool(block=True), Tool()

@@ -1,5 +1,6 @@
 """The level editor."""
 
+import itertools
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
@@ -161,19 +162,7 @@ class Editor(Page):
             _ARROWS.get(name.removeprefix("PAD_")),
             _DIGITS.get(name.removeprefix("NUM_")),
         )
-        shortcuts = {"L": self._load, "S": self._save, "C": self._clear, "X": self.back}
-        shortcuts |= {
-            "U": self._undo,
-            "R": self._redo,
-            "PAD_B": self._undo,
-            "PAD_START": self._menu,
-        }
-        if key.ctrl:
-            shortcuts = {
-                "Z": self._redo if key.shift else self._undo,
-                "Y": self._redo,
-                "S": self._save,
-            }
+        shortcuts = self._shortcuts(key)
         if name.endswith(_MODIFIERS):
             return False
         if name in ("TAB", "PAD_Y"):
@@ -195,18 +184,19 @@ class Editor(Page):
         self.refresh()
         return True
 
+    def _shortcuts(self, key: Key) -> dict[str, Callable[[], object]]:
+        undo, redo = self.drawing.undo, self.drawing.redo
+        if key.ctrl:
+            return {"Z": redo if key.shift else undo, "Y": redo, "S": self._save}
+        manual = {"L": self._load, "S": self._save, "C": self._clear, "X": self.back}
+        return {**manual, "U": undo, "R": redo, "PAD_B": undo, "PAD_START": self._menu}
+
     def _turn(self, facing: int) -> None:
         """Turn the tank under the cursor."""
         for start in self.drawing.level.starts:
             if start.cell == self._cursor:
                 tool = Tool(tank=(start.seat, start.shade), facing=facing)
                 self.drawing.change(placed(self.drawing.level, start.cell, tool))
-
-    def _undo(self) -> None:
-        self.drawing.undo()
-
-    def _redo(self) -> None:
-        self.drawing.redo()
 
     def _clear(self) -> None:
         self.drawing.change(Level())
@@ -232,13 +222,24 @@ class Editor(Page):
         )
 
     def back(self) -> None:
-        self._before_losing(self.close)
+        self._before_losing(partial(self._leave, self.close))
 
     def may_quit(self) -> bool:
         if self.drawing.unsaved:
             self.app.close_above(self)
-            self._before_losing(partial(self.app.quit, self))
+            self._before_losing(partial(self._leave, partial(self.app.quit, self)))
         return not self.drawing.unsaved
+
+    def _leave(self, go: Callable[[], object]) -> None:
+        """Whatever is still unsaved, the user has chosen to lose."""
+        self.drawing = Drawing(Level())
+        go()
+
+    def closed(self) -> None:
+        """Nobody could be asked, as at Ctrl-C or a shutdown, so the work is kept."""
+        if self.drawing.unsaved:
+            names = (f"RESCUE{count}" for count in itertools.count(1))
+            shelf.save(next(name for name in names if name not in shelf.own()), self.drawing.level)
 
     def drop(self, path: Path) -> bool:
         """A level from elsewhere. It counts as unsaved until it is among the user's own."""
@@ -261,7 +262,7 @@ class Editor(Page):
         def write(name: str) -> None:
             path = shelf.save(name, self.drawing.level)
             self.drawing.saved, self.drawing.name = self.drawing.level, name
-            self.app.toast(f"Saved {path}", look.GREEN)
+            self.app.toast(f"{name} is saved in {path.parent}", look.GREEN)
             if then:
                 then()
 

@@ -40,6 +40,8 @@ def windows(tmp_path):
         window.close()
     for window in opened:
         assert "Traceback" not in window.log.read_text(), window.log.read_text()
+        faults = window.home / "faults.log"
+        assert not faults.exists(), faults.read_text()
 
 
 @pytest.fixture

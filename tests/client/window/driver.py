@@ -109,11 +109,16 @@ class Driver:
             self.key_up(*reversed(chord.split("+")))
 
 
+def _fail(error):
+    raise error
+
+
 class Bench(Driver):
     def __init__(self, size=(800, 600), clock=time.monotonic):
         self.clipboard, self.full_screen, self.skipped_s = "", False, 0.0
         self.app = App(self, Settings.load(), *size)
         self.app.seen, self.app.now, self._clock = None, clock(), clock
+        self.app.faults.note = _fail  # The shell would apologise and carry on.
         self._down = set()
 
     def paste(self):
@@ -184,8 +189,8 @@ class Bench(Driver):
         self.app.quit()
 
 
-def need_x():
-    if missing := [tool for tool in ("Xvfb", "xdotool") if not shutil.which(tool)]:
+def need_x(*more_tools):
+    if missing := [tool for tool in ("Xvfb", "xdotool", *more_tools) if not shutil.which(tool)]:
         (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)(
             f"real windows need {' and '.join(missing)}"
         )

@@ -1,7 +1,6 @@
 """The real window, under a real X server."""
 
 import os
-import shutil
 import subprocess
 import sys
 
@@ -42,9 +41,9 @@ def test_losing_the_focus_releases_keys_and_the_next_press_counts(window):
     window.key_up("A")
 
 
-@pytest.mark.skipif(not shutil.which("setxkbmap"), reason="changing the layout needs setxkbmap")
 @pytest.mark.parametrize(("layout", "held", "typed"), [("fr", "Z 2", "zé"), ("ru", "W 2", "ц2")])
 def test_other_layouts_give_usable_keys_and_their_own_text(window, layout, held, typed):
+    need_x("setxkbmap")
     american_w, american_2 = "25", "11"  # X11 key codes.
     window.click_at(*window.place_of("Armour"))
     window.press("TAB", "LCTRL+A")
@@ -94,7 +93,7 @@ def test_a_new_picture_shows_without_the_rest_being_spoilt(window):
 def test_the_screenshot_key_saves_what_is_on_screen(window):
     before = window.screenshot()
     window.press("F12")
-    assert window.sees("Saved")
+    assert window.sees("Screenshot saved")
     (path,) = (window.home / "screenshots").iterdir()
     assert Image.open(path).tobytes() == before.tobytes()
 
