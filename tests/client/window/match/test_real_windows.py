@@ -1,6 +1,5 @@
 """Real windows, real key events and a real server."""
 
-import shutil
 import subprocess
 import time
 
@@ -13,6 +12,7 @@ from client.session import Session
 from shared.wire.address import Address
 from shared.wire.records import Setup
 from shared.wire.requests import Create, Stand, Start
+from tests.client.window.driver import need_x
 from tests.processes import Server
 
 # Sinclair 1 pulls the knot left and Kempston pulls it right. The border shows who won last.
@@ -150,8 +150,7 @@ def test_two_windows_share_a_spectrum_and_a_third_comes_late(hosting, windows, t
 
 
 def test_a_german_keyboard_types_its_own_characters(windows):
-    if not shutil.which("setxkbmap"):
-        pytest.skip("needs setxkbmap")
+    need_x("setxkbmap")
     vz = windows("run", "vz200")
     vz.wait_for("types")
     subprocess.run(["setxkbmap", "de"], env=vz.env, check=True)
