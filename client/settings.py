@@ -43,6 +43,7 @@ folder = ""
 
 [keys]
 # Keys that you have changed, by action, such as: fire = ["SPACE", "LCTRL"]
+# percy1 to percy4 are the sets for one keyboard: forward, reverse, left, right, fire, wait, undo.
 
 [sticks]
 # What the arrows work in each program: a joystick's name, or the program's own keys for up,

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from client.window.canvas import Canvas, Rect
 from client.window.keys import ARROWS, Key
-from client.window.widgets import KeyTable, TextField, Widget
+from client.window.widgets import KeyTable, Paragraph, TextField, Widget
 from client.window.widgets.base import MouseButton
 
 if TYPE_CHECKING:
@@ -30,6 +30,7 @@ class Screen:
     overlay = False  # The screen below shows through, darkened.
     lively = True  # Needs every frame on time, even while its picture stands still.
     takes_focus = True  # False where keys play a game, and only `set_focus` gives them to a widget.
+    about = ""  # For the help: what the screen is for.
     keys: Sequence[tuple[str, str]] = MENU_KEYS  # For the help.
 
     def __init__(self, app: "App") -> None:
@@ -56,7 +57,8 @@ class Screen:
 
     def help(self) -> Sequence[Widget]:
         """What F1 shows."""
-        return [KeyTable(self.keys)]
+        about = [Paragraph(self.about)] if self.about else []
+        return [*about, KeyTable(self.keys)]
 
     def closed(self) -> None:
         """It has left the stack for good."""

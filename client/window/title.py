@@ -28,6 +28,10 @@ _SLIDE_S = 6.0
 
 class Title(Screen):
     lively = False
+    about = (
+        "Play offline needs nothing else. To play with friends, one of you hosts a server, and "
+        "the others join it: on the same network it appears at the bottom of this screen."
+    )
     keys = (*MENU_KEYS, ("Drop a file here", "play a VZ200 or Spectrum program"))
 
     def __init__(self, app: App) -> None:
@@ -50,7 +54,7 @@ class Title(Screen):
     def build(self) -> Widget:
         app, game = self.app, self._games[self._slide]
         entries: list[tuple[str, Callable[[], object], str]] = [
-            ("Play offline", self._offline, "Alone, or against bots."),
+            ("Play offline", self._offline, "Alone, against bots, or together at this keyboard."),
             ("Host a server", lambda: host(app), "Start a server here, for friends to join."),
             ("Join a server", self._join_page, "Play or watch at a friend's."),
             ("Open a file…", lambda: self._offline().browse(), "A VZ200 or Spectrum program."),

@@ -14,10 +14,11 @@ from client.window.keys import Key
 from client.window.page import Page
 from client.window.screen import MENU_KEYS
 from client.window.widgets import Button, Item, Label, ListBox, Panel, Row, TextField, Widget
-from shared.errors import ZedcadeError
+from shared import files
+from shared.errors import ZedcadeError, cause
 
 # Files are recognised by content. These only stand out in the list, and come first.
-PROGRAM_ENDINGS = (".vz", ".tap", ".tzx", ".z80", ".sna", ".szx", ".bas", ".zip", ".zcr")
+PROGRAM_ENDINGS = (".vz", ".tap", ".tzx", ".z80", ".sna", ".szx", ".bas", ".zip", ".zcr", ".lev")
 
 
 def _size(count: int) -> str:
@@ -30,8 +31,7 @@ def listing(folder: Path, endings: Sequence[str]) -> list[Item[Path]]:
     try:
         paths = [path for path in folder.iterdir() if not path.name.startswith(".")]
     except (OSError, ValueError) as error:
-        cause = getattr(error, "strerror", None) or str(error)
-        raise ZedcadeError(f"cannot open {folder}: {cause.lower()}") from None
+        raise ZedcadeError(f"cannot open {folder}: {cause(error).lower()}") from None
     for path in paths:
         try:
             if path.is_dir():
@@ -52,6 +52,7 @@ def listing(folder: Path, endings: Sequence[str]) -> list[Item[Path]]:
 class FileBrowser(Page):
     """Stays open, so that `accept` can close it once the file has turned out to be good."""
 
+    about = "Likely files are listed first, in white. A file is recognised by what is in it."
     keys = (*MENU_KEYS, ("Backspace", "up one folder"), ("A letter", "next name that starts so"))
 
     def __init__(
@@ -112,15 +113,16 @@ class FileBrowser(Page):
 
     def _typed(self, text: str) -> None:
         # Windows puts quotes around a copied path.
-        self._open(self.folder / os.path.expanduser(text.strip().strip('"')))  # noqa: PTH111
+        self._open(self.folder / files.typed_path(text.strip().strip('"')))
 
     def _open(self, path: Path) -> None:
         if os.path.isdir(path):  # noqa: PTH112 (`Path.is_dir` raises for a name that is too long.)
             self._enter(path.resolve())
         else:
             self.accept(path)
-            self.app.settings.folder = str(self.folder)
-            self.app.save_settings()
+            if os.path.isfile(path):  # noqa: PTH113
+                self.app.settings.folder = str(path.parent)
+                self.app.save_settings()
 
     def _enter(self, folder: Path) -> None:
         self._wanted, typed = folder, self.field.text

@@ -11,7 +11,7 @@ from client.window.app import App
 from client.window.archive.viewer import holds_play, watch_replay
 from client.window.menus import own_screens, results
 from client.window.menus.picker import GamePicker
-from client.window.widgets import Button, Widget
+from client.window.widgets import KeyTable, Spacer, Widget
 from shared.programs import Program
 from shared.simulation import Recipe
 
@@ -65,15 +65,23 @@ class OfflinePicker(GamePicker):
 
     def go(self) -> None:
         plan = self.plan
-        play(self.app, plan.recipe(), plan.title, bots=range(1, plan.seats))
+        if own := own_screens.of(plan.game):
+            self.app.push(own.title(self.app))
+        else:
+            play(self.app, plan.recipe(), plan.title, bots=range(1, plan.seats))
 
-    def beside_go(self) -> Widget | None:
-        if (home := own_screens.home(self.plan.game)) is None:
-            return None
-        hint = f"{self.plan.game.title}'s own menu: several players at one keyboard, the editor."
-        return Button("Editor and more…", lambda: self.app.push(home(self.app)), hint=hint)
+    def choices(self) -> list[Widget]:
+        if own := own_screens.of(self.plan.game):
+            return [Spacer(4), KeyTable(own.entries)]
+        return super().choices()
+
+    def tools(self) -> Sequence[Widget | None]:
+        return () if own_screens.of(self.plan.game) else super().tools()
 
     def drop(self, path: Path) -> bool:
+        for plan in self.plans:
+            if (own := own_screens.of(plan.game)) and own.open_file(self.app, path):
+                return True
         if path.suffix.lower() != ".zcr":
             return super().drop(path)
         if holds_play(path):

@@ -1,6 +1,8 @@
 """The screens that belong to one game."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
 
 from client.window.app import App
 from client.window.dialogs import Prompt
@@ -9,20 +11,24 @@ from shared.game import Game
 from shared.options import Option
 
 
-def home(game: Game) -> Callable[[App], Screen] | None:
-    """A game's own title screen."""
-    if game.id == "percy":
-        from client.window.percy import PercyTitle  # It imports the menus in its turn.
+@dataclass(frozen=True)
+class OwnScreens:
+    title: Callable[[App], Screen]  # Offline, it takes the place of the picker's options.
+    entries: Sequence[tuple[str, str]]  # What the title leads to.
+    keys: Callable[[App], Screen]  # For keys that only this game has.
+    choose_file: Callable[[App, Callable[[str], object]], None]
+    open_file: Callable[[App, Path], bool]  # Says whether the file was one of the game's.
 
-        return PercyTitle
-    return None
+
+def of(game: Game) -> OwnScreens | None:
+    from client.window import percy  # It imports the menus in its turn.
+
+    return {"percy": percy.SCREENS}.get(game.id)
 
 
 def choose_file(app: App, game: Game, option: Option, accept: Callable[[str], object]) -> None:
     """Ask for the value of an option that names one of the user's files."""
-    if game.id == "percy":
-        from client.window.percy import choose_level
-
-        choose_level(app, accept)
+    if own := of(game):
+        own.choose_file(app, accept)
     else:
         app.push(Prompt(app, option.label, option.help, accept))

@@ -1,14 +1,16 @@
 """Choosing a game or a program, and its options."""
 
+import contextlib
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
 from client.window import lettering, look
 from client.window.app import App
-from client.window.menus import own_screens
+from client.window.dialogs import Dialog
 from client.window.menus.browser import FileBrowser
-from client.window.menus.plan import MODES, Plan, is_machine, shown
+from client.window.menus.options import labelled, option_row
+from client.window.menus.plan import MODES, Plan, is_machine
 from client.window.menus.previews import Preview
 from client.window.menus.programs import bring
 from client.window.page import BODY_WIDTH_MAX, Page
@@ -16,7 +18,6 @@ from client.window.widgets import (
     Button,
     Column,
     Item,
-    Label,
     ListBox,
     Panel,
     Paragraph,
@@ -28,19 +29,17 @@ from client.window.widgets import (
 )
 from shared import catalogue, files
 from shared.errors import ZedcadeError
-from shared.options import Choice, FileName, Number, Option
+from shared.game import Game
 from shared.programs import Program
-from shared.simulation import OptionValue
 
 _MODE_HINT = "One screen: all in the same game. Race: a game each, side by side."
-_OPTION_HEIGHT = look.CONTROL - 2
 
 
-def _values(option: Number | Choice, current: OptionValue) -> Sequence[OptionValue]:
-    if isinstance(option, Choice):
-        return option.choices
-    strides = range(option.low, option.high, option.stride)
-    return sorted({*strides, option.high, int(current)})
+def _read_rom(game: Game, path: Path) -> bytes:
+    """Raises ZedcadeError if it is none."""
+    rom = files.read(path)
+    game.create(game.recipe(content={"rom": rom})).close()
+    return rom
 
 
 class GamePicker(Page):
@@ -48,6 +47,10 @@ class GamePicker(Page):
 
     title = "Choose a game"
     go_label = "Play"
+    about = (
+        "Choose a game on the left, and its options on the right. To play a program of your own, "
+        "open its file or drop it on this window."
+    )
 
     def __init__(self, app: App, offline: bool, current: Plan | None = None) -> None:
         super().__init__(app)
@@ -93,7 +96,7 @@ class GamePicker(Page):
         credit = Column(Spacer(5), Paragraph(game.credit, look.DIM), gap=0)
         right = Panel(
             Paragraph(blurb),
-            self.rows.show(*self._options(), credit).sized(grow=1),
+            self.rows.show(*self.choices(), credit).sized(grow=1),
             Row(self.beside_go(), Button(self.go_label, self.go, primary=True).sized(grow=1)),
             title=plan.title,
         )
@@ -107,7 +110,7 @@ class GamePicker(Page):
         seats = [count for allowed in plan.game.seats.values() for count in allowed]
         return f"{min(seats)}-{max(seats)} players"
 
-    def _options(self) -> list[Widget]:
+    def choices(self) -> list[Widget]:
         plan, game = self.plan, self.plan.game
         rows: list[Widget] = []
         # Alone at a machine there is nobody to race, since its bots only press keys at random.
@@ -119,19 +122,11 @@ class GamePicker(Page):
                     Stepper("Mode", modes, plan.mode, plan.set_mode, show=show, hint=_MODE_HINT)
                 ]
             rows += [self._seats()] if len(game.seats[plan.mode]) > 1 else []
-        for option in game.options_in(plan.mode):
-            value, choose = plan.options[option.key], partial(plan.choose, option)
-            if isinstance(option, FileName):
-                rows.append(self._file_option(option))
-            else:
-                values, text = _values(option, value), partial(shown, option)
-                rows.append(
-                    Stepper(option.label, values, value, choose, show=text, hint=option.help)
-                )
+        rows += [option_row(self.app, plan, it, it.label) for it in game.options_in(plan.mode)]
         if "rom" in game.roles:
             hint = "Optional: a copy of the real machine's ROM, to run in place of our BASIC."
             rom = "yours ×" if plan.has("rom") else "choose…"
-            rows.append(_labelled("ROM", Button(rom, self._change_rom, hint=hint, name="ROM")))
+            rows.append(labelled("ROM", Button(rom, self._change_rom, hint=hint, name="ROM")))
         return rows
 
     def _seats(self) -> Widget:
@@ -144,15 +139,6 @@ class GamePicker(Page):
             )
         return Stepper("Seats", allowed, plan.seats, change, hint="They need not all be filled.")
 
-    def _file_option(self, option: Option) -> Widget:
-        plan = self.plan
-        name = plan.options[option.key]
-        ask = partial(own_screens.choose_file, self.app, plan.game, option)
-        choose = partial(plan.choose, option)
-        action = partial(choose, "") if name else partial(ask, choose)
-        label = f"{name} ×" if name else "choose…"
-        return _labelled(option.label, Button(label, action, hint=option.help, name=option.key))
-
     def _change_rom(self) -> None:
         plan = self.plan
         if plan.has("rom"):
@@ -161,12 +147,27 @@ class GamePicker(Page):
             return
 
         def accept(path: Path) -> None:
-            rom = {"rom": files.read(path)}
-            plan.game.create(plan.game.recipe(content=rom)).close()  # Raises if it is no ROM.
-            plan.content |= rom
-            self.app.close_above(self)
+            self._use_rom(plan, _read_rom(plan.game, path))
 
         self.app.push(FileBrowser(self.app, "Choose a ROM", accept, (".rom", ".bin", ".v20")))
+
+    def _use_rom(self, plan: Plan, rom: bytes) -> None:
+        plan.content["rom"] = rom
+        self._select(plan)
+        self.app.close_above(self)
+        self.set_focus(self.games)
+
+    def _offer_rom(self, path: Path) -> bool:
+        """A file that is no program may be a machine's ROM. Says whether it could be."""
+        for plan in reversed(self.plans):  # The bare machine, before a program on it.
+            with contextlib.suppress(ZedcadeError):
+                if "rom" in plan.game.roles:
+                    use = partial(self._use_rom, plan, _read_rom(plan.game, path))
+                    text = f"{path.name} is no program, but has the size of a {plan.title} ROM."
+                    buttons = {"Use it as the ROM": use, "Cancel": None}
+                    self.app.push(Dialog(self.app, "Is this a ROM?", text, buttons))
+                    return True
+        return False
 
     def _unplayable(self, error: ZedcadeError) -> None:
         if self is self.app.top:
@@ -191,16 +192,21 @@ class GamePicker(Page):
         self.app.push(FileBrowser(self.app, "Open a file", self.drop))
 
     def drop(self, path: Path) -> bool:
-        bring(self.app, path.name, partial(files.read, path), self.take)
+        bring(
+            self.app,
+            path.name,
+            partial(files.read, path),
+            self.take,
+            other_use=partial(self._offer_rom, path),
+        )
         return True
 
     def take(self, program: Program) -> None:
         if self in self.app.screens:
-            self._add(Plan.of_program(program, self.app.settings, self.offline))
+            plan = Plan.of_program(program, self.app.settings, self.offline)
+            for other in self.plans:
+                if other.game is plan.game and "rom" in other.content:
+                    plan.content.setdefault("rom", other.content["rom"])
+            self._add(plan)
             self.app.close_above(self)
             self.set_focus(self.games)
-
-
-def _labelled(label: str, button: Button) -> Widget:
-    width = max(look.DIAL, button.natural(0)[0])
-    return Row(Label(label).sized(grow=1), button.sized(width)).sized(height=_OPTION_HEIGHT)

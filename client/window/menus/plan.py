@@ -81,6 +81,8 @@ class Plan:
 
     def save_as_default(self, settings: Settings) -> None:
         """Only what differs is stored, so the rest can differ between offline and a room."""
+        if settings.problem:
+            raise Refused(f"the options were not saved, because {settings.problem}")
         usual = resolve(self.game.options_in(self.mode), {}, self.offline)
         others = {
             k: v for k, v in settings.defaults.get(self.game.id, {}).items() if k not in usual

@@ -18,8 +18,12 @@ def bring(
     accept: Callable[[Program], object],
     machine: str | None = None,
     member: str | None = None,
+    other_use: Callable[[], bool] = lambda: False,
 ) -> None:
-    """`read` runs on another thread. `accept` is called unless it fails or the user cancels."""
+    """`read` runs on another thread. `accept` is called unless it fails or the user cancels.
+
+    `other_use` may take a file that is no program, and says whether it has.
+    """
     waiting = Dialog(app, "Opening", f"Reading {name}…", {"Cancel": None})
     again = partial(bring, app, name, read, accept)
 
@@ -45,7 +49,7 @@ def bring(
             machines = [Item(each, title) for each, title in MACHINES.items()]
             text = f"The BASIC in {error.name} would suit either."
             app.push(Choose(app, "Which computer?", text, machines, lambda m: again(m, member)))
-        else:
+        elif not other_use():
             app.complain(error, "That file cannot be played")
 
     app.push(waiting)

@@ -2,24 +2,26 @@
 
 import contextlib
 import getpass
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import partial
 
 from client.window import lettering, look
 from client.window.app import App
 from client.window.dialogs import Dialog, Prompt
+from client.window.menus import own_screens
+from client.window.menus.options import labelled
 from client.window.page import Page
+from client.window.screen import Screen
 from client.window.widgets import (
     Button,
     Centre,
-    Label,
     Panel,
     Paragraph,
-    Row,
     Stepper,
     Toggle,
     Widget,
 )
+from shared import catalogue
 from shared.sound import speaker
 from shared.wire.text import NAME_MAX, checked, one_line
 
@@ -71,6 +73,7 @@ def report_damage(app: App) -> None:
 
 class SettingsPage(Page):
     title = "Settings"
+    about = "Each change is saved at once."
 
     def body(self) -> Widget:
         app, settings = self.app, self.app.settings
@@ -80,7 +83,7 @@ class SettingsPage(Page):
         volumes = sorted({*range(0, 101, 10), settings.volume})
         percent: Callable[[int], str] = "{}%".format
         panel = Panel(
-            Row(Label("Name").sized(grow=1), name.sized(max(look.DIAL, name.natural(0)[0]))),
+            labelled("Name", name),
             Stepper("Volume", volumes, settings.volume, self._set_volume, show=percent),
             Toggle("Mute", settings.muted, self._setter("muted"), "F9 does the same, anywhere."),
             Toggle(
@@ -91,6 +94,7 @@ class SettingsPage(Page):
             ),
             Toggle("Full screen", settings.full_screen, app.set_full_screen, "F11 does the same."),
             Button("Keys and gamepads…", self._rebind),
+            *self._own_keys(),
             Button("Mend the settings file…", partial(report_damage, app))
             if settings.problem
             else Paragraph(f"Kept in {settings.path}", look.DIM),
@@ -98,6 +102,16 @@ class SettingsPage(Page):
             pad=10,
         )
         return Centre(panel.sized(250))
+
+    def _own_keys(self) -> Iterator[Widget]:
+        for game in catalogue.GAMES:
+            if own := own_screens.of(game):
+                yield Button(
+                    f"{game.title}'s keys for sharing a keyboard…", partial(self._open, own.keys)
+                )
+
+    def _open(self, screen: Callable[[App], Screen]) -> None:
+        self.app.push(screen(self.app))
 
     def _setter(self, key: str) -> Callable[[object], None]:
         def change(value: object) -> None:

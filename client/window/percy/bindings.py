@@ -29,15 +29,6 @@ _ACTIONS |= {"space": WAIT, "return": SEND}
 _KEYS = {"SPACE": FIRE, "W": WAIT, ".": WAIT, "NUM_5": WAIT, "RETURN": SEND}
 _KEYS |= dict.fromkeys(("BACKSPACE", "DELETE"), UNDO)
 
-# At one keyboard, for the first to the fourth person. Orders go in once they are complete.
-SHARED_COMMANDS = (FORWARD, REVERSE, LEFT, RIGHT, FIRE, WAIT, UNDO)
-SHARED_KEYS = (
-    ("W", "S", "A", "D", "E", "Q", "X"),
-    ("UP", "DOWN", "LEFT", "RIGHT", "RETURN", "/", "BACKSPACE"),
-    ("I", "K", "J", "L", "O", "U", "M"),
-    ("T", "G", "F", "H", "Y", "R", "B"),
-)
-
 
 def own_keys(bound: Bindings) -> dict[str, int]:
     """What each key asks for, from someone who has the keyboard to themselves."""
@@ -61,14 +52,3 @@ def own_labels(bound: Bindings) -> dict[int, str]:
 
 def own_table(bound: Bindings) -> list[tuple[str, str]]:
     return [(key, LABELS[command]) for command, key in own_labels(bound).items()]
-
-
-def shared_brief(person: int) -> str:
-    """Short enough for two to share a line under the picture."""
-    forward, reverse, left, right, fire, wait, undo = map(key_label, SHARED_KEYS[person])
-    return f"{forward}{left}{reverse}{right}, {fire} fire, {wait} wait, {undo} undo"
-
-
-def shared_line(person: int) -> str:
-    forward, reverse, left, right, fire, wait, undo = map(key_label, SHARED_KEYS[person])
-    return f"{forward} {reverse} drive, {left} {right} turn, {fire} fire, {wait} wait, {undo} undo"

@@ -32,6 +32,7 @@ _MODIFIERS = ("SHIFT", "CTRL", "ALT")
 class Editor(Page):
     back_label = "Exit"
     takes_focus = False
+    about = "Draw blocks, and place a start for each of the eight tanks."
     keys = (
         ("Click the bar", "choose what that mouse button places"),
         ("Click the arena", "place it; drag to draw"),
@@ -287,3 +288,13 @@ class Editor(Page):
                 ok="Save",
             )
         )
+
+
+def edit_file(app: App, path: Path) -> bool:
+    """Open a level's file in the editor. Says whether it is named as one."""
+    if path.suffix.upper() != shelf.SUFFIX:
+        return False
+    editor = Editor(app)
+    editor.drop(path)
+    app.push(editor)
+    return True

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from client.window import lettering, look
 from client.window.app import App
 from client.window.canvas import Canvas, Rect
-from client.window.dialogs import Action, Prompt
+from client.window.dialogs import Prompt
 from client.window.widgets import Column, Item, ListBox, Row, Widget
 from shared.errors import ZedcadeError
 from shared.games.percy import art, shelf
@@ -46,10 +46,8 @@ class LevelPicker(Prompt):
 
     box_width = 320
 
-    def __init__(self, app: App, accept: Callable[[str], object], none: Action = None) -> None:
+    def __init__(self, app: App, accept: Callable[[str], object]) -> None:
         super().__init__(app, "Load a level", "", accept, limit=12, ok="Load")
-        if none:
-            self.buttons = {"Load": self._submit, "No level": none, "Cancel": None}
         self.field.placeholder, self.field.change = "Type a name, or pick one", self._typed
         self._names, own = shelf.names(), shelf.own()
         self._list = ListBox[str](self._open, select=self._pick)
@@ -94,10 +92,10 @@ class LevelPicker(Prompt):
 
 
 def choose_level(app: App, accept: Callable[[str], object]) -> None:
-    """For the `level` option. `accept` gets a level's name, or "" for random arenas."""
+    """For the `level` option. `accept` gets the name of a level that can be read."""
 
     def check(name: str) -> None:
         shelf.load(name)
         accept(shelf.tidy(name))
 
-    app.push(LevelPicker(app, check, none=lambda: accept("")))
+    app.push(LevelPicker(app, check))

@@ -7,6 +7,7 @@ from client.window.match.bindings import Bindings, on_pad
 from client.window.match.desk import Desk
 from client.window.percy import bindings
 from client.window.percy.bindings import RULES, SEND, UNDO
+from client.window.percy.keysets import COMMANDS, KeySets
 from client.window.percy.levels import LevelPicker, rgb
 from client.window.widgets import KeyTable, Paragraph, Widget
 from client.window.widgets.base import MouseButton
@@ -33,6 +34,7 @@ class PercyDesk(Desk):
     def __init__(self, app: App, play: Play) -> None:
         super().__init__(app, play)
         self._bound = Bindings(app.settings)
+        self._sets = KeySets(app.settings)
         self._pointer = (-1, -1)
         self._picker: LevelPicker | None = None
 
@@ -94,7 +96,7 @@ class PercyDesk(Desk):
     def _order_keys(self) -> list[tuple[str, str]]:
         if len(self.play.seats) != 1:
             seats = enumerate(self.play.seats)
-            return [(COLOURS[seat].title(), bindings.shared_brief(each)) for each, seat in seats]
+            return [(COLOURS[seat].title(), self._sets.brief(each)) for each, seat in seats]
         forward, reverse, left, right, *_ = bindings.own_labels(self._bound).values()
         driving = [(f"{forward} {reverse}", "drive"), (f"{left} {right}", "turn")]
         return driving + bindings.own_table(self._bound)[4:]
@@ -104,7 +106,7 @@ class PercyDesk(Desk):
         if len(seats) == 1:
             rows = [*self._order_keys(), ("Click a cell", "drive there"), ("Right click", "undo")]
         else:
-            rows = [(self.play.names[s], bindings.shared_line(n)) for n, s in enumerate(seats)]
+            rows = [(self.play.names[s], self._sets.line(n)) for n, s in enumerate(seats)]
         rows += [bindings.GAMEPAD] if seats else []
         return [Paragraph(RULES), KeyTable(rows + _ARENA_HELP * self.play.owner)]
 
@@ -134,9 +136,8 @@ class PercyDesk(Desk):
         """A seat, and what the key asks of it."""
         seats = self.play.seats
         if self.crowded and not on_pad(key.name):
-            for seat, names in zip(seats, bindings.SHARED_KEYS, strict=False):
-                if key.name in names:
-                    return seat, bindings.SHARED_COMMANDS[names.index(key.name)]
+            if (found := self._sets.find(key.name)) and found[0] < len(seats):
+                return seats[found[0]], COMMANDS[found[1]]
         elif (person := key.pad if self.crowded else 0) < len(seats):
             command = bindings.own_keys(self._bound).get(key.name)
             return None if command is None else (seats[person], command)

@@ -9,10 +9,11 @@ from client.window import look
 from client.window.app import App
 from client.window.canvas import Canvas
 from client.window.menus import offline
-from client.window.menus.plan import Plan, shown
+from client.window.menus.options import option_row
+from client.window.menus.plan import Plan
 from client.window.page import Page
-from client.window.percy import bindings
-from client.window.percy.levels import choose_level, rgb
+from client.window.percy.keysets import KeySets, keys_button
+from client.window.percy.levels import rgb
 from client.window.widgets import (
     Button,
     Centre,
@@ -29,7 +30,7 @@ from shared.errors import Refused
 from shared.games.percy import art
 from shared.games.percy.arena import COLOURS, EAST
 from shared.games.percy.game import GAME
-from shared.options import Choice, FileName, Number, Option
+from shared.options import Number
 from shared.picture import CLEAR
 from shared.wire.text import NAME_MAX, one_line
 
@@ -56,13 +57,17 @@ def _players(plan: Plan) -> Widget:
 
 class Options(Page):
     title = "Percy: options"
+    about = "These hold until you leave Percy's title screen. SAVE AS DEFAULT keeps them for good."
 
     def __init__(self, app: App, plan: Plan) -> None:
         super().__init__(app)
         self.plan = plan
 
     def body(self) -> Widget:
-        rows = [self._row(option) for option in GAME.options_in(self.plan.mode)]
+        rows = [
+            option_row(self.app, self.plan, it, it.label.upper())
+            for it in GAME.options_in(self.plan.mode)
+        ]
         save = Button("SAVE AS DEFAULT", self._save, hint="Start with these options from now on.")
         reset = Button("DEFAULT", self._reset, hint="Go back to the original options.")
         play = Button("PLAY", self._play, hint="Name the generals, and go to war.", primary=True)
@@ -70,24 +75,8 @@ class Options(Page):
         buttons = [Row(*(b.sized(grow=1) for b in pair)) for pair in ((save, reset), (play, leave))]
         return Centre(Column(Panel(_players(self.plan), *rows, gap=6, pad=10), *buttons).sized(250))
 
-    def _row(self, option: Option) -> Widget:
-        value, choose = self.plan.options[option.key], partial(self.plan.choose, option)
-        label = option.label.upper()
-        if isinstance(option, FileName):
-            ask = partial(choose_level, self.app, choose)
-            button = Button(str(value) or "none", ask, hint=option.help, name=option.key)
-            return Row(Label(label).sized(grow=1), button.sized(look.DIAL))
-        values: Sequence[int | str] = (
-            option.choices
-            if isinstance(option, Choice)
-            else sorted({int(value), *range(option.low, option.high + 1, option.stride)})
-        )
-        return Stepper(label, values, value, choose, show=partial(shown, option), hint=option.help)
-
     def _save(self) -> None:
         settings = self.app.settings
-        if settings.problem:
-            raise Refused(f"the options were not saved, because {settings.problem}")
         settings.defaults.setdefault(GAME.id, {})[PLAYERS.key] = self.plan.seats
         self.plan.save_as_default(settings)
         self.app.toast("Percy will start with these options.", look.GREEN)
@@ -113,11 +102,15 @@ class _Tank(Widget):
 
 class Generals(Page):
     title = "Percy: the generals"
+    about = (
+        "Each general is a person at this computer, or a bot. Several people share the keyboard, "
+        "each with the keys under their name, or take a gamepad each."
+    )
 
-    def __init__(self, app: App, plan: Plan) -> None:
+    def __init__(self, app: App, plan: Plan, people: int = 1) -> None:
         super().__init__(app)
         self.plan = plan
-        self.people = [seat == 0 for seat in range(len(COLOURS))]
+        self.people = [seat < people for seat in range(len(COLOURS))]
         self.names = [
             TextField(
                 "" if seat else app.settings.name,
@@ -134,6 +127,9 @@ class Generals(Page):
     def _named(self, seat: int, name: str) -> None:
         """Whoever types a name means to play."""
         self.people[seat] |= bool(name)
+
+    def tools(self) -> Sequence[Widget | None]:
+        return [keys_button(self.app)]
 
     def body(self) -> Widget:
         people = [seat for seat in range(self.plan.seats) if self.people[seat]]
@@ -160,7 +156,7 @@ class Generals(Page):
         keys = "Plays by itself"
         if seat in people:
             keys = (
-                bindings.shared_line(people.index(seat))
+                KeySets(self.app.settings).line(people.index(seat))
                 if people[1:]
                 else "Arrow keys, mouse or gamepad"
             )

@@ -1,6 +1,7 @@
 """Percy's title screen, and its page of keys."""
 
 from collections.abc import Sequence
+from pathlib import Path
 
 from client.window import look
 from client.window.app import App
@@ -8,7 +9,8 @@ from client.window.match.bindings import Bindings, key_label
 from client.window.page import Page
 from client.window.percy import bindings
 from client.window.percy.banner import banner
-from client.window.percy.editor import Editor
+from client.window.percy.editor import Editor, edit_file
+from client.window.percy.keysets import COMMANDS, PEOPLE, KeySets, keys_button
 from client.window.percy.setup import Generals, Options, saved_plan, start_war
 from client.window.widgets import (
     Button,
@@ -30,6 +32,7 @@ _BANNER_TICKS = 2  # For each picture of the banner: a menu need not work hard.
 
 class PercyTitle(Page):
     title = "Percy"
+    about = bindings.RULES
 
     def __init__(self, app: App) -> None:
         super().__init__(app)
@@ -43,6 +46,9 @@ class PercyTitle(Page):
             self._tick = tick
             self._view.show(banner(tick))
 
+    def drop(self, path: Path) -> bool:
+        return edit_file(self.app, path)
+
     def body(self) -> Widget:
         app, plan = self.app, self.plan
         entries = (
@@ -53,7 +59,7 @@ class PercyTitle(Page):
             ),
             (
                 "PLAY TOGETHER",
-                lambda: app.push(Generals(app, plan)),
+                lambda: app.push(Generals(app, plan, people=2)),
                 "Name the generals: up to four people at this keyboard, or bots.",
             ),
             (
@@ -92,12 +98,14 @@ class Info(Page):
             Panel(*self._shared_keys(), title="Several at one keyboard", gap=1),
         )
 
-    @staticmethod
-    def _shared_keys() -> Sequence[Widget]:
-        heads = [bindings.LABELS[command] for command in bindings.SHARED_COMMANDS]
+    def tools(self) -> Sequence[Widget | None]:
+        return [keys_button(self.app)]
+
+    def _shared_keys(self) -> Sequence[Widget]:
+        heads = [bindings.LABELS[command] for command in COMMANDS]
+        sets = KeySets(self.app.settings)
         rows = [["", *heads]] + [
-            [person, *map(key_label, keys)]
-            for person, keys in zip(("1st", "2nd", "3rd", "4th"), bindings.SHARED_KEYS, strict=True)
+            [name, *map(key_label, sets.keys(person))] for person, name in enumerate(PEOPLE)
         ]
         return [
             Row(

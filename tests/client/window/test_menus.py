@@ -10,6 +10,7 @@ from client.window.menus import previews
 from client.window.menus.settings import report_damage
 from client.window.title import Title
 from shared import catalogue
+from shared.games.percy import shelf
 from shared.simulation import END
 
 SPECTRUM_LISTING = '10 BORDER 2: PAPER 1: CLS\n20 PRINT AT 5,5;"HELLO"\n'
@@ -26,9 +27,10 @@ def playing(bench):
     return bench.app.top.play
 
 
-def test_two_clicks_start_a_game_against_a_bot(user):
+def test_three_clicks_start_a_game_against_a_bot(user):
     user.click("Play offline")
     user.click("Play")
+    user.click("PLAY THE BOTS")
     play = playing(user)
     assert (play.game.id, play.seats, play.recipe.seats) == ("percy", (0,), 2)
     assert play.recipe.options["deadline"] == 0
@@ -36,7 +38,7 @@ def test_two_clicks_start_a_game_against_a_bot(user):
 
 def test_results_offer_the_same_match_again(user):
     user.app.settings.name = "Ann"
-    user.press("RETURN", "RETURN")
+    user.press("RETURN", "RETURN", "RETURN")
     first = playing(user)
     first.command(END, 0)
     user.until(lambda: user.frame(skip_s=0.3) and user.sees("Ann wins!"))
@@ -44,7 +46,7 @@ def test_results_offer_the_same_match_again(user):
     second = playing(user)
     assert (second.names, second.seats, second.outcome) == (first.names, (0,), None)
     assert second.recipe.seed != first.recipe.seed
-    assert user.seen()["screens"] == ["Title", "OfflinePicker", "MatchScreen"]
+    assert user.seen()["screens"] == ["Title", "OfflinePicker", "PercyTitle", "MatchScreen"]
 
 
 @pytest.mark.parametrize("game", catalogue.GAMES, ids=lambda game: game.id)
@@ -53,25 +55,55 @@ def test_every_game_has_a_picture_a_line_and_its_options_in_sight(user, game):
     while user.app.top.plan.game is not game:
         user.press("DOWN")
     assert user.sees(game.blurb)
+    if game.id == "percy":
+        user.click("Play")
+        user.click("OPTIONS")
     for option in game.options_in(game.default_mode):
-        assert option.label in user.texts
+        assert {option.label, option.label.upper()} & set(user.texts)
     assert previews.take(game, {}).rgb().std(axis=(0, 1)).any()
 
 
 def test_options_are_played_and_can_be_saved(user, benches):
-    user.app.settings.defaults["percy"] = {"tanks": 99, "obstacles": 10, "colour": "red"}
+    user.app.settings.defaults["digger"] = {"level": 99, "levels": 5, "colour": "red"}
     user.click("Play offline")
-    for label in ("Bots", "Armour", "Deployment"):
+    user.click("Diamond Digger")
+    for label in ("Bots", "First level"):
         user.step(label)
     user.click("Save options")
     later = benches()
     later.app.push(Title(later.app))
-    later.press("RETURN", "RETURN")
+    later.press("RETURN", "DOWN", "DOWN", "RETURN")
     user.click("Play")
-    assert playing(user).recipe.seats == 3
+    assert playing(user).recipe.seats == 2
     for options in playing(user).recipe.options, playing(later).recipe.options:
-        chosen = [options[key] for key in ("tanks", "armour", "obstacles", "deployment")]
-        assert chosen == [2, 4, 10, "random"]
+        assert (options["level"], options["levels"]) == (2, 5)
+
+
+def test_saving_options_says_so_if_the_settings_file_is_damaged(user):
+    user.app.settings.problem = "line 3 is wrong"
+    user.press("RETURN", "DOWN")
+    user.click("Save options")
+    assert user.sees("not saved, because line 3 is wrong")
+
+
+def test_a_dropped_rom_is_offered_as_one_and_later_programs_run_on_it(user, tmp_path):
+    pytest.importorskip("z80")
+    (tmp_path / "mine.rom").write_bytes(b"\xf3\x18\xfe".ljust(16384, b"\xff"))
+    (tmp_path / "tune.bas").write_text("10 SOUND 1,1:MODE(1)\n20 COLOR 2:SET(1,1)\n")
+    user.drop(tmp_path / "mine.rom")
+    user.click("Use it as the ROM")
+    assert user.sees("ROM yours")
+    user.drop(tmp_path / "tune.bas")
+    user.wait_for("never reaches a READY prompt")  # So it was this ROM, an endless loop, that ran.
+
+
+def test_a_dropped_level_opens_in_the_editor_and_a_foreign_one_is_refused(user, tmp_path):
+    (tmp_path / "OLD.LEV").write_bytes(bytes(range(200)))
+    user.drop(tmp_path / "OLD.LEV")
+    assert user.sees("OLD.LEV") and "Editor" not in user.seen()["screens"]
+    user.press("RETURN")
+    user.drop(shelf.SHIPPED / "MAZE.LEV")
+    assert user.app.top.drawing.level == shelf.load("maze")
 
 
 def test_the_file_picker_walks_folders_and_plays_a_file(user, tmp_path):
@@ -139,7 +171,7 @@ def test_a_file_that_is_no_rom_is_refused_as_one(user, tmp_path):
 
 
 def test_a_dropped_save_goes_on(user, tmp_path):
-    user.press("RETURN", "RETURN")
+    user.press("RETURN", "RETURN", "RETURN")
     first = playing(user)
     first.save(tmp_path / "war.zcr")
     user.app.close_above(user.app.screens[0])

@@ -96,7 +96,7 @@ def test_one_window_hosts_a_second_joins_and_a_third_watches_a_battle(host, wind
 
 def test_a_level_drawn_with_the_mouse_is_loaded_at_the_proposal_and_played(host, windows):
     host.click("Play offline")
-    host.click("Editor and more")
+    host.click("Play")
     host.click("EDITOR")
     host.drag([cell_spot(host, 8, 2), cell_spot(host, 8, 6)])
     click_cell(host, 8, 4, "right")

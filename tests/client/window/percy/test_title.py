@@ -1,5 +1,6 @@
 import numpy as np
 
+from client.settings import Settings
 from client.window.percy import PercyTitle, banner
 
 
@@ -27,7 +28,7 @@ def test_saved_options_are_there_next_time_and_default_restores_the_originals(be
     first.click("OPTIONS")
     for label in ("PLAYERS", "ARMOUR", "DEPLOYMENT"):
         first.step(label)
-    first.click("none")
+    first.click("choose…")
     first.type("maze")
     first.press("RETURN")
     first.click("SAVE AS DEFAULT")
@@ -55,6 +56,38 @@ def test_each_general_gives_a_name_and_the_rest_are_bots(bench):
     bench.click("TO WAR!")
     play = bench.app.top.play
     assert (play.names, play.seats) == (("Ada", "Green bot", "Zoë"), (0, 2))
+
+
+def test_two_people_play_together_with_keys_of_their_choice(bench):
+    title(bench)
+    bench.click("PLAY TOGETHER")
+    bench.click("Change keys…")
+    bench.click("E")
+    bench.press("F5", "LCTRL")
+    assert bench.sees("F5 is Save") and bench.screen == "Capture"
+    bench.press("Z")
+    bench.click("Enter")
+    bench.press("W")  # The first person's forward, who gets Enter for it.
+    bench.press("ESCAPE")
+    assert bench.sees("Enter S drive, A D turn, Z fire")
+    assert Settings.load().keys["percy2"][4] == "W"
+    bench.click("TO WAR!")
+    play = bench.app.top.play
+    bench.press("Y")
+    bench.until(lambda: bench.frame(skip_s=0.1) is not None and {0, 1} <= set(play.awaited))
+    bench.press("E", "Z", "RETURN", "W", "I")
+    assert [play.drafts[seat].value for seat in (0, 1)] == [b"XF", b"X"]
+
+
+def test_a_short_set_of_keys_is_ignored_and_the_usual_ones_come_back(bench):
+    bench.app.settings.keys |= {"percy1": ["z"], "percy3": [*"1234567"]}
+    title(bench)
+    bench.click("INFO")
+    assert bench.sees("1st W S A D E Q X") and bench.sees("3rd 1 2 3 4 5 6 7")
+    bench.click("Change keys…")
+    bench.click("Usual keys")
+    bench.press("ESCAPE")
+    assert bench.sees("3rd I K J L O U M")
 
 
 def test_the_banner_loops_without_a_jump():

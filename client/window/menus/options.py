@@ -1,0 +1,34 @@
+"""The row on which one of a game's options is chosen."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from client.window import look
+from client.window.app import App
+from client.window.menus import own_screens
+from client.window.menus.plan import Plan, shown
+from client.window.widgets import Button, Label, Row, Stepper, Widget
+from shared.options import Choice, FileName, Number, Option
+from shared.simulation import OptionValue
+
+
+def option_row(app: App, plan: Plan, option: Option, label: str) -> Widget:
+    value, choose = plan.options[option.key], partial(plan.choose, option)
+    if not isinstance(option, FileName):
+        values, show = _values(option, value), partial(shown, option)
+        return Stepper(label, values, value, choose, show=show, hint=option.help)
+    ask = partial(own_screens.choose_file, app, plan.game, option, choose)
+    text, action = (f"{value} ×", partial(choose, "")) if value else ("choose…", ask)
+    return labelled(label, Button(text, action, hint=option.help, name=option.key))
+
+
+def labelled(label: str, button: Button) -> Widget:
+    """A button that lines up with the steppers around it."""
+    width = max(look.DIAL, button.natural(0)[0])
+    return Row(Label(label).sized(grow=1), button.sized(width)).sized(height=look.CONTROL - 2)
+
+
+def _values(option: Number | Choice, current: OptionValue) -> Sequence[OptionValue]:
+    if isinstance(option, Choice):
+        return option.choices
+    return sorted({*range(option.low, option.high, option.stride), option.high, int(current)})
