@@ -1,6 +1,7 @@
 """The data folder, as the running lobby sees it: it asks memory, and tells the scribe."""
 
 import logging
+import os
 import sqlite3
 from collections.abc import Callable
 from contextlib import suppress
@@ -171,19 +172,24 @@ class Archive:
 
     def _prune(self, running: frozenset[str]) -> set[str]:
         """Delete finished replays that do not fit the quota. Returns the ids of the rest."""
-        found = [(path.stat(), path) for path in (self.folder / "replays").glob("*.zcr")]
-        used = sum(stat.st_size for stat, path in found if path.stem in running)
+        with os.scandir(self.folder / "replays") as listing:  # Paths are slow by the thousand.
+            found = [
+                (entry.stat().st_mtime_ns, entry.name.removesuffix(".zcr"), entry.stat().st_size)
+                for entry in listing
+                if entry.name.endswith(".zcr")
+            ]
+        used = sum(size for _, match, size in found if match in running)
         kept = set()
-        for stat, path in sorted(found, key=lambda one: -one[0].st_mtime_ns):
-            if path.stem in running:
+        for _, match, size in sorted(found, reverse=True):
+            if match in running:
                 continue
-            if used + stat.st_size <= self._quota:
-                used += stat.st_size
-                kept.add(path.stem)
+            if used + size <= self._quota:
+                used += size
+                kept.add(match)
             else:
                 with suppress(OSError):  # Windows keeps a file that is open. Next time will do.
-                    path.unlink()
-                    log.info("replay %s deleted, to keep within replays_mib", path.name)
+                    self.replay_path(match).unlink()
+                    log.info("replay %s.zcr deleted, to keep within replays_mib", match)
         return kept
 
     def _show(self, lists: tuple[list[Board], list[Listed]] | None) -> None:
