@@ -80,7 +80,12 @@ def _run(arguments: argparse.Namespace) -> None:
         seed = 0 if headless else secrets.randbits(63)
     source = game_or_file(arguments.source)
     recipe, title = make_recipe(
-        source, arguments.option, rom=arguments.rom, seed=seed, offline=True
+        source,
+        arguments.option,
+        rom=arguments.rom,
+        seed=seed,
+        offline=True,
+        until_ready=arguments.until_ready,
     )
     if not headless:
         from client.window import launch

@@ -7,7 +7,7 @@ from pathlib import Path
 from shared import catalogue, files
 from shared.errors import Refused
 from shared.options import Number
-from shared.programs import recognise
+from shared.programs import WhichMachine, recognise
 from shared.simulation import SEATS_MAX, Mode, OptionValue, Recipe
 
 BARE_MACHINES = {"spectrum48": ("spectrum", "48"), "spectrum128": ("spectrum", "128")}
@@ -44,6 +44,7 @@ def make_recipe(
     seats: int | None = None,
     seed: int = 0,
     offline: bool = False,
+    until_ready: bool = False,
 ) -> tuple[Recipe, str]:
     """The recipe for a game's id or a program's file, and its title."""
     asked = _pairs(options)
@@ -51,8 +52,15 @@ def make_recipe(
     content: dict[str, bytes] = {}
     title = ""
     if isinstance(source, Path):
-        machine, member = asked.pop("machine", "vz200" if rom else None), asked.pop("member", None)
-        program = recognise(files.read(source), source.name, machine, member)
+        data, member = files.read(source), asked.pop("member", None)
+        try:
+            program = recognise(data, source.name, asked.pop("machine", None), member)
+        except WhichMachine:
+            # What else was asked for may tell.
+            if not (rom or until_ready or "model" in asked):
+                raise
+            machine = "spectrum" if "model" in asked else "vz200"
+            program = recognise(data, source.name, machine, member)
         for note in program.notes:
             print(f"zedcade: {note}", file=sys.stderr)
         source, title, content = program.game, program.title, dict(program.content)

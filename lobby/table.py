@@ -53,13 +53,16 @@ class Table:
         self._told_at = now
         self._unrevealed: list[Entry] = []  # A turn, or a last step, on its way to the disk.
         self._saving = False
+        self._stored: list[tuple[Person, Accepted]] = []  # Orders to acknowledge.
         self._unsynced: dict[Person, None] = {}  # Those who came meanwhile.
 
     def order(self, person: Person, order: Order) -> None:
         if not isinstance(self.match, TurnMatch):
             raise Refused("this game takes keys, not orders")
         held = self.match.order(order.tick, order.seat, order.draft, order.sealed)
-        self._resources.archive.keep_order(self.id, held, partial(person.send, held))
+        self._resources.archive.keep_order(
+            self.id, held, partial(self._stored.append, (person, held))
+        )
 
     def drop_order(self, seat: int) -> None:
         """Before a seat goes to someone who must not see what was entered at it."""
@@ -91,6 +94,11 @@ class Table:
                 person.send(held)
 
     def advance(self, audience: Audience, now: float) -> None:
+        # Only from here, so that a slow disk cannot carry an answer into someone's next match.
+        for person, held in self._stored:
+            if person in audience and person not in self._unsynced:
+                person.send(held)
+        self._stored.clear()
         if self._saving:
             return
         if self._unrevealed:

@@ -153,7 +153,8 @@ class Storm:
     def check(self):
         for client in self.world.clients:
             for notice in client.notices:
-                assert not (isinstance(notice, Refusal) and notice.code in ("fault", "unplayable"))
+                if isinstance(notice, Refusal):
+                    assert notice.code not in ("fault", "unplayable"), notice.text
             client.notices.clear()
             client.sounds.clear()
             if play := client.play:

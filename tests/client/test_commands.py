@@ -131,6 +131,13 @@ def test_run_types_keys_and_stops_at_ready(tmp_path):
     assert Image.open(picture).size == (320, 240)
 
 
+def test_a_listing_for_either_machine_needs_something_to_tell_which(tmp_path):
+    program = tmp_path / "both.bas"
+    program.write_text('10 PRINT "HI"')
+    assert "machine=vz200|spectrum" in complaint(zedcade("run", program, "--headless"))
+    assert "READY" in printed(zedcade("run", program, "--headless", "--until-ready"))
+
+
 def test_the_wheel_holds_every_file_and_runs_outside_the_checkout(tmp_path):
     pytest.importorskip("hatchling", reason="building a wheel needs hatchling")
     build = [sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path]

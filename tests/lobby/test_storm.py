@@ -12,6 +12,11 @@ def test_ten_storms(seed):
     assert sum(map(weather, range(seed, seed + 10))) >= 10
 
 
+@pytest.mark.parametrize("seed", [77, 257])
+def test_storms_that_once_failed(seed):
+    assert weather(seed)
+
+
 def test_the_storm_notices_a_snapshot_that_forgets_something(monkeypatch):
     real = Tally.restore
     monkeypatch.setattr(Tally, "restore", lambda self, data: [real(self, data), self.stir([], [])])
