@@ -1,24 +1,18 @@
 """What only a game on this computer can do: wait, hurry, go back, save and load."""
 
-import itertools
-import re
-import time
 from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from client.play.offline import OfflinePlay
-from client.window import look
+from client.window import look, saves
 from client.window.dialogs import Choose
-from client.window.widgets import Item
-from shared import files
 
 if TYPE_CHECKING:
     from client.window.app import App
 
 FAST_SPEED = 4
 _REWIND_EVERY_S = 0.12
-_STAMP = r"(\d{4}-\d\d-\d\d)-(\d\d)(\d\d)(\d\d)-(\d+)"
 
 
 class TimeControls:
@@ -70,36 +64,14 @@ class TimeControls:
     def hurrying(self) -> bool:
         return self._play.speed > 1
 
-    @property
-    def _stem(self) -> str:
-        """Of this program's saves. A title may hold anything, and a file's name may not."""
-        words = re.sub(r"\W+", "-", self._play.title.lower()).strip("-")[:40]
-        game = self._play.game.id
-        return game if words in ("", game) else f"{game}-{words}"
-
     def save(self) -> None:
-        stamp = time.strftime("%Y-%m-%d-%H%M%S")
-        paths = (_folder() / f"{self._stem}-{stamp}-{n}.zcr" for n in itertools.count(1))
-        self._play.save(next(path for path in paths if not path.exists()))
+        self._play.save(saves.new_path(self._play))
         self._app.toast("Saved", look.GREEN)
 
     def choose_save(self) -> None:
-        pattern = re.compile(f"{re.escape(self._stem)}-{_STAMP}")
-        found = [
-            (match.groups()[:4], int(match[5]), path)
-            for path in _folder().glob("*.zcr")
-            if (match := pattern.fullmatch(path.stem))
-        ]
-        items = [
-            Item(path, f"{day}  {':'.join(clock)}", "newest" if index == 0 else "")
-            for index, ((day, *clock), _, path) in enumerate(sorted(found, reverse=True))
-        ]
+        items = saves.listing(self._play)
         title, empty = f"Load {self._play.title}", "You have not saved this game yet."
         self._app.push(Choose(self._app, title, "", items, self._load, empty))
 
     def _load(self, path: Path) -> None:
         self._loaded(OfflinePlay.load(path, self._app.now))
-
-
-def _folder() -> Path:
-    return files.data_folder() / "saves"

@@ -7,11 +7,13 @@ from pathlib import Path
 from msgspec import structs
 
 from client.play.offline import OfflinePlay
+from client.window import saves
 from client.window.app import App
 from client.window.archive.viewer import holds_play, watch_replay
+from client.window.dialogs import Choose
 from client.window.menus import own_screens, results
 from client.window.menus.picker import GamePicker
-from client.window.widgets import KeyTable, Spacer, Widget
+from client.window.widgets import Button, KeyTable, Spacer, Widget
 from shared.programs import Program
 from shared.simulation import Recipe
 
@@ -69,6 +71,15 @@ class OfflinePicker(GamePicker):
             self.app.push(own.title(self.app))
         else:
             play(self.app, plan.recipe(), plan.title, bots=range(1, plan.seats))
+
+    def sources(self) -> Sequence[Widget]:
+        if not saves.listing():
+            return super().sources()
+        hint = "Go on from where you saved."
+        return [*super().sources(), Button("Saved games…", self._choose_save, hint=hint)]
+
+    def _choose_save(self) -> None:
+        self.app.push(Choose(self.app, "Saved games", "", saves.listing(), self.drop))
 
     def choices(self) -> list[Widget]:
         if own := own_screens.of(self.plan.game):

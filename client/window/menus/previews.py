@@ -101,5 +101,6 @@ class Preview(PictureView):
             if game.id in _stock and not content:
                 self.show(_stock[game.id])
             else:
+                self.clear()  # Or the last game's would stand for this one meanwhile.
                 self._app.work(lambda: take(game, options, content), done, failed)
         return self

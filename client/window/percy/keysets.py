@@ -1,6 +1,6 @@
 """The four sets of keys for generals at one keyboard, and the page on which they are chosen."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import partial
 
 from client.settings import Settings
@@ -83,9 +83,6 @@ class KeySetsPage(Page):
         super().__init__(app)
         self._sets = KeySets(app.settings)
 
-    def tools(self) -> Sequence[Widget | None]:
-        return [Button("Usual keys", self._reset, hint="Put all four sets back.")]
-
     def body(self) -> Widget:
         def row(label: str, cell: Callable[[int], Widget]) -> Widget:
             cells = (cell(person).sized(72) for person in range(len(PEOPLE)))
@@ -93,8 +90,11 @@ class KeySetsPage(Page):
 
         heads = row("", lambda person: Label(f"{PEOPLE[person]} person", look.CYAN, "centre"))
         rows = [row(LABELS[it], partial(self._button, place)) for place, it in enumerate(COMMANDS)]
-        advice = "Choose a key to change it. One that is in use changes places with it."
-        return Centre(Panel(heads, *rows, Paragraph(advice, look.DIM), pad=8).sized(380))
+        advice = "A key that is in use changes places with the old one."
+        # Not in the title bar, where a double click on the button that leads here would land.
+        reset = Button("Usual keys", self._reset, hint="Put all four sets back.")
+        foot = Row(Paragraph(advice, look.DIM).sized(grow=1), reset.sized(72, look.CONTROL))
+        return Centre(Panel(heads, *rows, foot, pad=8).sized(380))
 
     def _button(self, place: int, person: int) -> Widget:
         text = key_label(self._sets.keys(person)[place])

@@ -50,6 +50,9 @@ class PictureView(Widget):
         if not np.array_equal(dots, self.inset.dots):
             self.inset.dots, self.inset.stale = dots, True
 
+    def clear(self) -> None:
+        self.picture, self.inset.dots, self.inset.stale = None, Inset().dots, True
+
     def draw(self, canvas: Canvas) -> None:
         room = self.rect.times(canvas.scale)
         if not room.w or not room.h:
