@@ -13,7 +13,7 @@ from client.window.canvas import Canvas, Rect
 from client.window.dialogs import Dialog
 from client.window.keys import Key
 from client.window.match import MatchScreen, desk_for, notes
-from client.window.match.scenery import Scenery, _sign
+from client.window.match.scenery import Scenery, sign
 from client.window.match.strip import Flow, KeyHint
 from client.window.widgets import Button, Column, KeyTable, Label, Row, Widget
 from client.window.widgets.base import MouseButton
@@ -214,7 +214,7 @@ class _ReplayScenery(Scenery):
     def banner(self) -> Widget | None:
         play = self._viewer.replay
         if play.goal is not None:
-            return _sign("", "Seeking…")
+            return sign("", "Seeking…")
         if play.outcome:
-            return _sign(notes.verdict(play))
-        return _sign("The recording ends here") if play.ended else None
+            return sign(notes.verdict(play))
+        return sign("The recording ends here") if play.ended else None

@@ -7,6 +7,7 @@ from client.session import Session
 from client.window.match.clockdesk import ClockDesk, DiggerDesk
 from client.window.match.desk import Desk
 from client.window.match.gamepads import Gamepads
+from client.window.match.notes import reconnecting
 from client.window.match.rebinding import KeysScreen
 from client.window.match.screen import MatchScreen
 from client.window.match.speaker import Speaker
@@ -14,7 +15,7 @@ from client.window.match.speaker import Speaker
 if TYPE_CHECKING:
     from client.window.app import App
 
-__all__ = ["KeysScreen", "MatchScreen", "desk_for", "install", "match_screen"]
+__all__ = ["KeysScreen", "MatchScreen", "desk_for", "install", "match_screen", "reconnecting"]
 
 
 def install(app: "App") -> None:

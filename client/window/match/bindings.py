@@ -1,5 +1,7 @@
 """Which keys and gamepad buttons do what in a match."""
 
+import re
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from client.settings import Settings
@@ -76,6 +78,20 @@ class Bindings:
     def label(self, action: str) -> str:
         """The keyboard's first key for an action, as it is shown. Empty if it has none."""
         return "".join(self.labels(action)[:1])
+
+    def reword(self, rows: Iterable[tuple[str, str]]) -> list[tuple[str, str]]:
+        """A game's list of keys, with this user's own in place of Arrows, Fire and BREAK."""
+        arrows = " ".join(map(self.label, DIRECTIONS))
+        ours = {
+            "arrows": "Arrows" if arrows == "↑ ↓ ← →" else arrows,
+            "fire": self.label("fire") or "Fire",
+        }
+        return [
+            (self.label("break") or keys, does)
+            if does == "BREAK"
+            else (re.sub(r"\b([Aa]rrows|[Ff]ire)\b", lambda it: ours[it[0].lower()], keys), does)
+            for keys, does in rows
+        ]
 
     def bind(self, action: str, key_name: str) -> None:
         """Make this the action's only key on the keyboard, or its only button on a gamepad."""

@@ -1,13 +1,12 @@
 """The desk for every game on the clock: a keyboard, and gamepads."""
 
-import re
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, get_args
 
 from client.play.base import Play
 from client.window import look
 from client.window.keys import Key
-from client.window.match.bindings import DIRECTIONS, Bindings, on_pad
+from client.window.match.bindings import Bindings, on_pad
 from client.window.match.chart import KeyRow
 from client.window.match.desk import Desk
 from client.window.match.keyboard import CHARACTERS_MAX, Keyboard, Mode
@@ -38,7 +37,7 @@ class ClockDesk(Desk):
         assert isinstance(play.game, ClockGame)
         self._controls = play.game.controls
         self._bindings = Bindings(app.settings)
-        self._choice = StickChoice(app, self._controls, play.title)
+        self._choice = StickChoice(app, self._controls, play)
         self._keyboards = [
             Keyboard(self._controls, self._choice.stick, self._bindings)
             for _ in range(max(len(play.seats), 1))
@@ -77,20 +76,13 @@ class ClockDesk(Desk):
 
     def _playing_keys(self) -> list[tuple[str, str]]:
         """The game's list, in the words of this user's own choices."""
-        arrows = " ".join(map(self._bindings.label, DIRECTIONS))
-        arrows = "Arrows" if arrows == "↑ ↓ ← →" else arrows
-        fire = self._bindings.label("fire") or "Fire"
         rows = []
         for keys, action in self.play.game.keys:
             if self._choice.offered and keys.startswith("Arrows"):
-                rows += [(arrows, self._choice.label), (fire, "fire")]
-            elif action == "BREAK":
-                rows.append((self._bindings.label("break") or keys, action))
+                rows += [("Arrows", self._choice.label), ("Fire", "fire")]
             else:
-                words = re.split(r"\b([Aa]rrows|[Ff]ire)\b", keys)
-                ours = {"arrows": arrows, "fire": fire}
-                rows.append(("".join(ours.get(word.lower(), word) for word in words), action))
-        return rows
+                rows.append((keys, action))
+        return self._bindings.reword(rows)
 
     def help(self) -> Sequence[Widget]:
         rows, label = self._playing_keys(), self._bindings.label
@@ -158,7 +150,7 @@ class ClockDesk(Desk):
             self._next_mode()
         elif self.play.status.phase == "running" or not self.typing:
             keyboard = self._keyboard_for(key)
-            keyboard.stick = self._choice.stick
+            keyboard.stick = self._choice.stick_of(self._keyboards.index(keyboard))
             keyboard.key_down(key)
         self.update()
         return True

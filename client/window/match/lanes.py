@@ -36,11 +36,12 @@ class Card(Widget):
         if not (whole.stale and w):
             return
         dots, whole.stale = whole.dots, False
-        if w < WIDTH:
-            # Picking one pixel in so many would lose whole letters and sprites.
+        if w % WIDTH and w < 2 * WIDTH:
+            # Picking pixels would lose whole letters and sprites, or double only some of them.
+            blend = Image.Resampling.BOX if w < WIDTH else Image.Resampling.HAMMING
             image = Image.frombuffer("RGBX", dots.shape[::-1], dots, "raw", "RGBX", 0, 1)
-            small = image.resize((w, h), Image.Resampling.BOX, reducing_gap=1.0)
-            dots = np.frombuffer(small.tobytes(), np.uint32).reshape(h, w) | np.uint32(OPAQUE)
+            fitted = image.resize((w, h), blend, reducing_gap=1.0)
+            dots = np.frombuffer(fitted.tobytes(), np.uint32).reshape(h, w) | np.uint32(OPAQUE)
         self._inset.dots, self._inset.stale = dots, True
 
     def draw(self, canvas: Canvas) -> None:

@@ -11,7 +11,8 @@ from client.window.screen import Screen
 from client.window.widgets import Button, Centre, Column, Item, Panel, Paragraph, Row, Widget
 from client.window.widgets.text import Label
 from shared.simulation import END, OWNER
-from shared.wire.requests import Sit, Stand
+from shared.wire.records import Person
+from shared.wire.requests import Remove, Sit, Stand
 
 if TYPE_CHECKING:
     from client.window.canvas import Canvas
@@ -53,17 +54,19 @@ class MatchMenu(Screen):
 
     def build(self) -> Widget:
         match, play = self._match, self._play
+        settings, commands = match.desk.settings(), self._commands()
+        rows = [*settings, *commands] if settings else []
         left = Column(
             Button("Back to the game", self.close, primary=True),
             *self._pace(),
             *self._seats(),
+            *(() if settings else commands),
             self._item("Chat", match.open_chat) if self._session else None,
             self._item("Help", self.app.show_help),
             Button("Settings", self._open_settings, hint="Sound, picture, keys and gamepads."),
             self._item("Leave", match.leave),
             gap=3,
         )
-        rows = [*match.desk.settings(), *self._commands()]
         right = Column(*rows, gap=3).sized(180) if rows else None
         columns = Row(left.sized(grow=1), right, gap=10)
         running = self._session and play.status.phase in ("running", "countdown")
@@ -130,10 +133,26 @@ class MatchMenu(Screen):
         ]
         if self._session or play.recipe.seats > 1:
             rows.append(self._item("End the match…", self._choose_winner, "You name the winner."))
+        if self._others():
+            hint = "They cannot come back to this room."
+            rows.append(self._item("Remove someone…", self._choose_outcast, hint))
         return rows
 
+    def _others(self) -> list[Person]:
+        if not ((session := self._session) and session.room):
+            return []
+        people = session.people.values()
+        return [it for it in people if it.room == session.room.id and it.id != session.me]
+
+    def _choose_outcast(self) -> None:
+        assert self._session
+        items = [Item(Remove(person.id), person.name) for person in self._others()]
+        text = "Who is to be put out of this room, for good?"
+        self.app.push(Choose(self.app, "Remove someone", text, items, self._session.send))
+
     def _choose_winner(self) -> None:
-        items = [Item(it.seat, it.name, it.points) for it in self._match.players]
+        players = sorted(self._match.players, key=lambda it: -int(it.points or 0))
+        items = [Item(it.seat, it.name, it.points) for it in players]
         items.append(Item(OWNER, "Nobody"))
         end = partial(self._play.command, END)
         self.app.push(Choose(self.app, "End the match", "Who has won?", items, end))

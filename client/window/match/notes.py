@@ -2,9 +2,10 @@
 
 import math
 
+from client.channel import Channel
 from client.play.base import Play
 from client.session import Session
-from client.window import look
+from client.window import lettering, look
 from shared.simulation import TICKS_PER_SECOND, ClockSimulation
 
 Note = tuple[str, int]  # And its colour.
@@ -22,8 +23,23 @@ def replaced(play: Play) -> list[int]:
     return [seat for seat in play.seats if play.status.presence[seat : seat + 1] == ("bot",)]
 
 
+def reconnecting(channel: Channel) -> str:
+    return f"{lettering.sentence(channel.lost_because)} Reconnecting…"
+
+
+def why_paused(play: Play) -> str:
+    """A restarted server also pauses a match, until its players are back."""
+    seats = zip(play.names, play.status.presence, strict=False)
+    away = [name for name, presence in seats if presence == "away"]
+    if len(away) > 1:
+        return f"{len(away)} players are away"
+    return f"{away[0]} is away" if away else "by the room's owner"
+
+
 def notes(play: Play, session: Session | None) -> list[Note]:
     """The most urgent first."""
+    if session and session.channel.state == "reconnecting":
+        return [(reconnecting(session.channel), look.ORANGE)]
     found = []
     if replaced(play):
         found.append(("A bot is standing in for you. Give any order to take over.", look.ORANGE))

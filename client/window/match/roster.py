@@ -71,7 +71,8 @@ def players(
             link, link_colour = presence, _PRESENCE[presence]
         if presence == "free" and name:
             link = "left"
-        own = look.WHITE if seat in play.seats else look.colour_of(name)
+        own = look.TEXT if presence == "bot" else look.colour_of(name)
+        own = look.WHITE if seat in play.seats else own
         found.append(
             Player(
                 seat,

@@ -144,20 +144,21 @@ class Scenery:
         if screen.app.top is not screen:
             return None
         if time and (time.rewinding or time.hurrying):
-            return _sign("◀◀", "Rewind") if time.rewinding else _sign("▶▶", "Fast-forward")
+            return sign("◀◀", "Rewind") if time.rewinding else sign("▶▶", "Fast-forward")
         if play.outcome:
-            return _sign(notes.verdict(play))
+            return sign(notes.verdict(play))
         keys = KeyTable(screen.desk.keys()) if play.seats and play.timeline.on_clock else None
         if screen.countdown:
             number = Label(str(screen.countdown), look.YELLOW, "centre", 4)
             return Centre(Panel(Label("Get ready", look.WHITE, "centre"), number, keys, pad=8))
         if screen.paused:
             key = screen.bindings.label("pause") or "The menu"
-            return _sign("Paused", f"{key} resumes" if play.owner else "by the room's owner")
+            why = f"{key} resumes" if play.owner else notes.why_paused(play)
+            return sign("Paused", why, down=0 if play.timeline.on_clock else 0.5)
         return None
 
 
-def _sign(headline: str, aside: str = "") -> Widget:
-    """Low enough to stand in a machine's border."""
+def sign(headline: str, aside: str = "", down: float = 0) -> Widget:
+    """Low enough to stand in a machine's border. A game with no border has it further `down`."""
     words = Label(headline, look.YELLOW, size=2), Label(aside) if aside else None
-    return Centre(Panel(Row(Spacer(1), *words, Spacer(1), gap=6), pad=0), down=0)
+    return Centre(Panel(Row(Spacer(1), *words, Spacer(1), gap=6), pad=0), down=down)

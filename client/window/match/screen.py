@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from client.play.base import Play
 from client.play.offline import OfflinePlay
 from client.session import Session
+from client.window.guides import guide
 from client.window.keys import Key
 from client.window.match import notes
 from client.window.match.bindings import MENU_KEYS, Bindings
@@ -131,8 +132,10 @@ class MatchScreen(Screen):
                 self.view.show(play.picture(large))
         if self.race:
             self.race.update(status.phase == "running")
-        if state != self._facts_for or now >= self._facts_at + FACTS_EVERY_S:
-            self._facts_for, self._facts_at = state, now
+        # A spectator has no keys for a repaint to hold up, so their scores keep up with the game's.
+        facts = state, None if play.seats or self.race else tuple(self._scorer.scores())
+        if facts != self._facts_for or now >= self._facts_at + FACTS_EVERY_S:
+            self._facts_for, self._facts_at = facts, now
             self.players = players(play, self._scorer.scores(), self.desk.colour)
             self.notes = notes.notes(play, self.session)
             self.desk_note = self.desk.note()
@@ -219,7 +222,7 @@ class MatchScreen(Screen):
         }
         rows = [(self.bindings.label(action), does[action]) for action in self.shortcuts()]
         rows = [*self.looking_keys(), ("Esc", "menu"), *rows]
-        return [*self.desk.help(), KeyTable(rows)]
+        return [*self.desk.help(), *guide(self.play.game), KeyTable(rows)]
 
     def looking_keys(self) -> list[tuple[str, str]]:
         """For whoever is free to choose which of a race's screens is large."""

@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING
 
+from client.play.base import Play
 from client.window.keys import Key
 from client.window.match.bindings import STICK, key_label
 from client.window.match.keyboard import machine_name
@@ -16,8 +17,8 @@ if TYPE_CHECKING:
 class StickChoice:
     """Remembered for each program by its title: a stick's name, or the names of five keys."""
 
-    def __init__(self, app: "App", controls: Controls, title: str) -> None:
-        self._app, self._controls, self._title = app, controls, title
+    def __init__(self, app: "App", controls: Controls, play: Play) -> None:
+        self._app, self._controls, self._play = app, controls, play
         self._own: tuple[str, ...] = ()  # The keys last mapped, while a joystick is tried.
 
     @property
@@ -26,11 +27,13 @@ class StickChoice:
 
     @property
     def _chosen(self) -> tuple[str, ...]:
-        names = tuple(self._app.settings.sticks.get(self._title, ()))
+        names = tuple(self._app.settings.sticks.get(self._play.title, ()))
         known = self._controls.sticks if len(names) == 1 else self._controls.keys
         if len(names) in (1, len(STICK)) and all(name in known for name in names):
             return names
-        return (next(iter(self._controls.sticks)),)
+        # At one machine each seat starts with another stick, so that none steers a rival.
+        sticks, play = list(self._controls.sticks), self._play
+        return (sticks[play.seats[0] % len(sticks) if play.seats and not play.race else 0],)
 
     @property
     def stick(self) -> Stick:
@@ -39,12 +42,17 @@ class StickChoice:
             return Stick(*(self._controls.keys[name] for name in names))
         return self._controls.sticks[first]
 
+    def stick_of(self, player: int) -> Stick:
+        """The first player at this computer has the chosen one, and the others those left."""
+        spare = [stick for stick in self._controls.sticks.values() if stick != self.stick]
+        return spare[(player - 1) % len(spare)] if player and spare else self.stick
+
     @property
     def label(self) -> str:
         return _label(self._chosen)
 
     def _choose(self, names: tuple[str, ...]) -> None:
-        self._app.settings.sticks[self._title] = list(names)
+        self._app.settings.sticks[self._play.title] = list(names)
         self._app.settings.save()
 
     def rows(self) -> list[Widget]:

@@ -20,7 +20,7 @@ class Flow(Widget):
         used = room
         for child in self.children:
             w, h = child.measure(room)
-            if used + self._gap + w > room - 2:
+            if used + self._gap + w > room - 6:
                 lines.append([])
                 used = -self._gap
             lines[-1].append((child, w, h))

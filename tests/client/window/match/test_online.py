@@ -1,6 +1,7 @@
 """The match screen against the real server, on a simulated network."""
 
 import numpy as np
+import pytest
 from msgspec import structs
 
 from shared.simulation import OWNER, View
@@ -176,3 +177,35 @@ def test_a_spectator_sees_the_grid_and_can_enlarge_any_screen(world, window_for)
     assert not watcher.seen()["pictures"]
     racer.click("Bot 3")
     assert racer.match.race.large == 0
+
+
+@pytest.mark.parametrize(("delay_s", "lagging"), [(0.01, False), (0.15, True)])
+def test_a_player_on_a_slow_link_is_shown_as_lagging(world, window_for, delay_s, lagging):
+    ann, _ = world.match("tally", network={"delay_s": delay_s})
+    bench = window_for(ann)
+    world.run(4)
+    assert bench.sees("lagging") == lagging
+
+
+def test_two_players_at_one_machine_start_with_different_sticks(world, window_for):
+    clients = world.match("vz200", mode="shared")
+    for bench in map(window_for, clients):
+        world.run(1)
+        bench.press("F3")
+        bench.key_down("UP")
+    first, second = (held(world, clients[0], seat) for seat in (0, 1))
+    assert first and second and not first & second
+
+
+def test_a_spectators_scores_keep_up_with_the_picture(world, window_for):
+    ann, _ = world.match("tally")
+    watcher = world.watch(ann)
+    world.until(lambda: watcher.play)
+    bench = window_for(watcher)
+    window_for(ann).key_down("A")
+    shown = set()
+    for _ in range(20):
+        world.run(0.04)
+        shown.add(points := bench.match.players[0].points)
+        assert points == str(watcher.play.simulation.scores()[0].points)
+    assert len(shown) > 5
