@@ -104,9 +104,9 @@ class HostedServer:
         found = _WATCH.search(_text(self.log))
         return found[1] if found else ""
 
-    @property
-    def last_words(self) -> str:
-        return _last_line(self.log)
+    def start_again(self, name: str, password: str) -> "HostedServer":
+        """On the same port, since that is where its players are trying to get back in."""
+        return self._launch(name, password, self.port)
 
     def stop(self) -> None:
         """Ask it to tell its players and stop, and end it if it will not."""

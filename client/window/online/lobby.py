@@ -10,7 +10,7 @@ from client.window.archive.records import Leaderboards, PastMatches
 from client.window.dialogs import Dialog
 from client.window.online.invitation import Invitation
 from client.window.online.picker import RoomPicker
-from client.window.page import Page
+from client.window.online.talk import TalkingPage
 from client.window.screen import MENU_KEYS
 from client.window.widgets import Button, ChatBox, Column, Item, ListBox, Panel, Row, Widget
 from shared.wire.records import Person, Room
@@ -42,8 +42,7 @@ def _room_row(room: Room) -> Item[int]:
     return Item(room.id, room.name, note, " · ".join(filter(None, facts)), look.WHITE, colour)
 
 
-class Lobby(Page):
-    back_label = "Leave"
+class Lobby(TalkingPage):
     keys = (*MENU_KEYS, ("Drop a file here", "make a room for a VZ200 or Spectrum program"))
 
     def __init__(self, visit: "Visit") -> None:
@@ -87,7 +86,10 @@ class Lobby(Page):
                 hint="Go into the chosen room without taking a seat.",
             ),
         )
-        people = sorted(session.people.values(), key=lambda person: person.name.casefold())
+        # Someone who has come back in a new window is not also away.
+        here = {person.name for person in session.people.values() if person.connected}
+        people = [it for it in session.people.values() if it.connected or it.name not in here]
+        people.sort(key=lambda person: person.name.casefold())
         lines = [(line.name, line.text) for line in session.chat if not line.in_room]
         left = Panel(
             rooms.sized(grow=1), Row(*(each.sized(grow=1) for each in actions)), title="Rooms"

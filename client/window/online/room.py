@@ -8,11 +8,13 @@ from typing import TYPE_CHECKING
 from client.window import look
 from client.window.canvas import Canvas
 from client.window.dialogs import Action, Dialog
+from client.window.match.bindings import Bindings
 from client.window.menus.plan import MODES, shown
 from client.window.menus.previews import Preview
 from client.window.menus.results import Results, headline
 from client.window.online.picker import RoomPicker
-from client.window.page import BODY_WIDTH_MAX, Page
+from client.window.online.talk import TalkingPage
+from client.window.page import BODY_WIDTH_MAX
 from client.window.screen import MENU_KEYS
 from client.window.widgets import (
     Button,
@@ -69,8 +71,7 @@ def _summary(room: Room) -> str:
     return ", ".join([*facts, "own ROM"] if "rom" in setup.files else facts) or game.blurb
 
 
-class RoomPage(Page):
-    back_label = "Leave"
+class RoomPage(TalkingPage):
     keys = (*MENU_KEYS, ("Drop a file here", "as the owner, change to that program"))
 
     def __init__(self, visit: "Visit", room: Room) -> None:
@@ -79,6 +80,7 @@ class RoomPage(Page):
         self.rows = Scroll()
         self.preview = Preview(self.app)
         self.chat = ChatBox(lambda text: visit.send(Say(text, True)), "Say to the room", CHAT_MAX)
+        self._old_talk = [line for line in self.session.chat if not line.in_room]
 
     def watch(self) -> object:
         return self.session.revision, self.session.progress
@@ -105,7 +107,8 @@ class RoomPage(Page):
         )
         progress = self.session.progress
         # The keys are for reading while others get ready, but give way to the seats.
-        keys = KeyTable(catalogue.find(room.setup.game).keys)
+        game = catalogue.find(room.setup.game)
+        keys = KeyTable(Bindings(self.app.settings).reword(game.keys))
         width, height = self.app.size
         needed = self.rows.natural(0)[1] + keys.natural(min(width, BODY_WIDTH_MAX) // 2)[1]
         left = Panel(
@@ -116,9 +119,20 @@ class RoomPage(Page):
             self._main_button(),
             title="Seats",
         )
-        lines = [(line.name, line.text) for line in self.session.chat if line.in_room]
-        right = Column(self._game(), Panel(self.chat.show(lines).sized(grow=1)).sized(grow=1))
+        chat = Panel(self.chat.show(self._talk()).sized(grow=1))
+        right = Column(self._game(), chat.sized(grow=1))
         return Row(left.sized(grow=5), right.sized(grow=4))
+
+    def _talk(self) -> list[tuple[str, str]]:
+        """With the lobby's since we came in, or a friend at a locked door would go unheard."""
+        old = set(map(id, self._old_talk))
+        return [
+            (line.name, line.text)
+            if line.in_room or not line.name
+            else ("", f"{line.name}, in the lobby: {line.text}")
+            for line in self.session.chat
+            if id(line) not in old
+        ]
 
     def _game(self) -> Widget:
         room = self.room
@@ -244,7 +258,9 @@ class RoomResults(Results):
         room = self.visit.room
         seats = room.seats if room else ()
         keen = [place.name for place in seats if place.person is not None and place.ready]
-        text = f"Ready for a rematch: {', '.join(keen)}"
+        text = f"Ready for a rematch: {', '.join(keen)}."
+        if awaited := [it.name for it in seats if it.person is not None and not it.ready]:
+            text += f" Waiting for {', '.join(awaited)}."
         return *super().content(), Paragraph(text, look.GREEN) if keen else None
 
     def build(self) -> Widget:

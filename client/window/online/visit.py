@@ -57,6 +57,7 @@ class Visit:
         self._joining: Join | None = None
         self._left: int | None = None  # A room that the server may not yet know we have left.
         self._was_online = False
+        self._stopped: Screen | None = None  # Tells the host that their server is down.
         app.chores.append(self._poll)
         app.farewells.append(self.end)
         self._show_connecting()
@@ -112,10 +113,7 @@ class Visit:
     def _poll(self, now: float) -> None:
         channel = self.session.channel
         notices = self.session.poll(now)
-        if channel.state == "reconnecting" and self.hosted and not self.hosted.running:
-            channel.fail(Refused(f"your server has stopped: {self.hosted.last_words}"))
-        banner = f"{lettering.sentence(channel.lost_because)} Reconnecting…"
-        self.app.set_banner(banner if channel.state == "reconnecting" else "")
+        self._mind_link()
         if channel.failure:
             failure, channel.failure = channel.failure, None
             self._failed(failure)
@@ -133,6 +131,42 @@ class Visit:
             self._tell(notice)
             for listener in self.listeners[:]:
                 listener(notice)
+
+    def _mind_link(self) -> None:
+        channel = self.session.channel
+        lost = channel.state == "reconnecting"
+        if lost and self.hosted and not self.hosted.running and not self._stopped:
+            self._offer_restart(self.hosted)
+        elif self._stopped and channel.state == "online":
+            self._stopped.close()
+            self._stopped = None
+        # A match says it under its picture, where it hides nothing.
+        unsaid = lost and self.app.top not in (self._match, self._stopped)
+        self.app.set_banner(match.reconnecting(channel) if unsaid else "")
+
+    def _offer_restart(self, hosted: HostedServer, problem: str = "") -> None:
+        """The session is kept, so the host is back in their seat as soon as the guests are."""
+
+        def started(server: HostedServer) -> None:
+            self.hosted = server
+            if self._poll not in self.app.chores:
+                server.stop()
+
+        def restart() -> None:
+            self._stopped = Dialog(self.app, "One moment", "Starting the server…", {})
+            self._ask(self._stopped)
+            self.app.work(
+                partial(hosted.start_again, self.session.server, self.session.channel.password),
+                started,
+                lambda error: self._offer_restart(hosted, lettering.sentence(str(error))),
+            )
+
+        text = problem or (
+            f"Start it again, and its matches go on from where they were. Its log is {hosted.log}"
+        )
+        buttons = {"Start it again": restart, "Leave": self.end}
+        self._stopped = Dialog(self.app, "Your server has stopped", text, buttons, look.RED)
+        self._ask(self._stopped)
 
     # Getting in.
 
@@ -169,6 +203,9 @@ class Visit:
             hosted = self.hosted if self.hosted and self.hosted.running else None
             again = partial(Visit, app, channel.address, channel.name, channel.password)
             self.end(stop_server=False)
+            if failure.code in ("certificate", "password"):
+                again(hosted=hosted)  # Which meets the same question, and can take an answer.
+                return
             buttons: dict[str, Action] = {"Join again": partial(again, hosted=hosted), "OK": None}
             gone = self.hosted and not hosted
             app.push(Dialog(app, "Disconnected", text, None if gone else buttons, look.RED))
@@ -201,8 +238,21 @@ class Visit:
         playing = [room for room in session.rooms.values() if room.state == "playing"]
         if self._first_room is not None:
             self.join(session.find_room(self._first_room).id, self._watch)
+        elif not self._watch and (held := self._held_seat()):
+            self.join(held.id)
         elif self._watch and len(playing or session.rooms) == 1:
             self.join(next(iter(playing or session.rooms.values())).id, watch=True)
+
+    def _held_seat(self) -> Room | None:
+        """The match that we dropped out of in an earlier window, if it is still going."""
+        session = self.session
+        me = session.people.get(session.me)
+        for person in session.people.values():
+            room = session.rooms.get(person.room or 0)
+            ours = me and person.name == me.name and not person.connected
+            if ours and room and room.state == "playing" and room.seat_of(person.id) is not None:
+                return room
+        return None
 
     # Following the session.
 

@@ -40,7 +40,7 @@ def test_the_host_sees_the_address_and_can_leave_the_server_running(windows):
         second.close()
 
 
-def test_a_port_in_use_and_a_server_that_dies_are_explained(bench):
+def test_a_port_in_use_and_a_server_that_stops_are_explained_and_mended(bench):
     bench.app.push(Title(bench.app))
     with socket.create_server(("127.0.0.1", 0)) as squatter:
         taken = bench.app.settings.port = squatter.getsockname()[1]
@@ -51,7 +51,21 @@ def test_a_port_in_use_and_a_server_that_dies_are_explained(bench):
     server = HostedServer.find()
     bench.click("Copy")
     assert bench.clipboard == str(server.address)
+    bench.click("New room")
+    bench.click("Make the room")
+    bench.click("Add bot")
+    bench.wait_for("Start whenever")
+    bench.click("Start")
+    bench.wait_for_screen("MatchScreen")
     server.stop()
+    bench.click("Start it again")
+    try:
+        bench.wait_for_screen("MatchScreen")
+        assert not bench.sees("Reconnecting")
+    finally:
+        if again := HostedServer.find():
+            again.stop()
+    assert again.port == server.port and again.pid != server.pid
     bench.wait_for("Your server has stopped")
-    bench.press("RETURN")
+    bench.press("ESCAPE")
     assert bench.screen == "Title"

@@ -125,7 +125,7 @@ def test_a_changed_certificate_is_trusted_only_on_purpose(town):
     ann.until(lambda: ann.seen()["screens"] == ["Lobby", "Lobby"])
 
 
-def test_lobby_chat_and_room_chat_stay_apart(town, pair):
+def test_a_room_overhears_the_lobby_but_not_the_other_way_round(town, pair):
     ann, bob = pair
     cat = arrive(town, "Кот")
     for bench, field, words in ((cat, "Say something", "anyone?"), (bob, "Say to the", "psst")):
@@ -133,9 +133,76 @@ def test_lobby_chat_and_room_chat_stay_apart(town, pair):
         bench.type(words)
         bench.press("RETURN")
     ann.wait_for("Bob: psst")
-    assert not ann.sees("anyone?") and not cat.sees("psst")
+    assert ann.sees("Кот, in the lobby: anyone?") and not cat.sees("psst")
     bob.click("Leave")
     bob.wait_for("Кот: anyone?")
+    enter(bob)
+    assert not bob.sees("anyone?")
+
+
+def test_typing_anywhere_goes_to_the_chat(town, pair):
+    _, bob = pair
+    for bench in bob, arrive(town, "Cat"):
+        screen = bench.screen
+        bench.type("hello to you")
+        bench.press("RETURN")
+        bench.wait_for(": hello to you")
+        assert bench.screen == screen and not bench.sees("✓ ready")
+
+
+def test_the_rooms_keys_are_the_users_own(town):
+    ann = arrive(town, "Ann")
+    ann.app.settings.keys["fire"] = ["LCTRL"]
+    ann.click("New room")
+    ann.click("Diamond Digger")
+    ann.click("Make the room")
+    ann.wait_for_screen("RoomPage")
+    assert ann.sees("Left Ctrl")
+
+
+@pytest.fixture
+def fighting(pair):
+    ann, bob = pair
+    bob.click("Ready")
+    ann.wait_for("✓ ready")
+    ann.click("Start")
+    for bench in pair:
+        bench.wait_for_screen("MatchScreen")
+    return pair
+
+
+def test_a_new_window_goes_straight_back_to_its_match(town, fighting):
+    ann, bob = fighting
+    bob.app.chores.clear()  # As if it had crashed.
+    town.users.remove(bob)
+    town.world.wires[-1].cut()
+    ann.wait_for("away")
+    cat, again = arrive(town, "Cat"), arrive(town, "Bob")
+    again.wait_for_screen("MatchScreen")
+    assert again.app.top.play.seats == (1,) and cat.screen == "Lobby"
+
+
+def test_a_match_says_under_its_picture_that_the_link_is_lost(town, fighting):
+    ann, _ = fighting
+    town.cut_off()
+    ann.until(lambda: ann.app.top.notes and ann.sees("Reconnecting"))
+    assert " ".join(ann.texts).count("Reconnecting") == 1
+
+
+def test_the_owner_removes_someone_during_a_match(fighting):
+    ann, bob = fighting
+    ann.press("ESCAPE")
+    ann.click("Remove someone…")
+    ann.click("Bob")
+    bob.wait_for("You are back in the lobby")
+
+
+def test_a_certificate_that_changes_during_a_visit_is_asked_about_once(town):
+    ann = arrive(town, "Ann")
+    town.cut_off()
+    town.world.fingerprint, town.reachable = "b" * 64, True
+    ann.click("Trust the new one")
+    ann.wait_for_screen("Lobby")
 
 
 def test_a_match_from_ready_to_rematch_and_another_game(town, pair):
@@ -155,7 +222,7 @@ def test_a_match_from_ready_to_rematch_and_another_game(town, pair):
         bench.wait_for("Bob wins!")
     assert not cat.sees("Rematch")
     ann.click("Rematch")
-    bob.wait_for("Ready for a rematch: Ann")
+    bob.wait_for("Ready for a rematch: Ann. Waiting for Bob.")
     bob.click("Rematch")
     cat.wait_for_screen("MatchScreen")
     end_match(ann, "Nobody")
@@ -169,12 +236,8 @@ def test_a_match_from_ready_to_rematch_and_another_game(town, pair):
         bench.wait_for("Diamond Digger Race")
 
 
-def test_leaving_a_match_leads_to_the_lobby(pair):
-    ann, bob = pair
-    bob.click("Ready")
-    ann.wait_for("✓ ready")
-    ann.click("Start")
-    bob.wait_for_screen("MatchScreen")
+def test_leaving_a_match_leads_to_the_lobby(fighting):
+    _, bob = fighting
     bob.press("ESCAPE")
     bob.click("Leave")
     bob.press("RETURN")
