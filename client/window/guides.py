@@ -6,7 +6,7 @@ from shared.game import Game
 _DIGGER = (
     "Take every diamond and key, then make for the exit. A key opens the door of its colour. "
     "Rocks and red bombs fall, blue bombs are mines, and a monster's touch costs a life. "
-    "The white things are power-ups:"
+    "A small white symbol is a power-up:"
 )
 _POWER_UPS = (
     ("B Bulldozer", "steer it through the cave while you stand still"),

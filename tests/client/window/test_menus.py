@@ -6,7 +6,7 @@ import pytest
 
 from client.settings import Settings
 from client.window.canvas import Rect
-from client.window.menus import previews
+from client.window.menus import offline, previews
 from client.window.menus.settings import report_damage
 from client.window.title import Title
 from shared import catalogue
@@ -177,6 +177,26 @@ def test_a_dropped_save_goes_on(user, tmp_path):
     user.app.close_above(user.app.screens[0])
     user.drop(tmp_path / "war.zcr")
     assert playing(user).recipe == first.recipe
+
+
+def test_the_picker_lists_the_saves_of_every_game_once_there_are_any(user):
+    user.press("RETURN", "DOWN", "DOWN")
+    assert not user.sees("Saved games")
+    user.press("RETURN", "F5")
+    first = playing(user)
+    user.app.close_above(user.app.screens[0])
+    user.press("RETURN")
+    user.click("Saved games…")
+    user.click("DIAMOND DIGGER")
+    assert playing(user) is not first and playing(user).recipe == first.recipe
+
+
+def test_diggers_help_explains_every_power_up(benches):
+    bench = benches(size=(1080, 1920))  # Tall enough to need no scrolling.
+    offline.play(bench.app, catalogue.find("digger").recipe())
+    bench.press("F1")
+    manual = "Bulldozer Crossbow Dynamite Freeze Hourglass Invulnerability Punch Rod Speed Teleport"
+    assert all(bench.sees(f"{name[0]} {name}") for name in [*manual.split(), "Wand"])
 
 
 def test_settings_are_saved_as_they_change(user):
