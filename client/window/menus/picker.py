@@ -92,7 +92,7 @@ class GamePicker(Page):
             Row(*(button.sized(grow=1) for button in self.sources())),
             self.preview,
         )
-        blurb = f"Your own program, on the {game.title}." if plan.has("program") else game.blurb
+        blurb = f"A program for the {game.title}." if plan.has("program") else game.blurb
         credit = Column(Spacer(5), Paragraph(game.credit, look.DIM), gap=0)
         right = Panel(
             Paragraph(blurb),
@@ -106,7 +106,7 @@ class GamePicker(Page):
     @staticmethod
     def _kind(plan: Plan) -> str:
         if is_machine(plan.game):
-            return "your file" if plan.has("program") else "computer"
+            return "program" if plan.has("program") else "computer"
         seats = [count for allowed in plan.game.seats.values() for count in allowed]
         return f"{min(seats)}-{max(seats)} players"
 

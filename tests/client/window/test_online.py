@@ -314,7 +314,7 @@ def test_a_dropped_file_becomes_a_room_with_progress_shown(town, tmp_path):
     blocks = [b"\xff" + random.Random(n).randbytes(40_000) for n in range(6)]
     tape.write_bytes(b"".join((len(b) + 1).to_bytes(2, "little") + b + b"\0" for b in blocks))
     ann.drop(tape)
-    ann.wait_for("Your own program, on the ZX Spectrum")
+    ann.wait_for("A program for the ZX Spectrum")
     ann.press("RETURN")
     ann.wait_for("Sending")
     ann.wait_for_screen("RoomPage")
@@ -333,7 +333,7 @@ def test_a_room_from_the_hosts_library(town):
     (library / "greeting.bas").write_text(SPECTRUM_LISTING)
     ann.click("Library…")
     ann.click("greeting.bas")
-    ann.wait_for("Your own program")
+    ann.wait_for("A program for")
     ann.click("Make the room")
     ann.wait_for_screen("RoomPage")
     assert ann.sees("greeting")
