@@ -47,8 +47,11 @@ def main():
     for name in arguments.names or BENCHMARKS:
         with tempfile.TemporaryDirectory() as folder:
             os.environ["ZEDCADE_HOME"] = folder
-            figures += BENCHMARKS[name](Path(folder), arguments.scale)
-        print(f"{name}: done, at a load average of {psutil.getloadavg()[0]:.1f}", flush=True)
+            found = list(BENCHMARKS[name](Path(folder), arguments.scale))
+        figures += found
+        print(f"{name}, at a load average of {psutil.getloadavg()[0]:.1f}:")
+        for figure in found:
+            print("  ", " | ".join(filter(None, figure.cells())), flush=True)
     print(f"\n{table(figures)}")
     return not all(figure.met for figure in figures)
 

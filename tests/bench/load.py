@@ -14,6 +14,7 @@ from tests.bench.figures import Figure, percentile
 from tests.bench.servers import Child, real_server
 
 SECONDS = 30
+FILL_S_MAX = 120
 MATCHES_MAX = 190  # Short of the limits on rooms and connections.
 GAMES = ("percy", "spacer", "digger", "spectrum")
 
@@ -28,8 +29,9 @@ def _busy(server, crowd, seconds):
 
 def _fill(crowd, matches, scale):
     """Start matches until there are enough, or the server says that it is full."""
-    parties = []
+    parties, end = [], time.monotonic() + FILL_S_MAX
     while len(parties) < matches and not any(party.refused for party in parties):
+        assert time.monotonic() < end, "the server is starved: stop the machine's other work"
         parties.append(party := Party(crowd, GAMES[len(parties) % len(GAMES)], fast=True))
         crowd.until(lambda party=party: party.playing or party.refused)
         crowd.run(0.1 * scale)
