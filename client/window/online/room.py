@@ -212,7 +212,8 @@ class RoomPage(TalkingPage):
         if session.seat is not None and not (session.owner or room.seats[session.seat].ready):
             return f"{last}Say when you are ready."
         if missing > 0:
-            ways = "add a bot, or wait for a friend" if session.owner else "take a seat"
+            ways = "add a bot, or wait for a friend" if session.owner else "wait for a friend"
+            ways = "take a seat" if session.seat is None else ways
             return f"{last}Too few players so far: {ways}."
         if waiting := _not_ready(room):
             return f"{last}Waiting for {', '.join(waiting)} to be ready."

@@ -209,3 +209,12 @@ def test_a_spectators_scores_keep_up_with_the_picture(world, window_for):
         shown.add(points := bench.match.players[0].points)
         assert points == str(watcher.play.simulation.scores()[0].points)
     assert len(shown) > 5
+
+
+def test_a_pause_says_who_is_away(world, window_for):
+    ann, bob, cat = world.match("tally", 3)
+    owner, guest = window_for(ann), window_for(bob)
+    cat.reachable = False
+    cat.wire.cut()
+    owner.press("F2")
+    guest.wait_for("Paused P2 is away")

@@ -130,20 +130,19 @@ def test_two_windows_share_a_spectrum_and_a_third_comes_late(hosting, windows, t
     (tmp_path / "tug.bas").write_text(TUG_OF_WAR)
     host = hosting(tmp_path / "tug.bas", "shared")
     ann, bob = host.begin(windows, "Ann", "Bob")
-    ann.press("ESCAPE")
-    ann.step("Arrows")
-    ann.press("ESCAPE")
-    ann.until(lambda: border(ann) == CYAN and ann.sees("Sinclair 1"))
+    first, second = (ann, bob) if host.seat_of("Ann") == 0 else (bob, ann)
+    second.until(lambda: border(second) == CYAN and second.sees("Sinclair 1"))
+    assert first.sees("Kempston")
 
-    bob.key_down("RIGHT")
-    ann.until(lambda: border(ann) == YELLOW)
-    bob.key_up("RIGHT")
+    first.key_down("RIGHT")
+    second.until(lambda: border(second) == YELLOW)
+    first.key_up("RIGHT")
 
     cy = host.attend(windows("watch", host.address, "--room", "r"))
     cy.wait_for_screen("MatchScreen")
     cy.until(lambda: border(cy) == YELLOW)
     cy.key_down("RIGHT")  # If a spectator could pull, the knot would stay where it is.
-    ann.key_down("LEFT")
+    second.key_down("LEFT")
     for window in ann, bob, cy:
         window.until(lambda window=window: border(window) == GREEN)
         assert "differs" not in window.log.read_text()
