@@ -78,6 +78,16 @@ def leave(window):
     window.click("Leave")
 
 
+def in_full_flight(play):
+    """Most of SPACER's racers have scored, and have left a trail in the border's colour."""
+    flying = 0
+    for seat, score in enumerate(play.race.scores()):
+        pixels = play.picture(seat).pixels
+        cells = (pixels[36:216, 32:288] == pixels[0, 0]).sum() // (8 * 12)
+        flying += score.points > 0 and 8 <= cells <= 60
+    return flying >= 3
+
+
 def take_pictures(window, crowd, folder):
     def save(name):
         window.move(0, 0)
@@ -114,7 +124,7 @@ def take_pictures(window, crowd, folder):
     enter(window, "Rainbow race", "Watch")
     spacer.send(Start())
     window.wait_for_screen("MatchScreen")
-    eventually(lambda: spacer.play and spacer.play.tick > 800)
+    eventually(lambda: spacer.play and in_full_flight(spacer.play))
     save("spacer")
     leave(window)
 
