@@ -114,8 +114,8 @@ class HostedServer:
             if self.running:
                 with contextlib.suppress(OSError):
                     os.kill(self.pid, way)
-            deadline = time.monotonic() + STOP_S
-            while self.running and time.monotonic() < deadline:
+            deadline = time.perf_counter() + STOP_S
+            while self.running and time.perf_counter() < deadline:
                 time.sleep(0.01)
 
 
@@ -165,11 +165,11 @@ def _is_free(port: int) -> bool:
 
 
 def _wait_until_listening(child: "subprocess.Popen[bytes]", log: Path) -> Address:
-    deadline = time.monotonic() + START_S
+    deadline = time.perf_counter() + START_S
     while not (address := _listening(log)):
         if child.poll() is not None:
             raise ZedcadeError(f"the server did not start: {_last_line(log)}")
-        if time.monotonic() > deadline:
+        if time.perf_counter() > deadline:
             raise ZedcadeError(f"the server did not start in {START_S:.0f} seconds: see {log}")
         time.sleep(0.02)
     return address

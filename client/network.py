@@ -45,8 +45,8 @@ def _reactor() -> Any:
 
 def _finish(reactor: Any) -> None:
     """Let a last Bye leave before the process ends."""
-    deadline = time.monotonic() + CLOSE_S
-    while any(link.closing for link in _open_links.copy()) and time.monotonic() < deadline:
+    deadline = time.perf_counter() + CLOSE_S
+    while any(link.closing for link in _open_links.copy()) and time.perf_counter() < deadline:
         time.sleep(0.005)
     reactor.callFromThread(reactor.stop)
 
@@ -75,7 +75,7 @@ class _Wire(protocol.Protocol):
         self._link.report(Opened(certificate.digest("sha256").decode().replace(":", "").lower()))
 
     def dataReceived(self, data: bytes) -> None:
-        self._link.report(Received(data, time.monotonic()))
+        self._link.report(Received(data, time.perf_counter()))
 
     def connectionLost(self, reason: Failure = protocol.connectionDone) -> None:
         _open_links.discard(self._link)
@@ -135,5 +135,5 @@ class _Link:
 
 
 def dial(address: Address, report: Callable[[LinkEvent], None]) -> Link:
-    """A `Dial` whose times are those of `time.monotonic`."""
+    """A `Dial` whose times are those of `time.perf_counter`: `monotonic` is coarse on Windows."""
     return _Link(address, report)

@@ -25,6 +25,7 @@ from shared.wire.requests import PROTOCOL, AnyRequest, Bye, Ping
 
 log = logging.getLogger(__name__)
 
+STOPPED = "the host has stopped the server"
 SWEEP_EVERY_S = 0.5
 UNREAD_TICKS_MAX = 20 * TICKS_PER_SECOND
 
@@ -52,6 +53,7 @@ class Hub:
         )
         self._message_rate = Rate(limits.messages)
         self._swept_at = float("-inf")
+        self._stopped = False
 
     def recover(self, now: float) -> None:
         recover(self.directory, self._resources, now)
@@ -63,6 +65,8 @@ class Hub:
     def connect(self, link: Link, address: str, now: float) -> Peer:
         peer = Peer(link, address, now, now)
         try:
+            if self._stopped:
+                raise Refused(STOPPED, "shutdown")
             self.door.check_room_for(peer, self.peers)
             self.peers[peer] = None
         except Refused as refusal:
@@ -209,8 +213,9 @@ class Hub:
 
     def shut_down(self, now: float) -> None:
         """Running matches stay in the archive, and go on at the next start."""
+        self._stopped = True
         for peer in list(self.peers):
-            self.dismiss(peer, "shutdown", "the host has stopped the server", now)
+            self.dismiss(peer, "shutdown", STOPPED, now)
         for room in self.directory.rooms.values():
             if room.table:
                 room.table.journal.flush()

@@ -104,7 +104,7 @@ def _serve(config: Config, archive: Archive) -> None:
     from twisted.internet import reactor as installed
 
     reactor: Any = installed
-    reactor.seconds = time.monotonic  # Timers on the wall clock stall when it is set back.
+    reactor.seconds = time.perf_counter  # Timers on the wall clock stall when it is set back.
     name = checked(config.name or socket.gethostname()[:TITLE_MAX], "the name", TITLE_MAX)
     password = os.environ.get("ZEDCADE_PASSWORD") or config.password
     library = Path(config.library or archive.folder / "library")
@@ -119,7 +119,7 @@ def _serve(config: Config, archive: Archive) -> None:
     web = _serve_web(reactor, hub, host, config)
     serve_admin(reactor, hub)
     gc.freeze()  # Or every full collection would go through all the modules, and miss a tick.
-    hub.recover(time.monotonic())
+    hub.recover(time.perf_counter())
     if config.announce:
         announce(reactor, hub, fingerprint(certificate), address)
 

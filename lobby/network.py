@@ -43,16 +43,16 @@ class _Connection(protocol.Protocol):
         self.transport.setTcpNoDelay(True)
         self.transport.registerProducer(self, True)
         address = self.transport.getPeer().host.removeprefix("::ffff:")
-        self._peer = self._hub.connect(self, address, time.monotonic())
+        self._peer = self._hub.connect(self, address, time.perf_counter())
 
     def dataReceived(self, data: bytes) -> None:
-        self._hub.receive(self._peer, data, time.monotonic())
+        self._hub.receive(self._peer, data, time.perf_counter())
 
     def connectionLost(self, reason: Failure = protocol.connectionDone) -> None:
         self._closing = True
         if self._abort and self._abort.active():
             self._abort.cancel()
-        self._hub.disconnect(self._peer, time.monotonic())
+        self._hub.disconnect(self._peer, time.perf_counter())
 
     def write(self, data: bytes) -> None:
         if self._closing:
@@ -134,13 +134,13 @@ def serve(reactor: Any, hub: Hub, certificate: ssl.PrivateCertificate, where: Ad
 
     def advance() -> None:
         try:
-            hub.advance(time.monotonic())
+            hub.advance(time.perf_counter())
         except Exception:  # Uncaught, it would stop the loop, and so every match, for good.
             log.exception("a tick failed")
 
     def shut_down() -> Any:
         loop.stop()
-        hub.shut_down(time.monotonic())
+        hub.shut_down(time.perf_counter())
         return task.deferLater(reactor, 0.2)  # Time for the goodbyes to leave.
 
     loop = task.LoopingCall(advance)

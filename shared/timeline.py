@@ -148,8 +148,7 @@ class Timeline:
         scores = tuple(self.simulation.scores() or [Score() for _ in seats])
         if self._verdict == OWNER:
             return Outcome((), scores, "ended by the owner")
-        places = tuple(1 if seat == self._verdict else 2 for seat in seats)
-        return Outcome((self._verdict,), scores, "named by the owner", places)
+        return Outcome((self._verdict,), scores, "named by the owner")
 
     @property
     def cut_short(self) -> bool:

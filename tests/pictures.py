@@ -38,7 +38,7 @@ class Crowd(threading.Thread):
         pilots = {}
         while self.open:
             for seed, session in enumerate(self.sessions[:]):
-                session.poll(now := time.monotonic())
+                session.poll(now := time.perf_counter())
                 if play := session.play:
                     pilots.setdefault(play, Pilot(play, seed, fast=True)).act(now)
                     play.advance(now)
@@ -50,7 +50,7 @@ class Crowd(threading.Thread):
 
     def arrive(self, name):
         secret = name.encode().ljust(32)
-        session = Session(Channel(self.address, name, "", dial, time.monotonic(), secret))
+        session = Session(Channel(self.address, name, "", dial, time.perf_counter(), secret))
         self.sessions.append(session)
         eventually(lambda: session.people)
         return session

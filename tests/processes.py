@@ -50,9 +50,9 @@ def complaint(process):
 
 
 def eventually(condition, seconds=90):
-    deadline = time.monotonic() + seconds
+    deadline = time.perf_counter() + seconds
     while not (found := condition()):
-        assert time.monotonic() < deadline, "it never came true"
+        assert time.perf_counter() < deadline, "it never came true"
         time.sleep(0.05)
     return found
 

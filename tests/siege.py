@@ -47,7 +47,7 @@ class Siege:
         return Stranger(self.server, hello, patience_s=5)
 
     def run(self):
-        self.until = time.monotonic() + self.seconds
+        self.until = time.perf_counter() + self.seconds
         tactics = [self.garbage, self.mutants, self.half_open, self.floods, self.guesses]
         threads = [threading.Thread(target=self.repeat, args=(one,)) for one in tactics]
         threads += [threading.Thread(target=self.occupy, args=(one,)) for one in self.programs]
@@ -58,7 +58,7 @@ class Siege:
 
     def repeat(self, tactic):
         dice, name = random.Random(0), tactic.__name__
-        while time.monotonic() < self.until:
+        while time.perf_counter() < self.until:
             with suppress(OSError, ValueError):  # Being thrown out is the expected end.
                 tactic(dice)
             self.rounds[name] = self.rounds.get(name, 0) + 1
@@ -122,7 +122,7 @@ class Siege:
         for seat in range(1, 8):
             peer.send("bot", seat)
         peer.send("start", True)
-        while time.monotonic() < self.until:
+        while time.perf_counter() < self.until:
             peer.send("p", 0)
             peer.until("P")
             time.sleep(0.5)
@@ -143,10 +143,10 @@ def besiege(folder, seconds):
         flags = ["--seats", 2, "--spectators", 1, "--ticks", 50 * (seconds + 1), "--fast", "--json"]
         match = start("client", "bot", server.address, "--game", "digger", *flags)
         eventually(lambda: "digger starts" in server.log)
-        started = time.monotonic()
+        started = time.perf_counter()
         siege.run()
         result = printed(match)
-        result["seconds"] = time.monotonic() - started
+        result["seconds"] = time.perf_counter() - started
         return result, metrics(server), siege.rounds
 
 

@@ -136,7 +136,7 @@ def _play(crowd: Crowd, sessions: list[Session]) -> list[OnlinePlay]:
 
     def finished() -> bool:
         nonlocal last
-        now = time.monotonic()
+        now = time.perf_counter()
         if last is not None:
             # A repair or a reconnect may carry one connection past the step agreed on.
             last = max(last, *(play.timeline.tick for play in plays))

@@ -24,7 +24,7 @@ _ADVICE = {
 def connect(address: Address, name: str, trust_new: bool = False) -> Session:
     """A session that has heard the lobby's lists. Raises ZedcadeError."""
     password = os.environ.get("ZEDCADE_PASSWORD", "")
-    session = Session(Channel(address, name, password, dial, time.monotonic()))
+    session = Session(Channel(address, name, password, dial, time.perf_counter()))
     try:
         wait([session], lambda: session.listed)
     except Refused as refusal:
@@ -39,9 +39,9 @@ def wait(
     sessions: Sequence[Session], done: Callable[[], object], patience_s: float | None = ANSWER_S
 ) -> None:
     """Poll until `done`. Raises whatever the server refuses meanwhile."""
-    since = time.monotonic()
+    since = time.perf_counter()
     while True:
-        now = time.monotonic()
+        now = time.perf_counter()
         for session in sessions:
             for notice in session.poll(now):
                 if isinstance(notice, Refusal) and notice.code not in _HARMLESS:

@@ -40,8 +40,8 @@ def list_servers(seconds: float, as_json: bool) -> None:
     finder = Finder()
     try:
         time.sleep(0 if local_only() else seconds)
-        deadline = time.monotonic() + 2 * ANSWER_S
-        while not all(server.tried for server in finder.servers) and time.monotonic() < deadline:
+        deadline = time.perf_counter() + 2 * ANSWER_S
+        while not all(server.tried for server in finder.servers) and time.perf_counter() < deadline:
             time.sleep(0.05)
         servers, trouble = finder.servers, finder.lan.trouble
     finally:

@@ -48,7 +48,7 @@ class App:
         self.farewells: list[Callable[[], object]] = []  # Called as the window closes.
         self.sound: Callable[[Sequence[Samples]], object] = lambda ticks: None  # The speaker.
         self.pointer = (-1.0, -1.0)  # In big pixels.
-        self.now = time.monotonic()
+        self.now = time.perf_counter()
         self._dirty = True
         self._toasts = Toasts()
         self.faults = Faults()

@@ -79,7 +79,7 @@ class Window(pyglet.window.Window):  # type: ignore[misc]
         if size != self._size and min(size) > 0:
             self._size = size
             self.app.resize(*size)
-        now = time.monotonic()
+        now = time.perf_counter()
         repainted = self.app.frame(now) or self._exposed
         canvas = self.app.canvas
         if not self.app.screens:

@@ -31,7 +31,7 @@ def administer(folder: Path, action: str, argument: str) -> str:
     with closing(archive):
         if not ACTIONS[action].when_stopped:
             raise Refused(f"no server is running in {folder}")
-        answer = ACTIONS[action].run(Hub("", Resources(archive)), argument, time.monotonic())
-    if archive.advance(time.monotonic()):
+        answer = ACTIONS[action].run(Hub("", Resources(archive)), argument, time.perf_counter())
+    if archive.advance(time.perf_counter()):
         raise ZedcadeError(f"that could not be saved in {folder}")
     return f"{answer}\n(No server is running.)"

@@ -60,7 +60,7 @@ class _Control(protocol.Protocol):
             if question.action not in ACTIONS:
                 raise Refused("the running server is older than this command: restart it")
             log.info("admin: %s %r", question.action, question.argument)
-            text = ACTIONS[question.action].run(self._hub, question.argument, time.monotonic())
+            text = ACTIONS[question.action].run(self._hub, question.argument, time.perf_counter())
             answer = _Answer(True, text)
         except ZedcadeError as error:
             answer = _Answer(False, str(error))

@@ -82,7 +82,7 @@ class Routes(resource.Resource):
         for name, value in _HEADERS.items():
             request.setHeader(name, value)
         try:
-            answer = self._answer(request, time.monotonic())
+            answer = self._answer(request, time.perf_counter())
         except Refused as refusal:
             request.setResponseCode(_STATUS.get(refusal.code, 403))
             if refusal.code == "password":

@@ -17,6 +17,7 @@ DIGEST_TICKS = 50
 LEAD_TICKS_MAX = 100
 CHANGES_MAX = 100
 CATCH_UP_TICKS_MAX = 10  # After a longer stall the time is lost, not raced through.
+SETTLING = 0.05
 
 
 class ClockMatch(Match):
@@ -107,6 +108,8 @@ class ClockMatch(Match):
                 self._owed -= 1
                 self._go_on(self._next_entry(now))
         self._held_back = self._owed >= 1
+        if not self._held_back:  # Regain the half tick in hand, which a late start upsets.
+            self._owed += (0.5 - self._owed) * SETTLING
         if self._begun:
             return []
         entries, self._entries = self._entries, []

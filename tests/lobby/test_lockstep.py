@@ -4,12 +4,14 @@ from itertools import groupby, pairwise
 
 import pytest
 
+from shared.pacing.clock import ClockMatch
 from shared.pacing.follower import Follower
 from shared.replay import Replay
 from shared.simulation import END
+from shared.timeline import Timeline
 from shared.wire.records import Setup
 from shared.wire.requests import Command, Configure, Keys, Leave, Pause, SetBot, Sit, Stand, Start
-from tests.toys import Tally
+from tests.toys import TALLY, Tally
 
 
 def with_pilots(clients):
@@ -277,3 +279,14 @@ def test_a_window_that_hung_asks_for_a_checkpoint_instead_of_catching_up(world):
     world.run(0.2)
     assert len(players[1].play.timeline.simulation.seen) < 200
     assert world.agree(players) and players[1].play.repairs == 0
+
+
+def test_a_match_that_began_on_a_late_tick_settles_to_one_step_a_tick(toys):
+    match = ClockMatch(Timeline(TALLY.recipe()), lambda: 0, True, 0.0)
+    match.advance(0.0105)
+    ticks = []
+    for number in range(1, 200):
+        match.advance(number / 50 + number % 2 * 0.001)
+        ticks.append(match.timeline.tick)
+    assert {after - before for before, after in pairwise(ticks[100:])} == {1}
+    assert ticks[-1] in (198, 199)

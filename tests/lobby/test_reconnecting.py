@@ -167,3 +167,10 @@ def test_people_in_a_waiting_room_are_told_that_a_restart_lost_it(world):
     world.start_server()
     world.run(1)
     assert owner.room is None and "place in the room is gone" in owner.notices[-1].text
+
+
+def test_nobody_gets_back_into_a_server_that_is_stopping(world):
+    client = world.connect("A")
+    world.hub.shut_down(world.now)
+    world.run(1)
+    assert client.channel.state == "reconnecting" and "has stopped" in client.channel.lost_because

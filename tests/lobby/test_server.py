@@ -105,13 +105,13 @@ def test_admin(server, tmp_path):
 
     def admin(*arguments):
         process = server.admin(*arguments)
-        eventually(lambda: [ada.poll(time.monotonic())] and process.poll() is not None)
+        eventually(lambda: [ada.poll(time.perf_counter())] and process.poll() is not None)
         return printed(process)
 
     assert "Ada  (127.0.0.1, room 1)" in admin("list")
     admin("announce", "Tea at four")
     admin("close", 1)
-    eventually(lambda: [ada.poll(time.monotonic())] and ada.room is None)
+    eventually(lambda: [ada.poll(time.perf_counter())] and ada.room is None)
     assert ada.chat[0].text == "Tea at four"
     admin("ban", "ada")
     with pytest.raises(ZedcadeError, match="banned"):

@@ -34,7 +34,7 @@ def holds_play(path: Path) -> bool:
 
 def open_replay(path: Path) -> ReplayPlay:
     """Raises ZedcadeError."""
-    play = ReplayPlay.open(path, time.monotonic())
+    play = ReplayPlay.open(path, time.perf_counter())
     if play.reel.first == play.reel.last:
         play.close()
         saved = ': it is a saved game, so choose "Open a file" on the title screen'

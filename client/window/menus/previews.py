@@ -47,12 +47,12 @@ def _after_ticks(game: ClockGame, recipe: Recipe) -> Picture:
     simulation = game.create(recipe)
     # A machine's bot presses keys at random, which makes no good picture.
     bots = [None if is_machine(game) else game.bot(seat) for seat in range(recipe.seats)]
-    deadline = time.monotonic() + _PATIENCE_S
+    deadline = time.perf_counter() + _PATIENCE_S
     try:
         for tick in range(_TICKS):
             inputs = [bot(simulation, seat) if bot else 0 for seat, bot in enumerate(bots)]
             simulation.step(inputs, [] if tick else [Event(BEGIN)])
-            if time.monotonic() > deadline:
+            if time.perf_counter() > deadline:
                 break
         return simulation.picture(View())
     finally:

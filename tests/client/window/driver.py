@@ -61,9 +61,9 @@ class Driver:
         return text in " ".join(self.texts)
 
     def until(self, condition, what="the condition"):
-        deadline = time.monotonic() + PATIENCE_S
+        deadline = time.perf_counter() + PATIENCE_S
         while not (result := condition()):
-            assert time.monotonic() < deadline, f"no {what} on {self.screen}: {self.texts}"
+            assert time.perf_counter() < deadline, f"no {what} on {self.screen}: {self.texts}"
             self.idle()
         return result
 
@@ -114,7 +114,7 @@ def _fail(error):
 
 
 class Bench(Driver):
-    def __init__(self, size=(800, 600), clock=time.monotonic):
+    def __init__(self, size=(800, 600), clock=time.perf_counter):
         self.clipboard, self.full_screen, self.skipped_s = "", False, 0.0
         self.app = App(self, Settings.load(), *size)
         self.app.seen, self.app.now, self._clock = None, clock(), clock
@@ -229,9 +229,9 @@ class RealWindow(Driver):
             )
 
     def seen(self):
-        deadline = time.monotonic() + PATIENCE_S
+        deadline = time.perf_counter() + PATIENCE_S
         while not self._report.exists():
-            assert time.monotonic() < deadline, "the window did not open"
+            assert time.perf_counter() < deadline, "the window did not open"
             self.idle()
         return json.loads(self._report.read_text())
 

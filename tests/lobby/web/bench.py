@@ -28,8 +28,8 @@ def measure(url, count):
             link = socket.create_connection(("127.0.0.1", urlsplit(url).port))
             link.sendall(b"GET /api/rooms/1/watch HTTP/1.1\r\n\r\n")
             viewers.register(link, selectors.EVENT_READ)
-        before, until, received = metrics(url), time.monotonic() + SECONDS, 0
-        while time.monotonic() < until:
+        before, until, received = metrics(url), time.perf_counter() + SECONDS, 0
+        while time.perf_counter() < until:
             received += sum(len(key.fileobj.recv(2**20)) for key, _ in viewers.select(0.1))
         after = metrics(url)
         for key in viewers.get_map().values():

@@ -93,7 +93,7 @@ class Web:
 def make_web(make_world, monkeypatch):
     def make(**settings):
         world = make_world(**settings)
-        monkeypatch.setattr(routes, "time", SimpleNamespace(monotonic=lambda: world.now))
+        monkeypatch.setattr(routes, "time", SimpleNamespace(perf_counter=lambda: world.now))
         return Web(world)
 
     return make

@@ -28,7 +28,7 @@ class Visitor:
     def until(self, condition):
         def played():
             for session, pilot in self.pilots:
-                session.poll(now := time.monotonic())
+                session.poll(now := time.perf_counter())
                 if session.play:
                     session.play.advance(now)
                     pilot.play = session.play

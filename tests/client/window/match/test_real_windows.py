@@ -31,7 +31,7 @@ class Host(Session):
 
     def __init__(self, address, recipe):
         super().__init__(
-            Channel(Address.parse(address), "Host", "", network.dial, time.monotonic())
+            Channel(Address.parse(address), "Host", "", network.dial, time.perf_counter())
         )
         self.address = address
         self.until(lambda: self.people)
@@ -42,14 +42,14 @@ class Host(Session):
         self.until(lambda: self.seat is None)
 
     def turn(self):
-        self.poll(time.monotonic())
+        self.poll(time.perf_counter())
         if self.play:
-            self.play.advance(time.monotonic())
+            self.play.advance(time.perf_counter())
 
     def until(self, done):
-        deadline = time.monotonic() + 90
+        deadline = time.perf_counter() + 90
         while not done():
-            assert time.monotonic() < deadline
+            assert time.perf_counter() < deadline
             self.turn()
             time.sleep(0.02)
 
