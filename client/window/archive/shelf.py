@@ -35,7 +35,7 @@ def clock(ticks: int) -> str:
 
 def length(game_id: str, ticks: int) -> str:
     in_turns = any(game.id == game_id and isinstance(game, TurnGame) for game in catalogue.GAMES)
-    return f"{ticks} step{'s' * (ticks != 1)}" if in_turns else clock(ticks)
+    return f"{ticks} turn{'s' * (ticks != 1)}" if in_turns else clock(ticks)
 
 
 def _date(form: str, ended: float) -> str:
