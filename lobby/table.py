@@ -18,7 +18,7 @@ from shared.wire.records import File, Presence
 from shared.wire.replies import Accepted, Status, Sync
 from shared.wire.requests import Order
 
-PINGS_EVERY_S = 2.0
+PINGS_EVERY_S = 3.0
 LAGGING_MS = 200
 LAGGING_TICKS = 25
 
