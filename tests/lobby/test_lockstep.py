@@ -1,5 +1,6 @@
 """Matches on the clock, through the whole server and real clients."""
 
+import random
 from itertools import groupby, pairwise
 
 import pytest
@@ -284,9 +285,9 @@ def test_a_window_that_hung_asks_for_a_checkpoint_instead_of_catching_up(world):
 def test_a_match_that_began_on_a_late_tick_settles_to_one_step_a_tick(toys):
     match = ClockMatch(Timeline(TALLY.recipe()), lambda: 0, True, 0.0)
     match.advance(0.0105)
-    ticks = []
+    ticks, dice = [], random.Random(1)
     for number in range(1, 200):
-        match.advance(number / 50 + number % 2 * 0.001)
+        match.advance(number / 50 + dice.uniform(0, 0.002))
         ticks.append(match.timeline.tick)
     assert {after - before for before, after in pairwise(ticks[100:])} == {1}
     assert ticks[-1] in (198, 199)
