@@ -15,6 +15,7 @@ from shared.pacing.follower import Follower
 from shared.simulation import OWNER, TICKS_PER_SECOND
 from shared.timeline import Log, Timeline
 from shared.wire import requests as asks
+from shared.wire.address import Address
 from shared.wire.content import Fetch
 from shared.wire.records import Setup, files_of
 from shared.wire.replies import Inside, Refusal, Status, Sync, Welcome
@@ -147,7 +148,7 @@ class Guest:
         self._room = self._sync = self._follower = self._thumb = self._tick = None
         self._welcome = self._asked = self.running = False
         self.channel = Channel(
-            f"127.0.0.1:{party.crowd.port}",
+            Address("127.0.0.1", party.crowd.port),
             f"Guest {number}",
             "",
             self._dial,
@@ -162,7 +163,9 @@ class Guest:
     def frame(self, now):
         for message, arrived in self.channel.poll(now, self._tick, self.seated):
             self._hear(message, arrived)
-        assert self.channel.state in ("connecting", "online"), self.channel.failure
+        assert self.channel.state in ("connecting", "online"), (
+            self.channel.failure or self.channel.lost_because
+        )
         party = self.party
         if not self._welcome or party.refused:
             return
