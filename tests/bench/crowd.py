@@ -67,7 +67,7 @@ class Line:
 
     def write(self, data):
         if self._crowd.recording:
-            self.said.append((time.monotonic(), data))
+            self.said.append((time.perf_counter(), data))
         self._tls.write(data)
         self._socket.sendall(self._out.read())
 
@@ -83,13 +83,13 @@ class Crowd:
         self.people = []  # Each is given `frame(now)` once a tick.
         self.recording = False
         self.numbers = count(1)
-        self._shift, self._due = 0, time.monotonic()
+        self._shift, self._due = 0, time.perf_counter()
 
     def _turn(self):
         while True:
-            for key, _ in self.selector.select(max(self._due - time.monotonic(), 0)):
-                key.data.read(time.monotonic())
-            if (now := time.monotonic()) >= self._due:
+            for key, _ in self.selector.select(max(self._due - time.perf_counter(), 0)):
+                key.data.read(time.perf_counter())
+            if (now := time.perf_counter()) >= self._due:
                 break
         self._due = max(self._due + TICK_S / SHIFTS, now - TICK_S)
         self._shift = (self._shift + 1) % SHIFTS
@@ -97,14 +97,14 @@ class Crowd:
             person.frame(now)
 
     def run(self, seconds):
-        end = time.monotonic() + seconds
-        while time.monotonic() < end:
+        end = time.perf_counter() + seconds
+        while time.perf_counter() < end:
             self._turn()
 
     def until(self, done, seconds=120):
-        end = time.monotonic() + seconds
+        end = time.perf_counter() + seconds
         while not done():
-            assert time.monotonic() < end, f"still not so after {seconds} s"
+            assert time.perf_counter() < end, f"still not so after {seconds} s"
             self._turn()
 
     def close(self):
@@ -152,7 +152,7 @@ class Guest:
             f"Guest {number}",
             "",
             self._dial,
-            time.monotonic(),
+            time.perf_counter(),
             self._dice.randbytes(16),
         )
 

@@ -29,9 +29,9 @@ def _busy(server, crowd, seconds):
 
 def _fill(crowd, matches, scale):
     """Start matches until there are enough, or the server says that it is full."""
-    parties, end = [], time.monotonic() + FILL_S_MAX
+    parties, end = [], time.perf_counter() + FILL_S_MAX
     while len(parties) < matches and not any(party.refused for party in parties):
-        assert time.monotonic() < end, "the server is starved: stop the machine's other work"
+        assert time.perf_counter() < end, "the server is starved: stop the machine's other work"
         parties.append(party := Party(crowd, GAMES[len(parties) % len(GAMES)], fast=True))
         crowd.until(lambda party=party: party.playing or party.refused)
         crowd.run(0.1 * scale)
@@ -89,7 +89,7 @@ def _baseline(folder, script, lines, started, seconds):
         server.ask("prepare")
         server.ask("play")
         for echo in crowd.people:
-            echo.delay_s = time.monotonic() - started
+            echo.delay_s = time.perf_counter() - started
         return _busy(server, crowd, seconds)
 
 
@@ -108,7 +108,7 @@ def load(matches, folder, scale):
         what = f"{sum(not party.refused for party in parties)} matches"
         lines = [guest.line for party in parties for guest in party.guests]
         server.ask("watch")
-        crowd.recording, started = True, time.monotonic()
+        crowd.recording, started = True, time.perf_counter()
         busy = _busy(server, crowd, seconds)
         crowd.recording, megabytes = False, server.megabytes()
         lateness = _lateness(what, server, parties)

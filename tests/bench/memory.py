@@ -27,8 +27,8 @@ def memory(folder, scale):
 
         ends = {arrive(GAMES[number % len(GAMES)]): None for number in range(ROOMS)}
         crowd.until(lambda: all(party.playing for party in ends))
-        started = time.monotonic()
-        while (now := time.monotonic()) < started + length_s or len(samples) < 6:
+        started = time.perf_counter()
+        while (now := time.perf_counter()) < started + length_s or len(samples) < 6:
             for party, end in list(ends.items()):
                 if not party.playing:
                     continue

@@ -59,7 +59,7 @@ def real_server(folder):
 
 def answer(reactor, **questions):
     """In a child: serve the parent's questions."""
-    questions["time"] = lambda: (time.monotonic(), time.process_time())
+    questions["time"] = lambda: (time.perf_counter(), time.process_time())
 
     def reply(word):
         print(json.dumps({word: questions[word]()}), flush=True)
@@ -84,7 +84,7 @@ class Punctuality:
         next_entry, steps = ClockMatch._next_entry, self._steps
 
         def noted(match, now):
-            steps[match].extend((now, time.monotonic()))
+            steps[match].extend((now, time.perf_counter()))
             return next_entry(match, now)
 
         ClockMatch._next_entry = noted

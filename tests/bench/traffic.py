@@ -19,9 +19,9 @@ def traffic(folder, scale):
         crowd.run(0.3)  # For the lobby's news of the start.
         for guest in party.guests:
             guest.line.bytes_in = 0
-        party.key_changes, started = 0, time.monotonic()
+        party.key_changes, started = 0, time.perf_counter()
         crowd.run(SECONDS * scale)
-        taken_s = time.monotonic() - started
+        taken_s = time.perf_counter() - started
         *players, spectator = (guest.line.bytes_in / taken_s for guest in party.guests)
     note = f"{party.key_changes / taken_s:.1f} changes a second"
     yield Figure("Bytes to a player", "B/s", max(players), RETROARCH, value_max=1000, note=note)
