@@ -73,7 +73,9 @@ class Stepper(Widget, Generic[T]):
         self.choices = choices if value in choices else [value, *choices]
         self.name, self.value, self.change, self.show, self.hint = label, value, change, show, hint
         self.focusable = change is not None
-        self._dial_width = max(look.DIAL, 24 + max(lettering.width(show(c)) for c in self.choices))
+        # A long list is of rising numbers, whose last is the widest.
+        measured = (*self.choices[:20], self.choices[-1])
+        self._dial_width = max(look.DIAL, 24 + max(lettering.width(show(c)) for c in measured))
 
     def natural(self, room: int) -> tuple[int, int]:
         return lettering.width(self.name) + 8 + self._dial_width, look.CONTROL - 2

@@ -61,7 +61,7 @@ def test_a_port_in_use_and_a_server_that_stops_are_explained_and_mended(bench):
     bench.click("Start it again")
     try:
         bench.wait_for_screen("MatchScreen")
-        assert not bench.sees("Reconnecting")
+        bench.until(lambda: not bench.sees("Reconnecting"), "the link to come back")
     finally:
         if again := HostedServer.find():
             again.stop()

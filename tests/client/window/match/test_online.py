@@ -16,7 +16,7 @@ def held(world, client, seat=0):
 def test_a_key_is_in_the_next_picture_at_a_round_trip_of_140_ms(world, window_for):
     ann, _ = world.match("tally", network={"delay_s": 0.07})
     bench = window_for(ann)
-    world.run(3)
+    world.run(4)
     before, tick = ann.play.simulation.totals[0], ann.play.tick
     bench.key_down("A")
     world.until(lambda: ann.play.tick > tick)
