@@ -1,6 +1,8 @@
 """The ways into the window. Importing this needs no display."""
 
+import os
 import signal
+import sys
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -64,7 +66,10 @@ def open_window(start: Callable[[App], object]) -> None:
     try:
         pyglet.display.get_display()
     except Exception as error:
-        raise NoDisplay(f"there is no display to open a window on ({error})") from None
+        why = (
+            error if os.environ.get("DISPLAY") or sys.platform != "linux" else "DISPLAY is not set"
+        )
+        raise NoDisplay(f"there is no display to open a window on ({why})") from None
     try:
         from client.window.display import Window
 

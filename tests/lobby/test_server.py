@@ -80,21 +80,25 @@ def test_matches_survive_kill_9(tmp_path):
         return max((one.upto for one in records if isinstance(one, Log)), default=0)
 
     with Server(folder) as first:
-        printed(start("client", "rooms", first.address))  # So that both crowds find one identity.
-        percy_options = [f"--option={text}" for text in ("tanks=1", "armour=1", "battles=2")]
-        percy = start(*bot, first.address, "--game", "percy", *percy_options, "--ticks", 4)
-        eventually(lambda: steps("percy") >= 1)
-        digger = start(*bot, first.address, "--game", "digger", "--ticks", 400, "--fast")
+        # The time limit bounds the test, should the bots dawdle.
+        race = ["--mode=race", "--option=levels=1", "--option=minutes=1", "--fast"]
+        digger = start(*bot, first.address, "--game", "digger", *race)
         eventually(lambda: steps("digger") >= 50)
+        duel = [f"--option={text}" for text in ("tanks=1", "armour=1", "battles=1")]
+        percy = start(*bot, first.address, "--game", "percy", *duel)
+        eventually(lambda: steps("percy") >= 1)
         first.kill()
     with Server(folder, port=first.port) as second:
-        for result, ticks in (printed(percy), 4), (printed(digger), 400):
-            assert result["ticks"] == ticks and result["repairs"] == 0
-            assert len(result["digests"]) == 3 and len(set(result["digests"])) == 1
+        results = [printed(percy), printed(digger)]
         assert second.log.count("waits for its players") == 2
         eventually(lambda: second.log.count("ends at step") == 2)
-    for path in folder.glob("replays/*.zcr"):
-        assert printed(start("client", "replay", path, "--verify", "--json"))["ticks"] >= 4
+    for result in results:
+        assert result["outcome"] and result["repairs"] == 0
+        assert len(result["digests"]) == 3 and len(set(result["digests"])) == 1
+    replays = [
+        start("client", "replay", p, "--verify", "--json") for p in folder.glob("replays/*.zcr")
+    ]
+    assert {printed(one)["digest"] for one in replays} == {one["digests"][0] for one in results}
 
 
 def test_admin(server, tmp_path):
