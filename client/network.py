@@ -25,6 +25,7 @@ from zope.interface import implementer
 from client.channel import HANDSHAKE_S, Closed, LinkEvent, Opened, Received, silent_advice
 from shared.wire.address import Address
 from shared.wire.framing import Link
+from shared.wire.pinning import fingerprint
 
 CLOSE_S = 1.0
 
@@ -72,7 +73,7 @@ class _Wire(protocol.Protocol):
     def handshakeCompleted(self) -> None:
         self.secured = True
         certificate = ssl.Certificate(self.transport.getPeerCertificate())
-        self._link.report(Opened(certificate.digest("sha256").decode().replace(":", "").lower()))
+        self._link.report(Opened(fingerprint(certificate)))
 
     def dataReceived(self, data: bytes) -> None:
         self._link.report(Received(data, time.perf_counter()))

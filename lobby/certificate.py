@@ -30,11 +30,6 @@ def load_certificate(folder: Path) -> ssl.PrivateCertificate:
     return certificate
 
 
-def fingerprint(certificate: ssl.PrivateCertificate) -> str:
-    digest: bytes = certificate.digest("sha256")
-    return digest.decode().replace(":", "").lower()
-
-
 def _make() -> bytes:
     key = ec.generate_private_key(ec.SECP256R1())
     name = x509.Name([x509.NameAttribute(x509.NameOID.COMMON_NAME, "zedcade")])

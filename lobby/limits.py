@@ -7,6 +7,7 @@ from typing import Annotated
 from msgspec import Meta, Struct
 
 MIB = 1024 * 1024
+REPLAYS_MIB = 1024
 
 Count = Annotated[int, Meta(ge=1, le=1_000_000)]
 Seconds = Annotated[float, Meta(gt=0, le=86_400)]
@@ -25,7 +26,7 @@ class Limits(Struct, frozen=True, forbid_unknown_fields=True):
     wrong_passwords: Count = 10  # In a minute, from one address.
     content_mib: Count = 128  # Of programs in rooms or on their way. As much again is cached.
     upload_s: Seconds = 120
-    replays_mib: Count = 1024
+    replays_mib: Count = REPLAYS_MIB
 
 
 RATE_WINDOW_S = 5

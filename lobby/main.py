@@ -20,7 +20,7 @@ from lobby.admin.command import administer
 from lobby.admin.control import serve_admin
 from lobby.announce import announce
 from lobby.archive.folder import Archive
-from lobby.certificate import fingerprint, load_certificate
+from lobby.certificate import load_certificate
 from lobby.config import DEFAULT_WEB_PORT, FILE_NAME, Config, read_config
 from lobby.hub import Hub
 from lobby.network import connections_possible, serve
@@ -31,6 +31,7 @@ from shared.command_line import Parser, run_command, whole_number
 from shared.errors import Refused
 from shared.files import data_folder
 from shared.wire.address import DEFAULT_PORT, Address, local_only, own_addresses
+from shared.wire.pinning import fingerprint
 from shared.wire.text import TITLE_MAX, checked
 
 log = logging.getLogger(__name__)

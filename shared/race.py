@@ -2,10 +2,9 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import Annotated
 
 import numpy as np
-from msgspec import Meta, Struct, structs
+from msgspec import Struct, structs
 
 from shared.codec import pack, unpack
 from shared.errors import BadData
@@ -21,22 +20,21 @@ from shared.simulation import (
     Outcome,
     Recipe,
     Score,
+    Tick,
     View,
     places_by,
 )
 from shared.sound import Samples
 
-Ticks = Annotated[int, Meta(ge=0, lt=2**40)]
-
 
 class Racer(Struct, array_like=True):
     away: bool = False
     left: bool = False
-    ticks: Ticks = 0  # That this lane has run. The clock stops while away, and at the finish.
+    ticks: Tick = 0  # That this lane has run. The clock stops while away, and at the finish.
 
 
 class _Saved(Struct, array_like=True):
-    ticks: Ticks
+    ticks: Tick
     racers: list[Racer]
     lanes: list[bytes]
 

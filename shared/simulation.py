@@ -24,6 +24,7 @@ OWNER = -1  # Stands for the room's owner where a seat is expected. The owner ne
 Mode = Literal["shared", "race"]
 OptionValue = int | str
 Seat = Annotated[int, Meta(ge=OWNER, lt=SEATS_MAX)]
+Tick = Annotated[int, Meta(ge=0, lt=2**40)]
 Input = TypeVar("Input", int, bytes)
 
 

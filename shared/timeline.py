@@ -11,11 +11,21 @@ from shared.codec import inflate, pack, unpack
 from shared.errors import BadData, Refused
 from shared.game import ClockGame, Game
 from shared.race import Race
-from shared.simulation import END, OWNER, Event, Outcome, Recipe, Score, Seat, Simulation, digest
+from shared.simulation import (
+    END,
+    OWNER,
+    Event,
+    Outcome,
+    Recipe,
+    Score,
+    Seat,
+    Simulation,
+    Tick,
+    digest,
+)
 
 STATE_BYTES_MAX = 8 * 1024 * 1024
 
-Tick = Annotated[int, Meta(ge=0, lt=2**40)]
 Value = Annotated[int, Meta(ge=0)] | bytes  # Keys held, or a turn's input.
 
 

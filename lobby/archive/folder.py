@@ -11,7 +11,7 @@ from pathlib import Path
 from lobby.archive.journal import Journal
 from lobby.archive.scribe import Scribe
 from lobby.archive.store import Listed, Result, Store
-from lobby.limits import MIB
+from lobby.limits import MIB, REPLAYS_MIB
 from shared import files
 from shared.errors import Refused, ZedcadeError, cause
 from shared.replay import Header
@@ -50,7 +50,9 @@ def _size(recipe: Recipe) -> int:
 
 
 class Archive:
-    def __init__(self, folder: Path, replay_mib: int = 1024, simulated: bool = False) -> None:
+    def __init__(
+        self, folder: Path, replay_mib: int = REPLAYS_MIB, simulated: bool = False
+    ) -> None:
         """A simulated archive works at once, without a thread, and never waits for the disk."""
         self.folder = folder
         self._lock = _lock(folder)

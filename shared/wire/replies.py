@@ -4,8 +4,8 @@ from typing import Annotated
 
 from msgspec import Meta, Struct
 
-from shared.simulation import Recipe, Seat
-from shared.timeline import Checkpoint, Log, Tick
+from shared.simulation import Recipe, Seat, Tick
+from shared.timeline import Checkpoint, Log
 from shared.wire.content import Chunk, Fetch
 from shared.wire.records import Board, File, Files, Finished, Person, Phase, Presence, Room
 

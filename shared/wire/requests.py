@@ -4,8 +4,7 @@ from typing import Annotated
 
 from msgspec import Meta, Struct
 
-from shared.simulation import OWNER, Seat
-from shared.timeline import Tick
+from shared.simulation import OWNER, Seat, Tick
 from shared.wire.content import Chunk, Fetch
 from shared.wire.records import Setup
 
