@@ -15,7 +15,7 @@ from shared.errors import BadData, Refused, ZedcadeError
 from shared.wire.address import Address
 from shared.wire.framing import REPLY_BYTES_MAX, REQUEST_BYTES_MAX, Frames, Link, frame, tag_of
 from shared.wire.replies import AnyReply, Goodbye, Pong, Welcome
-from shared.wire.requests import PROTOCOL, Bye, Hello, Ping
+from shared.wire.requests import PROTOCOL, Bye, Hello, Keys, Ping
 from shared.wire.text import one_line
 
 HANDSHAKE_S = 10.0
@@ -81,6 +81,7 @@ class Channel:
         self._link: Link | None = None
         self._token = b""
         self._offered = ""
+        self._keys_sent = False
         self._round_trips: deque[float] = deque(maxlen=5)
         self._lost_at = self._pinged_at = self._measured_at = now
         self.connect(now)
@@ -113,6 +114,7 @@ class Channel:
             raise Refused(f"that is too large to send: the limit is {REQUEST_BYTES_MAX:,} bytes")
         if self._link and self.state == "online":
             self._link.write(data)
+            self._keys_sent |= isinstance(request, Keys)
 
     def close(self) -> None:
         self.send(Bye())
@@ -143,6 +145,8 @@ class Channel:
         return messages
 
     def _beat(self, now: float, tick: int | None, seated: bool) -> None:
+        if self._keys_sent:  # They are as good a sign of life.
+            self._keys_sent, self._pinged_at = False, now
         measuring = now - self._measured_at >= MEASURE_S
         if measuring or (seated and tick is not None and now - self._pinged_at >= HEARTBEAT_S):
             stamp = round(now * 1000) if measuring else None

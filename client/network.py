@@ -73,7 +73,7 @@ class _Wire(protocol.Protocol):
     def handshakeCompleted(self) -> None:
         self.secured = True
         certificate = ssl.Certificate(self.transport.getPeerCertificate())
-        self._link.report(Opened(fingerprint(certificate)))
+        self._link.report(Opened(fingerprint(certificate.dump())))
 
     def dataReceived(self, data: bytes) -> None:
         self._link.report(Received(data, time.perf_counter()))

@@ -1,33 +1,37 @@
 """The server's own certificate, made on first start."""
 
 import datetime
+import ssl
 from pathlib import Path
 
 from cryptography import x509
 from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import ec
-from OpenSSL import crypto
-from twisted.internet import ssl
-from twisted.internet.error import CertificateError
 
 from shared import files
 from shared.errors import BadData
+from shared.wire.pinning import fingerprint
 
 FILE_NAME = "server.pem"
 
 
-def load_certificate(folder: Path) -> ssl.PrivateCertificate:
+def load_certificate(folder: Path) -> tuple[ssl.SSLContext, str]:
+    """What to serve TLS with, and the fingerprint that players will see."""
     path = folder / FILE_NAME
     if not path.exists():
         files.write(path, _make(), private=True)
+    context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    context.num_tickets = 0  # No client resumes a session.
+    context.options |= ssl.OP_NO_RENEGOTIATION
     try:
-        certificate: ssl.PrivateCertificate = ssl.PrivateCertificate.loadPEM(files.read(path))
-    except (crypto.Error, ValueError, CertificateError):
+        certificate = x509.load_pem_x509_certificate(files.read(path))
+        context.load_cert_chain(path, password=b"")  # Or a locked key would ask at the terminal.
+    except (ssl.SSLError, ValueError):
         raise BadData(
             f"{path} is damaged: restore it from a backup, or delete it to get a new certificate, "
             "which players will be asked to trust"
         ) from None
-    return certificate
+    return context, fingerprint(certificate.public_bytes(serialization.Encoding.DER))
 
 
 def _make() -> bytes:

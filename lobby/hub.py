@@ -176,7 +176,7 @@ class Hub:
         """Call fifty times a second."""
         if warning := self.archive.advance(now):
             self.announce(warning)
-        self._resources.budget.new_tick()
+        self._resources.new_tick(now)
         # Whoever has used least goes first, so that it is the costliest who find no time left.
         for room in sorted(self.directory.rooms.values(), key=_load):
             self._guard(room, partial(room.advance, now))

@@ -31,7 +31,6 @@ from shared.command_line import Parser, run_command, whole_number
 from shared.errors import Refused
 from shared.files import data_folder
 from shared.wire.address import DEFAULT_PORT, Address, local_only, own_addresses
-from shared.wire.pinning import fingerprint
 from shared.wire.text import TITLE_MAX, checked
 
 log = logging.getLogger(__name__)
@@ -110,25 +109,25 @@ def _serve(config: Config, archive: Archive) -> None:
     password = os.environ.get("ZEDCADE_PASSWORD") or config.password
     library = Path(config.library or archive.folder / "library")
     host = _host(config.host)
-    certificate = load_certificate(archive.folder)
+    context, fingerprint = load_certificate(archive.folder)
     limits = config.limits
     if (possible := connections_possible(limits.connections)) < limits.connections:
         log.info("this system allows the server %d connections", possible)
         limits = structs.replace(limits, connections=possible)
     hub = Hub(name, Resources(archive), password, limits, library)
-    address = serve(reactor, hub, certificate, Address(host, config.port))
+    address = serve(reactor, hub, context, Address(host, config.port))
     web = _serve_web(reactor, hub, host, config)
     serve_admin(reactor, hub)
     gc.freeze()  # Or every full collection would go through all the modules, and miss a tick.
     hub.recover(time.perf_counter())
     if config.announce:
-        announce(reactor, hub, fingerprint(certificate), address)
+        announce(reactor, hub, fingerprint, address)
 
     everywhere = address.host in ("0.0.0.0", "::")
     hosts = own_addresses() if everywhere else [address.host]
     print(f"listening on {address}\nwatch at http://{Address(hosts[0], web.port)}/", flush=True)
     log.info("friends join with: %s", " or ".join(str(Address(h, address.port)) for h in hosts))
-    log.info("certificate %s", fingerprint(certificate))
+    log.info("certificate %s", fingerprint)
     log.info("data in %s; programs in %s are offered to players", archive.folder, library)
     reactor.run()
 

@@ -3,11 +3,21 @@
 import ipaddress
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from typing import Any
 
 from msgspec import Struct
 
 from shared.wire import records
 from shared.wire.framing import REQUEST_BYTES_MAX, Frames, Link, frame
+
+
+def host_of(address: Any) -> str:
+    """Of one of Twisted's addresses. IPv4 looks the same, whichever kind of port it came to."""
+    return str(address.host).removeprefix("::ffff:")
+
+
+def is_loopback(host: str) -> bool:
+    return ipaddress.ip_address(host).is_loopback
 
 
 @dataclass(eq=False)
@@ -23,7 +33,7 @@ class Peer:
 
     @property
     def local(self) -> bool:
-        return ipaddress.ip_address(self.address).is_loopback
+        return is_loopback(self.address)
 
 
 @dataclass(eq=False)

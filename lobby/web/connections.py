@@ -3,7 +3,6 @@
 # Twisted's base classes have no annotations.
 # mypy: allow-untyped-calls
 
-import ipaddress
 import socket
 from collections import Counter
 from typing import Any
@@ -15,6 +14,7 @@ from twisted.web import resource, server
 from zope.interface import implementer
 
 from lobby.limits import RATE_WINDOW_S, Rate
+from lobby.people import host_of, is_loopback
 
 CONNECTIONS_MAX = 256
 PER_ADDRESS_MAX = 32  # Loopback is exempt from this and the next.
@@ -24,10 +24,6 @@ REQUEST_S = 10.0  # To ask, and to read the answer.
 STALLED_S = 30.0  # For a viewer that reads nothing.
 # Small buffers, so that a slow viewer soon shows as one, and has few old pictures to get through.
 KERNEL_BYTES, TWISTED_BYTES = 32 * 1024, 4 * 1024
-
-
-def _host(address: Any) -> str:
-    return str(address.host).removeprefix("::ffff:")
 
 
 class _Connection(ProtocolWrapper):
@@ -40,7 +36,7 @@ class _Connection(ProtocolWrapper):
         self._deadline: Any = None
 
     def makeConnection(self, transport: Any) -> None:
-        self.host = _host(transport.getPeer())
+        self.host = host_of(transport.getPeer())
         super().makeConnection(transport)
         self.abort_in(REQUEST_S)
 
@@ -91,13 +87,13 @@ class Connections(WrappingFactory[Any]):
         self._swept_at = reactor.seconds()
 
     def buildProtocol(self, addr: Any) -> Any:
-        host, now = _host(addr), self.reactor.seconds()
+        host, now = host_of(addr), self.reactor.seconds()
         if now - self._swept_at > RATE_WINDOW_S:
             self._swept_at = now
             self._rate.forget_old(now)
         if len(self.protocols) >= CONNECTIONS_MAX:
             return None
-        if not ipaddress.ip_address(host).is_loopback and (
+        if not is_loopback(host) and (
             self._open[host] >= PER_ADDRESS_MAX or not self._rate.allow(host, now)
         ):
             return None
@@ -113,7 +109,7 @@ class Connections(WrappingFactory[Any]):
 
 
 def address_of(request: Any) -> str:
-    return _host(request.getClientAddress())
+    return host_of(request.getClientAddress())
 
 
 @implementer(IPushProducer)

@@ -43,9 +43,9 @@ def _steps(sync, entries):
 
 
 def main(path):
-    from twisted.internet import protocol, reactor, task
+    from twisted.internet import protocol, reactor, ssl, task
 
-    from lobby.certificate import load_certificate
+    from lobby.certificate import FILE_NAME, load_certificate
     from tests.bench.servers import answer
 
     script = unpack(path.read_bytes(), Script, "the script")
@@ -75,8 +75,9 @@ def main(path):
             work[moment].append(partial(transports[connection].write, data))
 
     moments = iter(work)
-    factory, options = protocol.Factory.forProtocol(Connection), load_certificate(path.parent)
-    port = reactor.listenSSL(0, factory, options.options(), 512, "127.0.0.1")
+    load_certificate(path.parent)
+    options = ssl.PrivateCertificate.loadPEM((path.parent / FILE_NAME).read_bytes()).options()
+    port = reactor.listenSSL(0, protocol.Factory.forProtocol(Connection), options, 512, "127.0.0.1")
     print(f"listening on 127.0.0.1:{port.getHost().port}", flush=True)
     answer(reactor, prepare=prepare, play=play)
     gc.freeze()  # The script is no part of the work.

@@ -14,7 +14,8 @@ from tests.bench.figures import Figure, percentile
 from tests.bench.servers import Child, real_server
 
 SECONDS = 30
-FILL_S_MAX = 120
+ARRIVAL_S = 0.5  # Between parties. Their handshakes alone could otherwise fill the core.
+FILL_S_MAX = 240
 MATCHES_MAX = 190  # Short of the limits on rooms and connections.
 GAMES = ("percy", "spacer", "digger", "spectrum")
 
@@ -34,7 +35,7 @@ def _fill(crowd, matches, scale):
         assert time.perf_counter() < end, "the server is starved: stop the machine's other work"
         parties.append(party := Party(crowd, GAMES[len(parties) % len(GAMES)], fast=True))
         crowd.until(lambda party=party: party.playing or party.refused)
-        crowd.run(0.1 * scale)
+        crowd.run(ARRIVAL_S)
     crowd.run(2 * scale)
     return parties
 

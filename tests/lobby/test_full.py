@@ -27,8 +27,8 @@ def test_new_rooms_and_matches_are_refused_while_running_ones_still_keep_time(wo
     (waiting,), (again,) = world.room("tally", players=1), world.match("tally", players=1)
     assert not again.ask(Command(END))
     newcomer = world.connect("Newcomer")
-    running = [costly_match(world, 0.0019) for _ in range(7)]  # Two thirds of a core in all.
-    world.run(6)
+    running = [costly_match(world, 0.0019) for _ in range(9)]  # Six sevenths of a core in all.
+    world.run(10)
 
     assert "too busy" in newcomer.ask(Create(Setup("tally")))
     assert "too busy" in waiting.ask(Start())
@@ -54,3 +54,22 @@ def test_a_moment_of_hard_work_refuses_nobody(world):
         world.work_s += 0.02
         world.step()
     assert not owner.ask(Start())
+
+
+def test_a_server_whose_core_is_taken_by_others_is_full_sooner(world):
+    def run(seconds, missing):
+        for tick in range(seconds * 50):
+            world.now += 0.02 * (tick % missing == 0)
+            world.step()
+
+    (first,), (second,) = world.room("tally", players=1), world.room("tally", players=1)
+    run(5, missing=5)
+    assert not first.ask(Start())  # It is doing next to nothing, so one more can do no harm.
+    for _ in range(3):
+        costly_match(world, 0.0019)
+    run(5, missing=5)
+    assert "too busy" in second.ask(Start())
+    world.run(5)
+    world.now += 3  # One long stall is no reason.
+    world.run(0.1)
+    assert not second.ask(Start())
