@@ -8,7 +8,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from client.recipes import game_or_file, make_recipe
+from client.recipes import game_names, game_or_file, make_recipe
 from shared import VERSION
 from shared.command_line import Parser, run_command, whole_number
 from shared.errors import Refused
@@ -169,7 +169,7 @@ def _parser() -> Parser:
     run = commands.add_parser("run", parents=[tuning, printing], help="play offline")
     run.set_defaults(action=_run)
     add = run.add_argument
-    add("source", metavar="GAME|FILE", help="percy, spacer, digger, vz200, spectrum48, spectrum128")
+    add("source", metavar="GAME|FILE", help=", ".join(game_names()))
     add("--seed", type=whole_number(0, 10**18 - 1), metavar="N", help="0 by default if headless")
     add("--headless", action="store_true", help="no window, and as fast as possible")
     add("--frames", type=count, metavar="N", help=f"stop after N (default {FRAMES_DEFAULT})")

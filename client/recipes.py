@@ -13,8 +13,12 @@ from shared.simulation import SEATS_MAX, Mode, OptionValue, Recipe
 BARE_MACHINES = {"spectrum48": ("spectrum", "48"), "spectrum128": ("spectrum", "128")}
 
 
+def game_names() -> list[str]:
+    return [*(game.id for game in catalogue.GAMES), *BARE_MACHINES]
+
+
 def game_or_file(text: str) -> str | Path:
-    names = [*(game.id for game in catalogue.GAMES), *BARE_MACHINES]
+    names = game_names()
     if text.lower() in names:
         return text.lower()
     try:

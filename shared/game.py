@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 from shared.controls import Controls
 from shared.errors import Refused
@@ -31,6 +31,14 @@ DEADLINE = Number(
 TIME_LIMIT = Number("minutes", "Time limit", 0, 120, 0, "Minutes that the race lasts", zero="off")
 
 
+class OrderKey(NamedTuple):
+    """One thing that a player can add to their input for a turn."""
+
+    key: str  # Named as in `Controls`.
+    label: str  # A word or less, for its button.
+    value: bytes
+
+
 def _no_files(options: Mapping[str, OptionValue]) -> dict[str, bytes]:
     return {}
 
@@ -46,6 +54,9 @@ class Game:
     seats: Mapping[Mode, range]  # The first mode is the default.
     options: tuple[Option, ...] = ()
     keys: tuple[tuple[str, str], ...] = ()  # (Keys, what they do), for the countdown and help.
+    guide: str = ""  # How to play, in a paragraph of the help.
+    legend: tuple[tuple[str, str], ...] = ()  # (Symbol, what it means), for the help.
+    colours: tuple[int, ...] = ()  # Of the seats on one screen, as 0xRRGGBB.
     commands: Mapping[str, str] = field(default_factory=dict)  # The owner's: event kind to label.
     roles: tuple[str, ...] = ()  # The content that a recipe may hold.
     # Reads the user's files that the options name. Runs only on that user's own computer.
@@ -99,6 +110,7 @@ class ClockGame(Game):
 class TurnGame(Game):
     create: Callable[[Recipe], TurnSimulation]
     bot: TurnBot
+    orders: tuple[OrderKey, ...]
 
     def options_in(self, mode: Mode) -> tuple[Option, ...]:
         return (*super().options_in(mode), DEADLINE)

@@ -34,6 +34,11 @@ def palette(*colours: int) -> Pixels:
     return np.array([list(colour.to_bytes(3, "big")) for colour in colours], dtype=np.uint8)
 
 
+def colour_in(colours: Pixels, index: int) -> int:
+    """One of a palette, as 0xRRGGBB."""
+    return int.from_bytes(colours[index].tobytes())
+
+
 def sprite(drawing: str, legend: Mapping[str, int]) -> Pixels:
     """Pixels from rows of characters, split at white space. A full stop is CLEAR by default."""
     colours = {".": CLEAR, **legend}

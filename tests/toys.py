@@ -8,7 +8,7 @@ from shared.bots import random_keys
 from shared.codec import pack, unpack
 from shared.controls import Controls, Stick
 from shared.errors import Refused
-from shared.game import ClockGame, TurnGame
+from shared.game import ClockGame, OrderKey, TurnGame
 from shared.options import Number
 from shared.picture import HEIGHT, WIDTH, Picture, palette
 from shared.simulation import ClockSimulation, Outcome, Score, TurnSimulation
@@ -109,6 +109,7 @@ BIDS = TurnGame(
     credit="",
     seats={"shared": range(2, 5)},
     options=(Number("length", "Turns", 1, 100, 10),),
+    orders=tuple(OrderKey(digit, digit, digit.encode()) for digit in "0123456789"),
     create=Bids,
     bot=lambda simulation, seat, seed: iter([b"1", b"11"]),
 )

@@ -10,7 +10,7 @@ from msgspec import structs
 
 from shared import catalogue
 from shared.errors import BadData
-from shared.game import ClockGame
+from shared.game import ClockGame, TurnGame
 from shared.picture import HEIGHT, WIDTH
 from shared.programs import recognise
 from shared.race import own_part
@@ -141,3 +141,9 @@ def test_pictures_and_sound_have_the_agreed_form(game_id, mode):
     assert simulation.picture(View()).rgb().any()
     sound = simulation.sound() if isinstance(timeline.game, ClockGame) else simulation.sound(0)
     assert sound.shape == (TICK_SAMPLES,) and abs(sound).max() <= 1
+
+
+@pytest.mark.parametrize("game", [game for game in catalogue.GAMES if isinstance(game, TurnGame)])
+def test_every_order_has_a_key_of_its_own(game):
+    keys, _, values = zip(*game.orders, strict=True)
+    assert len(set(keys) - {"RETURN", "BACKSPACE"}) == len(set(values) - {b""}) == len(keys)

@@ -4,13 +4,15 @@ from typing import TYPE_CHECKING
 
 from client.play.base import Play
 from client.session import Session
-from client.window.match.clockdesk import ClockDesk, DiggerDesk
+from client.window.match.clockdesk import ClockDesk
 from client.window.match.desk import Desk
 from client.window.match.gamepads import Gamepads
 from client.window.match.notes import reconnecting
 from client.window.match.rebinding import KeysScreen
 from client.window.match.screen import MatchScreen
 from client.window.match.speaker import Speaker
+from client.window.match.turndesk import TurnDesk
+from client.window.menus import own_screens
 
 if TYPE_CHECKING:
     from client.window.app import App
@@ -29,12 +31,6 @@ def match_screen(app: "App", play: Play, session: Session | None = None) -> Matc
 
 
 def desk_for(app: "App", play: Play) -> Desk:
-    if play.game.id == "digger" and not play.race:
-        return DiggerDesk(app, play)
-    if play.timeline.on_clock:
-        return ClockDesk(app, play)
-    if play.game.id == "percy":
-        from client.window.percy.orders import PercyDesk  # Which imports this package.
-
-        return PercyDesk(app, play)
-    return Desk(app, play)
+    if own := own_screens.of(play.game):
+        return own.desk(app, play)
+    return ClockDesk(app, play) if play.timeline.on_clock else TurnDesk(app, play)

@@ -33,7 +33,7 @@ ACTIONS = {
 }
 DIRECTIONS = ("up", "down", "left", "right")
 STICK = (*DIRECTIONS, "fire")
-MENU_KEYS = ("ESCAPE", "PAD_START")
+ESCAPE_KEYS = ("ESCAPE", "PAD_START")
 
 _LABELS = {
     **{"UP": "↑", "DOWN": "↓", "LEFT": "←", "RIGHT": "→", "RETURN": "Enter", "ESCAPE": "Esc"},

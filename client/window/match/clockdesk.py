@@ -13,14 +13,11 @@ from client.window.match.keyboard import CHARACTERS_MAX, Keyboard, Mode
 from client.window.match.sticks import StickChoice
 from client.window.widgets import Button, KeyTable, Stepper, Widget
 from shared.game import ClockGame
-from shared.games.digger.looks import SEAT_INKS
-from shared.machines.spectrum.display import PALETTE
 from shared.simulation import ClockSimulation
 
 if TYPE_CHECKING:
     from client.window.app import App
 
-_BRIGHT = 8  # Where the bright colours start in the Spectrum's palette.
 _MODES: tuple[Mode, ...] = get_args(Mode)
 _MODE_HELP = {
     "auto": "The keyboard types at a prompt, and plays everywhere else",
@@ -175,10 +172,3 @@ class ClockDesk(Desk):
         self._keyboard.tick(ticks, simulation.wants_text())
         for seat, keyboard in zip(self.play.seats, self._keyboards, strict=False):
             self.play.press(seat, keyboard.bits)
-
-
-class DiggerDesk(ClockDesk):
-    """In one cave, each name is listed in its digger's colour."""
-
-    def colour(self, seat: int) -> int:
-        return int.from_bytes(PALETTE[_BRIGHT + SEAT_INKS[seat]].tobytes())

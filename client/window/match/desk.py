@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 
 class Desk:
-    """This one only watches. `play.seats` can change at any time, so ask it afresh.
+    """`play.seats` can change at any time, so ask it afresh.
 
     The screen keeps Esc, Tab, the function keys and a gamepad's Start for itself.
     """
@@ -47,10 +47,6 @@ class Desk:
 
     def picture(self) -> Picture:
         return self.play.picture(self.play.seats[0] if self.play.seats else None)
-
-    def colour(self, seat: int) -> int | None:
-        """A seat's colour in the game, as 0xRRGGBB, for the list of players."""
-        return None
 
     def update(self) -> None:
         """Called after each `play.advance`."""

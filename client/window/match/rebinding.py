@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from client.window import look
 from client.window.dialogs import Dialog
 from client.window.keys import Key
-from client.window.match.bindings import ACTIONS, MENU_KEYS, Bindings, key_label
+from client.window.match.bindings import ACTIONS, ESCAPE_KEYS, Bindings, key_label
 from client.window.page import Page
 from client.window.widgets import Button, Label, Panel, Row, Scroll, Widget
 
@@ -25,7 +25,7 @@ class Capture(Dialog):
         self._accept = accept
 
     def key_down(self, key: Key) -> bool:
-        if key.name in MENU_KEYS or (not key.repeat and self._accept(key)):
+        if key.name in ESCAPE_KEYS or (not key.repeat and self._accept(key)):
             self.close()
         self.refresh()
         return True

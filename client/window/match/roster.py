@@ -1,6 +1,6 @@
 """Who is playing, and how they and their connections stand."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from client.play.base import Play
@@ -49,9 +49,7 @@ class Scorer:
         return self._latest if self._play.frame is None else self._before
 
 
-def players(
-    play: Play, scores: Sequence[Score], colour: Callable[[int], int | None]
-) -> list[Player]:
+def players(play: Play, scores: Sequence[Score]) -> list[Player]:
     status, simulation = play.status, play.timeline.simulation
     if play.race and not play.race.lanes[0].scores():
         scores = ()  # A machine keeps no score.
@@ -59,6 +57,7 @@ def players(
     if len(set(places)) < 2:
         places = ()
     in_turn = isinstance(simulation, TurnSimulation) and play.frame is None
+    colours = {} if play.race else dict(enumerate(play.game.colours))
     found = []
     for seat in range(play.recipe.seats):
         presence = status.presence[seat] if seat < len(status.presence) else "here"
@@ -77,7 +76,7 @@ def players(
             Player(
                 seat,
                 name or f"Seat {seat + 1}",
-                look.FAINT if presence == "free" else colour(seat) or own,
+                look.FAINT if presence == "free" else colours.get(seat, own),
                 places[seat] if places else 0,
                 str(scores[seat].points) if scores else "",
                 scores[seat].note if scores else "",

@@ -7,10 +7,9 @@ from typing import TYPE_CHECKING
 from client.play.base import Play
 from client.play.offline import OfflinePlay
 from client.session import Session
-from client.window.guides import guide
 from client.window.keys import Key
 from client.window.match import notes
-from client.window.match.bindings import MENU_KEYS, Bindings
+from client.window.match.bindings import ESCAPE_KEYS, Bindings
 from client.window.match.chat import RoomChat
 from client.window.match.desk import Desk
 from client.window.match.menu import MatchMenu, confirm_leaving
@@ -19,7 +18,7 @@ from client.window.match.race import RaceView
 from client.window.match.roster import Player, Scorer, players
 from client.window.match.scenery import Scenery
 from client.window.screen import Screen
-from client.window.widgets import KeyTable, PictureView, Widget
+from client.window.widgets import KeyTable, Paragraph, PictureView, Widget
 from client.window.widgets.base import MouseButton
 from shared.errors import ZedcadeError
 from shared.pacing.clock import CATCH_UP_TICKS_MAX
@@ -136,7 +135,7 @@ class MatchScreen(Screen):
         facts = state, None if play.seats or self.race else tuple(self._scorer.scores())
         if facts != self._facts_for or now >= self._facts_at + FACTS_EVERY_S:
             self._facts_for, self._facts_at = facts, now
-            self.players = players(play, self._scorer.scores(), self.desk.colour)
+            self.players = players(play, self._scorer.scores())
             self.notes = notes.notes(play, self.session)
             self.desk_note = self.desk.note()
 
@@ -222,7 +221,10 @@ class MatchScreen(Screen):
         }
         rows = [(self.bindings.label(action), does[action]) for action in self.shortcuts()]
         rows = [*self.looking_keys(), ("Esc", "menu"), *rows]
-        return [*self.desk.help(), *guide(self.play.game), KeyTable(rows)]
+        game = self.play.game
+        guide = [Paragraph(game.guide)] if game.guide else []
+        legend = [KeyTable(game.legend)] if game.legend else []
+        return [*guide, *self.desk.help(), *legend, KeyTable(rows)]
 
     def looking_keys(self) -> list[tuple[str, str]]:
         """For whoever is free to choose which of a race's screens is large."""
@@ -237,11 +239,11 @@ class MatchScreen(Screen):
         action = self.bindings.action(key.name)
         printable = len(key.name) == 1 or key.name == "SPACE"
         if self.chatting:
-            if key.name in MENU_KEYS or (action == "chat" and not printable and not key.repeat):
+            if key.name in ESCAPE_KEYS or (action == "chat" and not printable and not key.repeat):
                 self.close_chat()
                 return True
             return super().key_down(key)
-        if key.name in MENU_KEYS:
+        if key.name in ESCAPE_KEYS:
             self.back()
         elif not (printable and self.desk.typing) and self._shortcut(key, action):
             pass

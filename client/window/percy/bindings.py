@@ -2,25 +2,11 @@
 
 from client.window.match.bindings import Bindings, key_label, on_pad
 from shared.games.percy.battle import FIRE, FORWARD, LEFT, REVERSE, RIGHT, WAIT
+from shared.games.percy.game import GAME
 
 UNDO, SEND = -1, -2  # Where an order is expected.
 
-RULES = (
-    "Give each tank five orders, the darker tank first. All generals plan at once, in "
-    "secret; then the colours take turns, order by order, in an initiative drawn by lot. "
-    "A shell flies straight and takes one point of armour from any tank, even your own. "
-    "The last colour left wins the battle."
-)
-LABELS = {
-    FORWARD: "forward",
-    REVERSE: "reverse",
-    LEFT: "turn left",
-    RIGHT: "turn right",
-    FIRE: "fire",
-    WAIT: "wait",
-    UNDO: "undo",
-    SEND: "send",
-}
+LABELS = {**{order.value[0]: order.label for order in GAME.orders}, UNDO: "undo", SEND: "send"}
 GAMEPAD = ("Gamepad", "the pad drives, A fires, X waits, B undoes, Y sends")
 
 # The window's own actions, which the user can rebind, and Percy's keys beside them.

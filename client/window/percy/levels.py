@@ -10,13 +10,13 @@ from client.window.widgets import Column, Item, ListBox, Row, Widget
 from shared.errors import ZedcadeError
 from shared.games.percy import art, shelf
 from shared.games.percy.arena import COLUMNS, ROWS, Level, place
+from shared.picture import colour_in
 
 _DOT = 7  # The side of a cell in the map: a badge's.
 
 
 def rgb(colour: int) -> int:
-    """One of Percy's palette, as the window writes colours."""
-    return int.from_bytes(art.PALETTE[colour].tobytes())
+    return colour_in(art.PALETTE, colour)
 
 
 class _Map(Widget):

@@ -6,12 +6,12 @@ from client.window.keys import ARROWS, Key
 from client.window.match.bindings import Bindings, on_pad
 from client.window.match.desk import Desk
 from client.window.percy import bindings
-from client.window.percy.bindings import RULES, SEND, UNDO
+from client.window.percy.bindings import SEND, UNDO
 from client.window.percy.keysets import COMMANDS, KeySets
-from client.window.percy.levels import LevelPicker, rgb
-from client.window.widgets import KeyTable, Paragraph, Widget
+from client.window.percy.levels import LevelPicker
+from client.window.widgets import KeyTable, Widget
 from client.window.widgets.base import MouseButton
-from shared.games.percy import art, layout, shelf
+from shared.games.percy import layout, shelf
 from shared.games.percy.arena import COLOURS, WALL
 from shared.games.percy.battle import SLOTS, WAIT, living, rehearse, route
 from shared.games.percy.panel import DeskView
@@ -87,9 +87,6 @@ class PercyDesk(Desk):
     def picture(self) -> Picture:
         return self.percy.picture(self._view())
 
-    def colour(self, seat: int) -> int:
-        return rgb(art.team_colour(seat))
-
     def keys(self) -> list[tuple[str, str]]:
         return _ARENA_HELP if OWNER in self.play.awaited else self._order_keys()
 
@@ -108,7 +105,7 @@ class PercyDesk(Desk):
         else:
             rows = [(self.play.names[s], self._sets.line(n)) for n, s in enumerate(seats)]
         rows += [bindings.GAMEPAD] if seats else []
-        return [Paragraph(RULES), KeyTable(rows + _ARENA_HELP * self.play.owner)]
+        return [KeyTable(rows + _ARENA_HELP * self.play.owner)]
 
     def note(self) -> str:
         if self._general is None:

@@ -32,7 +32,7 @@ _BANNER_TICKS = 2  # For each picture of the banner: a menu need not work hard.
 
 class PercyTitle(Page):
     title = "Percy"
-    about = bindings.RULES
+    about = GAME.guide
 
     def __init__(self, app: App) -> None:
         super().__init__(app)
@@ -93,7 +93,7 @@ class Info(Page):
         arena = [("Y", "keep the arena"), ("L", "load a level")]
         tables = (KeyTable(own[:4]), KeyTable(own[4:]), KeyTable(mouse + arena))
         return self._scroll.show(
-            Panel(Paragraph(bindings.RULES), title="The game", gap=2),
+            Panel(Paragraph(GAME.guide), title="The game", gap=2),
             Panel(Row(*tables, gap=12), KeyTable([bindings.GAMEPAD]), title="Your keys", gap=2),
             Panel(*self._shared_keys(), title="Several at one keyboard", gap=1),
         )

@@ -6,13 +6,35 @@ from shared.games.digger import level
 from shared.games.digger.bot import Bot
 from shared.games.digger.keys import CONTROLS
 from shared.games.digger.level import LEVELS
+from shared.games.digger.looks import SEAT_INKS
 from shared.games.digger.simulation import DiamondDigger
 from shared.games.digger.state import DIGGERS_MAX
+from shared.machines.spectrum.display import PALETTE
 from shared.options import Number
+from shared.picture import colour_in
 from shared.simulation import SEATS_MAX, Recipe
 
 FIRST = Number("level", "First level", 1, LEVELS, 1, "The level to start on")
 COUNT = Number("levels", "Levels", 1, LEVELS, 3, "How many levels to play", offline=LEVELS)
+_BRIGHT = 8  # Where the bright colours start in the Spectrum's palette.
+_GUIDE = (
+    "Take every diamond and key, then make for the exit. A key opens the door of its colour. "
+    "Rocks and red bombs fall, blue bombs are mines, and a monster's touch costs a life. "
+    "A small white symbol is a power-up."
+)
+_POWER_UPS = (
+    ("B Bulldozer", "steer it through the cave while you stand still"),
+    ("C Crossbow", "hits the first monster that you face"),
+    ("D Dynamite", "drop it and run"),
+    ("F Freeze", "makes the monster that you face harmless"),
+    ("H Hourglass", "stops the timer for a while"),
+    ("I Invulnerability", "takes one monster, rock or blast for you"),
+    ("P Punch", "removes the wall or rock in front of you"),
+    ("R Rod", "fetches the nearest diamond or key"),
+    ("S Speed", "makes you twice as quick for a while"),
+    ("T Teleport", "takes you to a diamond, a key or the exit"),
+    ("W Wand", "hits the nearest monster, through anything"),
+)
 
 
 def create(recipe: Recipe) -> DiamondDigger:
@@ -38,6 +60,9 @@ GAME = ClockGame(
         ("Fire", "use the newest"),
         ("G", "give up a life"),
     ),
+    guide=_GUIDE,
+    legend=_POWER_UPS,
+    colours=tuple(colour_in(PALETTE, _BRIGHT + ink) for ink in SEAT_INKS),
     create=create,
     controls=CONTROLS,
     bot=Bot,

@@ -2,13 +2,24 @@
 
 from collections.abc import Mapping
 
-from shared.game import TurnGame
-from shared.games.percy import levelfile, shelf
-from shared.games.percy.battle import ARMOUR_MAX
+from shared.game import OrderKey, TurnGame
+from shared.games.percy import art, levelfile, shelf
+from shared.games.percy.arena import COLOURS
+from shared.games.percy.battle import ARMOUR_MAX, FIRE, FORWARD, LEFT, REVERSE, RIGHT, WAIT
 from shared.games.percy.bot import general
 from shared.games.percy.simulation import Percy
 from shared.options import Choice, FileName, Number
+from shared.picture import colour_in
 from shared.simulation import OptionValue
+
+_ORDERS = (
+    ("UP", "forward", FORWARD),
+    ("DOWN", "reverse", REVERSE),
+    ("LEFT", "turn left", LEFT),
+    ("RIGHT", "turn right", RIGHT),
+    ("SPACE", "fire", FIRE),
+    ("W", "wait", WAIT),
+)
 
 
 def _gather(options: Mapping[str, OptionValue]) -> dict[str, bytes]:
@@ -38,6 +49,14 @@ GAME = TurnGame(
         ("Backspace", "undo"),
         ("Enter", "send the orders"),
     ),
+    guide=(
+        "Give each tank five orders, the darker tank first. All generals plan at once, in "
+        "secret; then the colours take turns, order by order, in an initiative drawn by lot. "
+        "A shell flies straight and takes one point of armour from any tank, even your own. "
+        "The last colour left wins the battle."
+    ),
+    colours=tuple(colour_in(art.PALETTE, art.team_colour(seat)) for seat in range(len(COLOURS))),
+    orders=tuple(OrderKey(key, label, bytes([order])) for key, label, order in _ORDERS),
     roles=("level",),
     gather=_gather,
     create=Percy,

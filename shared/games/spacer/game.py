@@ -13,6 +13,10 @@ GAME = ClockGame(
     credit="An independent re-creation of Bushy's SPACER (2020) for the VZ200.",
     seats={"race": range(1, SEATS_MAX + 1), "shared": range(1, SEATS_MAX + 1)},
     keys=(("Arrows", "fly to the digit"), ("Q A M ,", "up, down, left, right")),
+    guide=(
+        "Fly over the digit before you are moved on to the next universe. There are ten, and each "
+        "hit pays buckazoids. In a race the most buckazoids win, and a tie goes to the faster."
+    ),
     create=Spacer,
     controls=Controls(
         keys={"Q": UP, "A": DOWN, "M": LEFT, ",": RIGHT},
