@@ -19,6 +19,7 @@ from shared.wire.replies import Accepted, Status, Sync
 from shared.wire.requests import Order
 
 PINGS_EVERY_S = 3.0
+PRESENCE_EVERY_S = 0.1  # How often a running match on the clock is looked at for news.
 LAGGING_MS = 200
 LAGGING_TICKS = 25
 
@@ -50,7 +51,7 @@ class Table:
         self._to_spectators = Feed(timeline.tick, batched=timeline.on_clock)
         self._checkpoint: Checkpoint | None = None
         self._told: Status | None = None
-        self._told_at = now
+        self._told_at = self._looked_at = now
         self._unrevealed: list[Entry] = []  # A turn, or a last step, on its way to the disk.
         self._saving = False
         self._stored: list[tuple[Person, Accepted]] = []  # Orders to acknowledge.
@@ -139,10 +140,12 @@ class Table:
         for feed, seated in (self._to_players, True), (self._to_spectators, False):
             if log := feed.take(tick, entries, flush=halted):
                 tell((one for one, seat in following.items() if (seat is not None) == seated), log)
-        status = self._status(audience, now)
-        if self._is_news(status) or now - self._told_at >= PINGS_EVERY_S:
-            self._told, self._told_at = status, now
-            tell(following, status)
+        steady = self.timeline.on_clock and self._told and self._told.phase == self.match.phase
+        if not steady or now - self._looked_at >= PRESENCE_EVERY_S:
+            self._looked_at, status = now, self._status(audience, now)
+            if self._is_news(status) or now - self._told_at >= PINGS_EVERY_S:
+                self._told, self._told_at = status, now
+                tell(following, status)
         for person in late:
             if person in audience:
                 self.sync(person, audience, now)

@@ -7,14 +7,14 @@ from pathlib import Path
 from typing import Any
 
 from client.play.base import SOUND_TICKS_MAX, Draft, Play
-from shared.errors import BadData, Refused, ZedcadeError
-from shared.files import data_folder
+from client.play.desyncs import write_report
+from shared.errors import BadData, Refused
 from shared.pacing.feed import BATCH_TICKS, CONFIRM_TICKS
 from shared.pacing.follower import Follower
 from shared.pacing.playhead import Playhead
 from shared.pacing.predictor import Predictor
 from shared.picture import Picture
-from shared.replay import Header, Replay, Saved
+from shared.replay import Header
 from shared.simulation import (
     OWNER,
     TICKS_PER_SECOND,
@@ -35,7 +35,6 @@ AHEAD_TICKS_MAX = 30
 STEPS_PER_ADVANCE_MAX = 60
 BACKLOG_TICKS_MAX = 250  # Further behind than this, a new checkpoint is quicker.
 REPAIR_RETRY_S = 3.0
-REPORTS_KEPT = 10
 
 
 class OnlinePlay(Play):
@@ -161,26 +160,12 @@ class OnlinePlay(Play):
             return
         if self._asked_at is None and differs_at is not None:
             self.repairs += 1
-            self._write_report()
+            header = Header(self.recipe, self.game.engine, self.title, self.names)
+            self.report = write_report(header, self.follower)
             log.warning("state differs from the server's at step %d: %s", differs_at, self.report)
         if self._asked_at is None or self._now - self._asked_at > REPAIR_RETRY_S:
             self._asked_at = self._now
             self._send(Repair(differs_at))
-
-    def _write_report(self) -> None:
-        agreed, since, reached = self.follower.evidence()
-        header = Header(self.recipe, self.game.engine, self.title, self.names)
-        folder = data_folder() / "desyncs"
-        path = folder / f"{self.game.id}-{time.time_ns()}.zcr"
-        try:
-            Replay(header, [Saved(agreed), since, Saved(reached)]).write(path)
-            self.report = path
-            for old in sorted(folder.glob("*.zcr"), key=lambda p: p.stat().st_mtime)[
-                :-REPORTS_KEPT
-            ]:
-                old.unlink()
-        except (ZedcadeError, OSError) as error:
-            log.warning("no report of the difference was kept: %s", error)
 
     def press(self, seat: int, bits: int) -> None:
         self._held = bits

@@ -6,7 +6,6 @@ from pathlib import Path
 
 from client.window import look
 from client.window.app import App
-from client.window.archive.nearby import Nearby
 from client.window.archive.replays import ReplaysPage
 from client.window.canvas import Canvas
 from client.window.logo import Logo
@@ -16,6 +15,7 @@ from client.window.menus.previews import Preview
 from client.window.menus.settings import SettingsPage, name_prompt
 from client.window.online.host import host
 from client.window.online.join import JoinPage
+from client.window.online.nearby import Nearby
 from client.window.online.visit import Visit
 from client.window.page import Footer, sky
 from client.window.screen import MENU_KEYS, Screen

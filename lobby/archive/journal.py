@@ -17,7 +17,7 @@ CHECKPOINT_TICKS = 20 * TICKS_PER_SECOND
 CHECKPOINT_TURNS = 10
 
 
-class _Reel:
+class _File:
     """The file itself, touched only by the scribe. What a full disk refuses is kept for later."""
 
     def __init__(self, path: Path, size: int, durable: bool) -> None:
@@ -57,7 +57,7 @@ class Journal:
         self.tick = self._written = self._saved = timeline.tick
         self._header, self._timeline, self._scribe = header, timeline, scribe
         self._allowance = allowance
-        self._reel = _Reel(path, size, durable)
+        self._file = _File(path, size, durable)
         self._entries: list[Entry] = []
         self._grown = max(0, size - len(opening(header)))
         if not size:
@@ -65,7 +65,7 @@ class Journal:
 
     def _start_afresh(self) -> None:
         start = frame(Saved(self._timeline.checkpoint())) if self.tick else b""
-        self._scribe.do(partial(self._reel.replace, opening(self._header) + start))
+        self._scribe.do(partial(self._file.replace, opening(self._header) + start))
         self._grown = 0
 
     def add(self, entries: list[Entry], then: Callable[[], None] | None = None) -> None:
@@ -93,8 +93,8 @@ class Journal:
 
     def write_backlog(self) -> None:
         """For the scribe: try again whatever the disk refused."""
-        self._reel.append(b"", firmly=True)
+        self._file.append(b"", firmly=True)
 
     def _write(self, data: bytes, firmly: bool, then: Callable[[], None] | None = None) -> None:
         self._grown += len(data)
-        self._scribe.do(partial(self._reel.append, data, firmly), then and (lambda _: then()))
+        self._scribe.do(partial(self._file.append, data, firmly), then and (lambda _: then()))

@@ -62,7 +62,7 @@ class Match(ABC):
 
     @property
     def _ending(self) -> bool:
-        return any(event.kind == END for event in self._events)
+        return bool(self._events) and any(event.kind == END for event in self._events)
 
     @property
     def load(self) -> float:

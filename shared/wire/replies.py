@@ -83,9 +83,7 @@ class Status(Reply, tag="s"):
     slow: bool = False  # The server cannot give the match its full speed.
     ready: tuple[int, ...] = ()  # Seats whose input for the turn is sealed.
     animation_ms: int = 0  # Of the last turn, still to run. `left_ms` includes it.
-    speed: Annotated[int, Meta(ge=1, le=100)] = (
-        1  # How many times faster than usual that animation runs.
-    )
+    speed: Annotated[int, Meta(ge=1, le=100)] = 1  # Of that animation, in times the usual.
 
 
 class Accepted(Reply, tag="accepted"):

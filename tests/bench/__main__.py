@@ -10,7 +10,7 @@ from pathlib import Path
 
 import psutil
 
-from tests.bench import frames, load, memory, ticks, traffic, waits
+from tests.bench import browsers, frames, load, memory, ticks, traffic, waits
 from tests.bench.figures import table
 
 BENCHMARKS = {
@@ -26,6 +26,7 @@ BENCHMARKS = {
     "load-32": partial(load.load, 32),
     "load-64": partial(load.load, 64),
     "full": load.full,
+    "browsers": browsers.browsers,
     "memory": memory.memory,
 }
 

@@ -17,17 +17,21 @@ class Figure(NamedTuple):
     @property
     def met(self):
         limit = self.ratio_max * self.baseline if self.ratio_max else self.value_max
-        return self.value <= limit
+        return limit is None or self.value <= limit
 
     def cells(self):
-        baseline = self.baseline
+        baseline, limit = (
+            self.baseline,
+            "" if self.value_max is None else self._amount(self.value_max),
+        )
+        limit = f"{self.ratio_max:g}x" if self.ratio_max else limit
         return (
             self.what,
             self._amount(self.value),
             "" if baseline is None else self._amount(baseline),
             f"{self.value / baseline:.2f}x" if baseline else "",
-            f"{self.ratio_max:g}x" if self.ratio_max else self._amount(self.value_max),
-            "met" if self.met else "MISSED",
+            limit,
+            limit and ("met" if self.met else "MISSED"),
             self.note,
         )
 

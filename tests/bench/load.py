@@ -20,7 +20,7 @@ MATCHES_MAX = 190  # Short of the limits on rooms and connections.
 GAMES = ("percy", "spacer", "digger", "spectrum")
 
 
-def _busy(server, crowd, seconds):
+def share_of_core(server, crowd, seconds):
     """The percentage of a core that the server uses while the crowd runs."""
     before = server.ask("time")
     crowd.run(seconds)
@@ -91,7 +91,7 @@ def _baseline(folder, script, lines, started, seconds):
         server.ask("play")
         for echo in crowd.people:
             echo.delay_s = time.perf_counter() - started
-        return _busy(server, crowd, seconds)
+        return share_of_core(server, crowd, seconds)
 
 
 def _lateness(what, server, parties):
@@ -110,7 +110,7 @@ def load(matches, folder, scale):
         lines = [guest.line for party in parties for guest in party.guests]
         server.ask("watch")
         crowd.recording, started = True, time.perf_counter()
-        busy = _busy(server, crowd, seconds)
+        busy = share_of_core(server, crowd, seconds)
         crowd.recording, megabytes = False, server.megabytes()
         lateness = _lateness(what, server, parties)
     script = _script(parties, lines, started, math.ceil(seconds / TICK_S))
@@ -127,7 +127,7 @@ def full(folder, scale):
     with real_server(folder) as server, closing(Crowd(server.port)) as crowd:
         parties = _fill(crowd, MATCHES_MAX, scale)
         server.ask("watch")
-        busy = _busy(server, crowd, SECONDS * scale)
+        busy = share_of_core(server, crowd, SECONDS * scale)
         state = "Full" if any(party.refused for party in parties) else "Not yet full"
         what = f"{state} at {sum(party.playing for party in parties)} matches"
         lateness = _lateness(what, server, parties)

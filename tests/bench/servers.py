@@ -33,6 +33,10 @@ class Child:
         assert line.startswith("listening on 127.0.0.1:"), self._log.read_text()
         self.port = int(line.rpartition(":")[2])
 
+    def web_port(self):
+        """Before the first `ask`."""
+        return int(self._process.stdout.readline().rpartition(":")[2].strip("/\n"))
+
     def ask(self, word):
         print(word, file=self._process.stdin, flush=True)
         return next(json.loads(line) for line in self._process.stdout if line[0] == "{")[word]

@@ -1,1 +1,1 @@
-"""Beyond the match in hand: servers nearby, leaderboards, past matches and their replays."""
+"""Beyond the match in hand: leaderboards, past matches and their replays."""

@@ -10,6 +10,7 @@ from client.session import Borrowed, Notice
 from client.window import look
 from client.window.archive import shelf
 from client.window.archive.viewer import watch_replay
+from client.window.menus.plan import with_mode
 from client.window.page import Page
 from client.window.widgets import (
     Button,
@@ -135,7 +136,7 @@ class PastMatches(_Asking):
         rows = [
             shelf.row(
                 key,
-                match.title + " race" * (match.mode == "race"),
+                with_mode(match.title, match.mode),
                 shelf.length(match.game, match.ticks),
                 match.names,
                 match.outcome,

@@ -11,6 +11,7 @@ from typing import TypeVar
 
 from client.play.reel import Reel
 from client.window import lettering, look
+from client.window.menus.plan import with_mode
 from client.window.widgets import Item
 from shared import catalogue, files
 from shared.errors import ZedcadeError
@@ -70,7 +71,7 @@ def _describe(path: Path, ended: float) -> Item[Path]:
     except ZedcadeError as error:
         why = lettering.sentence(str(error))
         return Item(path, path.name, "cannot be read", why, look.DIM, look.RED)
-    title = reel.title + " race" * (reel.header.recipe.mode == "race")
+    title = with_mode(reel.title, reel.header.recipe.mode)
     lasted = length(reel.game.id, reel.last - reel.first)
     return row(path, title, lasted, reel.names, reel.outcome, ended)
 

@@ -21,6 +21,10 @@ def is_machine(game: Game) -> bool:
     return "program" in game.roles
 
 
+def with_mode(title: str, mode: Mode | None) -> str:
+    return f"{title} race" if mode == "race" else title
+
+
 def shown(option: Option, value: OptionValue) -> str:
     return option.zero if isinstance(option, Number) and option.zero and not value else str(value)
 

@@ -2,8 +2,8 @@
 
 from client.window import lettering, look
 from client.window.app import App
-from client.window.archive.nearby import Nearby
 from client.window.menus.settings import likely_name, set_name
+from client.window.online.nearby import Nearby
 from client.window.online.visit import Visit
 from client.window.page import Page
 from client.window.widgets import (

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from client.window import look
 from client.window.archive.records import Leaderboards, PastMatches
 from client.window.dialogs import Dialog
+from client.window.menus.plan import with_mode
 from client.window.online.invitation import Invitation
 from client.window.online.picker import RoomPicker
 from client.window.online.talk import TalkingPage
@@ -33,7 +34,7 @@ def counted(count: int, thing: str) -> str:
 
 def _room_row(room: Room) -> Item[int]:
     facts = [
-        room.setup.title + (" race" if room.setup.mode == "race" else ""),
+        with_mode(room.setup.title, room.setup.mode),
         f"{room.players} of {counted(len(room.seats), 'seat')}",
         f"{room.spectators} watching" if room.spectators else "",
     ]

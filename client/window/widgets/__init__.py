@@ -4,7 +4,7 @@ from client.window.widgets.base import Widget
 from client.window.widgets.buttons import Button, Stepper, Toggle
 from client.window.widgets.chat import ChatBox
 from client.window.widgets.field import TextField
-from client.window.widgets.layout import Centre, Column, Layers, Panel, Row, Spacer
+from client.window.widgets.layout import Centre, Column, Panel, Row, Spacer
 from client.window.widgets.lists import Item, ListBox, Scroll
 from client.window.widgets.picture import PictureView
 from client.window.widgets.text import KeyTable, Label, Paragraph, ProgressBar
@@ -17,7 +17,6 @@ __all__ = [
     "Item",
     "KeyTable",
     "Label",
-    "Layers",
     "ListBox",
     "Panel",
     "Paragraph",

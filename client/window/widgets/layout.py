@@ -80,19 +80,6 @@ class Row(_Group):
             x += w + self.gap
 
 
-class Layers(_Group):
-    """All in the same place, the last in front."""
-
-    def natural(self, room: int) -> tuple[int, int]:
-        sizes = [child.measure(room) for child in self.children]
-        return max(w for w, _ in sizes), max(h for _, h in sizes)
-
-    def place(self, rect: Rect) -> None:
-        self.rect = rect
-        for child in self.children:
-            child.place(rect.inset(self.pad))
-
-
 class Centre(Widget):
     """One child at its own size. `across` and `down` move it: 0 is left or top, 1 the far side."""
 

@@ -2,7 +2,8 @@
 
 import pytest
 
-from client.window.archive import nearby, shelf
+from client.window.archive import shelf
+from client.window.online import nearby
 from client.window.title import Title
 from shared.wire.address import Address
 from tests.client.window.test_online import arrive
