@@ -10,8 +10,8 @@ from shared.pacing.match import Entropy, fresh_entropy
 from shared.simulation import TICKS_PER_SECOND
 
 # All are fractions of one processor.
-FULL = 0.72  # No new matches. Short of the load at which running ones are slowed.
-OVERWORKED = 0.85  # The costliest matches are slowed.
+FULL = 0.67  # No new matches. Short of the load at which running ones are slowed.
+OVERWORKED = 0.8  # The costliest matches are slowed.
 HEAVY_COUNTED = 0.3  # Heavy matches can be slowed, so alone they never make the server full.
 SHARE_MIN, SHARE_MAX = 0.01, 0.5
 BUSY_WEIGHT = 0.2  # Of one review in the average, so that a moment's rush refuses nobody.
