@@ -7,6 +7,7 @@ import ssl
 import subprocess
 import sys
 import time
+from functools import cache
 
 import msgpack
 
@@ -91,13 +92,18 @@ class Server:
         assert "Traceback" not in self.log, self.log
 
 
+@cache
+def trusting_context():
+    context = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+    context.check_hostname, context.verify_mode = False, ssl.CERT_NONE
+    return context
+
+
 class Stranger:
     """A client written from docs/protocol.md alone."""
 
     def __init__(self, server, hello=True, patience_s=60):
-        context = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
-        context.check_hostname, context.verify_mode = False, ssl.CERT_NONE
-        self.socket = context.wrap_socket(
+        self.socket = trusting_context().wrap_socket(
             socket.create_connection(("127.0.0.1", server.port), patience_s)
         )
         self.file = self.socket.makefile("rb")

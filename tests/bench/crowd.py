@@ -20,13 +20,11 @@ from shared.wire.content import Fetch
 from shared.wire.records import Setup, files_of
 from shared.wire.replies import Inside, Refusal, Status, Sync, Welcome
 from tests.bench.programs import CONTENT, Thumb
+from tests.processes import trusting_context
 
 TICK_S = 1 / TICKS_PER_SECOND
 SHIFTS = 5  # People take turns within a tick, so that their messages do not all arrive together.
 ORDERS_PER_SECOND = 3
-
-_TLS = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
-_TLS.check_hostname, _TLS.verify_mode = False, ssl.CERT_NONE
 
 
 class Line:
@@ -39,7 +37,7 @@ class Line:
         self._socket = socket.create_connection(("127.0.0.1", crowd.port), timeout=60)
         self._socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         self._in, self._out = ssl.MemoryBIO(), ssl.MemoryBIO()
-        self._tls = _TLS.wrap_bio(self._in, self._out)
+        self._tls = trusting_context().wrap_bio(self._in, self._out)
         self._secure = False
         crowd.selector.register(self._socket, selectors.EVENT_READ, self)
         self._shake_hands()

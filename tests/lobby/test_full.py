@@ -27,7 +27,7 @@ def test_new_rooms_and_matches_are_refused_while_running_ones_still_keep_time(wo
     (waiting,), (again,) = world.room("tally", players=1), world.match("tally", players=1)
     assert not again.ask(Command(END))
     newcomer = world.connect("Newcomer")
-    running = [costly_match(world, 0.0019) for _ in range(8)]  # Three quarters of a core in all.
+    running = [costly_match(world, 0.0018) for _ in range(8)]  # 72% of a core in all.
     world.run(10)
 
     assert "too busy" in newcomer.ask(Create(Setup("tally")))

@@ -212,3 +212,18 @@ def test_another_rules_version_or_engine_shows_both_values(world, monkeypatch, c
     joiner = world.connect("Joiner")
     text = joiner.ask(Join(room.id))
     assert all(value in text for value in both) and joiner.room is None
+
+
+def test_news_told_over_several_ticks_reaches_everyone(world, monkeypatch):
+    monkeypatch.setattr("lobby.directory.TOLD_PER_TICK", 1)
+    clients = [world.connect(f"Guest {number}") for number in range(15)]
+    for client in clients[:3]:
+        assert not client.ask(Create(Setup("tally")))
+    clients[0].close()
+    clients[5].wire.cut()
+    world.run(2)
+    listed = world.hub.directory.everything()
+    assert len(listed.rooms) == 2 and len(listed.people) == 14
+    for client in clients[1:]:
+        assert client.rooms == {room.id: room for room in listed.rooms}
+        assert client.people == {person.id: person for person in listed.people}
