@@ -1,7 +1,6 @@
 """Finding the servers on the LAN, and an address at which each one answers."""
 
 import asyncio
-import hashlib
 import ipaddress
 import ssl
 from collections.abc import Iterable, Sequence
@@ -12,6 +11,7 @@ from zeroconf.asyncio import AsyncServiceBrowser, AsyncZeroconf
 
 from shared.wire.address import Address
 from shared.wire.discovery import SERVICE, Advert, Lan, cancel_all
+from shared.wire.pinning import fingerprint
 
 SERVICES_MAX = 64
 ADDRESSES_MAX = 32
@@ -53,7 +53,7 @@ async def fingerprint_at(address: Address) -> str:
     _, writer = await asyncio.open_connection(*address, ssl=context, server_hostname="")
     certificate = writer.get_extra_info("ssl_object").getpeercert(binary_form=True)
     writer.transport.abort()
-    return hashlib.sha256(certificate or b"").hexdigest()
+    return fingerprint(certificate or b"")
 
 
 async def reach(server_id: str, addresses: Sequence[Address]) -> Address | None:

@@ -20,12 +20,12 @@ from shared.programs.program import (
     WhichMachine,
     printable,
 )
+from shared.wire.text import TITLE_MAX
 
 _TEXT_BYTES_MAX = 1024 * 1024
 _ROWS_MAX = 40_000
 _LISTING_CHARACTERS_MAX = 150_000  # Far more than either machine can hold.
 _NOTES_MAX = 8
-_TITLE_MAX = 40
 _CONTROL_CODES = re.compile("[\x01-\x08\x0e-\x19\x1c-\x1f]")
 
 
@@ -133,7 +133,7 @@ def _in_file(data: bytes, name: str, member: str | None) -> _Found:
 
 def _identify(data: bytes, name: str) -> Sequence[_Found]:
     """At least one program, the likeliest first."""
-    title = PureWindowsPath(name).stem.replace("_", " ").strip()[:_TITLE_MAX] or "Program"
+    title = PureWindowsPath(name).stem.replace("_", " ").strip()[:TITLE_MAX] or "Program"
     if not data:
         raise _NotAProgram("it is empty")
     if archive.is_zip(data):

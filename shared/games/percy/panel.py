@@ -23,7 +23,9 @@ class DeskView(View):
 
 
 def name_of(view: View, seat: int) -> str:
-    return (view.names[seat] if seat < len(view.names) else "") or COLOURS[seat].capitalize()
+    """A name that the font has none of would be a row of boxes."""
+    name = view.names[seat] if seat < len(view.names) else ""
+    return name if any(map(font.covers, name.replace(" ", ""))) else COLOURS[seat].capitalize()
 
 
 def _lit(view: View, box: Box) -> bool:

@@ -167,12 +167,9 @@ def _battle_verdict(war: War, view: View) -> tuple[str, str, Sequence[int]]:
 
 def _war_verdict(war: War, view: View) -> tuple[str, str, Sequence[int]]:
     winners = victors(war)
-    why = "Most battles won" if war.awarded is None else "Ended by the room's owner"
     if len(winners) == 1:
-        return f"{_short_name(view, winners[0], 60)} wins the war", why, winners
-    if winners:
-        return "The war is drawn", "Level on battles won", winners
-    return "Ceasefire", why, ()
+        return f"{_short_name(view, winners[0], 60)} wins the war", "Most battles won", winners
+    return "The war is drawn", "Level on battles won", winners
 
 
 def _table(

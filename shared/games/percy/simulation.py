@@ -14,7 +14,6 @@ from shared.games.percy.film import Film
 from shared.games.percy.war import Terms, War, next_battle, play_round, propose, victors
 from shared.picture import Picture
 from shared.simulation import (
-    END,
     ENTROPY,
     OWNER,
     Event,
@@ -86,10 +85,6 @@ class Percy(TurnSimulation):
         for event in events:
             if event.kind == ENTROPY:
                 self.war = replace(self.war, dice=(self.war.dice ^ event.value) % _DICE_STATES)
-            elif event.kind == END:
-                winner = event.seat if 0 <= event.seat < self.terms.seats else OWNER
-                self.war = replace(self.war, phase="over", awarded=winner)
-                return
         if self.war.phase == "proposal":
             self._judge_arena(inputs[OWNER])
         else:
@@ -143,7 +138,6 @@ class Percy(TurnSimulation):
             len(survivors(war.tanks)) > 1
             and len(war.results) < terms.battles
             and war.quiet < QUIET_ROUNDS_MAX
-            and war.awarded is None
         )
         return (
             [(tank.seat, tank.shade) for tank in war.tanks] == army
@@ -156,7 +150,6 @@ class Percy(TurnSimulation):
             and len(war.hits) == terms.seats
             and len(war.results) <= terms.battles
             and all(winner in (None, *range(terms.seats)) for winner in war.results)
-            and war.awarded in (None, OWNER, *range(terms.seats))
             and (going_on or war.phase == "over")
         )
 
@@ -169,8 +162,7 @@ class Percy(TurnSimulation):
     def outcome(self) -> Outcome | None:
         if self.war.phase != "over":
             return None
-        reason = "most battles won" if self.war.awarded is None else "ended by the owner"
-        return Outcome(victors(self.war), tuple(self.scores()), reason)
+        return Outcome(victors(self.war), tuple(self.scores()), "most battles won")
 
     def animation_ticks(self) -> int:
         return self.film.ticks if self.film else 0

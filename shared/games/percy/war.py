@@ -45,7 +45,6 @@ class War(Struct, frozen=True):
     rounds: Count = 0  # Fought in this battle.
     quiet: Annotated[int, Meta(ge=0, le=QUIET_ROUNDS_MAX)] = 0  # Rounds since the last hit.
     last_orders: tuple[Annotated[bytes, Meta(max_length=SLOTS)], ...] = ()  # Each tank's, as seen.
-    awarded: int | None = None  # If the owner ended the war: its winner, or OWNER for nobody.
 
     def wins(self, seat: int) -> int:
         return self.results.count(seat)
@@ -57,7 +56,6 @@ class Round:
 
     before: War
     initiative: tuple[int, ...]
-    orders: dict[int, bytes]  # By tank.
     acts: list[Act]
     after: War  # Still on the same arena, even if the battle is over.
 
@@ -106,7 +104,7 @@ def play_round(war: War, inputs: Sequence[bytes]) -> Round:
             bytes(act.order for act in acts if act.actor == index) for index in range(len(tanks))
         ),
     )
-    return Round(war, initiative, orders, acts, after)
+    return Round(war, initiative, acts, after)
 
 
 def _best_armoured(tanks: Sequence[Tank]) -> int | None:
@@ -126,7 +124,5 @@ def next_battle(war: War, terms: Terms) -> War:
 
 def victors(war: War) -> tuple[int, ...]:
     """Who has won a war that is over. More than one is a draw."""
-    if war.awarded is not None:
-        return (war.awarded,) if war.awarded >= 0 else ()
     wins = [war.wins(seat) for seat in range(len(war.hits))]
     return tuple(seat for seat, count in enumerate(wins) if count == max(wins))

@@ -7,8 +7,6 @@ from shared.machines.vz200.basic.state import State
 from shared.machines.vz200.board import Board
 from shared.machines.vz200.vzfile import VzFile
 
-READY_ENTRY = 0x1A19  # Where a machine-code program goes if it returns.
-
 
 class Firmware(ABC):
     state: State | None = None  # What it remembers beyond the board's memory and registers.

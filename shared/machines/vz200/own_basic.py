@@ -6,7 +6,7 @@ from shared.machines.vz200.basic.errors import BasicError, Fault
 from shared.machines.vz200.basic.runtime import RET, USR_UNSET, Basic
 from shared.machines.vz200.basic.state import Phase, State
 from shared.machines.vz200.board import FRAME, ROM_BYTES, Board
-from shared.machines.vz200.firmware import READY_ENTRY, Firmware
+from shared.machines.vz200.firmware import Firmware
 from shared.machines.vz200.vzfile import VzFile
 
 _STACK_GAP = 16  # What the real interpreter has on the stack when it calls machine code.
@@ -41,7 +41,7 @@ class OwnBasic(Firmware):
                 self.state.place = Phase.LINE + program.address
             else:
                 basic.reread()
-                self._call(program.address, READY_ENTRY)
+                self._call(program.address, entry_points.READY_ENTRY)
         self.board.clock = 0
 
     def take_on(self, state: State) -> None:

@@ -2,8 +2,9 @@
 
 from shared.errors import BadData
 from shared.machines.vz200.basic import system
+from shared.machines.vz200.basic.entry_points import READY_ENTRY
 from shared.machines.vz200.board import FRAME, ROM_BYTES, Board
-from shared.machines.vz200.firmware import READY_ENTRY, Firmware
+from shared.machines.vz200.firmware import Firmware
 from shared.machines.vz200.keyboard import KEYS
 from shared.machines.vz200.vzfile import VzFile
 

@@ -36,6 +36,7 @@ MATCHES = {
     "vz200": ("shared", {}, ("vz200", _VZ), 8),
     "spectrum": ("shared", {}, ("spectrum", _SPECTRUM), 8),
 }
+_ANY_OTHER = (None, {}, None, 30)
 
 
 def stored_path(game):
@@ -63,7 +64,7 @@ def record(world, game, mode=None, seconds=None, content=None, **options):
 def main(games):
     STORED.mkdir(exist_ok=True)
     for game in games:
-        mode, options, listing, seconds = MATCHES[game]
+        mode, options, listing, seconds = MATCHES.get(game, _ANY_OTHER)
         content = listing and recognise(listing[1], "demo.bas", listing[0]).content
         with tempfile.TemporaryDirectory() as folder:
             world = World(Path(folder))
@@ -75,4 +76,4 @@ def main(games):
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as home, pytest.MonkeyPatch.context() as patch:
         patch.setenv("ZEDCADE_HOME", home)
-        main(sys.argv[1:] or MATCHES)
+        main(sys.argv[1:] or [game.id for game in catalogue.GAMES])

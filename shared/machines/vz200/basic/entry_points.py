@@ -19,6 +19,7 @@ from shared.machines.vz200.board import ROM_BYTES
 
 INTERRUPT = 0x0038
 USR_RETURN = 0x0890
+READY_ENTRY = 0x1A19  # Where a machine-code program goes if it returns.
 HOOK_RETURN = 0x3FF0  # Where an interrupt that came during BASIC goes back to.
 KEY_DOWN = 0x3FF8  # Holds the character that is down, so that polling needs no Python.
 _HOUSEKEEPING = 0x2ED2
@@ -189,7 +190,7 @@ def _cold_start(basic: Basic) -> bool:
     return True
 
 
-@_at(0x1A19)
+@_at(READY_ENTRY)
 def _ready(basic: Basic) -> bool:
     return _to_basic(basic, Phase.READY)
 

@@ -8,7 +8,7 @@ from shared.games.percy.arena import cell_at
 from shared.games.percy.layout import FIELD, MESSAGE, PANEL, WALLS, Box
 from shared.games.percy.panel import DeskView
 from shared.picture import CLEAR
-from shared.simulation import END, Event, View
+from shared.simulation import View
 from shared.sound import TICK_SAMPLES
 from tests.shared.games.percy.wars import answer, battle, new_war, play
 
@@ -77,14 +77,16 @@ def test_every_frame_of_a_battles_end_draws_and_sounds_even_at_the_edges():
 
 @pytest.mark.parametrize("frame", [None, -1, 0, 10_000])
 def test_every_phase_draws_for_every_viewer_also_after_a_restore(frame):
-    percy = new_war(4, armour=10)
-    for events in ([], [], [Event(END)], []):
+    percy, phases = new_war(4, armour=10, battles=1), set()
+    while "over" not in phases:  # Rounds without a hit end it.
+        phases.add(percy.war.phase)
         percy.restore(percy.snapshot())
         assert percy.animation_ticks() == 0
         for seat in (None, 0, 3, 7):
             view = View(seat, (), frame, b"FX?" * 9, frozenset({1}), seat == 0)
             assert percy.picture(view).rgb().shape == (240, 320, 3)
-        percy.step([b""] * 5, events)
+        percy.step([b""] * 5)
+    assert phases == {"proposal", "orders", "over"}
 
 
 def test_the_busiest_round_of_moves_is_over_in_five_seconds():
@@ -101,3 +103,11 @@ def test_tanks_differ_in_outline_by_colour_and_in_brightness_by_shade():
     grey = art.PALETTE @ np.array([0.3, 0.59, 0.11])
     for seat in range(4):
         assert grey[art.team_colour(seat, 1)] > grey[art.team_colour(seat, 0)] + 60
+
+
+def test_a_name_that_the_font_lacks_gives_way_to_the_colour():
+    percy = new_war()
+    assert (
+        part(PANEL, percy, names=("名前", "Zoë")) == part(PANEL, percy, names=("Red", "Zoë"))
+    ).all()
+    assert (part(PANEL, percy, names=("Red", "Zoë")) != part(PANEL, percy)).any()

@@ -11,7 +11,7 @@ from shared.errors import BadData, Refused
 from shared.games.percy.arena import CELLS, FIXED_STARTS, distances, lane, place
 from shared.games.percy.battle import route
 from shared.games.percy.game import GAME
-from shared.simulation import END, OWNER, Event, View
+from shared.simulation import OWNER, Event, View
 from tests.shared.games.percy.wars import answer, armour, battle, new_war, play, poses
 
 FAR = (23, 13, "S")
@@ -204,13 +204,6 @@ def test_the_score_runs_over_the_battles():
     over = percy.snapshot()
     percy.step([b"F", b"F", b"N"])
     assert (percy.snapshot(), percy.awaited()) == (over, ())
-
-
-@pytest.mark.parametrize(("seat", "winners"), [(1, (1,)), (OWNER, ()), (7, ())])
-def test_the_owner_can_end_the_war(seat, winners):
-    percy = new_war()
-    percy.step([b""] * 3, [Event(END, seat)])
-    assert percy.outcome().winners == winners
 
 
 def test_inputs_are_checked():
