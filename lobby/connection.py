@@ -22,6 +22,7 @@ log = logging.getLogger(__name__)
 
 UNSENT_BYTES_MAX = 2 * 1024 * 1024
 RECORD_BYTES = 16 * 1024
+GATHERED_BYTES_MAX = 64 * 1024
 CLOSE_S = 2.0
 
 
@@ -59,7 +60,8 @@ class Connection(protocol.Protocol):
         self._secure = self._closing = self._finished = False
 
     def connectionMade(self) -> None:
-        self.transport.setTcpNoDelay(True)
+        with suppress(OSError):  # It has been reset already, and will soon be reported lost.
+            self.transport.setTcpNoDelay(True)
         self.transport.registerProducer(self, False)
         address = host_of(self.transport.getPeer())
         self._peer = self._board.hub.connect(self, address, time.perf_counter())
@@ -98,6 +100,8 @@ class Connection(protocol.Protocol):
         if not self._closing:
             self._gathered += data
             self._board.written_to[self] = None
+            if len(self._gathered) > GATHERED_BYTES_MAX:  # Only `_send` limits what is held.
+                self.flush()
 
     def close(self) -> None:
         """The peer has a while to hang up first: a reset could cost it our last words."""

@@ -72,10 +72,12 @@ def serve(reactor: Any, hub: Hub, context: ssl.SSLContext, where: Address) -> Ad
 
     def advance() -> None:
         try:
-            hub.advance(time.perf_counter())
+            try:
+                hub.advance(time.perf_counter())
+            finally:
+                board.flush()
         except Exception:  # Uncaught, it would stop the loop, and so every match, for good.
             log.exception("a tick failed")
-        board.flush()
 
     def shut_down() -> Any:
         loop.stop()

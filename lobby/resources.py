@@ -12,13 +12,14 @@ from shared.simulation import TICKS_PER_SECOND
 # All are fractions of one processor.
 FULL = 0.67  # No new matches. Short of the load at which running ones are slowed.
 OVERWORKED = 0.8  # The costliest matches are slowed.
-HEAVY_COUNTED = 0.3  # Heavy matches can be slowed, so alone they never make the server full.
+HEAVY_COUNTED = 0.3  # Heavy matches can be slowed, so no more of their time than this counts.
 SHARE_MIN, SHARE_MAX = 0.01, 0.5
 BUSY_WEIGHT = 0.2  # Of one review in the average, so that a moment's rush refuses nobody.
 
 # Other programs may want the processor too. Then ticks come late though the server has done little
 # since the last, and it is full as soon as it has any load worth the name.
 TICK_S = 1 / TICKS_PER_SECOND
+LATE_S = 0.035  # After the last tick. The coarse timer of Windows alone makes gaps of 31 ms.
 ROBBED_MAX = 0.04  # Of the ticks.
 ROBBED_WEIGHT = 0.01  # Of one tick in the average.
 IDLE = 0.2
@@ -38,7 +39,7 @@ class Resources:
     def new_tick(self, now: float) -> None:
         self.budget.new_tick()
         worked_s = self.budget.stopwatch()
-        robbed = now - self._tick_at > 1.5 * TICK_S and worked_s - self._worked_at_tick_s < TICK_S
+        robbed = now - self._tick_at > LATE_S and worked_s - self._worked_at_tick_s < TICK_S
         self._robbed += (robbed - self._robbed) * ROBBED_WEIGHT
         self._tick_at, self._worked_at_tick_s = now, worked_s
 

@@ -10,10 +10,11 @@ from twisted.internet.task import Clock
 from twisted.internet.testing import StringTransport
 
 from lobby.certificate import FILE_NAME, load_certificate
-from lobby.connection import CLOSE_S, Switchboard
+from lobby.connection import CLOSE_S, UNSENT_BYTES_MAX, Switchboard
 from shared.errors import BadData
+from shared.wire.content import Fetch
 from shared.wire.framing import Frames, frame
-from shared.wire.requests import PROTOCOL, Hello, Ping
+from shared.wire.requests import PROTOCOL, Borrow, Hello, Ping
 from tests.processes import trusting_context
 
 
@@ -93,6 +94,19 @@ def test_answers_keep_their_order_when_the_system_takes_only_part(board, piece_b
     caller.socket.drain()
     caller.send(Ping(4))
     assert caller.heard() == [["P", stamp] for stamp in (1, 2, 3, 4)]
+
+
+def test_one_burst_of_questions_cannot_pile_up_answers(board):
+    library = board.hub.archive.folder / "library"
+    library.mkdir()
+    (library / "big").write_bytes(bytes(100_000))
+    caller = Caller(board)
+    caller.send(HELLO, Borrow("big"))
+    wanted = caller.heard()[-1][2]["hash"]
+    caller.socket.room = 0
+    caller.send(*[Fetch(wanted, 0)] * 500)
+    assert caller.socket.disconnected
+    assert len(caller.socket.value()) < 1.1 * UNSENT_BYTES_MAX
 
 
 def test_someone_turned_away_before_the_handshake_is_told_why_after_it(board):

@@ -1,5 +1,7 @@
 """A server whose processor is nearly used up."""
 
+import math
+
 from shared.simulation import END
 from shared.wire.records import Setup
 from shared.wire.replies import Refusal
@@ -73,3 +75,14 @@ def test_a_server_whose_core_is_taken_by_others_is_full_sooner(world):
     world.now += 3  # One long stall is no reason.
     world.run(0.1)
     assert not second.ask(Start())
+
+
+def test_a_coarse_timer_is_not_taken_for_a_busy_computer(world):
+    (owner,) = world.room("tally", players=1)
+    for _ in range(3):
+        costly_match(world, 0.0019)
+    start = world.now
+    for tick in range(1, 300):
+        world.now = start + math.ceil(tick * 0.02 * 64) / 64 - 0.02  # Windows wakes at 64 Hz.
+        world.step()
+    assert not owner.ask(Start())
