@@ -1,6 +1,7 @@
 """A bot at a client's keyboard."""
 
 from client.play.base import Draft, Play
+from shared.bots import best_input
 from shared.dice import Dice
 from shared.game import ClockBot, ClockGame, TurnGame
 from shared.pacing.clock import CATCH_UP_TICKS_MAX
@@ -40,5 +41,5 @@ class Pilot:
                 self._tick, self._since = play.tick, now
             due = self._fast or now - self._since >= THINKING_S
             if due and not play.drafts.get(seat, Draft()).sealed:
-                *_, best = game.bot(simulation, seat, self._dice.roll(2**63))
+                best = best_input(game, simulation, seat, self._dice.roll(2**63))
                 play.order(seat, best, sealed=True)

@@ -1,9 +1,14 @@
-"""A bot for programs that nobody has taught one to play."""
+"""What any game's bots can use."""
 
 from shared.controls import Controls
 from shared.dice import Dice
-from shared.game import ClockBot
-from shared.simulation import ClockSimulation
+from shared.game import ClockBot, TurnGame
+from shared.simulation import ClockSimulation, TurnSimulation
+
+
+def best_input(game: TurnGame, simulation: TurnSimulation, seat: int, seed: int) -> bytes:
+    """Let a bot think to the end, where nobody is kept waiting by that."""
+    return [b"", *game.bot(simulation, seat, seed)][-1]
 
 
 def random_keys(controls: Controls, seed: int) -> ClockBot:

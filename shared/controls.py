@@ -30,3 +30,7 @@ class Controls:
     other: int = 0  # The bits for any key that `keys` does not name.
     # For the help overlay: a machine's keyboard, as rows of (key name, what else is on the key).
     layout: tuple[tuple[tuple[str, str], ...], ...] = ()
+
+    def __post_init__(self) -> None:
+        if not self.sticks:  # The arrows then do nothing.
+            object.__setattr__(self, "sticks", {"none": Stick(0, 0, 0, 0, 0)})

@@ -1,6 +1,6 @@
 """An entry of the catalogue: all that the lobby and the window know of a game."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -34,9 +34,15 @@ TIME_LIMIT = Number("minutes", "Time limit", 0, 120, 0, "Minutes that the race l
 class OrderKey(NamedTuple):
     """One thing that a player can add to their input for a turn."""
 
-    key: str  # Named as in `Controls`.
+    key: str  # A capital letter, a digit, SPACE, UP, DOWN, LEFT or RIGHT.
     label: str  # A word or less, for its button.
-    value: bytes
+    value: bytes  # It must not be the start of another's.
+
+
+def players(counts: Sequence[int]) -> str:
+    """Such as "2 to 4 players"."""
+    least, most = min(counts), max(counts)
+    return f"{least} to {most} players" if least < most else f"{most} player{'s' * (most > 1)}"
 
 
 def _no_files(options: Mapping[str, OptionValue]) -> dict[str, bytes]:
@@ -89,9 +95,7 @@ class Game:
         allowed = self.seats[mode]
         seats = allowed[0] if seats is None else seats
         if seats not in allowed:
-            raise Refused(
-                f"{self.title} ({mode}) takes {allowed[0]} to {allowed[-1]} players, not {seats}"
-            )
+            raise Refused(f"{self.title} ({mode}) takes {players(allowed)}, not {seats}")
         for role in content or {}:
             if role not in self.roles:
                 raise Refused(f"{self.title} takes no {role[:20]!r} file")
@@ -111,6 +115,8 @@ class TurnGame(Game):
     create: Callable[[Recipe], TurnSimulation]
     bot: TurnBot
     orders: tuple[OrderKey, ...]
+    # How many a player may send. Where that is one number, they go as soon as they are complete.
+    orders_per_turn: range = range(1, 100)
 
     def options_in(self, mode: Mode) -> tuple[Option, ...]:
         return (*super().options_in(mode), DEADLINE)

@@ -9,6 +9,7 @@ from typing import Annotated
 import msgspec
 
 from shared import files
+from shared.bots import best_input
 from shared.controls import Controls
 from shared.dice import Dice
 from shared.errors import BadData, Refused
@@ -71,8 +72,7 @@ def _run_turns(timeline: Timeline, game: TurnGame, steps: int) -> str:
     for step in range(steps):
         entry = Entry(step + 1, events=[Event(ENTROPY, value=dice.roll(2**63))])
         for seat in simulation.awaited():
-            *_, best = game.bot(simulation, seat, dice.roll(2**63))
-            entry.inputs.append((seat, best))
+            entry.inputs.append((seat, best_input(game, simulation, seat, dice.roll(2**63))))
         timeline.step(entry)
         if timeline.outcome():
             return "outcome"

@@ -10,7 +10,7 @@ from shared.pacing.clock import CATCH_UP_TICKS_MAX, ClockMatch
 from shared.pacing.match import Entropy, fresh_entropy
 from shared.pacing.turns import TurnMatch
 from shared.replay import Header, Replay, Saved
-from shared.simulation import OWNER, TICKS_PER_SECOND, ClockSimulation, Recipe
+from shared.simulation import OWNER, TICKS_PER_SECOND, ClockSimulation, Recipe, TurnSimulation
 from shared.sound import Samples
 from shared.timeline import Checkpoint, Timeline, playable
 
@@ -81,10 +81,17 @@ class OfflinePlay(Play):
         else:
             if self._match.advance(self._clock):
                 self._begin_turn()
-                self._past.append(self.timeline.checkpoint())
+                self._remember_turn()
             sounds = self._animate(self._match.status(self._clock).speed * self.speed)
         self._note_status()
         return sounds
+
+    def _remember_turn(self) -> None:
+        """Going back to a turn that is only the bots' would take back nothing."""
+        simulation = self.timeline.simulation
+        assert isinstance(simulation, TurnSimulation)
+        if not self.seats or set(simulation.awaited()) - set(self._bots):
+            self._past.append(self.timeline.checkpoint())
 
     def _advance_clock(self, match: ClockMatch, elapsed: float) -> list[Samples]:
         simulation = self.timeline.simulation

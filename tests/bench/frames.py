@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from shared.bots import best_input
 from shared.machines.vz200 import processor
 from shared.pacing.follower import Follower
 from shared.pacing.predictor import Predictor
@@ -55,7 +56,7 @@ def _turn_frames(recipe, count):
 
     while len(times) < count and not timeline.outcome():
         seats = [seat for seat in simulation.awaited() if seat != OWNER]
-        orders = [(seat, [*timeline.game.bot(simulation, seat, seat)][-1]) for seat in seats]
+        orders = [(seat, best_input(timeline.game, simulation, seat, seat)) for seat in seats]
         entry = Entry(timeline.tick + 1, orders)
         times.append(seconds(partial(frame, 0, entry)))
         for number in range(1, simulation.animation_ticks()):

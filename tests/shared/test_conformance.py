@@ -2,13 +2,16 @@
 
 import os
 import random
+import re
 import subprocess
 import sys
+from itertools import permutations
 
 import pytest
 from msgspec import structs
 
 from shared import catalogue
+from shared.bots import best_input
 from shared.errors import BadData
 from shared.game import ClockGame, TurnGame
 from shared.picture import HEIGHT, WIDTH
@@ -49,7 +52,9 @@ def record(recipe):
         else:
             entry.events = [Event(ENTROPY, value=dice.getrandbits(63))]
             for seat in timeline.simulation.awaited():
-                entry.inputs.append((seat, next(game.bot(timeline.simulation, seat, entry.tick))))
+                orders = best_input(game, timeline.simulation, seat, entry.tick)
+                timeline.simulation.check(seat, orders)
+                entry.inputs.append((seat, orders))
         timeline.step(entry)
         log.append(entry)
         checkpoints.append(timeline.checkpoint())
@@ -146,4 +151,6 @@ def test_pictures_and_sound_have_the_agreed_form(game_id, mode):
 @pytest.mark.parametrize("game", [game for game in catalogue.GAMES if isinstance(game, TurnGame)])
 def test_every_order_has_a_key_of_its_own(game):
     keys, _, values = zip(*game.orders, strict=True)
-    assert len(set(keys) - {"RETURN", "BACKSPACE"}) == len(set(values) - {b""}) == len(keys)
+    assert len(set(keys)) == len(keys)
+    assert all(re.fullmatch("[A-Z0-9]|SPACE|UP|DOWN|LEFT|RIGHT", key) for key in keys)
+    assert all(values) and not any(one.startswith(other) for one, other in permutations(values, 2))

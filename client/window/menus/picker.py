@@ -29,7 +29,7 @@ from client.window.widgets import (
 )
 from shared import catalogue, files
 from shared.errors import ZedcadeError
-from shared.game import Game
+from shared.game import Game, players
 from shared.programs import Program
 
 _MODE_HINT = "One screen: all in the same game. Race: a game each, side by side."
@@ -108,7 +108,7 @@ class GamePicker(Page):
         if is_machine(plan.game):
             return "program" if plan.has("program") else "computer"
         seats = [count for allowed in plan.game.seats.values() for count in allowed]
-        return f"{min(seats)}-{max(seats)} players"
+        return players(seats).replace(" to ", "-")
 
     def choices(self) -> list[Widget]:
         plan, game = self.plan, self.plan.game

@@ -14,7 +14,7 @@ from shared.simulation import Mode, OptionValue, Recipe
 from shared.wire.records import File, Setup
 
 MODES: dict[Mode, str] = {"shared": "one screen", "race": "race"}
-_SEATS_AT_FIRST = 4  # In a room. Those still empty at the start are dropped.
+_SEATS_AT_FIRST = 4  # In a room, where they need not all be filled.
 
 
 def is_machine(game: Game) -> bool:

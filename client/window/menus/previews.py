@@ -8,6 +8,7 @@ from client.window.app import App
 from client.window.canvas import Canvas, Rect
 from client.window.menus.plan import is_machine
 from client.window.widgets import PictureView
+from shared.bots import best_input
 from shared.errors import ZedcadeError
 from shared.game import ClockGame, Game, TurnGame
 from shared.picture import HEIGHT, WIDTH, Picture
@@ -38,8 +39,10 @@ def _after_turns(game: TurnGame, recipe: Recipe) -> Picture:
     for turn in range(_TURNS):
         inputs = [b""] * (recipe.seats + 1)
         for seat in simulation.awaited():
-            inputs[seat] = next(game.bot(simulation, seat, turn), b"")
+            inputs[seat] = best_input(game, simulation, seat, turn)
         simulation.step(inputs, [Event(ENTROPY, OWNER, turn)], shown=True)
+        if simulation.outcome():
+            break
     return simulation.picture(View(frame=simulation.animation_ticks() // 2))
 
 

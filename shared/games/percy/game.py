@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from shared.game import OrderKey, TurnGame
 from shared.games.percy import art, levelfile, shelf
 from shared.games.percy.arena import COLOURS
-from shared.games.percy.battle import ARMOUR_MAX, FIRE, FORWARD, LEFT, REVERSE, RIGHT, WAIT
+from shared.games.percy.battle import ARMOUR_MAX, FIRE, FORWARD, LEFT, REVERSE, RIGHT, SLOTS, WAIT
 from shared.games.percy.bot import general
 from shared.games.percy.simulation import Percy
 from shared.options import Choice, FileName, Number
@@ -57,6 +57,7 @@ GAME = TurnGame(
     ),
     colours=tuple(colour_in(art.PALETTE, art.team_colour(seat)) for seat in range(len(COLOURS))),
     orders=tuple(OrderKey(key, label, bytes([order])) for key, label, order in _ORDERS),
+    orders_per_turn=range(2 * SLOTS + 1),
     roles=("level",),
     gather=_gather,
     create=Percy,

@@ -35,7 +35,7 @@ def test_the_window_carries_on_and_the_level_can_still_be_saved(bench, editor, p
         editor.refresh()
         bench.type("?")
     bench.wait_for("Something went wrong")
-    assert bench.sees("faults.log")
+    assert "faults.log" in "".join(bench.texts)  # A long path may break anywhere.
     bench.press("ESCAPE", "LCTRL+S")
     bench.type("mine")
     bench.press("RETURN")

@@ -1,7 +1,29 @@
 """A game that the window has never heard of is played from its entry in the catalogue alone."""
 
+from dataclasses import replace
+
+import pytest
+
 from client.window.title import Title
+from shared import catalogue
+from shared.controls import Controls
 from shared.pacing.turns import TurnMatch
+from tests.toys import BIDS, TALLY, Bids
+
+
+class OneByOne(Bids):
+    def awaited(self):
+        return (self.steps % len(self.totals),)
+
+    def animation_ticks(self):
+        return 0
+
+
+@pytest.fixture
+def odd_games(monkeypatch):
+    in_turn = replace(BIDS, create=OneByOne, orders_per_turn=range(1, 2))
+    no_stick = replace(TALLY, controls=Controls({"A": 1}, {}))
+    monkeypatch.setattr(catalogue, "GAMES", (in_turn, no_stick))
 
 
 def test_a_turn_game_is_chosen_and_played_with_keys_and_buttons(toys, benches):
@@ -10,7 +32,9 @@ def test_a_turn_game_is_chosen_and_played_with_keys_and_buttons(toys, benches):
     bench.click("Play offline")
     bench.click("Bids")
     bench.click("Play", nth=-1)
-    bench.wait_for("Give your orders")
+    bench.wait_for("Your turn")
+    bench.press("RETURN")
+    bench.wait_for("Give an order first")
     bench.press("4", "NUM_7")
     bench.click("9", nth=-1)
     bench.wait_for("Your orders: 4, 7, 9.")
@@ -44,3 +68,33 @@ def test_a_clock_game_takes_its_own_keys(toys, offline):
     player.tick()
     player.tick()
     assert player.held == 2 | 16
+
+
+def test_a_game_needs_no_stick(odd_games, offline):
+    player = offline("tally")
+    player.bench.key_down("A", "LEFT")
+    player.run(0.1)
+    assert player.held == 1 and player.bench.screen == "MatchScreen"
+
+
+def test_a_single_move_goes_at_once_and_rewind_takes_it_back(odd_games, offline):
+    player = offline("bids", bots=[1])
+    player.bench.press("7")
+    player.until(lambda: player.play.tick == 2)
+    assert player.play.simulation.totals == [7, 2]
+    player.bench.press("F6")
+    player.run(0.5)
+    assert player.play.simulation.totals == [0, 0]
+
+
+def test_those_who_are_not_awaited_are_told_who_is(world, odd_games, window_for):
+    _, second = world.match("bids", players=2)
+    window_for(second).wait_for("Waiting for P0.")
+
+
+@pytest.mark.parametrize("game", catalogue.GAMES, ids=lambda game: game.id)
+def test_every_game_opens_on_the_match_screen_with_its_help(game, offline):
+    bench = offline(game.id).bench
+    assert bench.screen == "MatchScreen" and bench.sees(game.title)
+    bench.press("F1")
+    assert bench.screen == "Help" and bench.sees(game.guide[:30])
