@@ -168,7 +168,8 @@ def _wait_until_listening(child: "subprocess.Popen[bytes]", log: Path) -> Addres
     deadline = time.perf_counter() + START_S
     while not (address := _listening(log)):
         if child.poll() is not None:
-            raise ZedcadeError(f"the server did not start: {_last_line(log)}")
+            why = _last_line(log).removeprefix("zedcade-server: ")
+            raise ZedcadeError(f"the server did not start: {why}")
         if time.perf_counter() > deadline:
             raise ZedcadeError(f"the server did not start in {START_S:.0f} seconds: see {log}")
         time.sleep(0.02)

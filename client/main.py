@@ -171,7 +171,8 @@ def _parser() -> Parser:
     add = run.add_argument
     add("source", metavar="GAME|FILE", help=", ".join(game_names()))
     add("--seed", type=whole_number(0, 10**18 - 1), metavar="N", help="0 by default if headless")
-    add("--headless", action="store_true", help="no window, and as fast as possible")
+    add = run.add_argument_group("without a window").add_argument
+    add("--headless", action="store_true", help="as fast as possible; --json and these need it")
     add("--frames", type=count, metavar="N", help=f"stop after N (default {FRAMES_DEFAULT})")
     add("--until-ready", action="store_true", help="stop once the VZ has printed READY")
     add("--keys", type=Path, metavar="FILE", help="a JSON list of [first_frame, last_frame, key]")

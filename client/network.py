@@ -84,7 +84,7 @@ class _Wire(protocol.Protocol):
         advice = (
             f"the connection to {address} was lost: check the network, and that the host is up"
             if self.secured
-            else f"{address} answers, but not as a Zedcade server: check the port and firewall"
+            else f"{address} answers, but not as a Zedcade server: check the port"
         )
         self._link.report(Closed(advice))
 

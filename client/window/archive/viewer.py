@@ -161,6 +161,11 @@ class ReplayScreen(MatchScreen):
         self.refresh()
         return True
 
+    def looking_keys(self) -> list[tuple[str, str]]:
+        """The arrows are for seeking here."""
+        own = [("Tab or click", "enlarge a screen"), ("0", "see them all")]
+        return own if super().looking_keys() else []
+
     def help(self) -> Sequence[Widget]:
         on_clock = self.play.timeline.on_clock
         rows = [

@@ -99,7 +99,7 @@ def draw_facts(canvas: Canvas, line: Rect, player: Player) -> None:
     """A player's second line. The game's note shows only if it fits whole."""
     state = ("✓ ready", look.GREEN) if player.ready else player.rank
     draw_pair(canvas, line, state, (player.link, player.link_colour))
-    start = lettering.width(state[0]) + 4 if state[0] else 0
+    start = lettering.width(state[0]) + 8 if state[0] else 0
     if start + lettering.width(player.note) + 3 + lettering.width(player.link) <= line.w:
         canvas.label(player.note, line._replace(x=line.x + start), look.DIM)
 

@@ -101,6 +101,8 @@ class Scenery:
     def _clock(self) -> Widget | None:
         if (left := notes.seconds_on_clock(self._play)) is None:
             return None
+        if (session := self._screen.session) and session.channel.state != "online":
+            return Label("-:--", look.DIM, "centre", size=2)  # The server's may have stopped.
         colour = look.RED if left <= _HURRY_S else look.WHITE
         return Label(f"{left // 60}:{left % 60:02}", colour, "centre", size=2)
 

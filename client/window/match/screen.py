@@ -215,7 +215,7 @@ class MatchScreen(Screen):
             "chat": "chat",
             "pause": "pause or resume",
             "save": "save the game",
-            "rewind": "hold to rewind",
+            "rewind": "hold to rewind" if self.play.timeline.on_clock else "go back a turn",
             "hurry": "hold to fast-forward",
             "load": "load a saved game",
         }

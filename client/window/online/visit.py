@@ -207,8 +207,8 @@ class Visit:
                 again(hosted=hosted)  # Which meets the same question, and can take an answer.
                 return
             buttons: dict[str, Action] = {"Join again": partial(again, hosted=hosted), "OK": None}
-            gone = self.hosted and not hosted
-            app.push(Dialog(app, "Disconnected", text, None if gone else buttons, look.RED))
+            futile = failure.code == "banned" or (self.hosted and not hosted)
+            app.push(Dialog(app, "Disconnected", text, None if futile else buttons, look.RED))
         elif failure.code == "certificate" and self.hosted:
             self._trust()  # Our own server has that port, whoever had it before.
         elif failure.code == "certificate":

@@ -9,7 +9,7 @@ from client.window.percy import bindings
 from client.window.percy.bindings import SEND, UNDO
 from client.window.percy.keysets import COMMANDS, KeySets
 from client.window.percy.levels import LevelPicker
-from client.window.widgets import KeyTable, Widget
+from client.window.widgets import KeyTable, Paragraph, Widget
 from client.window.widgets.base import MouseButton
 from shared.games.percy import layout, shelf
 from shared.games.percy.arena import COLOURS, WALL
@@ -105,7 +105,10 @@ class PercyDesk(Desk):
         else:
             rows = [(self.play.names[s], self._sets.line(n)) for n, s in enumerate(seats)]
         rows += [bindings.GAMEPAD] if seats else []
-        return [KeyTable(rows + _ARENA_HELP * self.play.owner)]
+        if not self.play.owner:
+            return [KeyTable(rows)]
+        arena = [Paragraph("When an arena is proposed:"), KeyTable(_ARENA_HELP)]
+        return [*arena, KeyTable(rows)] if OWNER in self.play.awaited else [KeyTable(rows), *arena]
 
     def note(self) -> str:
         if self._general is None:

@@ -123,7 +123,9 @@ def _message(cave: Cave, seat: int) -> str:
     if not digger.lives:
         return "A FRIEND AT THE EXIT REVIVES YOU"
     if digger.selecting:
-        return "PRESS ITS LETTER, OR 1 TO CANCEL" if digger.carried else "YOU CARRY NO POWER-UP"
+        return (
+            "PRESS ITS LETTER, OR 1 TO CANCEL" if digger.carried else "NO POWER-UP YET. 1 TO CANCEL"
+        )
     if digger.power:
         return _in_use(digger.power.letter)
     if digger.gave_up and (digger.down or digger.shield):

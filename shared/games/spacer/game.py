@@ -12,7 +12,7 @@ GAME = ClockGame(
     blurb="Race across ten rainbow universes and run over the cybermen.",
     credit="An independent re-creation of Bushy's SPACER (2020) for the VZ200.",
     seats={"race": range(1, SEATS_MAX + 1), "shared": range(1, SEATS_MAX + 1)},
-    keys=(("Arrows", "fly to the digit"), ("Q A M ,", "up, down, left, right")),
+    keys=(("Arrows", "fly to the digit"), ("Q A M comma", "up, down, left, right")),
     guide=(
         "Fly over the digit before you are moved on to the next universe. There are ten, and each "
         "hit pays buckazoids. In a race the most buckazoids win, and a tie goes to the faster."
