@@ -1,6 +1,7 @@
 """One game of SPACER: a VZ200 that runs spacer.bas, and a timer for it to read."""
 
 from collections.abc import Sequence
+from contextlib import closing
 from functools import cache, reduce
 from importlib import resources
 from operator import or_
@@ -46,19 +47,26 @@ def program() -> VzFile:
     return vz_listing.compose(listing.find(text)[0].lines, "SPACER")
 
 
+@cache
+def _on_title() -> bytes:
+    """A match starts there, so that the countdown has a picture. Getting there takes a while."""
+    with closing(VZ200(program())) as machine:
+        for _ in range(_START_UP_TICKS_MAX):
+            if machine.memory[ROUND] == _TITLE:
+                break
+            machine.step((0,))
+        return machine.snapshot()
+
+
 class Spacer(ClockSimulation):
     def __init__(self, recipe: Recipe) -> None:
         self.seats = recipe.seats
         self.machine = VZ200(program())
+        self.machine.restore(_on_title())
         self._reading = READING_TICKS
         self._odd_tick = False
         self._held = 0
         self._steering = 0
-        # A match starts on the title, so that the countdown has a picture.
-        for _ in range(_START_UP_TICKS_MAX):
-            if self.machine.memory[ROUND] == _TITLE:
-                break
-            self.machine.step((0,))
         dice = Dice(recipe.seed)
         for address in _RND_SEED:
             self.machine.poke(address, dice.roll(256))
