@@ -95,6 +95,7 @@ class Connection(protocol.Protocol):
         if self._abort and self._abort.active():
             self._abort.cancel()
         self._board.hub.disconnect(self._peer, time.perf_counter())
+        del self._peer  # It refers back to us, and the buffers should not wait for the collector.
 
     def write(self, data: bytes) -> None:
         if not self._closing:

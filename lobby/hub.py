@@ -45,18 +45,16 @@ class Hub:
         self.after_tick: list[Callable[[float], None]] = []
         self.archive = resources.archive
         self.directory = Directory(partial(keep, resources=resources))
-        self._resources = resources
+        self.resources = resources
         self.door = Door(self.directory, self.archive, limits, password)
         self._depot = Depot(self.directory, Library(library), limits)
-        self.desk = Desk(
-            self.directory, self.door, self._depot, self._resources, limits, self.expel
-        )
+        self.desk = Desk(self.directory, self.door, self._depot, self.resources, limits, self.expel)
         self._message_rate = Rate(limits.messages)
         self._swept_at = float("-inf")
         self._stopped = False
 
     def recover(self, now: float) -> None:
-        recover(self.directory, self._resources, now)
+        recover(self.directory, self.resources, now)
         self.archive.settle()
 
     def announce(self, text: str) -> None:
@@ -176,12 +174,12 @@ class Hub:
         """Call fifty times a second."""
         if warning := self.archive.advance(now):
             self.announce(warning)
-        self._resources.new_tick(now)
+        self.resources.begin_tick(now)
         # Whoever has used least goes first, so that it is the costliest who find no time left.
         for room in sorted(self.directory.rooms.values(), key=_load):
             self._guard(room, partial(room.advance, now))
         if now - self._swept_at >= SWEEP_EVERY_S:
-            self._resources.review(now - self._swept_at)
+            self.resources.review(now - self._swept_at)
             self._swept_at = now
             self._sweep(now)
         self.directory.publish(now)

@@ -19,6 +19,7 @@ from shared.wire.address import Address
 
 log = logging.getLogger(__name__)
 
+TICK_S = 1 / TICKS_PER_SECOND
 BACKLOG = 512
 FILES_SPARE = 300  # For browsers, the database and replays.
 
@@ -70,22 +71,26 @@ def serve(reactor: Any, hub: Hub, context: ssl.SSLContext, where: Address) -> Ad
     board = Switchboard(reactor, hub, context)
     address = listen(reactor, *where, board)
 
-    def advance() -> None:
+    timer: Any = None
+
+    def tick() -> None:
+        nonlocal timer
+        now = time.perf_counter()
+        # Not a LoopingCall: after a tick that overruns, that would idle until the one after next.
+        timer = reactor.callLater(TICK_S - now % TICK_S, tick)
         try:
-            try:
-                hub.advance(time.perf_counter())
-            finally:
-                board.flush()
-        except Exception:  # Uncaught, it would stop the loop, and so every match, for good.
+            hub.advance(now)
+        except Exception:
             log.exception("a tick failed")
+        board.flush()
+        hub.resources.end_tick(time.perf_counter())
 
     def shut_down() -> Any:
-        loop.stop()
+        timer.cancel()
         hub.shut_down(time.perf_counter())
         board.flush()
         return task.deferLater(reactor, 0.2)  # Time for the goodbyes to leave.
 
-    loop = task.LoopingCall(advance)
-    reactor.callWhenRunning(loop.start, 1 / TICKS_PER_SECOND)
+    reactor.callWhenRunning(tick)
     reactor.addSystemEventTrigger("before", "shutdown", shut_down)
     return address

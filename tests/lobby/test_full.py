@@ -1,7 +1,5 @@
 """A server whose processor is nearly used up."""
 
-import math
-
 from shared.simulation import END
 from shared.wire.records import Setup
 from shared.wire.replies import Refusal
@@ -29,8 +27,8 @@ def test_new_rooms_and_matches_are_refused_while_running_ones_still_keep_time(wo
     (waiting,), (again,) = world.room("tally", players=1), world.match("tally", players=1)
     assert not again.ask(Command(END))
     newcomer = world.connect("Newcomer")
-    running = [costly_match(world, 0.0018) for _ in range(8)]  # 72% of a core in all.
-    world.run(10)
+    running = [costly_match(world, 0.00175) for _ in range(9)]  # 79% of a core in all.
+    world.run(12)
 
     assert "too busy" in newcomer.ask(Create(Setup("tally")))
     assert "too busy" in waiting.ask(Start())
@@ -58,31 +56,19 @@ def test_a_moment_of_hard_work_refuses_nobody(world):
     assert not owner.ask(Start())
 
 
-def test_a_server_whose_core_is_taken_by_others_is_full_sooner(world):
-    def run(seconds, missing):
-        for tick in range(seconds * 50):
-            world.now += 0.02 * (tick % missing == 0)
+def test_a_server_that_must_share_its_core_is_full_sooner(world):
+    def run(ticks, stretch):
+        for _ in range(ticks):
+            before = world.work_s
             world.step()
+            world.hub.resources.end_tick(world.now + (world.work_s - before) * stretch)
 
-    (first,), (second,) = world.room("tally", players=1), world.room("tally", players=1)
-    run(5, missing=5)
-    assert not first.ask(Start())  # It is doing next to nothing, so one more can do no harm.
-    for _ in range(3):
-        costly_match(world, 0.0019)
-    run(5, missing=5)
-    assert "too busy" in second.ask(Start())
-    world.run(5)
-    world.now += 3  # One long stall is no reason.
-    world.run(0.1)
-    assert not second.ask(Start())
-
-
-def test_a_coarse_timer_is_not_taken_for_a_busy_computer(world):
     (owner,) = world.room("tally", players=1)
-    for _ in range(3):
+    for _ in range(5):  # Under half of a core in all.
         costly_match(world, 0.0019)
-    start = world.now
-    for tick in range(1, 300):
-        world.now = start + math.ceil(tick * 0.02 * 64) / 64 - 0.02  # Windows wakes at 64 Hz.
-        world.step()
+    run(400, stretch=2)
+    assert "too busy" in owner.ask(Start())
+    run(400, stretch=1)
+    run(1, stretch=1000)  # One long stall is soon forgotten.
+    run(100, stretch=1)
     assert not owner.ask(Start())
