@@ -14,6 +14,7 @@ from collections import defaultdict
 
 import psutil
 
+from tests.bench.figures import percentile
 from tests.reference import ROOT
 
 
@@ -96,12 +97,13 @@ class Punctuality:
     def lateness(self):
         """Of every step, in seconds.
 
-        A match's steps are due 20 ms apart, on the earliest such grid that any of the server's
-        ticks kept to. So waiting behind other rooms counts, and lost time counts ever after.
+        A match's steps are due 20 ms apart, on the earliest such grid that one in a hundred of
+        its ticks kept to. So waiting behind other rooms counts, and lost time counts ever after.
+        The very earliest will not do: a late tick may take the next step early as well.
         """
         late = []
         for times in self._steps.values():
-            grid = min(tick_began - n / 50 for n, tick_began in enumerate(times[::2]))
+            grid = percentile([began - n / 50 for n, began in enumerate(times[::2])], 1)
             late += (began - grid - n / 50 for n, began in enumerate(times[1::2]))
         return late
 
