@@ -15,7 +15,7 @@ def test_todays_rules_reproduce_the_stored_match(game):
     reel = Reel(Replay.read(stored_path(game)))
     timeline = reel.timeline()
     assert not reel.difference and reel.outcome
-    assert verify(reel, timeline) >= min(reel.last, 5)
+    assert verify(reel, timeline) >= min(reel.last, 6)
     timeline.close()
 
 
