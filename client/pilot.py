@@ -1,6 +1,6 @@
 """A bot at a client's keyboard."""
 
-from client.play.base import Draft, Play
+from client.play.base import Play
 from shared.bots import best_input
 from shared.dice import Dice
 from shared.game import ClockBot, ClockGame, TurnGame
@@ -40,6 +40,6 @@ class Pilot:
             if play.tick != self._tick:
                 self._tick, self._since = play.tick, now
             due = self._fast or now - self._since >= THINKING_S
-            if due and not play.drafts.get(seat, Draft()).sealed:
+            if due and not play.draft(seat).sealed:
                 best = best_input(game, simulation, seat, self._dice.roll(2**63))
                 play.order(seat, best, sealed=True)

@@ -14,12 +14,11 @@ from twisted.internet.error import CannotListenError
 from lobby.connection import Switchboard
 from lobby.hub import Hub
 from shared.errors import Refused, ZedcadeError, cause
-from shared.simulation import TICKS_PER_SECOND
+from shared.simulation import TICK_S
 from shared.wire.address import Address
 
 log = logging.getLogger(__name__)
 
-TICK_S = 1 / TICKS_PER_SECOND
 BACKLOG = 512
 FILES_SPARE = 300  # For browsers, the database and replays.
 

@@ -18,6 +18,7 @@ from shared.picture import Picture
 from shared.sound import SILENCE, Samples
 
 TICKS_PER_SECOND = 50
+TICK_S = 1 / TICKS_PER_SECOND
 SEATS_MAX = 8
 OWNER = -1  # Stands for the room's owner where a seat is expected. The owner need not be seated.
 

@@ -102,8 +102,11 @@ class Play(ABC):
         passed = 0.0 if status.phase == "paused" else self._now - self._status_at
         return max(0.0, status.left_ms / 1000 - max(passed, status.animation_ms / 1000))
 
+    def draft(self, seat: int) -> Draft:
+        return self.drafts.get(seat, Draft())
+
     def view(self, seat: int | None) -> View:
-        draft = Draft() if seat is None else self.drafts.get(seat, Draft())
+        draft = Draft() if seat is None else self.draft(seat)
         ready = self.status.ready if self.status.tick == self.timeline.tick else ()
         return View(seat, self.names, self.frame, draft.value, frozenset(ready), self.owner)
 

@@ -10,10 +10,9 @@ from prometheus_client.registry import Collector
 
 from lobby.hub import Hub
 from lobby.web.studio import Studio
-from shared.simulation import TICKS_PER_SECOND
+from shared.simulation import TICK_S
 from shared.wire.records import RoomState
 
-TICK_S = 1 / TICKS_PER_SECOND
 LATENESS_S = (0.001, 0.002, 0.005, 0.01, 0.02, 0.05, 0.1, 0.25, 1)
 
 

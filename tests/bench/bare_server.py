@@ -12,7 +12,7 @@ from pathlib import Path
 from msgspec import Struct
 
 from shared.codec import unpack
-from shared.simulation import TICKS_PER_SECOND
+from shared.simulation import TICK_S
 from shared.timeline import Entry, Timeline
 from shared.wire.replies import Sync
 from tests.bench import bare, programs
@@ -68,7 +68,7 @@ def main(path):
                 action()
 
     def play():
-        task.LoopingCall.withCount(tick).start(1 / TICKS_PER_SECOND)
+        task.LoopingCall.withCount(tick).start(TICK_S)
 
     def prepare():
         for moment, connection, data in script.messages:

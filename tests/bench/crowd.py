@@ -12,7 +12,7 @@ from client.channel import Channel, Opened, Received
 from shared.games.percy.battle import ORDERS
 from shared.games.percy.simulation import KEEP
 from shared.pacing.follower import Follower
-from shared.simulation import OWNER, TICKS_PER_SECOND
+from shared.simulation import OWNER, TICK_S, TICKS_PER_SECOND
 from shared.timeline import Log, Timeline
 from shared.wire import requests as asks
 from shared.wire.address import Address
@@ -22,7 +22,6 @@ from shared.wire.replies import Inside, Refusal, Status, Sync, Welcome
 from tests.bench.programs import CONTENT, Thumb
 from tests.processes import trusting_context
 
-TICK_S = 1 / TICKS_PER_SECOND
 SHIFTS = 5  # People take turns within a tick, so that their messages do not all arrive together.
 ORDERS_PER_SECOND = 3
 

@@ -20,10 +20,8 @@ class Figure(NamedTuple):
         return limit is None or self.value <= limit
 
     def cells(self):
-        baseline, limit = (
-            self.baseline,
-            "" if self.value_max is None else self._amount(self.value_max),
-        )
+        baseline = self.baseline
+        limit = "" if self.value_max is None else self._amount(self.value_max)
         limit = f"{self.ratio_max:g}x" if self.ratio_max else limit
         return (
             self.what,

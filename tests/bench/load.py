@@ -6,10 +6,11 @@ from collections import deque
 from contextlib import closing
 
 from shared.codec import pack
+from shared.simulation import TICK_S
 from shared.timeline import Entry
 from shared.wire.replies import Sync
 from tests.bench.bare_server import Script
-from tests.bench.crowd import TICK_S, Crowd, Line, Party
+from tests.bench.crowd import Crowd, Line, Party
 from tests.bench.figures import Figure, percentile
 from tests.bench.servers import Child, real_server
 

@@ -22,7 +22,7 @@ from client.window.widgets import KeyTable, Paragraph, PictureView, Widget
 from client.window.widgets.base import MouseButton
 from shared.errors import ZedcadeError
 from shared.pacing.clock import CATCH_UP_TICKS_MAX
-from shared.simulation import TICKS_PER_SECOND
+from shared.simulation import TICK_S
 
 if TYPE_CHECKING:
     from client.window.app import App
@@ -106,7 +106,7 @@ class MatchScreen(Screen):
 
     def _advance(self, now: float) -> None:
         speed = self.play.speed if isinstance(self.play, OfflinePlay) else 1
-        stride = 1 / TICKS_PER_SECOND / speed
+        stride = TICK_S / speed
         missed = math.ceil((now - self._advanced_at) / stride) - 1 if self.desk.timed else 0
         for back in range(max(min(missed, CATCH_UP_TICKS_MAX * speed), 0), -1, -1):
             self.app.sound(self.play.advance(now - back * stride))

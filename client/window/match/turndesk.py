@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import partial
 from typing import TYPE_CHECKING
 
-from client.play.base import Draft, Play
+from client.play.base import Play
 from client.window import lettering, look
 from client.window.keys import Key
 from client.window.match.bindings import key_label
@@ -18,7 +18,6 @@ from shared.simulation import OWNER, TurnSimulation
 if TYPE_CHECKING:
     from client.window.app import App
 
-_KEYS = {"BACKSPACE": "Backspace", "RETURN": "Enter"}
 _PAD = {"PAD_A": "SPACE", "PAD_B": "BACKSPACE", "PAD_Y": "RETURN"}
 
 
@@ -36,15 +35,12 @@ class TurnDesk(Desk):
     def _seat(self) -> int | None:
         """Of those awaited from this computer, the first that has not sent its orders."""
         awaited = self.play.awaited
-        unsent = (seat for seat in awaited if not self._draft(seat).sealed)
+        unsent = (seat for seat in awaited if not self.play.draft(seat).sealed)
         return next(unsent, awaited[-1] if awaited else None)
-
-    def _draft(self, seat: int) -> Draft:
-        return self.play.drafts.get(seat, Draft())
 
     def _entered(self, seat: int) -> list[OrderKey]:
         """Read from the draft, which is all that comes back after a reconnect."""
-        rest, entered = self._draft(seat).value, []
+        rest, entered = self.play.draft(seat).value, []
         while order := next(
             (it for it in self._orders.values() if rest.startswith(it.value)), None
         ):
@@ -56,7 +52,7 @@ class TurnDesk(Desk):
         own = [(key_label(order.key), order.label) for order in self._orders.values()]
         # A button that is named after its key explains itself.
         rows = [row for row in own if row[0] != row[1]]
-        rows += [(_KEYS[key], label.lower()) for key, label in self._editing.items()]
+        rows += [(key_label(key), label.lower()) for key, label in self._editing.items()]
         return self.play.game.keys or rows
 
     def tools(self) -> Sequence[Widget]:
@@ -76,7 +72,7 @@ class TurnDesk(Desk):
     def note(self) -> str:
         if (seat := self._seat) is None:
             return self._waiting_for()
-        if self._draft(seat).sealed:
+        if self.play.draft(seat).sealed:
             return "Your orders are in. Backspace takes them back."
         if not (labels := ", ".join(order.label for order in self._entered(seat))):
             return "Your turn: give your orders."
@@ -110,7 +106,7 @@ class TurnDesk(Desk):
 
     def _after(self, seat: int, key: str) -> tuple[bytes, bool]:
         """The draft that a key leads to, and whether that is sent. Raises Refused."""
-        draft, entered, counts = self._draft(seat), self._entered(seat), self._counts
+        draft, entered, counts = self.play.draft(seat), self._entered(seat), self._counts
         if key == "BACKSPACE":
             only_unseal = draft.sealed and "RETURN" in self._editing
             return b"".join(it.value for it in entered[: None if only_unseal else -1]), False

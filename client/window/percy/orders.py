@@ -1,6 +1,6 @@
 """Turns keys and clicks into Percy's orders, and into the owner's answer to a proposed arena."""
 
-from client.play.base import Draft, Play
+from client.play.base import Play
 from client.window.app import App
 from client.window.keys import ARROWS, Key
 from client.window.match.bindings import Bindings, on_pad
@@ -55,18 +55,15 @@ class PercyDesk(Desk):
         seats = self.play.seats
         return seats[0] if len(seats) == 1 and seats[0] in self.play.awaited else None
 
-    def _draft(self, seat: int) -> Draft:
-        return self.play.drafts.get(seat, Draft())
-
     def _view(self) -> DeskView:
         play = self.play
         view = play.view(play.seats[0] if len(play.seats) == 1 else None)
         # Our own seal shows at once, without waiting for the server's word.
         ready = view.ready.difference(play.seats) | {
-            seat for seat in play.seats if self._draft(seat).sealed
+            seat for seat in play.seats if self.play.draft(seat).sealed
         }
         entered = tuple(
-            self.percy.slots(seat) if seat in ready else len(self._draft(seat).value)
+            self.percy.slots(seat) if seat in ready else len(self.play.draft(seat).value)
             for seat in range(play.recipe.seats if self.crowded else 0)
         )
         boxes = (_ARENA_BUTTONS if OWNER in play.awaited else _ORDER_BUTTONS).values()
@@ -114,7 +111,7 @@ class PercyDesk(Desk):
         if self._general is None:
             return ""
         keys = bindings.own_labels(self._bound)
-        if self._draft(self._general).sealed:
+        if self.play.draft(self._general).sealed:
             return f"Your orders are in. {keys[UNDO]} takes them back."
         for command, box in _ORDER_BUTTONS.items():
             if box.holds(*self._pointer):
@@ -144,7 +141,7 @@ class PercyDesk(Desk):
         return None
 
     def _obey(self, seat: int, command: int) -> None:
-        draft, slots = self._draft(seat), self.percy.slots(seat)
+        draft, slots = self.play.draft(seat), self.percy.slots(seat)
         if command == SEND:
             self.play.order(seat, draft.value, True)
         elif command == UNDO:
@@ -165,7 +162,7 @@ class PercyDesk(Desk):
         if answer == LOAD:
             self._picker = LevelPicker(self.app, self._propose_level)
             self.app.push(self._picker)
-        elif not self._draft(OWNER).sealed:
+        elif not self.play.draft(OWNER).sealed:
             self.play.order(OWNER, answer, True)
 
     def _propose_level(self, name: str) -> None:
@@ -193,7 +190,7 @@ class PercyDesk(Desk):
 
     def _drive_to(self, seat: int, cell: int) -> None:
         """Fill the current tank's slots with as much of the way as fits."""
-        war, draft = self.percy.war, self._draft(seat)
+        war, draft = self.percy.war, self.play.draft(seat)
         unfilled = living(war.tanks, seat)[len(draft.value) // SLOTS :]
         if draft.sealed or not unfilled:
             return
