@@ -15,6 +15,7 @@ from shared.simulation import (
     Simulation,
     TurnSimulation,
 )
+from shared.words import counted
 
 # Made from a seed, then asked once a tick for the keys that a seat holds. It runs inside the
 # server's tick, so it must be quick. It may remember things, but must cope with starting at any
@@ -42,7 +43,7 @@ class OrderKey(NamedTuple):
 def players(counts: Sequence[int]) -> str:
     """Such as "2 to 4 players"."""
     least, most = min(counts), max(counts)
-    return f"{least} to {most} players" if least < most else f"{most} player{'s' * (most > 1)}"
+    return f"{least} to {most} players" if least < most else counted(most, "player")
 
 
 def _no_files(options: Mapping[str, OptionValue]) -> dict[str, bytes]:

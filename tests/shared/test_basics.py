@@ -15,11 +15,16 @@ from shared.options import Choice, Number, resolve
 from shared.sound import speaker
 from shared.wire.address import Address
 from shared.wire.framing import Frames
+from shared.words import counted
 
 
 def test_dice_give_splitmix64s_published_sequence():
     dice = Dice(1234567)
     assert [dice.roll(2**64) for _ in range(2)] == [6457827717110365317, 3203168211198807973]
+
+
+def test_only_one_thing_is_singular():
+    assert [counted(count, "hit") for count in range(3)] == ["0 hits", "1 hit", "2 hits"]
 
 
 def test_a_speakers_sample_is_the_mean_over_its_span():

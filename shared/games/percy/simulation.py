@@ -24,6 +24,7 @@ from shared.simulation import (
     View,
 )
 from shared.sound import SILENCE, Samples
+from shared.words import counted
 
 # The owner's answers to a proposed arena. No answer keeps it too.
 KEEP, ANOTHER, LOAD = b"Y", b"N", b"L"
@@ -155,7 +156,7 @@ class Percy(TurnSimulation):
 
     def scores(self) -> Sequence[Score]:
         return [
-            Score(self.war.wins(seat), note=f"{hits} hit{'s' * (hits != 1)}")
+            Score(self.war.wins(seat), note=counted(hits, "hit"))
             for seat, hits in enumerate(self.war.hits)
         ]
 
