@@ -51,5 +51,5 @@ class WhichMachine(BadData):
 
 
 def printable(text: str) -> str:
-    """A stranger's text, fit for one line of a terminal or a window."""
+    """Untrusted text, fit for one line of a terminal or a window."""
     return "".join(letter if letter.isprintable() else "?" for letter in text)

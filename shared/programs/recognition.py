@@ -10,7 +10,7 @@ from shared.errors import BadData
 from shared.files import PROGRAM_BYTES_MAX, decode_text, text_encoding
 from shared.machines.spectrum import media
 from shared.machines.vz200 import vzfile
-from shared.programs import archive, dialect, listing, spectrum_listing, strangers, vz_listing
+from shared.programs import dialect, listing, spectrum_listing, unsupported_files, vz_listing, zips
 from shared.programs.program import (
     MACHINES,
     SPECTRUM,
@@ -62,7 +62,7 @@ def recognise(
             raise BadData(f"machine must be {' or '.join(MACHINES)}, not {machine[:40]!r}")
         if len(data) > PROGRAM_BYTES_MAX:
             raise BadData(f"it is larger than the limit of {PROGRAM_BYTES_MAX >> 20} MiB")
-        zipped = archive.is_zip(data)
+        zipped = zips.is_zip(data)
         found = _in_zip(data, member, machine) if zipped else _in_file(data, name, member)
         program = _tokenised(found, machine) if isinstance(found, _Text) else found
         if machine not in (None, program.game):
@@ -77,7 +77,7 @@ def recognise(
 
 
 def _in_zip(data: bytes, member: str | None, machine: str | None) -> _Found:
-    files = archive.unpack(data, member)
+    files = zips.unpack(data, member)
     programs: dict[str, _Found] = {}
     faults = []
     for name, content in files.items():
@@ -97,7 +97,7 @@ def _in_zip(data: bytes, member: str | None, machine: str | None) -> _Found:
     names = [name for name in names if _may_be_for(programs[name], machine)] or names
     if len(names) > 1:
         raise SeveralPrograms(names)
-    if member is not None and not archive.named(member, list(files)):
+    if member is not None and not zips.named(member, list(files)):
         raise BadData(f"the zip has no {member[:80]!r}: its program is {names[0]}")
     return _noted(programs[names[0]], faults)
 
@@ -110,7 +110,7 @@ def _join_sides(programs: dict[str, _Found]) -> None:
     """Makes one tape, which the owner can turn over, of each "Side A" and its "Side B"."""
     tapes = {n: p for n, p in programs.items() if isinstance(p, Program) and p.game == SPECTRUM}
     for name, first in tapes.items():
-        if (other := archive.other_side(name)) != name and other in tapes:
+        if (other := zips.other_side(name)) != name and other in tapes:
             tape = media.both_sides(first.content["program"], tapes[other].content["program"])
             if tape:
                 programs[name] = replace(first, content={"program": tape})
@@ -136,16 +136,16 @@ def _identify(data: bytes, name: str) -> Sequence[_Found]:
     title = PureWindowsPath(name).stem.replace("_", " ").strip()[:TITLE_MAX] or "Program"
     if not data:
         raise _NotAProgram("it is empty")
-    if archive.is_zip(data):
+    if zips.is_zip(data):
         raise BadData("it is a zip inside a zip: unpack it first")
     text = decode_text(data) if len(data) <= _TEXT_BYTES_MAX else None
     if text is not None and 50 * len(_CONTROL_CODES.findall(text)) > len(text):
         text = None
     if vzfile.has_magic(data, textual=text is not None):
         return [_vz(vzfile.read(data), title)]
-    if text is not None and (cause := strangers.by_markup(text)):
+    if text is not None and (cause := unsupported_files.by_markup(text)):
         raise _NotAProgram(cause)
-    if (cause := strangers.by_signature(data)) and text is None:
+    if (cause := unsupported_files.by_signature(data)) and text is None:
         raise _NotAProgram(cause)
     try:
         if content := media.load(data):
@@ -161,7 +161,7 @@ def _identify(data: bytes, name: str) -> Sequence[_Found]:
         raise _NotAProgram("it is not a program: the text has no numbered lines of BASIC")
     raise _NotAProgram(
         cause
-        or strangers.by_size(data)
+        or unsupported_files.by_size(data)
         or "it is not a VZ200 or Spectrum program: use a .vz, .tap, .tzx, .z80, .sna or .szx "
         "file, or a BASIC listing of up to 1 MiB"
     )

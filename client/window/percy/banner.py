@@ -5,9 +5,9 @@ from functools import cache
 import numpy as np
 
 from shared.games.percy import art, field, paint
+from shared.games.percy.animation import Animation
 from shared.games.percy.arena import EAST, NORTH, SOUTH, WEST, Level, cell_at
 from shared.games.percy.battle import Tank
-from shared.games.percy.film import Film
 from shared.games.percy.layout import FIELD, Box
 from shared.games.percy.war import War, play_round
 from shared.picture import WIDTH, Picture
@@ -43,13 +43,13 @@ _ROUNDS = (
 
 
 @cache
-def _films() -> list[Film]:
+def _films() -> list[Animation]:
     tanks = sorted((seat, shade, cell_at(x, y), facing) for seat, shade, x, y, facing in _TANKS)
     level = Level(tuple(sorted(cell_at(*block) for block in _BLOCKS)))
     war = War(1, (0,) * 4, "orders", (), level, "", tuple(Tank(*tank, 10) for tank in tanks))
     films = []
     for orders in _ROUNDS:
-        films.append(Film(play_round(war, orders)))
+        films.append(Animation(play_round(war, orders)))
         war = films[-1].round.after
     return films
 
@@ -57,9 +57,9 @@ def _films() -> list[Film]:
 def banner(tick: int) -> Picture:
     first, second = _films()
     tick %= first.ticks + second.ticks
-    film, frame = (first, tick) if tick < first.ticks else (second, tick - first.ticks)
-    pixels = field.backdrop(film.round.before.level.blocks)
-    field.action(pixels, film, frame)
+    animation, frame = (first, tick) if tick < first.ticks else (second, tick - first.ticks)
+    pixels = field.backdrop(animation.round.before.level.blocks)
+    field.action(pixels, animation, frame)
     Box(0, _HEIGHT, WIDTH, _WALL).of(pixels)[:] = art.brickwork(_WALL, WIDTH)
     pixels[_HEIGHT, FIELD.x - 1 : 1 - FIELD.x] = art.BRICK
     paint.heading(pixels, "PERCY", WIDTH // 2, FIELD.y + 1, art.FLAME, scale=7)

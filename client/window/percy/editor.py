@@ -17,7 +17,7 @@ from client.window.percy.levels import LevelPicker
 from client.window.widgets import Button, Column, Label, Paragraph, PictureView, Row, Widget
 from client.window.widgets.base import MouseButton
 from shared import files
-from shared.games.percy import layout, levelfile, shelf
+from shared.games.percy import layout, level_store, levelfile
 from shared.games.percy.arena import AHEAD, EAST, NORTH, SOUTH, WALL, WEST, Level, cell_at, place
 
 _ARROWS = {"UP": NORTH, "RIGHT": EAST, "DOWN": SOUTH, "LEFT": WEST}
@@ -240,7 +240,9 @@ class Editor(Page):
         """Nobody could be asked, as at Ctrl-C or a shutdown, so the work is kept."""
         if self.drawing.unsaved:
             names = (f"RESCUE{count}" for count in itertools.count(1))
-            shelf.save(next(name for name in names if name not in shelf.own()), self.drawing.level)
+            level_store.save(
+                next(name for name in names if name not in level_store.own()), self.drawing.level
+            )
 
     def drop(self, path: Path) -> bool:
         """A level from elsewhere. It counts as unsaved until it is among the user's own."""
@@ -255,28 +257,28 @@ class Editor(Page):
 
     def _load(self) -> None:
         def load(name: str) -> None:
-            self.drawing = Drawing(shelf.load(name), shelf.tidy(name))
+            self.drawing = Drawing(level_store.load(name), level_store.tidy(name))
 
         self._before_losing(lambda: self.app.push(LevelPicker(self.app, load)))
 
     def _save(self, then: Callable[[], object] | None = None) -> None:
         def write(name: str) -> None:
-            path = shelf.save(name, self.drawing.level)
+            path = level_store.save(name, self.drawing.level)
             self.drawing.saved, self.drawing.name = self.drawing.level, name
             self.app.toast(f"{name} is saved in {path.parent}", look.GREEN)
             if then:
                 then()
 
         def named(name: str) -> None:
-            name = shelf.tidy(name)
-            if name in shelf.own() and name != self.drawing.name:
+            name = level_store.tidy(name)
+            if name in level_store.own() and name != self.drawing.name:
                 text = f"You already have a level called {name}."
                 buttons = {"Replace": partial(write, name), "Cancel": None}
                 self.app.push(Dialog(self.app, "Replace it?", text, buttons))
             else:
                 write(name)
 
-        text = f"Give it a name of up to {shelf.NAME_LENGTH_MAX} letters."
+        text = f"Give it a name of up to {level_store.NAME_LENGTH_MAX} letters."
         self.app.push(
             Prompt(
                 self.app,
@@ -292,7 +294,7 @@ class Editor(Page):
 
 def edit_file(app: App, path: Path) -> bool:
     """Open a level's file in the editor. Says whether it is named as one."""
-    if path.suffix.upper() != shelf.SUFFIX:
+    if path.suffix.upper() != level_store.SUFFIX:
         return False
     editor = Editor(app)
     editor.drop(path)

@@ -8,7 +8,7 @@ from client.window.canvas import Canvas, Rect
 from client.window.dialogs import Prompt
 from client.window.widgets import Column, Item, ListBox, Row, Widget
 from shared.errors import ZedcadeError
-from shared.games.percy import art, shelf
+from shared.games.percy import art, level_store
 from shared.games.percy.arena import COLUMNS, ROWS, Level, place
 from shared.picture import colour_in
 
@@ -49,7 +49,7 @@ class LevelPicker(Prompt):
     def __init__(self, app: App, accept: Callable[[str], object]) -> None:
         super().__init__(app, "Load a level", "", accept, limit=12, ok="Load")
         self.field.placeholder, self.field.change = "Type a name, or pick one", self._typed
-        self._names, own = shelf.names(), shelf.own()
+        self._names, own = level_store.names(), level_store.own()
         self._list = ListBox[str](self._open, select=self._pick)
         self._items = [Item(name, name, "yours" * (name in own)) for name in self._names]
         self._list.show(self._items)
@@ -66,7 +66,7 @@ class LevelPicker(Prompt):
     def _preview(self, name: str) -> None:
         self.problem = ""
         try:
-            self._level = shelf.load(name) if name else None
+            self._level = level_store.load(name) if name else None
         except ZedcadeError as error:
             self._level, self.problem = None, lettering.sentence(str(error))
 
@@ -95,7 +95,7 @@ def choose_level(app: App, accept: Callable[[str], object]) -> None:
     """For the `level` option. `accept` gets the name of a level that can be read."""
 
     def check(name: str) -> None:
-        shelf.load(name)
-        accept(shelf.tidy(name))
+        level_store.load(name)
+        accept(level_store.tidy(name))
 
     app.push(LevelPicker(app, check))

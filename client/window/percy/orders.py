@@ -11,10 +11,10 @@ from client.window.percy.keysets import COMMANDS, KeySets
 from client.window.percy.levels import LevelPicker
 from client.window.widgets import KeyTable, Paragraph, Widget
 from client.window.widgets.base import MouseButton
-from shared.games.percy import layout, shelf
+from shared.games.percy import layout, level_store
 from shared.games.percy.arena import COLOURS, WALL
 from shared.games.percy.battle import SLOTS, WAIT, living, rehearse, route
-from shared.games.percy.panel import DeskView
+from shared.games.percy.panel import WindowView
 from shared.games.percy.simulation import ANOTHER, KEEP, LOAD, Percy, load_input
 from shared.picture import Picture
 from shared.simulation import OWNER
@@ -55,7 +55,7 @@ class PercyDesk(Desk):
         seats = self.play.seats
         return seats[0] if len(seats) == 1 and seats[0] in self.play.awaited else None
 
-    def _view(self) -> DeskView:
+    def _view(self) -> WindowView:
         play = self.play
         view = play.view(play.seats[0] if len(play.seats) == 1 else None)
         # Our own seal shows at once, without waiting for the server's word.
@@ -68,7 +68,7 @@ class PercyDesk(Desk):
         )
         boxes = (_ARENA_BUTTONS if OWNER in play.awaited else _ORDER_BUTTONS).values()
         lit = next((box for box in boxes if box.holds(*self._pointer)), None)
-        return DeskView(
+        return WindowView(
             view.seat, view.names, view.frame, view.draft, ready, view.deciding, lit, entered
         )
 
@@ -166,7 +166,7 @@ class PercyDesk(Desk):
             self.play.order(OWNER, answer, True)
 
     def _propose_level(self, name: str) -> None:
-        self.play.order(OWNER, load_input(name, shelf.load(name)), True)
+        self.play.order(OWNER, load_input(name, level_store.load(name)), True)
 
     def hover(self, x: int, y: int) -> None:
         self._pointer = (x, y)

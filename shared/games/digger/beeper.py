@@ -1,7 +1,7 @@
 """One square wave, as the Spectrum's speaker gives: a pitch for each tick."""
 
 from shared.games.digger.cave import Cave
-from shared.games.digger.cues import CUE_TICKS, Cue, Sign
+from shared.games.digger.cues import CUE_TICKS, Cue, CueKind
 from shared.games.digger.state import Phase
 from shared.simulation import TICKS_PER_SECOND
 from shared.sound import SILENCE, Samples, speaker
@@ -43,30 +43,30 @@ _TUNES = {
     Phase.WON: _tune("D5 D5 D5 A4 - D5 F#5 - D5 F#5 A5 - - . G5 F#5 E5 G5 F#5 E5 D5 C#5 D5 - -", 8),
 }
 
-_EFFECTS: dict[Sign, Pitches] = {
-    Sign.STEP: (70,),
-    Sign.DIG: (NOISE,),
-    Sign.PUSH: (RUMBLE, 80) * 3,
-    Sign.WOBBLE: (180, REST, REST, 150, REST, REST) * 2,
-    Sign.THUD: (RUMBLE, 90, 60),
-    Sign.HURRY: (1760,) * 3,
-    Sign.PRIZE_LAID: (2100, REST, 2600, REST, 3100),
-    Sign.DIAMOND: (1320, 1760, 2640),
-    Sign.SMASH: (NOISE, RUMBLE, NOISE, RUMBLE),
-    Sign.SELECT: (880, 1100),
-    Sign.REFUSED: (110,) * 8,
-    Sign.LOCKED: (140, 140, REST, 110, 110, 110),
-    Sign.DOOR: _sweep(120, 420, 10),
-    Sign.POWER_OFF: _sweep(900, 300, 6),
-    Sign.POWER_ON: _sweep(300, 2400, 8),
-    Sign.PRIZE: _tune("C5 G5 E5 C6 G5 E6", 3),
-    Sign.KEY: _tune("G5 B5 D6 G6 -", 4),
-    Sign.HATCH: (NOISE, 500, NOISE, 700, NOISE, 900),
-    Sign.KILL: _sweep(1800, 200, 9),
-    Sign.ARRIVE: _sweep(400, 1600, 4) * 3,
-    Sign.BLAST: _sweep(NOISE, -150, 24),
-    Sign.EXIT_OPEN: _tune("D5 F#5 A5 D6 A5 D6 - -", 5),
-    Sign.DEATH: _sweep(1200, 500, 10) + _sweep(800, 300, 12) + _sweep(500, 60, 24),
+_EFFECTS: dict[CueKind, Pitches] = {
+    CueKind.STEP: (70,),
+    CueKind.DIG: (NOISE,),
+    CueKind.PUSH: (RUMBLE, 80) * 3,
+    CueKind.WOBBLE: (180, REST, REST, 150, REST, REST) * 2,
+    CueKind.THUD: (RUMBLE, 90, 60),
+    CueKind.HURRY: (1760,) * 3,
+    CueKind.PRIZE_LAID: (2100, REST, 2600, REST, 3100),
+    CueKind.DIAMOND: (1320, 1760, 2640),
+    CueKind.SMASH: (NOISE, RUMBLE, NOISE, RUMBLE),
+    CueKind.SELECT: (880, 1100),
+    CueKind.REFUSED: (110,) * 8,
+    CueKind.LOCKED: (140, 140, REST, 110, 110, 110),
+    CueKind.DOOR: _sweep(120, 420, 10),
+    CueKind.POWER_OFF: _sweep(900, 300, 6),
+    CueKind.POWER_ON: _sweep(300, 2400, 8),
+    CueKind.PRIZE: _tune("C5 G5 E5 C6 G5 E6", 3),
+    CueKind.KEY: _tune("G5 B5 D6 G6 -", 4),
+    CueKind.HATCH: (NOISE, 500, NOISE, 700, NOISE, 900),
+    CueKind.KILL: _sweep(1800, 200, 9),
+    CueKind.ARRIVE: _sweep(400, 1600, 4) * 3,
+    CueKind.BLAST: _sweep(NOISE, -150, 24),
+    CueKind.EXIT_OPEN: _tune("D5 F#5 A5 D6 A5 D6 - -", 5),
+    CueKind.DEATH: _sweep(1200, 500, 10) + _sweep(800, 300, 12) + _sweep(500, 60, 24),
 }
 
 
@@ -102,13 +102,13 @@ def _pitch(cave: Cave) -> float:
         age = state.tick - cue.tick
         if age > CUE_TICKS:
             break
-        if 0 <= age < len(_EFFECTS[cue.sign]) and (not loudest or cue.sign > loudest.sign):
+        if 0 <= age < len(_EFFECTS[cue.kind]) and (not loudest or cue.kind > loudest.kind):
             loudest = cue
     if not loudest:
         return _drone(cave) if state.phase is Phase.PLAY else REST
-    pitch = _EFFECTS[loudest.sign][state.tick - loudest.tick]
+    pitch = _EFFECTS[loudest.kind][state.tick - loudest.tick]
     # Diamonds ring higher as fewer are left.
-    return pitch * (1 - min(loudest.detail, 50) / 125) if loudest.sign is Sign.DIAMOND else pitch
+    return pitch * (1 - min(loudest.detail, 50) / 125) if loudest.kind is CueKind.DIAMOND else pitch
 
 
 def _drone(cave: Cave) -> float:

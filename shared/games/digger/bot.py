@@ -3,9 +3,9 @@
 from shared.dice import Dice
 from shared.games.digger import grid, keys
 from shared.games.digger.cave import Cave
+from shared.games.digger.danger_map import HORIZON, STAY, DangerMap
 from shared.games.digger.simulation import DiamondDigger
 from shared.games.digger.state import Digger, Phase
-from shared.games.digger.survey import HORIZON, STAY, Survey
 
 PATIENCE_TICKS = 300  # With nothing left within reach, before it gives up a life.
 BOLD_TICKS = 400
@@ -42,33 +42,33 @@ class Bot:
         return self._keys
 
     def _decide(self, cave: Cave, digger: Digger) -> int:
-        survey = Survey(cave, digger)
-        if survey.goals != self._goals:
-            self._goals = survey.goals
+        danger_map = DangerMap(cave, digger)
+        if danger_map.goals != self._goals:
+            self._goals = danger_map.goals
             self._stalled = self._stuck = self._shunned = 0
             self._habit = self._dice.shuffled(grid.HEADINGS)
         usable = digger.carried if self._powers and not digger.power else ""
-        if survey.hunted and (arms := [letter for letter in "WIS" if letter in usable]):
+        if danger_map.hunted and (arms := [letter for letter in "WIS" if letter in usable]):
             return _use(digger, arms[0])
         if "H" in usable:
             return _use(digger, "H")
-        wanted = survey.wanted()
+        wanted = danger_map.wanted()
         if not wanted:
             self._stuck += THINK_TICKS
             if "T" in usable or ("R" in usable and not cave.exit_open()):
                 return _use(digger, "T" if "T" in usable else "R")
-            wanted = survey.props()
+            wanted = danger_map.props()
         if not digger.gave_up and (self._stuck > PATIENCE_TICKS or self._stalled > DESPAIR_TICKS):
             return keys.GIVE_UP & ~digger.held
         # When caution has led nowhere, it takes chances for a while.
         bold = self._stalled // BOLD_TICKS % 2
-        careful = not bold and bool(wanted & survey.within_reach(self._shunned))
+        careful = not bold and bool(wanted & danger_map.within_reach(self._shunned))
         shunned = self._shunned if careful else 0
-        way = survey.way_to(wanted, shunned, self._habit, 2 if bold else HORIZON)
+        way = danger_map.way_to(wanted, shunned, self._habit, 2 if bold else HORIZON)
         if way == STAY:
             self._rest = THINK_TICKS - 1
             return 0
-        if careful and not survey.hunted and survey.walls_in(way):
+        if careful and not danger_map.hunted and danger_map.walls_in(way):
             self._shunned |= 1 << digger.cell + grid.STEP[way]
             return 0
         return 1 << way

@@ -3,7 +3,7 @@
 from collections import deque
 
 from shared.games.digger import grid
-from shared.games.digger.cues import Cue, Sign
+from shared.games.digger.cues import Cue, CueKind
 from shared.games.digger.grid import DIAMOND, EXPLOSIVE, GAP, KEYS, PRIZE, SAND, TREASURE
 from shared.games.digger.level import SPIDER, Level
 from shared.games.digger.state import DOWN_TICKS, NOBODY, TIME_PER_SECOND, Digger, Monster, State
@@ -20,9 +20,11 @@ class Cave:
         self.state = state
         self.cues: deque[Cue] = deque(maxlen=96)
 
-    def cue(self, sign: Sign, cell: int = 0, digger: Digger | None = None, detail: int = 0) -> None:
+    def cue(
+        self, kind: CueKind, cell: int = 0, digger: Digger | None = None, detail: int = 0
+    ) -> None:
         seat = self.seat_of(digger) if digger else NOBODY
-        self.cues.append(Cue(self.state.tick, sign, cell, seat, detail))
+        self.cues.append(Cue(self.state.tick, kind, cell, seat, detail))
 
     def seat_of(self, digger: Digger) -> int:
         return next(seat for seat, other in enumerate(self.state.diggers) if other is digger)
@@ -74,7 +76,7 @@ class Cave:
 
     def smash(self, cell: int) -> None:
         self.clear(cell)
-        self.cue(Sign.SMASH, cell)
+        self.cue(CueKind.SMASH, cell)
 
     def collect(self, cell: int, digger: Digger) -> None:
         """Take the diamond or key in `cell`."""
@@ -83,13 +85,13 @@ class Cave:
         digger.gave_up = False
         if tile == DIAMOND:
             digger.earn(DIAMOND_POINTS)
-            self.cue(Sign.DIAMOND, cell, digger, self.state.tiles.count(DIAMOND))
+            self.cue(CueKind.DIAMOND, cell, digger, self.state.tiles.count(DIAMOND))
         else:
             self.state.keys |= 1 << KEYS.index(tile)
             digger.earn(KEY_POINTS)
-            self.cue(Sign.KEY, cell, digger, tile)
+            self.cue(CueKind.KEY, cell, digger, tile)
         if self.exit_open():
-            self.cue(Sign.EXIT_OPEN)
+            self.cue(CueKind.EXIT_OPEN)
 
     def hit(self, monster: Monster, by: Digger | None = None) -> bool:
         """Kill a spider, or break a robot open. Says whether the monster is gone."""
@@ -103,7 +105,7 @@ class Cave:
 
     def hatch(self, robot: Monster) -> None:
         robot.kind, robot.dazed, robot.frozen_by = SPIDER, DAZED_TICKS, NOBODY
-        self.cue(Sign.HATCH, robot.cell)
+        self.cue(CueKind.HATCH, robot.cell)
 
     def destroy(self, monster: Monster, by: Digger | None) -> None:
         """If nobody struck the blow, the nearest digger is thanked for the rock or the bomb."""
@@ -116,7 +118,7 @@ class Cave:
         )
         if by:
             by.earn(MONSTER_POINTS)
-        self.cue(Sign.KILL, monster.cell)
+        self.cue(CueKind.KILL, monster.cell)
 
     def hurt(self, digger: Digger) -> bool:
         """Strike a digger. Says whether Invulnerability took the blow."""
@@ -133,7 +135,7 @@ class Cave:
         self.end_power(digger)
         digger.lives -= 1
         digger.down, digger.selecting, digger.taps = DOWN_TICKS, False, []
-        self.cue(Sign.DEATH, digger.cell, digger)
+        self.cue(CueKind.DEATH, digger.cell, digger)
 
     def end_power(self, digger: Digger) -> None:
         if digger.using("F"):
@@ -152,7 +154,7 @@ class Cave:
         burnt: set[int] = set()
         while blasts:
             centre, radius = blasts.pop()
-            self.cue(Sign.BLAST, centre, detail=radius)
+            self.cue(CueKind.BLAST, centre, detail=radius)
             for cell in grid.disc(centre, radius):
                 burnt.add(cell)
                 if state.tiles[cell] in EXPLOSIVE:

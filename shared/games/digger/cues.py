@@ -6,7 +6,7 @@ from typing import NamedTuple
 CUE_TICKS = 125  # No cue shows or sounds for longer.
 
 
-class Sign(IntEnum):
+class CueKind(IntEnum):
     """In rising order of their claim on the beeper."""
 
     STEP = auto()
@@ -36,7 +36,7 @@ class Sign(IntEnum):
 
 class Cue(NamedTuple):
     tick: int
-    sign: Sign
+    kind: CueKind
     cell: int
     seat: int
     detail: int  # A blast's radius, the tile that was dug or barred the way, or a letter.

@@ -2,7 +2,7 @@
 
 from shared.games.digger import grid, keys, powers, rocks
 from shared.games.digger.cave import Cave
-from shared.games.digger.cues import Sign
+from shared.games.digger.cues import CueKind
 from shared.games.digger.grid import DOORS, EXIT, GAP, HEADINGS, HEAVY, MINE, PRIZE, SAND, STEP
 from shared.games.digger.state import TAPS_MAX, Digger
 
@@ -53,7 +53,7 @@ def come_back(cave: Cave, digger: Digger) -> None:
     if cave.state.tiles[digger.cell] in (SAND, *HEAVY):
         cave.clear(digger.cell)
     digger.shield = SHIELD_TICKS
-    cave.cue(Sign.ARRIVE, digger.cell, digger)
+    cave.cue(CueKind.ARRIVE, digger.cell, digger)
 
 
 def _stand(digger: Digger, cell: int) -> None:
@@ -104,7 +104,7 @@ def _walk(cave: Cave, digger: Digger) -> None:
         digger.heading = ways[0]
         ahead = digger.cell + STEP[digger.heading]
         if tapped and (tile := cave.state.tiles[ahead]) in (*DOORS, EXIT):
-            cave.cue(Sign.LOCKED, ahead, digger, tile)
+            cave.cue(CueKind.LOCKED, ahead, digger, tile)
 
 
 def _advance(cave: Cave, digger: Digger, heading: int) -> bool:
@@ -123,16 +123,16 @@ def _advance(cave: Cave, digger: Digger, heading: int) -> bool:
     digger.go(heading, PACE // haste)
     if tile == SAND:
         cave.clear(ahead)
-        cave.cue(Sign.DIG, ahead, digger)
+        cave.cue(CueKind.DIG, ahead, digger)
     elif tile in grid.TREASURE:
         cave.collect(ahead, digger)
     elif tile in DOORS:
         cave.clear(ahead)
-        cave.cue(Sign.DOOR, ahead, digger)
+        cave.cue(CueKind.DOOR, ahead, digger)
     elif tile == PRIZE:
         powers.pick_up(cave, ahead, digger)
     elif tile == MINE:
         cave.blast(ahead)
     else:
-        cave.cue(Sign.STEP, ahead, digger)
+        cave.cue(CueKind.STEP, ahead, digger)
     return True

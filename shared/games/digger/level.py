@@ -32,7 +32,7 @@ _DEFAULTS = {
 
 
 @dataclass(frozen=True)
-class Finish:
+class Texture:
     """How walls or sand look."""
 
     style: str
@@ -45,8 +45,8 @@ class Level:
     name: str
     seconds: int
     spider_pace: int  # Ticks for a spider to cross an open square.
-    walls: Finish
-    sand: Finish
+    walls: Texture
+    sand: Texture
     tiles: bytes
     start: int
     monsters: tuple[tuple[int, int], ...]  # Kind and cell.
@@ -81,8 +81,8 @@ def parse(text: str) -> Level:
         name=fields["name"].upper(),
         seconds=_number("seconds", fields["seconds"], 1, SECONDS_MAX),
         spider_pace=_number("spider pace", fields["spider pace"], 8, 32),
-        walls=_finish("walls", fields["walls"], WALL_STYLES),
-        sand=_finish("sand", fields["sand"], SAND_STYLES),
+        walls=_texture("walls", fields["walls"], WALL_STYLES),
+        sand=_texture("sand", fields["sand"], SAND_STYLES),
         tiles=bytes(_UNDERFOOT.get(symbol, symbol) for symbol in symbols),
         start=symbols.index(START),
         monsters=tuple(
@@ -116,8 +116,8 @@ def _number(key: str, value: str, low: int, high: int) -> int:
     raise BadData(f"{key} must be a whole number from {low} to {high}, not {value[:40]!r}")
 
 
-def _finish(key: str, value: str, styles: Sequence[str]) -> Finish:
+def _texture(key: str, value: str, styles: Sequence[str]) -> Texture:
     match value.lower().split():
         case [style, ink, paper] if style in styles and ink in COLOURS and paper in COLOURS:
-            return Finish(style, COLOURS.index(ink), COLOURS.index(paper))
+            return Texture(style, COLOURS.index(ink), COLOURS.index(paper))
     raise BadData(f"{key} must be one of {', '.join(styles)} and two colours, not {value[:40]!r}")

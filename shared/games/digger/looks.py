@@ -18,7 +18,7 @@ from shared.games.digger.canvas import (
     colours,
 )
 from shared.games.digger.font import LETTERS
-from shared.games.digger.level import CYAN_ROBOT, MAGENTA_ROBOT, SPIDER, Finish
+from shared.games.digger.level import CYAN_ROBOT, MAGENTA_ROBOT, SPIDER, Texture
 from shared.picture import Pixels
 
 Look = tuple[Pixels, int]  # A glyph and its attribute.
@@ -80,7 +80,9 @@ def _track(ways: int) -> Pixels:
 
 
 @lru_cache(maxsize=64)
-def tiles(walls: Finish, sand: Finish, keys: int, exit_open: bool, beat: int) -> tuple[Pixels, ...]:
+def tiles(
+    walls: Texture, sand: Texture, keys: int, exit_open: bool, beat: int
+) -> tuple[Pixels, ...]:
     """The glyphs and the attributes of all tiles, by their byte."""
     wall = art.WALLS[walls.style], walls.paper << 3 | walls.ink
     looks: dict[int, Look] = {

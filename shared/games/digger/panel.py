@@ -16,9 +16,9 @@ from shared.games.digger.canvas import (
     colours,
 )
 from shared.games.digger.cave import Cave
-from shared.games.digger.cues import CUE_TICKS, Sign
+from shared.games.digger.cues import CUE_TICKS, CueKind
+from shared.games.digger.game_loop import HURRY_SECONDS
 from shared.games.digger.level import COLOURS
-from shared.games.digger.play import HURRY_SECONDS
 from shared.games.digger.powers import NAMES
 from shared.games.digger.state import Digger, Phase
 
@@ -143,11 +143,11 @@ def _latest(cave: Cave, seat: int) -> str:
             break
         if cue.seat != seat:
             continue
-        if cue.sign is Sign.PRIZE:
+        if cue.kind is CueKind.PRIZE:
             return f"{NAMES[chr(cue.detail)]}: PRESS 1 THEN {chr(cue.detail)}"
-        if cue.sign is Sign.POWER_ON:
+        if cue.kind is CueKind.POWER_ON:
             break
-        if cue.sign is Sign.LOCKED:
+        if cue.kind is CueKind.LOCKED:
             if cue.detail == grid.EXIT:
                 return "FIRST TAKE EVERY DIAMOND AND KEY"
             ink = looks.KEY_INKS[grid.DOORS.index(cue.detail)]

@@ -2,7 +2,7 @@
 
 from shared.games.digger import grid, keys
 from shared.games.digger.cave import Cave
-from shared.games.digger.cues import Sign
+from shared.games.digger.cues import CueKind
 from shared.games.digger.grid import EXPLOSIVE, GAP, OPEN, PRIZE, ROCK, SAND, STEP, WALL
 from shared.games.digger.state import CARRIED_MAX, NOBODY, RANGED, Digger, Power
 
@@ -52,7 +52,7 @@ def deal(cave: Cave) -> None:
         # Dealt from a shuffled pack, so that every kind turns up.
         state.prizes = state.prizes or "".join(state.dice.shuffled(keys.POWER_LETTERS))
         state.tiles[cell] = PRIZE
-        cave.cue(Sign.PRIZE_LAID, cell)
+        cave.cue(CueKind.PRIZE_LAID, cell)
 
 
 def pick_up(cave: Cave, cell: int, digger: Digger) -> None:
@@ -63,7 +63,7 @@ def pick_up(cave: Cave, cell: int, digger: Digger) -> None:
     if digger.carried.count(letter) < CARRIED_MAX:
         digger.carried += letter
     digger.earn(PRIZE_POINTS)
-    cave.cue(Sign.PRIZE, cell, digger, ord(letter))
+    cave.cue(CueKind.PRIZE, cell, digger, ord(letter))
 
 
 def press(cave: Cave, digger: Digger, pressed: int) -> bool:
@@ -78,7 +78,7 @@ def press(cave: Cave, digger: Digger, pressed: int) -> bool:
         return True
     if pressed & keys.SELECT:
         digger.selecting = not digger.selecting
-        cave.cue(Sign.SELECT, digger=digger)
+        cave.cue(CueKind.SELECT, digger=digger)
     elif not digger.selecting:
         return False
     chosen = [letter for letter, bit in keys.LETTER_BITS.items() if pressed & bit]
@@ -105,7 +105,7 @@ def step(cave: Cave, digger: Digger, power: Power) -> None:
 
 def _finish(cave: Cave, digger: Digger) -> None:
     cave.end_power(digger)
-    cave.cue(Sign.POWER_OFF, digger=digger)
+    cave.cue(CueKind.POWER_OFF, digger=digger)
 
 
 def _has_frozen(cave: Cave, digger: Digger) -> bool:
@@ -117,13 +117,13 @@ def _use(cave: Cave, digger: Digger, letter: str) -> None:
     state = cave.state
     aimless = (letter == "W" and not state.monsters) or (letter == "R" and cave.exit_open())
     if not letter or letter not in digger.carried or aimless:
-        cave.cue(Sign.REFUSED, digger=digger)
+        cave.cue(CueKind.REFUSED, digger=digger)
         return
     before, _, after = digger.carried.rpartition(letter)
     digger.carried, digger.selecting = before + after, False
     digger.power = power = Power(digger.cell, digger.heading, letter=letter, lasts=GLOW_TICKS)
     power.flying = letter in RANGED
-    cave.cue(Sign.POWER_ON, digger.cell, digger, ord(letter))
+    cave.cue(CueKind.POWER_ON, digger.cell, digger, ord(letter))
     match letter:
         case "B":
             power.lasts = state.dice.between(*FUEL_SQUARES)
@@ -155,7 +155,7 @@ def _teleport(cave: Cave, digger: Digger) -> None:
     targets = grid.board(state.tiles, bytes([grid.DIAMOND])) or cave.goals()
     digger.cell = state.dice.pick(list(grid.members(targets)) or [digger.cell])
     digger.left, digger.taps = 0, []
-    cave.cue(Sign.ARRIVE, digger.cell, digger)
+    cave.cue(CueKind.ARRIVE, digger.cell, digger)
     if state.tiles[digger.cell] in grid.TREASURE:
         cave.collect(digger.cell, digger)
 

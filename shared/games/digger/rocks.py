@@ -1,7 +1,7 @@
 """Rocks and red bombs: wobbling, falling, and being pushed."""
 
 from shared.games.digger.cave import Cave
-from shared.games.digger.cues import Sign
+from shared.games.digger.cues import CueKind
 from shared.games.digger.grid import BOMB, DOWN, EXPLOSIVE, GAP, HEAVY, OPEN, STEP
 from shared.games.digger.state import Loose
 
@@ -28,7 +28,7 @@ def step(cave: Cave) -> None:
         while cell >= 0:
             if cell not in moving and not _held(cave, cell):
                 state.loose.append(Loose(cell, wobble=WOBBLE_TICKS))
-                cave.cue(Sign.WOBBLE, cell)
+                cave.cue(CueKind.WOBBLE, cell)
             cell = weights.find(b"Ho", cell + 2)
 
 
@@ -50,7 +50,7 @@ def push(cave: Cave, cell: int, heading: int, pace: int) -> None:
     loose.go(heading, pace)
     cave.state.tiles[loose.cell] = tile
     cave.state.loose.append(loose)
-    cave.cue(Sign.PUSH, cell)
+    cave.cue(CueKind.PUSH, cell)
 
 
 def _held(cave: Cave, cell: int) -> bool:
@@ -104,4 +104,4 @@ def _land(cave: Cave, loose: Loose) -> None:
     elif tiles[loose.cell + 1] in EXPLOSIVE:
         cave.blast(loose.cell + 1)
     else:
-        cave.cue(Sign.THUD, loose.cell)
+        cave.cue(CueKind.THUD, loose.cell)

@@ -7,7 +7,7 @@ import numpy as np
 from shared.games.digger import art, grid, looks
 from shared.games.digger.canvas import BLACK, BLUE, CYAN, FLASH, RED, WHITE, YELLOW, Canvas, colours
 from shared.games.digger.cave import Cave
-from shared.games.digger.cues import Cue, Sign
+from shared.games.digger.cues import Cue, CueKind
 from shared.games.digger.font import LETTERS
 from shared.games.digger.grid import COLUMNS, GAP, ROWS, TRACK
 from shared.games.digger.state import DOWN_TICKS, NOBODY, Digger, Mover, Phase, Power
@@ -39,7 +39,13 @@ def draw(canvas: Canvas, cave: Cave, viewer: int | None) -> None:
     for seat in sorted(range(len(state.diggers)), key=lambda seat: seat == viewer):
         _digger(canvas, cave, seat, seat == viewer)
     for cue in cave.cues:
-        if cue.sign in (Sign.BLAST, Sign.SMASH, Sign.KILL, Sign.HATCH, Sign.PRIZE_LAID):
+        if cue.kind in (
+            CueKind.BLAST,
+            CueKind.SMASH,
+            CueKind.KILL,
+            CueKind.HATCH,
+            CueKind.PRIZE_LAID,
+        ):
             _effect(canvas, cave, cue)
     for digger in state.diggers:
         if digger.power:
@@ -142,7 +148,7 @@ def _crumbs(canvas: Canvas, cave: Cave, seat: int) -> None:
     for cue in reversed(cave.cues):
         if cue.tick < cave.state.tick - digger.pace or not digger.left:
             return
-        if cue.sign is Sign.DIG and cue.seat == seat and cue.cell == digger.cell:
+        if cue.kind is CueKind.DIG and cue.seat == seat and cue.cell == digger.cell:
             _cell(canvas, cue.cell, *_look(cave, grid.SAND))
 
 
@@ -164,14 +170,14 @@ def _power(canvas: Canvas, cave: Cave, digger: Digger, power: Power) -> None:
 
 def _effect(canvas: Canvas, cave: Cave, cue: Cue) -> None:
     age = cave.state.tick - cue.tick
-    if cue.sign is Sign.PRIZE_LAID:
+    if cue.kind is CueKind.PRIZE_LAID:
         if age < 16:
             _cell(canvas, cue.cell, looks.star(age // 4), colours(WHITE))
         return
-    frames = _FIRE if cue.sign in (Sign.BLAST, Sign.KILL) else _DUST
+    frames = _FIRE if cue.kind in (CueKind.BLAST, CueKind.KILL) else _DUST
     if not 0 <= age < 4 * len(frames):
         return
-    if cue.sign is Sign.BLAST and age < 6:
+    if cue.kind is CueKind.BLAST and age < 6:
         canvas.border = YELLOW if age < 3 else RED
     for cell in grid.disc(cue.cell, cue.detail):
         # The middle burns longest.

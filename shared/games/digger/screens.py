@@ -18,8 +18,8 @@ from shared.games.digger.canvas import (
 )
 from shared.games.digger.cave import Cave
 from shared.games.digger.font import lettered
+from shared.games.digger.game_loop import BONUS_PER_SECOND
 from shared.games.digger.level import MAGENTA_ROBOT, SPIDER
-from shared.games.digger.play import BONUS_PER_SECOND
 from shared.games.digger.state import Phase
 from shared.simulation import View
 

@@ -8,8 +8,8 @@ from shared.games.digger import screens
 from shared.games.digger.beeper import Beeper
 from shared.games.digger.canvas import Canvas
 from shared.games.digger.cave import Cave
+from shared.games.digger.game_loop import GameLoop
 from shared.games.digger.level import Level
-from shared.games.digger.play import Play
 from shared.games.digger.state import Phase, State, check
 from shared.machines.spectrum import display
 from shared.picture import Picture
@@ -20,28 +20,28 @@ from shared.sound import SILENCE, Samples
 class DiamondDigger(ClockSimulation):
     def __init__(self, levels: Sequence[Level], seats: int, seed: int, first: int = 1) -> None:
         """Play through `levels`, of which the first has the number `first`."""
-        self._play = Play(levels, seats, seed)
+        self._loop = GameLoop(levels, seats, seed)
         self._first = first
         self._beeper = Beeper()
         self._shown = False
 
     @property
     def cave(self) -> Cave:
-        return self._play.cave
+        return self._loop.cave
 
     def step(
         self, inputs: Sequence[int], events: Sequence[Event] = (), shown: bool = False
     ) -> None:
         self._shown = shown
-        if not self._play.ended:
-            self._play.step(inputs, events)
+        if not self._loop.ended:
+            self._loop.step(inputs, events)
 
     def snapshot(self) -> bytes:
         return codec.pack(self.cave.state)
 
     def restore(self, snapshot: bytes) -> None:
         state = codec.unpack(snapshot, State, "the Diamond Digger snapshot")
-        cave, levels = self.cave, self._play.levels
+        cave, levels = self.cave, self._loop.levels
         if len(state.diggers) != len(cave.state.diggers) or not (
             state.stage < len(levels) and state.finished <= len(levels)
         ):
@@ -61,14 +61,14 @@ class DiamondDigger(ClockSimulation):
         return display.picture(canvas.display_file(), canvas.border, flash)
 
     def sound(self) -> Samples:
-        return self._beeper.play(self.cave) if self._shown and not self._play.ended else SILENCE
+        return self._beeper.play(self.cave) if self._shown and not self._loop.ended else SILENCE
 
     def scores(self) -> Sequence[Score]:
         state, note = self.cave.state, f"level {self._number()}"
         return [Score(digger.score, state.finished, note) for digger in state.diggers]
 
     def outcome(self) -> Outcome | None:
-        if not self._play.ended:
+        if not self._loop.ended:
             return None
         scores = tuple(self.scores())
         if self.cave.state.phase is Phase.WON:

@@ -1,4 +1,4 @@
-"""All that a snapshot holds, and the checks that make a stranger's safe to play on from."""
+"""All that a snapshot holds, and the checks that make an untrusted one safe to play on from."""
 
 from enum import IntEnum
 from typing import Annotated

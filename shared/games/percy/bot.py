@@ -63,7 +63,7 @@ class Forecast:
         self.shells = [[0.0] * CELLS for _ in range(SLOTS)]
 
 
-class Staff:
+class Planner:
     """The plans imagined for every living tank."""
 
     def __init__(self, war: War, dice: Dice) -> None:
@@ -191,9 +191,9 @@ def general(percy: Percy, seat: int, seed: int) -> Iterator[bytes]:
     if war.phase != "orders" or seat not in survivors(war.tanks):
         yield b""
         return
-    staff = Staff(war, Dice(seed * 4 + seat))
-    theirs = [index for index in staff.plans if index not in ours]
-    passes = staff.dice.between(2, min(PLANS // len(staff.plans), PASSES_MAX))
+    planner = Planner(war, Dice(seed * 4 + seat))
+    theirs = [index for index in planner.plans if index not in ours]
+    passes = planner.dice.between(2, min(PLANS // len(planner.plans), PASSES_MAX))
     for index in (theirs + ours) * passes:
-        staff.replan(index)
-        yield b"".join(staff.plans[own][-1].orders for own in ours)
+        planner.replan(index)
+        yield b"".join(planner.plans[own][-1].orders for own in ours)

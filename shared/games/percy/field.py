@@ -7,10 +7,10 @@ import numpy as np
 
 from shared import font
 from shared.games.percy import art, layout, paint
+from shared.games.percy.animation import Animation, TimedAct
 from shared.games.percy.arena import STRIDES, Cell
 from shared.games.percy.art import TILE, TURN_STEPS
 from shared.games.percy.battle import FIRE, FORWARD, LEFT, REVERSE, RIGHT, Act, Tank
-from shared.games.percy.film import Cue, Film
 from shared.games.percy.layout import FIELD, WALLS
 from shared.picture import CLEAR, HEIGHT, WIDTH, Pixels, blit
 
@@ -132,22 +132,24 @@ def _line_of_fire(pixels: Pixels, act: Act) -> None:
     art.stamp(pixels, burst, *_ahead(tank, _flight(act)))
 
 
-def army_at(film: Film, frame: int) -> tuple[Tank, ...]:
+def army_at(animation: Animation, frame: int) -> tuple[Tank, ...]:
     """The tanks as they are seen to stand: a shell does its harm only when it lands."""
-    if (cue := film.cue_at(frame)) is None:
-        return film.round.before.tanks
-    return cue.act.before if frame < cue.impact else cue.act.after
+    if (timed := animation.act_at(frame)) is None:
+        return animation.round.before.tanks
+    return timed.act.before if frame < timed.impact else timed.act.after
 
 
-def action(pixels: Pixels, film: Film, frame: int) -> None:
-    army, cue = army_at(film, frame), film.cue_at(frame)
-    landed = [past for past in film.cues if past.act.order == FIRE and past.impact <= frame]
+def action(pixels: Pixels, animation: Animation, frame: int) -> None:
+    army, timed = army_at(animation, frame), animation.act_at(frame)
+    landed = [
+        past for past in animation.timed_acts if past.act.order == FIRE and past.impact <= frame
+    ]
     for past in landed:
         if past.destroys and past.act.victim is not None:
             x, y = _centre(past.act.after[past.act.victim].cell)
             for stage in (1, 3, 8):
                 art.cast_shadow(pixels, art.fireball(10, stage) != CLEAR, x - 10, y - 10, 2)
-    acting = cue if cue and frame < cue.start + cue.ticks else None
+    acting = timed if timed and frame < timed.start + timed.ticks else None
     for index, tank in enumerate(army):
         if acting and index == acting.act.actor:
             _actor(pixels, acting, frame - acting.start)
@@ -162,25 +164,25 @@ def action(pixels: Pixels, film: Film, frame: int) -> None:
         _explosion(pixels, past, frame - past.impact)
 
 
-def _actor(pixels: Pixels, cue: Cue, age: int) -> None:
-    tank, order = cue.act.before[cue.act.actor], cue.act.order
-    progress = (age + 1) / cue.ticks
+def _actor(pixels: Pixels, timed: TimedAct, age: int) -> None:
+    tank, order = timed.act.before[timed.act.actor], timed.act.order
+    progress = (age + 1) / timed.ticks
     angle, distance = tank.facing * TURN_STEPS, 0.0
     if order in (LEFT, RIGHT):
         angle += round(progress * TURN_STEPS) * (1 if order == RIGHT else -1)
     elif order == FIRE:
         distance = min(age // 2 - 2, 0)  # The recoil.
     else:
-        distance = 2 - abs(progress * 4 - 2) if cue.blocked else progress * TILE
+        distance = 2 - abs(progress * 4 - 2) if timed.blocked else progress * TILE
         distance *= 1 if order == FORWARD else -1
     body = art.tank(tank.seat, tank.shade, angle % (4 * TURN_STEPS), (order != FIRE) * age % 2)
     stand(pixels, body, *_ahead(tank, distance))
     brackets(pixels, *_ahead(tank, distance), art.team_colour(tank.seat) + 2)
 
 
-def _shell(pixels: Pixels, cue: Cue, age: int) -> None:
-    tank = cue.act.before[cue.act.actor]
-    distance = _MUZZLE + (_flight(cue.act) - _MUZZLE) * (age + 1) // (cue.flight + 1)
+def _shell(pixels: Pixels, timed: TimedAct, age: int) -> None:
+    tank = timed.act.before[timed.act.actor]
+    distance = _MUZZLE + (_flight(timed.act) - _MUZZLE) * (age + 1) // (timed.flight + 1)
     for behind in range(min(distance - _MUZZLE, 26)):
         x, y = _ahead(tank, distance - behind)
         pixels[y, x] = art.FLAME + 15 - behind // 3
@@ -189,25 +191,25 @@ def _shell(pixels: Pixels, cue: Cue, age: int) -> None:
         art.stamp(pixels, art.fireball(5, age), *_ahead(tank, _MUZZLE + 3))
 
 
-def _explosion(pixels: Pixels, cue: Cue, age: int) -> None:
-    x, y = _ahead(cue.act.before[cue.act.actor], _flight(cue.act))
-    radius, ticks_a_stage = (5, 1) if cue.act.victim is None else (8, 1.5)
-    if cue.destroys:
-        x, y = _ahead(cue.act.before[cue.act.actor], cue.act.reach * TILE)
+def _explosion(pixels: Pixels, timed: TimedAct, age: int) -> None:
+    x, y = _ahead(timed.act.before[timed.act.actor], _flight(timed.act))
+    radius, ticks_a_stage = (5, 1) if timed.act.victim is None else (8, 1.5)
+    if timed.destroys:
+        x, y = _ahead(timed.act.before[timed.act.actor], timed.act.reach * TILE)
         radius, ticks_a_stage = 19, 3
-        _debris(pixels, cue, x, y, age)
+        _debris(pixels, timed, x, y, age)
         if age < 10:
             FIELD.of(pixels)[:] = np.roll(FIELD.of(pixels), (1, -1, -1, 1)[age % 4], age % 2)
     if (stage := int(age / ticks_a_stage)) < art.FIREBALL_STAGES:
         art.stamp(pixels, art.fireball(radius, stage), x, y)
-    if cue.act.victim is not None and not cue.destroys and age < 26:
+    if timed.act.victim is not None and not timed.destroys and age < 26:
         loss = art.outlined(art.inked(font.mask("-1"), art.WHITE))
         blit(pixels, loss, x - 6, max(y - 14 - age // 3, FIELD.y - 2))
 
 
-def _debris(pixels: Pixels, cue: Cue, x: int, y: int, age: int) -> None:
-    if age < 24 and cue.act.victim is not None:
-        victim = cue.act.after[cue.act.victim]
+def _debris(pixels: Pixels, timed: TimedAct, x: int, y: int, age: int) -> None:
+    if age < 24 and timed.act.victim is not None:
+        victim = timed.act.after[timed.act.victim]
         scrap = art.inked(art.stencil("## #."), art.team_colour(victim.seat, victim.shade))
         for piece in range(14):
             reach = (18 + piece * 7 % 16) * (1 - (1 - age / 24) ** 2)

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from shared.game import OrderKey, TurnGame
-from shared.games.percy import art, levelfile, shelf
+from shared.games.percy import art, level_store, levelfile
 from shared.games.percy.arena import COLOURS
 from shared.games.percy.battle import ARMOUR_MAX, FIRE, FORWARD, LEFT, REVERSE, RIGHT, SLOTS, WAIT
 from shared.games.percy.bot import general
@@ -24,7 +24,7 @@ _ORDERS = (
 
 def _gather(options: Mapping[str, OptionValue]) -> dict[str, bytes]:
     name = str(options.get("level", "")).strip()
-    return {"level": levelfile.write(shelf.load(name))} if name else {}
+    return {"level": levelfile.write(level_store.load(name))} if name else {}
 
 
 GAME = TurnGame(

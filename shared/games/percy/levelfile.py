@@ -81,8 +81,8 @@ def _lines(data: bytes) -> list[tuple[int, str]]:
 
 
 def _row(line: str) -> str:
-    if strangers := [dot for dot in line if dot not in BLOCK + FLOOR]:
-        raise BadData(f"{strangers[0]!r} is neither a block ({BLOCK}) nor floor ({FLOOR})")
+    if unknown := [dot for dot in line if dot not in BLOCK + FLOOR]:
+        raise BadData(f"{unknown[0]!r} is neither a block ({BLOCK}) nor floor ({FLOOR})")
     if len(line) != COLUMNS:
         raise BadData(f"this row has {len(line)} cells, and needs {COLUMNS}")
     return line

@@ -1,13 +1,13 @@
-"""Drawing the strip under the arena: the generals, their orders, and the buttons."""
+"""Drawing the panel under the arena: the generals, their orders, and the buttons."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from shared import font
 from shared.games.percy import art, layout, paint
+from shared.games.percy.animation import Animation
 from shared.games.percy.arena import COLOURS, EAST
 from shared.games.percy.battle import FIRE, SLOTS, Tank, living, share_out
-from shared.games.percy.film import Film
 from shared.games.percy.layout import BUTTON_HEIGHT, BUTTON_Y, PANEL, Box
 from shared.games.percy.war import War
 from shared.picture import Pixels, blit
@@ -15,7 +15,7 @@ from shared.simulation import View
 
 
 @dataclass(frozen=True)
-class DeskView(View):
+class WindowView(View):
     """What the window adds to a view."""
 
     lit: Box | None = None  # The button under the mouse.
@@ -29,7 +29,7 @@ def name_of(view: View, seat: int) -> str:
 
 
 def _lit(view: View, box: Box) -> bool:
-    return isinstance(view, DeskView) and box == view.lit
+    return isinstance(view, WindowView) and box == view.lit
 
 
 def generals(pixels: Pixels, war: War, army: Sequence[Tank], view: View, planning: bool) -> None:
@@ -70,7 +70,7 @@ def _ink(order: int) -> int:
     return art.FLAME + 11 if order == FIRE else art.WHITE
 
 
-def desk(pixels: Pixels, army: Sequence[Tank], seat: int, view: View) -> None:
+def own_orders(pixels: Pixels, army: Sequence[Tank], seat: int, view: View) -> None:
     """The viewer's own order slots, and the buttons that fill them."""
     sealed = seat in view.ready
     orders = share_out(army, seat, view.draft)
@@ -121,11 +121,14 @@ def hidden_orders(pixels: Pixels, war: War, entered: Sequence[int]) -> None:
                 paint.plate(pixels, box, colour, raised=given)
 
 
-def revealed_orders(pixels: Pixels, film: Film, frame: int) -> None:
+def revealed_orders(pixels: Pixels, animation: Animation, frame: int) -> None:
     """Everyone's orders, each shown as its turn comes."""
-    war, acts, cue = film.round.before, film.round.acts, film.cue_at(frame)
-    over = not film.cues or frame >= film.cues[-1].start + film.cues[-1].ticks
-    done = acts if over else acts[: acts.index(cue.act) + 1] if cue else []
+    war, acts, timed = animation.round.before, animation.round.acts, animation.act_at(frame)
+    over = (
+        not animation.timed_acts
+        or frame >= animation.timed_acts[-1].start + animation.timed_acts[-1].ticks
+    )
+    done = acts if over else acts[: acts.index(timed.act) + 1] if timed else []
     shown = {(act.actor, act.slot): act for act in done}
     for seat in range(len(war.hits)):
         for turn, index in enumerate(living(war.tanks, seat)):

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from shared import font
 from shared.games.percy import art, field, layout, paint, panel
+from shared.games.percy.animation import Animation
 from shared.games.percy.arena import SHADES
 from shared.games.percy.battle import (
     QUIET_ROUNDS_MAX,
@@ -13,9 +14,8 @@ from shared.games.percy.battle import (
     rehearse,
     survivors,
 )
-from shared.games.percy.film import Film
 from shared.games.percy.layout import MESSAGE, WALLS, Box
-from shared.games.percy.panel import DeskView, name_of
+from shared.games.percy.panel import WindowView, name_of
 from shared.games.percy.war import Terms, War, victors
 from shared.picture import WIDTH, Picture, Pixels, blit
 from shared.simulation import View
@@ -23,9 +23,9 @@ from shared.simulation import View
 QUIET_WARNING = 5  # Rounds without a hit, from which the message line counts down.
 
 
-def draw(war: War, terms: Terms, film: Film | None, view: View) -> Picture:
-    if film and view.frame is not None and 0 <= view.frame < film.ticks:
-        pixels = _round(film, view.frame, terms, view)
+def draw(war: War, terms: Terms, animation: Animation | None, view: View) -> Picture:
+    if animation and view.frame is not None and 0 <= view.frame < animation.ticks:
+        pixels = _round(animation, view.frame, terms, view)
     elif war.phase == "orders":
         pixels = _planning(war, terms, view)
     elif war.phase == "proposal":
@@ -73,8 +73,8 @@ def _planning(war: War, terms: Terms, view: View) -> Pixels:
             task = "waiting for the others" if seat in view.ready else "press Enter or GO"
     _surround(pixels, war, war.tanks, terms, view, planning=True)
     if seat is not None:
-        panel.desk(pixels, war.tanks, seat, view)
-    elif isinstance(view, DeskView) and view.entered:
+        panel.own_orders(pixels, war.tanks, seat, view)
+    elif isinstance(view, WindowView) and view.entered:
         panel.hidden_orders(pixels, war, view.entered)
         task = "generals, give your orders"
     else:
@@ -90,24 +90,24 @@ def _planning(war: War, terms: Terms, view: View) -> Pixels:
     return pixels
 
 
-def _round(film: Film, frame: int, terms: Terms, view: View) -> Pixels:
-    war, cue = film.round.before, film.cue_at(frame)
+def _round(animation: Animation, frame: int, terms: Terms, view: View) -> Pixels:
+    war, timed = animation.round.before, animation.act_at(frame)
     pixels = field.backdrop(war.level.blocks)
-    field.action(pixels, film, frame)
-    if film.table_at is not None and frame >= film.table_at:
-        war = film.round.after
+    field.action(pixels, animation, frame)
+    if animation.table_at is not None and frame >= animation.table_at:
+        war = animation.round.after
         _surround(pixels, war, war.tanks, terms, view)
         _message(pixels, f"Battle {len(war.results)} of {terms.battles} is over")
         _table(pixels, war, view, *_battle_verdict(war, view))
     else:
-        _surround(pixels, war, field.army_at(film, frame), terms, view)
-        words = f"order {cue.act.slot + 1} of {SLOTS}" if cue else "the orders are in"
-        if cue and cue.act.victim is not None and frame >= cue.impact:
-            victim = name_of(view, war.tanks[cue.act.victim].seat)
-            words = f"{victim} loses a tank!" if cue.destroys else f"{victim} is hit!"
-        moving = war.tanks[cue.act.actor].seat if cue else None
-        _message(pixels, f"Round {war.rounds + 1}: {words}", film.round.initiative, moving)
-    panel.revealed_orders(pixels, film, frame)
+        _surround(pixels, war, field.army_at(animation, frame), terms, view)
+        words = f"order {timed.act.slot + 1} of {SLOTS}" if timed else "the orders are in"
+        if timed and timed.act.victim is not None and frame >= timed.impact:
+            victim = name_of(view, war.tanks[timed.act.victim].seat)
+            words = f"{victim} loses a tank!" if timed.destroys else f"{victim} is hit!"
+        moving = war.tanks[timed.act.actor].seat if timed else None
+        _message(pixels, f"Round {war.rounds + 1}: {words}", animation.round.initiative, moving)
+    panel.revealed_orders(pixels, animation, frame)
     return pixels
 
 

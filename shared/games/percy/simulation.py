@@ -7,10 +7,10 @@ from msgspec.structs import replace
 
 from shared import codec
 from shared.errors import BadData, Refused
-from shared.games.percy import levelfile, scene, shelf
+from shared.games.percy import level_store, levelfile, scene
+from shared.games.percy.animation import Animation
 from shared.games.percy.arena import Level
 from shared.games.percy.battle import ORDERS, QUIET_ROUNDS_MAX, SLOTS, living, survivors
-from shared.games.percy.film import Film
 from shared.games.percy.war import Terms, War, next_battle, play_round, propose, victors
 from shared.picture import Picture
 from shared.simulation import (
@@ -34,7 +34,7 @@ _DICE_STATES = 2**64
 
 def load_input(name: str, level: Level) -> bytes:
     """The owner's answer that proposes a level. It holds the level, which so enters the log."""
-    return LOAD + shelf.tidy(name).encode() + b"\n" + levelfile.write(level)
+    return LOAD + level_store.tidy(name).encode() + b"\n" + levelfile.write(level)
 
 
 class Percy(TurnSimulation):
@@ -55,7 +55,7 @@ class Percy(TurnSimulation):
             raise BadData(f"the level {name!r} did not come with the match: choose it again")
         blank = War(recipe.seed % _DICE_STATES, hits=(0,) * recipe.seats)
         self.war = propose(blank, self.terms, level, name)
-        self.film: Film | None = None
+        self.animation: Animation | None = None
 
     def awaited(self) -> tuple[int, ...]:
         if self.war.phase == "orders":
@@ -82,7 +82,7 @@ class Percy(TurnSimulation):
     ) -> None:
         if self.war.phase == "over":
             return
-        self.film = None
+        self.animation = None
         for event in events:
             if event.kind == ENTROPY:
                 self.war = replace(self.war, dice=(self.war.dice ^ event.value) % _DICE_STATES)
@@ -90,7 +90,7 @@ class Percy(TurnSimulation):
             self._judge_arena(inputs[OWNER])
         else:
             fought = play_round(self.war, inputs)
-            self.film = Film(fought)
+            self.animation = Animation(fought)
             self.war = (
                 next_battle(fought.after, self.terms) if fought.ended_battle else fought.after
             )
@@ -116,10 +116,10 @@ class Percy(TurnSimulation):
 
     def _level(self, name: str, text: bytes) -> tuple[str, Level]:
         try:
-            name = shelf.tidy(name)
+            name = level_store.tidy(name)
         except Refused as error:
             raise BadData(str(error)) from None
-        file_name = name + shelf.SUFFIX
+        file_name = name + level_store.SUFFIX
         return name, levelfile.playable(text, file_name, self.terms.seats, self.terms.tanks)
 
     def snapshot(self) -> bytes:
@@ -129,7 +129,7 @@ class Percy(TurnSimulation):
         war = codec.unpack(snapshot, War, "the Percy snapshot")
         if not self._possible(war):
             raise BadData("the Percy snapshot does not fit this war")
-        self.war, self.film = war, None
+        self.war, self.animation = war, None
 
     def _possible(self, war: War) -> bool:
         terms = self.terms
@@ -166,10 +166,10 @@ class Percy(TurnSimulation):
         return Outcome(victors(self.war), tuple(self.scores()), "most battles won")
 
     def animation_ticks(self) -> int:
-        return self.film.ticks if self.film else 0
+        return self.animation.ticks if self.animation else 0
 
     def picture(self, view: View) -> Picture:
-        return scene.draw(self.war, self.terms, self.film, view)
+        return scene.draw(self.war, self.terms, self.animation, view)
 
     def sound(self, frame: int) -> Samples:
-        return self.film.sound(frame) if self.film else SILENCE
+        return self.animation.sound(frame) if self.animation else SILENCE

@@ -1,4 +1,4 @@
-"""A SPACER pilot who sees only the screen, and takes a person's time to find the cyberman."""
+"""A SPACER player who sees only the screen, and takes a person's time to find the cyberman."""
 
 import re
 
@@ -12,7 +12,7 @@ _CYBERMAN = re.compile(rb"[1-9q-y]")  # A digit, in either phase of its blink.
 _LETTER = re.compile(rb"[\x01-\x1a]")  # On the field, only between rounds.
 
 
-class Pilot:
+class Bot:
     def __init__(self, seed: int, slowness: int = 0) -> None:
         """Finding a cyberman takes one to three times `slowness` ticks. 0 leaves it to chance."""
         self._dice = Dice(seed)

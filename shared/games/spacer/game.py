@@ -2,7 +2,7 @@
 
 from shared.controls import Controls, Stick
 from shared.game import ClockGame
-from shared.games.spacer.bot import Pilot
+from shared.games.spacer.bot import Bot
 from shared.games.spacer.simulation import DOWN, LEFT, RIGHT, UP, Spacer
 from shared.simulation import SEATS_MAX
 
@@ -22,5 +22,5 @@ GAME = ClockGame(
         keys={"Q": UP, "A": DOWN, "M": LEFT, ",": RIGHT},
         sticks={"Q A M ,": Stick(UP, DOWN, LEFT, RIGHT, 0)},
     ),
-    bot=Pilot,
+    bot=Bot,
 )

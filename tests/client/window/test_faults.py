@@ -5,7 +5,7 @@ import pytest
 from client.window.faults import Faults
 from client.window.percy.editor import Editor
 from shared import files
-from shared.games.percy import shelf
+from shared.games.percy import level_store
 from shared.games.percy.arena import Level, cell_at
 from tests.client.window.percy.hands import click_cell
 
@@ -39,7 +39,7 @@ def test_the_window_carries_on_and_the_level_can_still_be_saved(bench, editor, p
     bench.press("ESCAPE", "LCTRL+S")
     bench.type("mine")
     bench.press("RETURN")
-    assert (bench.screen, shelf.load("mine")) == ("Editor", DRAWN)
+    assert (bench.screen, level_store.load("mine")) == ("Editor", DRAWN)
     assert (files.data_folder() / "faults.log").read_text().count("KeyError: 'a slip'") == 1
 
 
@@ -50,13 +50,13 @@ def test_a_log_that_cannot_be_written_is_no_second_fault(bench, editor):
 
 
 def test_a_window_that_ends_without_asking_keeps_the_level(bench, editor):
-    shelf.save("rescue1", Level())
+    level_store.save("rescue1", Level())
     bench.app.shut()
-    assert (shelf.load("rescue1"), shelf.load("rescue2")) == (Level(), DRAWN)
+    assert (level_store.load("rescue1"), level_store.load("rescue2")) == (Level(), DRAWN)
 
 
 @pytest.mark.parametrize("leave", [lambda bench: bench.press("X"), lambda bench: bench.app.quit()])
 def test_a_discarded_level_is_not_kept(bench, editor, leave):
     leave(bench)
     bench.click("Discard")
-    assert not bench.app.screens and not shelf.own()
+    assert not bench.app.screens and not level_store.own()

@@ -10,7 +10,7 @@ from client.window.menus import offline, previews
 from client.window.menus.settings import report_damage
 from client.window.title import Title
 from shared import catalogue
-from shared.games.percy import shelf
+from shared.games.percy import level_store
 from shared.simulation import END
 
 SPECTRUM_LISTING = '10 BORDER 2: PAPER 1: CLS\n20 PRINT AT 5,5;"HELLO"\n'
@@ -102,8 +102,8 @@ def test_a_dropped_level_opens_in_the_editor_and_a_foreign_one_is_refused(user, 
     user.drop(tmp_path / "OLD.LEV")
     assert user.sees("OLD.LEV") and "Editor" not in user.seen()["screens"]
     user.press("RETURN")
-    user.drop(shelf.SHIPPED / "MAZE.LEV")
-    assert user.app.top.drawing.level == shelf.load("maze")
+    user.drop(level_store.SHIPPED / "MAZE.LEV")
+    assert user.app.top.drawing.level == level_store.load("maze")
 
 
 def test_the_file_picker_walks_folders_and_plays_a_file(user, tmp_path):

@@ -3,7 +3,7 @@ import pytest
 from client.window.percy import easel
 from client.window.percy.drawing import BLOCK, FLOOR
 from client.window.percy.editor import Editor
-from shared.games.percy import shelf
+from shared.games.percy import level_store
 from shared.games.percy.arena import EAST, NORTH, SOUTH, WEST, Level, Start, cell_at
 from tests.client.window.percy.hands import cell_spot, click_box, click_cell, place_tank
 
@@ -105,25 +105,25 @@ def test_unsaved_work_is_asked_about(bench, editor, leave):
     bench.click("Save")
     bench.type("kept")
     bench.press("RETURN")
-    assert shelf.load("KEPT") == Level((1,))
+    assert level_store.load("KEPT") == Level((1,))
     assert (editor in bench.app.screens) == (leave == "L")
 
 
 def test_saving_refuses_a_bad_name_and_asks_before_replacing_another_level(bench, editor):
-    shelf.save("taken", Level((7,)))
+    level_store.save("taken", Level((7,)))
     click_cell(bench, 1, 0)
     save_as(bench, "far too long")
     assert bench.sees("1 to 8 letters")
     bench.press("ESCAPE")
     save_as(bench, "Taken")
-    assert shelf.load("taken") == Level((7,))
+    assert level_store.load("taken") == Level((7,))
     bench.click("Replace")
-    assert (shelf.load("taken"), editor.drawing.unsaved) == (Level((1,)), False)
+    assert (level_store.load("taken"), editor.drawing.unsaved) == (Level((1,)), False)
 
 
 def test_a_failed_save_loses_nothing(bench, editor, home):
     home.mkdir(exist_ok=True)
-    shelf.folder().write_text("in the way")
+    level_store.folder().write_text("in the way")
     click_cell(bench, 1, 0)
     bench.press("X")
     bench.click("Save")
@@ -138,5 +138,5 @@ def test_a_dropped_file_is_opened_or_refused_by_name(bench, editor, tmp_path):
     bench.drop(old)
     assert bench.sees("OLD.LEV is not a Zedcade level")
     bench.press("RETURN")
-    bench.drop(shelf.SHIPPED / "MAZE.LEV")
-    assert (editor.drawing.level, editor.drawing.unsaved) == (shelf.load("maze"), True)
+    bench.drop(level_store.SHIPPED / "MAZE.LEV")
+    assert (editor.drawing.level, editor.drawing.unsaved) == (level_store.load("maze"), True)

@@ -5,7 +5,7 @@ from client.play.offline import OfflinePlay
 from client.window.keys import Key
 from client.window.match import match_screen
 from client.window.match.bindings import Bindings
-from shared.games.percy import layout, shelf
+from shared.games.percy import layout, level_store
 from shared.games.percy.arena import Level
 from shared.games.percy.battle import LEFT
 from shared.games.percy.game import GAME
@@ -122,8 +122,8 @@ def test_l_loads_a_level_by_name(bench, typed):
 
 
 def test_a_level_that_cannot_be_played_is_explained_and_the_proposal_stands(bench):
-    shelf.save("empty", Level())
-    (shelf.folder() / "OLD.LEV").write_bytes(b"\0\1\0\0\2")
+    level_store.save("empty", Level())
+    (level_store.folder() / "OLD.LEV").write_bytes(b"\0\1\0\0\2")
     play = begin(bench, keep=False)
     for name, cause in [
         ("empty", "no start for"),

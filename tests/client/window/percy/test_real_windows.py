@@ -3,7 +3,7 @@
 import pytest
 
 from client.hosting import HostedServer
-from shared.games.percy import art, layout, shelf
+from shared.games.percy import art, layout, level_store
 from shared.games.percy.arena import EAST, NORTH, WEST
 from shared.games.percy.battle import FIRE, FORWARD
 from tests.client.window.percy.hands import (
@@ -105,7 +105,7 @@ def test_a_level_drawn_with_the_mouse_is_loaded_at_the_proposal_and_played(host,
     host.press("S")
     host.type("gate")
     host.press("RETURN", "X", "ESCAPE", "ESCAPE")
-    assert len(shelf.load("GATE").blocks) == 4
+    assert len(level_store.load("GATE").blocks) == 4
 
     address = open_room(host)
     guest = windows("join", address, "--name", "Bea")

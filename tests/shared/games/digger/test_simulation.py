@@ -97,7 +97,7 @@ def test_wild_play_keeps_count_of_treasure_and_survives_rollback(number):
         assert twin.snapshot() == game.snapshot()
         state = game.cave.state
         taken += sum(
-            cue.tick == state.tick and cue.sign.name in ("DIAMOND", "KEY") for cue in game.cave.cues
+            cue.tick == state.tick and cue.kind.name in ("DIAMOND", "KEY") for cue in game.cave.cues
         )
         left = grid.board(state.tiles, grid.TREASURE)
         assert left & treasure == left and left.bit_count() + taken == 55

@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from shared.errors import BadData, Refused, ZedcadeError
-from shared.games.percy import levelfile, shelf
+from shared.games.percy import level_store, levelfile
 from shared.games.percy.arena import EAST, Level, Start, cell_at, lane
 from shared.games.percy.game import GAME
 from shared.games.percy.simulation import load_input
@@ -117,7 +117,7 @@ def test_a_random_direction_varies_and_a_set_one_does_not():
 
 
 def test_the_option_brings_the_level_with_the_recipe():
-    shelf.save("Mine", LEVEL)
+    level_store.save("Mine", LEVEL)
     percy = new_war(content=GAME.gather({"level": "mine"}), level="mine", tanks=1)
     assert (percy.war.level, percy.war.level_name) == (LEVEL, "MINE")
     with pytest.raises(BadData, match="did not come with the match"):
@@ -127,11 +127,11 @@ def test_the_option_brings_the_level_with_the_recipe():
 
 
 def test_names_take_any_case_and_the_suffix_is_added(home):
-    assert shelf.save("Castle", LEVEL) == home / "levels" / "CASTLE.LEV"
+    assert level_store.save("Castle", LEVEL) == home / "levels" / "CASTLE.LEV"
     (home / "levels" / "CASTLE.LEV").rename(home / "levels" / "castle.lev")
-    assert shelf.load("cAsTlE") == shelf.load(" castle.Lev ") == LEVEL
-    shelf.save("CASTLE", Level())
-    assert (shelf.load("castle"), len(list((home / "levels").iterdir()))) == (Level(), 1)
+    assert level_store.load("cAsTlE") == level_store.load(" castle.Lev ") == LEVEL
+    level_store.save("CASTLE", Level())
+    assert (level_store.load("castle"), len(list((home / "levels").iterdir()))) == (Level(), 1)
 
 
 @pytest.mark.parametrize(
@@ -139,21 +139,21 @@ def test_names_take_any_case_and_the_suffix_is_added(home):
 )
 def test_a_bad_name_is_refused(name, home):
     with pytest.raises(ZedcadeError, match="name"):
-        shelf.save(name, LEVEL)
+        level_store.save(name, LEVEL)
     assert not home.exists()
 
 
 def test_ones_own_level_hides_a_shipped_one_without_harming_it():
-    shipped = shelf.load("lazlevel")
-    path = shelf.save("lazlevel", LEVEL)
-    assert shelf.load("lazlevel") == LEVEL
+    shipped = level_store.load("lazlevel")
+    path = level_store.save("lazlevel", LEVEL)
+    assert level_store.load("lazlevel") == LEVEL
     path.unlink()
-    assert shelf.load("lazlevel") == shipped
+    assert level_store.load("lazlevel") == shipped
 
 
 def test_the_shipped_levels_suit_every_war():
-    assert len(shelf.names()) >= 5
-    for level in map(shelf.load, shelf.names()):
+    assert len(level_store.names()) >= 5
+    for level in map(level_store.load, level_store.names()):
         assert levelfile.faults(level) == []
         cells = {start.cell for start in level.starts}
         for start in level.starts:

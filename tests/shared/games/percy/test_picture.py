@@ -6,7 +6,7 @@ import pytest
 from shared.games.percy import art, layout
 from shared.games.percy.arena import cell_at
 from shared.games.percy.layout import FIELD, MESSAGE, PANEL, WALLS, Box
-from shared.games.percy.panel import DeskView
+from shared.games.percy.panel import WindowView
 from shared.picture import CLEAR
 from shared.simulation import View
 from shared.sound import TICK_SAMPLES
@@ -30,13 +30,15 @@ def test_onlookers_see_who_is_ready_and_no_draft():
     plain = percy.picture(View()).pixels
     assert np.array_equal(percy.picture(View(draft=b"FFF")).pixels, plain)
     assert (part(PANEL, percy, ready=frozenset({1})) != PANEL.of(plain)).any()
-    assert np.array_equal(FIELD.of(percy.picture(DeskView(entered=(3, 1))).pixels), FIELD.of(plain))
+    assert np.array_equal(
+        FIELD.of(percy.picture(WindowView(entered=(3, 1))).pixels), FIELD.of(plain)
+    )
 
 
 def test_armour_in_the_wall_drops_when_the_shell_lands():
     percy = battle((0, 5, "E"), (20, 5, "N"))
     play(percy, b"X")
-    impact = percy.film.cues[0].impact
+    impact = percy.animation.timed_acts[0].impact
     green = [
         (part(TOP_WALL, percy, frame=frame) == art.team_colour(1, 0)).sum()
         for frame in (0, impact - 1, impact, None)
@@ -57,7 +59,7 @@ def test_orders_are_animated_one_at_a_time():
     percy = battle((5, 2, "E"), (5, 9, "E"))
     first, second = play(percy, b"F", b"F").initiative
     rows = [Box(FIELD.x, FIELD.y + y * art.TILE, FIELD.width, art.TILE) for y in (2, 9)]
-    frame = percy.film.cues[0].start + 3
+    frame = percy.animation.timed_acts[0].start + 3
     moved = [(part(row, percy, frame=frame) != part(row, percy, frame=0)).any() for row in rows]
     assert (moved[first], moved[second]) == (True, False)
 
@@ -65,7 +67,7 @@ def test_orders_are_animated_one_at_a_time():
 def test_every_frame_of_a_battles_end_draws_and_sounds_even_at_the_edges():
     percy = battle((0, 0, "W"), (23, 13, "E"), (0, 13, "S"), (23, 0, "N"), each=2, armour=1)
     play(percy, b"XFLXWXFLXW", b"XFWWWXFWWW")
-    frames = range(0, percy.film.table_at + 2)
+    frames = range(0, percy.animation.table_at + 2)
     for frame in frames:
         picture = percy.picture(View(frame % 2, ("W" * 20, "漢"), frame))
         assert picture.rgb().shape == (240, 320, 3)

@@ -37,7 +37,7 @@ def battle(*tanks, blocks=(), each=1, **options):
 def play(percy, *orders, entropy=0):
     inputs = [*orders, *[b""] * (percy.terms.seats + 1 - len(orders))]
     percy.step(inputs, [Event(ENTROPY, value=entropy)])
-    return percy.film.round
+    return percy.animation.round
 
 
 def poses(percy):

@@ -54,14 +54,14 @@ class Round:
     ticks: int = 0  # Until the hit or the transfer.
 
 
-def play(game, pilot):
+def play(game, bot):
     """Each round as it began. The ship and the blink are left out, since keys affect them."""
     rounds, flying = [], False
     memory = game.machine.memory
     for _ in range(TICKS_MAX):
         if game.outcome():
             return rounds
-        game.step([pilot(game, 0)])
+        game.step([bot(game, 0)])
         if memory[ROUND] == len(rounds) + 1:
             unlit = bytes(code & 63 if 112 < code < 122 else code for code in field(game))
             rounds.append(Round(re.sub(rb"[~|^V]", b"S", unlit), memory[TIMER]))
@@ -113,8 +113,8 @@ def test_with_no_key_ten_transfers_cost_ten_lives():
 def test_keys_change_no_universe_target_or_transfer_time(seed):
     dice = random.Random(seed)
     still = play(start(seed), idle)
-    for pilot in (GAME.bot(1), lambda *_: dice.choice([UP, DOWN, LEFT, RIGHT, 0])):
-        for ours, theirs in zip(still, play(start(seed), pilot), strict=True):
+    for bot in (GAME.bot(1), lambda *_: dice.choice([UP, DOWN, LEFT, RIGHT, 0])):
+        for ours, theirs in zip(still, play(start(seed), bot), strict=True):
             assert ours.field == theirs.field
             assert abs(ours.timer - theirs.timer) <= 1
     held = play(start(seed), lambda *_: UP)
@@ -203,9 +203,9 @@ def test_a_snapshot_carries_on_alike_and_a_bad_one_changes_nothing():
 
 def test_of_two_perfect_racers_the_faster_wins():
     race = Race(GAME.recipe(seats=3, seed=5), GAME.create)
-    pilots = [GAME.bot(0, slowness=6), GAME.bot(0, slowness=1), idle]
+    bots = [GAME.bot(0, slowness=6), GAME.bot(0, slowness=1), idle]
     for _ in range(TICKS_MAX):
-        race.step([pilot(lane, 0) for pilot, lane in zip(pilots, race.lanes, strict=True)])
+        race.step([bot(lane, 0) for bot, lane in zip(bots, race.lanes, strict=True)])
         if outcome := race.outcome():
             break
     assert outcome.scores[0] == outcome.scores[1]

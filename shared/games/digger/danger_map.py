@@ -39,7 +39,7 @@ class _Ground:
         return cells
 
 
-class Survey:
+class DangerMap:
     def __init__(self, cave: Cave, digger: Digger) -> None:
         state = cave.state
         self._cave, self._digger = cave, digger

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from shared.dice import Dice
 from shared.games.digger import diggers, keys, monsters, powers, rocks
 from shared.games.digger.cave import Cave
-from shared.games.digger.cues import Sign
+from shared.games.digger.cues import CueKind
 from shared.games.digger.grid import EXIT
 from shared.games.digger.level import Level
 from shared.games.digger.state import TIME_PER_SECOND, Digger, Phase, State
@@ -22,7 +22,7 @@ PHASE_TICKS = {
 }
 
 
-class Play:
+class GameLoop:
     def __init__(self, levels: Sequence[Level], seats: int, seed: int) -> None:
         self.levels = levels
         crew = [Digger(levels[0].start) for _ in range(seats)]
@@ -103,7 +103,7 @@ class Play:
                 if digger.alive:
                     cave.take_life(digger)
         elif state.time % TIME_PER_SECOND < rate and state.seconds <= HURRY_SECONDS:
-            cave.cue(Sign.HURRY)
+            cave.cue(CueKind.HURRY)
 
     def _lost(self) -> bool:
         state = self.cave.state

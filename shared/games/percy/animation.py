@@ -17,7 +17,7 @@ BUSY_ORDERS = 20  # A round with more than this goes faster.
 
 
 @dataclass(frozen=True)
-class Cue:
+class TimedAct:
     act: Act
     start: int
     ticks: int
@@ -36,22 +36,22 @@ class Cue:
         return self.act.order not in (FIRE, WAIT) and self.act.before == self.act.after
 
 
-class Film:
+class Animation:
     def __init__(self, fought: Round) -> None:
         self.round = fought
-        self.cues: list[Cue] = []
+        self.timed_acts: list[TimedAct] = []
         acts = [act for act in fought.acts if act.order != WAIT]
         pace = 5 if len(acts) > BUSY_ORDERS else 7 if len(acts) > BUSY_ORDERS // 2 else 9
         now = OPENING_TICKS
         for act in acts:
-            self.cues.append(_cue(act, now, pace))
-            now += self.cues[-1].ticks
+            self.timed_acts.append(_timed(act, now, pace))
+            now += self.timed_acts[-1].ticks
         self.table_at = now + VERDICT_TICKS if fought.ended_battle else None
         self.ticks = now + CLOSING_TICKS if self.table_at is None else self.table_at + TABLE_TICKS
 
-    def cue_at(self, frame: int) -> Cue | None:
+    def act_at(self, frame: int) -> TimedAct | None:
         """The last one to have started."""
-        return next((cue for cue in reversed(self.cues) if cue.start <= frame), None)
+        return next((timed for timed in reversed(self.timed_acts) if timed.start <= frame), None)
 
     def sound(self, frame: int) -> Samples:
         return sounds.mix(self._track, frame)
@@ -59,25 +59,25 @@ class Film:
     @cached_property
     def _track(self) -> list[tuple[int, Samples]]:
         track = [(0, sounds.bugle())]
-        for cue in self.cues:
-            if cue.act.order == FIRE:
-                landing = sounds.ricochet if cue.act.victim is None else sounds.hit
-                track.append((cue.start, sounds.shot()))
-                track.append((cue.impact, sounds.blast() if cue.destroys else landing()))
-            elif cue.blocked:
-                track.append((cue.start + 1, sounds.bump()))
+        for timed in self.timed_acts:
+            if timed.act.order == FIRE:
+                landing = sounds.ricochet if timed.act.victim is None else sounds.hit
+                track.append((timed.start, sounds.shot()))
+                track.append((timed.impact, sounds.blast() if timed.destroys else landing()))
+            elif timed.blocked:
+                track.append((timed.start + 1, sounds.bump()))
             else:
-                turning = cue.act.order in (LEFT, RIGHT)
-                track.append((cue.start, sounds.engine(cue.ticks, turning)))
+                turning = timed.act.order in (LEFT, RIGHT)
+                track.append((timed.start, sounds.engine(timed.ticks, turning)))
         if self.table_at is not None:
             track.append((self.table_at, sounds.fanfare(self.round.after.results[-1] is not None)))
         return track
 
 
-def _cue(act: Act, start: int, pace: int) -> Cue:
+def _timed(act: Act, start: int, pace: int) -> TimedAct:
     if act.order != FIRE:
-        return Cue(act, start, pace)
+        return TimedAct(act, start, pace)
     flight = 2 + int(act.reach / SHELL_CELLS_PER_TICK)
     if act.victim is None:
-        return Cue(act, start, flight + pace // 2, flight)
-    return Cue(act, start, flight + (pace + 4 if act.after[act.victim].armour else 28), flight)
+        return TimedAct(act, start, flight + pace // 2, flight)
+    return TimedAct(act, start, flight + (pace + 4 if act.after[act.victim].armour else 28), flight)
