@@ -101,7 +101,7 @@ def _run(arguments: argparse.Namespace) -> None:
 
 
 def _bot(arguments: argparse.Namespace) -> None:
-    from client.headless.bot import Crowd, run_bots
+    from client.headless.bot import BotOptions, run_bots
 
     address, seats, target = Address.parse(arguments.address), arguments.seats, arguments.room
     if target is None:
@@ -116,7 +116,7 @@ def _bot(arguments: argparse.Namespace) -> None:
         seats = 1
     if seats + arguments.spectators == 0:
         raise Refused("with --seats 0 there must be --spectators")
-    crowd = Crowd(
+    options = BotOptions(
         address,
         seats,
         arguments.spectators,
@@ -125,7 +125,7 @@ def _bot(arguments: argparse.Namespace) -> None:
         arguments.trust_new_certificate,
         arguments.room_password,
     )
-    run_bots(crowd, target, arguments.json)
+    run_bots(options, target, arguments.json)
 
 
 def _parser() -> Parser:

@@ -7,7 +7,7 @@ from types import SimpleNamespace
 import ifaddr
 from zeroconf import ServiceStateChange
 
-from client import discovery as finding
+from client.net import discovery as finding
 from lobby import announce
 from shared.wire import discovery
 from shared.wire.address import Address

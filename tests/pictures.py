@@ -12,10 +12,10 @@ import time
 from contextlib import closing
 from pathlib import Path
 
-from client.channel import Channel
-from client.network import dial
-from client.pilot import Pilot
-from client.session import Session
+from client.net.channel import Channel
+from client.net.network import dial
+from client.net.session import Session
+from client.play.bot_player import BotPlayer
 from shared.wire.address import Address
 from shared.wire.records import Setup
 from shared.wire.requests import Create, Join, Ready, Say, SetBot, Stand, Start
@@ -40,7 +40,7 @@ class Crowd(threading.Thread):
             for seed, session in enumerate(self.sessions[:]):
                 session.poll(now := time.perf_counter())
                 if play := session.play:
-                    pilots.setdefault(play, Pilot(play, seed, fast=True)).act(now)
+                    pilots.setdefault(play, BotPlayer(play, seed, fast=True)).act(now)
                     play.advance(now)
             time.sleep(0.02)
 

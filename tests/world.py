@@ -7,9 +7,9 @@ from functools import partial
 
 import msgpack
 
-from client.channel import Channel, Closed, Opened, Received
-from client.pilot import Pilot
-from client.session import Session
+from client.net.channel import Channel, Closed, Opened, Received
+from client.net.session import Session
+from client.play.bot_player import BotPlayer
 from lobby.archive.folder import Archive
 from lobby.hub import Hub
 from lobby.limits import Limits
@@ -134,7 +134,7 @@ class Client(Session):
         if self.play:
             if self.pilot_on:
                 if not self._pilot or self._pilot.play is not self.play:
-                    self._pilot = Pilot(self.play, self.world.dice.getrandbits(32), fast=True)
+                    self._pilot = BotPlayer(self.play, self.world.dice.getrandbits(32), fast=True)
                 self._pilot.act(now)
             self.sounds += self.play.advance(now)
 

@@ -1,4 +1,4 @@
-"""`zedcade bot`: a crowd of real connections that play and watch one match."""
+"""`zedcade bot`: real connections that play and watch one match."""
 
 import hashlib
 import json
@@ -11,10 +11,10 @@ from itertools import count, islice
 import msgspec
 
 from client.headless.connect import connect, wait
-from client.identity import own_secret
-from client.pilot import Pilot
+from client.net.identity import own_secret
+from client.net.session import Session
+from client.play.bot_player import BotPlayer
 from client.play.online import OnlinePlay
-from client.session import Session
 from shared.errors import Refused, ZedcadeError
 from shared.simulation import Recipe
 from shared.wire.address import Address
@@ -23,7 +23,7 @@ from shared.wire.requests import Create, Join, Ready, Sit, Start
 
 
 @dataclass(frozen=True)
-class Crowd:
+class BotOptions:
     address: Address
     seats: int
     spectators: int
@@ -33,12 +33,12 @@ class Crowd:
     room_password: str = ""
 
 
-def run_bots(crowd: Crowd, target: tuple[Recipe, str] | str, as_json: bool) -> None:
+def run_bots(options: BotOptions, target: tuple[Recipe, str] | str, as_json: bool) -> None:
     """Play in a new room, given its recipe and title, or in the room of that id or name."""
     sessions: list[Session] = []
     try:
-        room = _gather(crowd, target, sessions)
-        plays = _play(crowd, sessions)
+        room = _gather(options, target, sessions)
+        plays = _play(options, sessions)
         first = plays[0].timeline
         outcome = first.outcome()
         result = {
@@ -67,14 +67,14 @@ def _names(kind: str, wanted: int, taken: set[str]) -> Iterator[str]:
     return islice((name for name in names if name not in taken), wanted)
 
 
-def _gather(crowd: Crowd, target: tuple[Recipe, str] | str, sessions: list[Session]) -> Room:
+def _gather(options: BotOptions, target: tuple[Recipe, str] | str, sessions: list[Session]) -> Room:
     """Connect everyone, adding them to `sessions`, and bring them into the room."""
-    visitor = connect(crowd.address, "", crowd.trust_new)
+    visitor = connect(options.address, "", options.trust_new)
     taken = {person.name for person in visitor.people.values()}
     visitor.close()
-    names = [*_names("Bot", crowd.seats, taken), *_names("Watcher", crowd.spectators, taken)]
+    names = [*_names("Bot", options.seats, taken), *_names("Watcher", options.spectators, taken)]
     for name in names:
-        sessions.append(connect(crowd.address, name))
+        sessions.append(connect(options.address, name))
         wait(sessions, lambda: True)
     first = sessions[0]
     if isinstance(target, str):
@@ -83,15 +83,15 @@ def _gather(crowd: Crowd, target: tuple[Recipe, str] | str, sessions: list[Sessi
         recipe, title = target
         files = first.offer(recipe.content)
         setup = Setup(recipe.game, recipe.mode, recipe.seats, recipe.options, files, title)
-        first.send(Create(setup, password=crowd.room_password))
+        first.send(Create(setup, password=options.room_password))
         wait(sessions, lambda: first.room)
         assert first.room
         room = first.room
     for number, session in enumerate(sessions):
         if not session.room:
-            session.send(Join(room.id, crowd.room_password, watch=number >= crowd.seats))
+            session.send(Join(room.id, options.room_password, watch=number >= options.seats))
             wait(sessions, lambda s=session: s.room and s.progress is None)  # type: ignore[misc]
-        if number < crowd.seats:
+        if number < options.seats:
             _take_seat(session, sessions)
     return room
 
@@ -118,7 +118,7 @@ def _get_going(session: Session, fast: bool) -> None:
         session.send(Start(fast))
 
 
-def _play(crowd: Crowd, sessions: list[Session]) -> list[OnlinePlay]:
+def _play(options: BotOptions, sessions: list[Session]) -> list[OnlinePlay]:
     """Until all have reached the end of the match, or the same last step."""
     seen: dict[Session, Room | None] = {}
 
@@ -126,13 +126,13 @@ def _play(crowd: Crowd, sessions: list[Session]) -> list[OnlinePlay]:
         for session in sessions:
             if not session.play and seen.get(session) != session.room:
                 seen[session] = session.room
-                _get_going(session, crowd.fast)
+                _get_going(session, options.fast)
         return all(session.play for session in sessions)
 
     wait(sessions, started, patience_s=None)
     plays = [session.play for session in sessions if session.play]
-    pilots = [Pilot(play, secrets.randbits(63), crowd.fast) for play in plays]
-    last = None if crowd.ticks is None else min(p.timeline.tick for p in plays) + crowd.ticks
+    bots = [BotPlayer(play, secrets.randbits(63), options.fast) for play in plays]
+    last = None if options.ticks is None else min(p.timeline.tick for p in plays) + options.ticks
 
     def finished() -> bool:
         nonlocal last
@@ -140,13 +140,13 @@ def _play(crowd: Crowd, sessions: list[Session]) -> list[OnlinePlay]:
         if last is not None:
             # A repair or a reconnect may carry one connection past the step agreed on.
             last = max(last, *(play.timeline.tick for play in plays))
-        for session, play, pilot in zip(sessions, plays, pilots, strict=True):
+        for session, play, bot in zip(sessions, plays, bots, strict=True):
             if session.play is not play:
                 raise ZedcadeError("the match was broken off before its end: see the server's log")
             play.last_tick = last
             play.advance(now)
             if play.timeline.tick != last:
-                pilot.act(now)
+                bot.act(now)
         return all(_arrived(play, last) for play in plays)
 
     wait(sessions, finished, patience_s=None)

@@ -4,9 +4,9 @@ import os
 import time
 from collections.abc import Callable, Sequence
 
-from client.channel import Channel
-from client.network import dial
-from client.session import Session
+from client.net.channel import Channel
+from client.net.network import dial
+from client.net.session import Session
 from shared.errors import Refused, ZedcadeError
 from shared.wire.address import Address
 from shared.wire.replies import Refusal

@@ -8,8 +8,8 @@ from pathlib import Path
 import msgspec
 
 from client.play import clip
-from client.play.reel import Reel
 from client.play.replay import ReplayPlay
+from client.play.replay_index import ReplayIndex
 from shared import files
 from shared.codec import inflate
 from shared.errors import BadData, Refused
@@ -19,11 +19,11 @@ from shared.timeline import STATE_BYTES_MAX, Timeline
 from shared.wire.text import one_line
 
 
-def verify(reel: Reel, timeline: Timeline) -> int:
+def verify(index: ReplayIndex, timeline: Timeline) -> int:
     """Simulate the whole log. Returns how many states were compared. Raises BadData."""
     compared = 0
-    while timeline.tick < reel.last:
-        entry = reel.entries.get(timeline.tick + 1)
+    while timeline.tick < index.last:
+        entry = index.entries.get(timeline.tick + 1)
         timeline.step(entry)
         if entry and entry.digest:
             compared += 1
@@ -32,12 +32,12 @@ def verify(reel: Reel, timeline: Timeline) -> int:
                     f"at step {timeline.tick} its digest is {entry.digest[:8].hex()}, "
                     f"but its log leads to {reached.hex()}"
                 )
-        if stored := reel.checkpoints.get(timeline.tick):
+        if stored := index.checkpoints.get(timeline.tick):
             compared += 1
             what = f"its checkpoint at step {timeline.tick}"
             if inflate(stored.state, STATE_BYTES_MAX, what) != timeline.state():
                 raise BadData(f"{what} is not the state that its log leads to")
-    if reel.outcome and reel.outcome != timeline.outcome():
+    if index.outcome and index.outcome != timeline.outcome():
         raise BadData("its outcome is not the one that its log leads to")
     return compared
 
@@ -50,12 +50,12 @@ def _ending(outcome: Outcome | None, names: tuple[str, ...]) -> str:
 
 
 def verify_file(path: Path, as_json: bool) -> None:
-    reel = Reel(Replay.read(path))
-    with closing(reel.timeline()) as timeline:
+    index = ReplayIndex(Replay.read(path))
+    with closing(index.timeline()) as timeline:
         try:
-            compared = verify(reel, timeline)
+            compared = verify(index, timeline)
         except BadData as error:
-            why = f". It was {reel.difference}" if reel.difference else ""
+            why = f". It was {index.difference}" if index.difference else ""
             raise BadData(f"{path.name} does not verify: {error}{why}") from None
         ticks, outcome, digest = timeline.tick, timeline.outcome(), timeline.digest().hex()
     if as_json:
@@ -64,8 +64,8 @@ def verify_file(path: Path, as_json: bool) -> None:
         )
     else:
         print(
-            f"{reel.title} verifies: {ticks} steps, {compared} states compared, digest {digest}.",
-            _ending(outcome, reel.names),
+            f"{index.title} verifies: {ticks} steps, {compared} states compared, digest {digest}.",
+            _ending(outcome, index.names),
         )
 
 

@@ -4,8 +4,8 @@ import json
 import sys
 import time
 
-from client.discovery import ANSWER_S, Finder, Server
 from client.headless.table import print_table
+from client.net.discovery import ANSWER_S, Finder, Server
 from shared.wire.address import local_only
 from shared.wire.requests import PROTOCOL
 

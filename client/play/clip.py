@@ -21,9 +21,9 @@ def skip(play: ReplayPlay, seconds: float) -> None:
     """Go to `seconds` from the start. Raises Refused if the replay is over by then."""
     frames = round(seconds * TICKS_PER_SECOND)
     if play.timeline.on_clock:
-        length = play.reel.last - play.reel.first
+        length = play.index.last - play.index.first
         if frames <= length:
-            play.seek(play.reel.first + frames)
+            play.seek(play.index.first + frames)
             while play.goal is not None:
                 play.advance(0.0)
     else:

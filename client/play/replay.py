@@ -5,7 +5,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from client.play.base import SOUND_TICKS_MAX, Play
-from client.play.reel import Reel
+from client.play.replay_index import ReplayIndex
 from shared.errors import BadData, Refused
 from shared.replay import Replay
 from shared.simulation import OWNER, TICKS_PER_SECOND, ClockSimulation, Outcome, TurnSimulation
@@ -26,20 +26,20 @@ class ReplayPlay(Play):
         self, replay: Replay, now: float, stopwatch: Callable[[], float] = time.perf_counter
     ) -> None:
         """Raises ZedcadeError."""
-        self.reel = reel = Reel(replay)
-        super().__init__(reel.timeline(), reel.title, now)
-        self.names = reel.names
+        self.index = index = ReplayIndex(replay)
+        super().__init__(index.timeline(), index.title, now)
+        self.names = index.names
         self.speed = 1.0
         self.paused = False
         self.held = False  # Like `paused`, but for as long as a dialog is in the way.
         self.goal: int | None = None  # The step that a seek is still on its way to.
         self._stopwatch = stopwatch
-        self._marks = {reel.first: self.timeline.checkpoint()}
+        self._marks = {index.first: self.timeline.checkpoint()}
         self._mark_ticks = MARK_TICKS if self.timeline.on_clock else 1
         self._unreadable: set[int] = set()  # Stored checkpoints that do not restore.
         self._strayed_at: int | None = None  # The first step whose digest differed.
         self._owed, self._rested = 0.5, 0
-        if reel.difference:
+        if index.difference:
             self._probe()
         self._note_status()
 
@@ -49,16 +49,16 @@ class ReplayPlay(Play):
 
     def _probe(self) -> None:
         """Find out whether today's game can read the other one's checkpoints."""
-        stored = self.reel.checkpoints_upto(self.reel.last)
+        stored = self.index.checkpoints_upto(self.index.last)
         if stored and not self._restore(stored[-1]):
             self._unreadable.update(checkpoint.tick for checkpoint in stored)
-        self.timeline.restore(self._marks[self.reel.first])
+        self.timeline.restore(self._marks[self.index.first])
 
     @property
     def caveat(self) -> str:
         """Why what is shown may not be just what was played."""
-        if difference := self.reel.difference:
-            if self.reel.checkpoints.keys() - self._unreadable - {self.reel.first}:
+        if difference := self.index.difference:
+            if self.index.checkpoints.keys() - self._unreadable - {self.index.first}:
                 return f"This was {difference}. It plays from its stored checkpoints."
             return f"This was {difference}. It may not go as it did."
         if self._strayed_at is not None:
@@ -67,11 +67,11 @@ class ReplayPlay(Play):
 
     @property
     def ended(self) -> bool:
-        return self.timeline.tick >= self.reel.last and self.frame is None
+        return self.timeline.tick >= self.index.last and self.frame is None
 
     @property
     def outcome(self) -> Outcome | None:
-        return (self.reel.outcome or self.timeline.outcome()) if self.ended else None
+        return (self.index.outcome or self.timeline.outcome()) if self.ended else None
 
     @property
     def position(self) -> int:
@@ -119,12 +119,12 @@ class ReplayPlay(Play):
         return SILENCE
 
     def _step(self, shown: bool) -> None:
-        timeline, reel = self.timeline, self.reel
+        timeline, index = self.timeline, self.index
         # The file's own state is taken up only now, so that the last turn has had its animation.
-        unsure = reel.difference or self._strayed_at is not None
-        if unsure and (stored := reel.checkpoints.get(timeline.tick)):
+        unsure = index.difference or self._strayed_at is not None
+        if unsure and (stored := index.checkpoints.get(timeline.tick)):
             self._restore(stored)
-        entry = reel.entries.get(timeline.tick + 1)
+        entry = index.entries.get(timeline.tick + 1)
         timeline.step(entry, shown)
         if not unsure and entry and entry.digest and entry.digest != timeline.digest():
             self._strayed_at = timeline.tick
@@ -138,7 +138,7 @@ class ReplayPlay(Play):
             self._marks = {
                 tick: mark
                 for tick, mark in self._marks.items()
-                if tick == self.reel.first or tick % self._mark_ticks == 0
+                if tick == self.index.first or tick % self._mark_ticks == 0
             }
 
     def _restore(self, stored: Checkpoint) -> bool:
@@ -151,11 +151,11 @@ class ReplayPlay(Play):
 
     def seek(self, tick: int) -> None:
         """Go to a step. One far from any checkpoint takes several calls of `advance`."""
-        goal = min(max(tick, self.reel.first), self.reel.last)
+        goal = min(max(tick, self.index.first), self.index.last)
         start = max(at for at in self._marks if at <= goal)
         if start <= self.timeline.tick <= goal:
             start = self.timeline.tick
-        nearer = (stored for stored in self.reel.checkpoints_upto(goal) if stored.tick > start)
+        nearer = (stored for stored in self.index.checkpoints_upto(goal) if stored.tick > start)
         restored = any(map(self._restore, reversed(list(nearer))))
         if not restored and start != self.timeline.tick:
             self.timeline.restore(self._marks[start])
@@ -186,7 +186,7 @@ class ReplayPlay(Play):
         self._note_status()
 
     def _note_status(self) -> None:
-        bots, seats = self.reel.header.bots, range(len(self.names))
+        bots, seats = self.index.header.bots, range(len(self.names))
         self.status = Status(
             self.timeline.tick,
             "over" if self.ended else "paused" if self.paused else "running",

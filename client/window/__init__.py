@@ -1,1 +1,1 @@
-"""The pyglet window. Only `display` touches pyglet's window, so the rest runs without one."""
+"""The window. Only `platform` and `launch` touch pyglet, so the rest runs without a display."""

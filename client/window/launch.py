@@ -8,12 +8,14 @@ from functools import partial
 from pathlib import Path
 
 from client.settings import Settings
-from client.window import match
-from client.window.app import App
-from client.window.archive.viewer import open_replay, show_replay
-from client.window.menus import offline
+from client.window import offline, percy
+from client.window.menus import own_screens
 from client.window.menus.settings import likely_name, name_prompt, report_damage
-from client.window.online.visit import Visit
+from client.window.online.flow import OnlineFlow
+from client.window.platform.gamepads import Gamepads
+from client.window.platform.speaker import Speaker
+from client.window.replays.viewer import open_replay, show_replay
+from client.window.shell.app import App
 from client.window.title import Title
 from shared.errors import ZedcadeError
 from shared.simulation import Recipe
@@ -22,6 +24,11 @@ from shared.wire.address import Address
 
 class NoDisplay(ZedcadeError):
     """There is no display, or no OpenGL that the window can use."""
+
+
+def register_games() -> None:
+    """Those that have screens of their own."""
+    own_screens.register("percy", percy.SCREENS)
 
 
 def title() -> None:
@@ -34,7 +41,7 @@ def join(
     """Go straight to a server's lobby, or to one of its rooms. `name` is for this time only."""
 
     def start(app: App) -> None:
-        visit = partial(Visit, app, address, room=room, watch=watch)
+        visit = partial(OnlineFlow, app, address, room=room, watch=watch)
         app.push(Title(app))
         if known := name or app.settings.name or (watch and likely_name(app)):
             visit(known)
@@ -71,7 +78,7 @@ def open_window(start: Callable[[App], object]) -> None:
         )
         raise NoDisplay(f"there is no display to open a window on ({why})") from None
     try:
-        from client.window.display import Window
+        from client.window.platform.display import Window
 
         window = Window(settings)
     except Exception as error:
@@ -80,7 +87,9 @@ def open_window(start: Callable[[App], object]) -> None:
             f"the window needs OpenGL 3.3, and could not get it ({cause}): "
             "install or update the graphics driver"
         ) from None
-    match.install(window.app)
+    register_games()
+    window.app.sound = Speaker(settings).play
+    Gamepads(window.app).start()
     start(window.app)
     report_damage(window.app)
     # So that players are told, and a server of our own is not left behind.

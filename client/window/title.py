@@ -4,21 +4,21 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from client.window import look
-from client.window.app import App
-from client.window.archive.replays import ReplaysPage
-from client.window.canvas import Canvas
-from client.window.logo import Logo
-from client.window.menus.offline import OfflinePicker
-from client.window.menus.plan import is_machine
+from client.window.graphics import look
+from client.window.graphics.canvas import Canvas
+from client.window.menus.match_form import is_machine
 from client.window.menus.previews import Preview
 from client.window.menus.settings import SettingsPage, name_prompt
+from client.window.offline import OfflinePicker
+from client.window.online.flow import OnlineFlow
 from client.window.online.host import host
 from client.window.online.join import JoinPage
 from client.window.online.nearby import Nearby
-from client.window.online.visit import Visit
-from client.window.page import Footer, sky
-from client.window.screen import MENU_KEYS, Screen
+from client.window.replays.page import ReplaysPage
+from client.window.shell.app import App
+from client.window.shell.logo import Logo
+from client.window.shell.page import Footer, sky
+from client.window.shell.screen import MENU_KEYS, Screen
 from client.window.widgets import Button, Centre, Column, Label, Row, Spacer, Widget
 from shared import VERSION, catalogue
 from shared.wire.address import Address
@@ -94,7 +94,7 @@ class Title(Screen):
         self.app.push(JoinPage(self.app, self._nearby))
 
     def _join(self, address: Address) -> None:
-        visit = partial(Visit, self.app, address)
+        visit = partial(OnlineFlow, self.app, address)
         if name := self.app.settings.name:
             visit(name)
         else:

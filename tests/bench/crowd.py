@@ -8,7 +8,7 @@ import time
 from contextlib import suppress
 from itertools import count
 
-from client.channel import Channel, Opened, Received
+from client.net.channel import Channel, Opened, Received
 from shared.games.percy.battle import ORDERS
 from shared.games.percy.simulation import KEEP
 from shared.pacing.follower import Follower

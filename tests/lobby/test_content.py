@@ -3,7 +3,7 @@
 import random
 from contextlib import suppress
 
-from client.session import Borrowed
+from client.net.session import Borrowed
 from shared.wire.content import Fetch
 from shared.wire.records import File, Setup
 from shared.wire.requests import Borrow, Browse, Create, Join, Ready, Say, Start

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from client.session import Session
+from client.net.session import Session
 from client.window.widgets import ChatBox
 from shared.wire.replies import Chat
 from shared.wire.requests import Say

@@ -5,8 +5,8 @@ from collections.abc import Callable, Sequence
 import numpy as np
 from PIL import Image
 
-from client.window import look
-from client.window.canvas import OPAQUE, Canvas, Inset, Rect
+from client.window.graphics import look
+from client.window.graphics.canvas import OPAQUE, Canvas, Inset, Rect
 from client.window.match.roster import LINE, Player, draw_facts, draw_pair
 from client.window.widgets import PictureView, Widget
 from client.window.widgets.base import MouseButton

@@ -4,10 +4,11 @@ from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING
 
-from client.window import look
-from client.window.dialogs import Choose, Dialog
+from client.window.graphics import look
 from client.window.match import notes
-from client.window.screen import Screen
+from client.window.menus.settings import SettingsPage
+from client.window.shell.dialogs import Choose, Dialog
+from client.window.shell.screen import Screen
 from client.window.widgets import Button, Centre, Column, Item, Panel, Paragraph, Row, Widget
 from client.window.widgets.text import Label
 from shared.simulation import END, OWNER
@@ -15,7 +16,7 @@ from shared.wire.records import Person
 from shared.wire.requests import Remove, Sit, Stand
 
 if TYPE_CHECKING:
-    from client.window.canvas import Canvas
+    from client.window.graphics.canvas import Canvas
     from client.window.match.screen import MatchScreen
 
 
@@ -54,7 +55,7 @@ class MatchMenu(Screen):
 
     def build(self) -> Widget:
         match, play = self._match, self._play
-        settings, commands = match.desk.settings(), self._commands()
+        settings, commands = match.input.settings(), self._commands()
         rows = [*settings, *commands] if settings else []
         left = Column(
             Button("Back to the game", self.close, primary=True),
@@ -76,8 +77,6 @@ class MatchMenu(Screen):
         return Centre(box.sized(340 if rows else 200))
 
     def _open_settings(self) -> None:
-        from client.window.menus.settings import SettingsPage  # Which imports this package.
-
         self.app.push(SettingsPage(self.app))
 
     def _pace(self) -> list[Widget]:
@@ -98,7 +97,7 @@ class MatchMenu(Screen):
         if notes.open_seats(play, session):
             return [self._item("Take a seat…", self._choose_seat)]
         if play.seats and not play.race:
-            return [self._item("Hand over my seat…", self._choose_heir, "You stay, to watch.")]
+            return [self._item("Hand over my seat…", self._choose_successor, "You stay, to watch.")]
         return []
 
     def _choose_seat(self) -> None:
@@ -111,7 +110,7 @@ class MatchMenu(Screen):
         ]
         self.app.push(Choose(self.app, "Take a seat", "", items, session.send, "None is free."))
 
-    def _choose_heir(self) -> None:
+    def _choose_successor(self) -> None:
         session = self._session
         assert session and session.room
         room = session.room
@@ -135,7 +134,7 @@ class MatchMenu(Screen):
             rows.append(self._item("End the match…", self._choose_winner, "You name the winner."))
         if self._others():
             hint = "They cannot come back to this room."
-            rows.append(self._item("Remove someone…", self._choose_outcast, hint))
+            rows.append(self._item("Remove someone…", self._choose_to_remove, hint))
         return rows
 
     def _others(self) -> list[Person]:
@@ -144,7 +143,7 @@ class MatchMenu(Screen):
         people = session.people.values()
         return [it for it in people if it.room == session.room.id and it.id != session.me]
 
-    def _choose_outcast(self) -> None:
+    def _choose_to_remove(self) -> None:
         assert self._session
         items = [Item(Remove(person.id), person.name) for person in self._others()]
         text = "Who is to be put out of this room, for good?"

@@ -2,10 +2,10 @@
 
 import math
 
-from client.channel import Channel
+from client.net.channel import Channel
+from client.net.session import Session
 from client.play.base import Play
-from client.session import Session
-from client.window import lettering, look
+from client.window.graphics import lettering, look
 from shared.simulation import TICKS_PER_SECOND, ClockSimulation
 
 Note = tuple[str, int]  # And its colour.

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from functools import partial
 
 from client.play.base import Play
-from client.window.keys import Key
 from client.window.match.lanes import Card
 from client.window.match.roster import Player
+from shared.input.keys import Key
 from shared.race import Race
 
 # Small screens take turns, so that a racer's frame costs no more with seven rivals than with one.

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from client.play.base import Play
-from client.window import lettering, look
-from client.window.canvas import Canvas, Rect
+from client.window.graphics import lettering, look
+from client.window.graphics.canvas import Canvas, Rect
 from client.window.widgets import Widget
 from shared.simulation import Score, TurnSimulation
 

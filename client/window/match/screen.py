@@ -4,46 +4,49 @@ import math
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
+from client.net.session import Session
 from client.play.base import Play
 from client.play.offline import OfflinePlay
-from client.session import Session
-from client.window.keys import Key
+from client.window.input.base import MatchInput
+from client.window.input.clock import ClockInput
+from client.window.input.turns import TurnInput
 from client.window.match import notes
-from client.window.match.bindings import ESCAPE_KEYS, Bindings
 from client.window.match.chat import RoomChat
-from client.window.match.desk import Desk
+from client.window.match.layout import MatchLayout
 from client.window.match.menu import MatchMenu, confirm_leaving
-from client.window.match.offline import TimeControls
 from client.window.match.race import RaceView
 from client.window.match.roster import Player, Scorer, players
-from client.window.match.scenery import Scenery
-from client.window.screen import Screen
+from client.window.match.time_controls import TimeControls
+from client.window.menus import own_screens
+from client.window.shell.screen import Screen
 from client.window.widgets import KeyTable, Paragraph, PictureView, Widget
 from client.window.widgets.base import MouseButton
 from shared.errors import ZedcadeError
+from shared.input.bindings import ESCAPE_KEYS, Bindings
+from shared.input.keys import Key
 from shared.pacing.clock import CATCH_UP_TICKS_MAX
 from shared.simulation import TICK_S
 
 if TYPE_CHECKING:
-    from client.window.app import App
+    from client.window.shell.app import App
 
 # A change of score or ping paints the whole window again, which need not happen every tick.
 FACTS_EVERY_S = 0.2
 
 
+def _input_for(app: "App", play: Play) -> MatchInput:
+    if own := own_screens.of(play.game):
+        return own.input(app, play)
+    return ClockInput(app, play) if play.timeline.on_clock else TurnInput(app, play)
+
+
 class MatchScreen(Screen):
     takes_focus = False
 
-    def __init__(
-        self,
-        app: "App",
-        play: Play,
-        session: Session | None,
-        desk_for: Callable[["App", Play], Desk],
-    ) -> None:
+    def __init__(self, app: "App", play: Play, session: Session | None = None) -> None:
         super().__init__(app)
-        self.session, self._desk_for = session, desk_for
-        self.bindings = Bindings(app.settings)
+        self.session = session
+        self.bindings = Bindings(app.settings.keys)
         self.view = PictureView(None, app.settings, click=self._click, hover=self._hover)
         self.chat = RoomChat(session, self.close_chat) if session else None
         self.chatting = False
@@ -52,13 +55,13 @@ class MatchScreen(Screen):
 
     def _begin(self, play: Play) -> None:
         self.play = play
-        self.desk = self._desk_for(self.app, play)
+        self.input = _input_for(self.app, play)
         self.race = RaceView(play, play.race) if play.race else None
         self.time: TimeControls | None = None
         if isinstance(play, OfflinePlay):
             self.time = TimeControls(self.app, play, self._load)
         self._scorer = Scorer(play)
-        self.desk_note = ""
+        self.input_note = ""
         self.players: list[Player] = []
         self.notes: list[notes.Note] = []
         self._advanced_at = self.app.now
@@ -99,7 +102,7 @@ class MatchScreen(Screen):
 
     def _mind_link(self, online: bool) -> None:
         if self._online and not online:
-            self.desk.interrupt()
+            self.input.interrupt()
             if self.app.top is self:
                 self.app.release_keys()
         self._online = online
@@ -107,10 +110,10 @@ class MatchScreen(Screen):
     def _advance(self, now: float) -> None:
         speed = self.play.speed if isinstance(self.play, OfflinePlay) else 1
         stride = TICK_S / speed
-        missed = math.ceil((now - self._advanced_at) / stride) - 1 if self.desk.timed else 0
+        missed = math.ceil((now - self._advanced_at) / stride) - 1 if self.input.timed else 0
         for back in range(max(min(missed, CATCH_UP_TICKS_MAX * speed), 0), -1, -1):
             self.app.sound(self.play.advance(now - back * stride))
-            self.desk.update()
+            self.input.update()
         self._advanced_at = now
 
     def _show(self, now: float) -> None:
@@ -120,13 +123,13 @@ class MatchScreen(Screen):
         state = (
             (status.phase, status.ready, status.presence, play.frame is None, play.outcome),
             (play.seats, play.owner, play.names, tuple(play.drafts.items())),
-            (self.desk.watch(), large),
+            (self.input.watch(), large),
         )
         tick = play.tick if large is None or large in play.seats else play.timeline.tick
         if (pictured := (tick, play.frame, state)) != self._pictured:
             self._pictured = pictured
             if not self.race:
-                self.view.show(self.desk.picture())
+                self.view.show(self.input.picture())
             elif large is not None:
                 self.view.show(play.picture(large))
         if self.race:
@@ -137,7 +140,7 @@ class MatchScreen(Screen):
             self._facts_for, self._facts_at = facts, now
             self.players = players(play, self._scorer.scores())
             self.notes = notes.notes(play, self.session)
-            self.desk_note = self.desk.note()
+            self.input_note = self.input.note()
 
     @property
     def countdown(self) -> int | None:
@@ -148,7 +151,7 @@ class MatchScreen(Screen):
     def watch(self) -> object:
         chat, time = self.chat, self.time
         return (
-            (self._facts_for, self.players, self.notes, self.desk_note),
+            (self._facts_for, self.players, self.notes, self.input_note),
             (self.countdown, notes.seconds_on_clock(self.play)),
             self.session and self.session.revision,
             chat and chat.fresh,
@@ -156,7 +159,7 @@ class MatchScreen(Screen):
         )
 
     def build(self) -> Widget:
-        return Scenery(self).build()
+        return MatchLayout(self).build()
 
     # What the player can ask for.
 
@@ -197,7 +200,7 @@ class MatchScreen(Screen):
         super().set_focus(widget)
 
     def shortcuts(self) -> dict[str, tuple[str, Callable[[], object]]]:
-        """By action: a label for each of the window's own keys that applies here, and its deed."""
+        """By action: the label and handler of each of the window's own keys that applies here."""
         found: dict[str, tuple[str, Callable[[], object]]] = {}
         if self.chat:
             found["chat"] = "Chat", self.open_chat
@@ -224,7 +227,7 @@ class MatchScreen(Screen):
         game = self.play.game
         guide = [Paragraph(game.guide)] if game.guide else []
         legend = [KeyTable(game.legend)] if game.legend else []
-        return [*guide, *self.desk.help(), *legend, KeyTable(rows)]
+        return [*guide, *self.input.help(), *legend, KeyTable(rows)]
 
     def looking_keys(self) -> list[tuple[str, str]]:
         """For whoever is free to choose which of a race's screens is large."""
@@ -245,12 +248,12 @@ class MatchScreen(Screen):
             return super().key_down(key)
         if key.name in ESCAPE_KEYS:
             self.back()
-        elif not (printable and self.desk.typing) and self._shortcut(key, action):
+        elif not (printable and self.input.typing) and self._shortcut(key, action):
             pass
         elif self.race and self.looking_keys():
             return self.race.key_down(key)
         else:
-            return self._online and self.desk.key_down(key)
+            return self._online and self.input.key_down(key)
         return True
 
     def _shortcut(self, key: Key, action: str | None) -> bool:
@@ -262,7 +265,7 @@ class MatchScreen(Screen):
         if action == "pause":
             self.toggle_pause()
         elif self.time and action == "rewind":
-            self.desk.interrupt()
+            self.input.interrupt()
             self.time.rewind(True)
         elif self.time and action == "hurry":
             self.time.hurry(True)
@@ -277,13 +280,13 @@ class MatchScreen(Screen):
         elif self.time and action == "hurry":
             self.time.hurry(False)
         if not self.session or self.session.play is self.play:
-            self.desk.key_up(key)
+            self.input.key_up(key)
 
     def text(self, text: str) -> None:
         if self.chatting:
             super().text(text)
         elif self._online:
-            self.desk.text(text)
+            self.input.text(text)
 
     def _click(self, x: int, y: int, button: MouseButton, dragging: bool) -> None:
         if self.chatting:
@@ -291,7 +294,7 @@ class MatchScreen(Screen):
         elif self.race and self.looking_keys():
             self.race.enlarge(None)
         else:
-            self.desk.click(x, y, button, dragging)
+            self.input.click(x, y, button, dragging)
 
     def _hover(self, x: int, y: int) -> None:
-        self.desk.hover(x, y)
+        self.input.hover(x, y)

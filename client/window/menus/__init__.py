@@ -1,1 +1,1 @@
-"""The screens that need no server."""
+"""Choosing games, files and settings, and results: what offline and online play share."""

@@ -3,21 +3,21 @@
 from collections.abc import Sequence
 from functools import partial
 
-from client.window import look
-from client.window.app import App
+from client.window.graphics import look
 from client.window.menus import own_screens
-from client.window.menus.plan import Plan, shown
+from client.window.menus.match_form import MatchForm, shown
+from client.window.shell.app import App
 from client.window.widgets import Button, Label, Row, Stepper, Widget
 from shared.options import Choice, FileName, Number, Option
 from shared.simulation import OptionValue
 
 
-def option_row(app: App, plan: Plan, option: Option, label: str) -> Widget:
-    value, choose = plan.options[option.key], partial(plan.choose, option)
+def option_row(app: App, form: MatchForm, option: Option, label: str) -> Widget:
+    value, choose = form.options[option.key], partial(form.choose, option)
     if not isinstance(option, FileName):
         values, show = _values(option, value), partial(shown, option)
         return Stepper(label, values, value, choose, show=show, hint=option.help)
-    ask = partial(own_screens.choose_file, app, plan.game, option, choose)
+    ask = partial(own_screens.choose_file, app, form.game, option, choose)
     text, action = (f"{value} ×", partial(choose, "")) if value else ("choose…", ask)
     return labelled(label, Button(text, action, hint=option.help, name=option.key))
 

@@ -3,33 +3,36 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from client.play.base import Play
-from client.window.app import App
-from client.window.dialogs import Prompt
-from client.window.screen import Screen
+from client.window.input.base import MatchInput
+from client.window.shell.app import App
+from client.window.shell.dialogs import Prompt
+from client.window.shell.screen import Screen
 from shared.game import Game
 from shared.options import Option
-
-if TYPE_CHECKING:
-    from client.window.match.desk import Desk
 
 
 @dataclass(frozen=True)
 class OwnScreens:
     title: Callable[[App], Screen]  # Offline, it takes the place of the picker's options.
     entries: Sequence[tuple[str, str]]  # What the title leads to.
-    desk: Callable[[App, Play], "Desk"]  # In place of the plain one.
+    input: Callable[[App, Play], MatchInput]  # In place of the plain one.
     keys: Callable[[App], Screen]  # For keys that only this game has.
     choose_file: Callable[[App, Callable[[str], object]], None]
     open_file: Callable[[App, Path], bool]  # Says whether the file was one of the game's.
 
 
-def of(game: Game) -> OwnScreens | None:
-    from client.window import percy  # It imports the menus in its turn.
+_registered: dict[str, OwnScreens] = {}
 
-    return {"percy": percy.SCREENS}.get(game.id)
+
+def register(game_id: str, screens: OwnScreens) -> None:
+    """Called from `client.window.launch`, since a game's screens are built on these menus."""
+    _registered[game_id] = screens
+
+
+def of(game: Game) -> OwnScreens | None:
+    return _registered.get(game.id)
 
 
 def choose_file(app: App, game: Game, option: Option, accept: Callable[[str], object]) -> None:

@@ -5,15 +5,15 @@ from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
-from client.window import lettering, look
-from client.window.app import App
-from client.window.dialogs import Dialog
-from client.window.menus.browser import FileBrowser
+from client.window.graphics import lettering, look
+from client.window.menus.file_browser import FileBrowser
+from client.window.menus.match_form import MODES, MatchForm, is_machine
 from client.window.menus.options import labelled, option_row
-from client.window.menus.plan import MODES, Plan, is_machine
 from client.window.menus.previews import Preview
 from client.window.menus.programs import bring
-from client.window.page import BODY_WIDTH_MAX, Page
+from client.window.shell.app import App
+from client.window.shell.dialogs import Dialog
+from client.window.shell.page import BODY_WIDTH_MAX, Page
 from client.window.widgets import (
     Button,
     Column,
@@ -52,13 +52,13 @@ class GamePicker(Page):
         "open its file or drop it on this window."
     )
 
-    def __init__(self, app: App, offline: bool, current: Plan | None = None) -> None:
+    def __init__(self, app: App, offline: bool, current: MatchForm | None = None) -> None:
         super().__init__(app)
         self.offline = offline
-        self.plans = [Plan.of_game(game, app.settings, offline) for game in catalogue.GAMES]
-        self.plans.sort(key=lambda plan: is_machine(plan.game))
-        self.plan = self.plans[0]
-        self.games = ListBox[Plan](lambda _: self.go(), select=self._select)
+        self.forms = [MatchForm.of_game(game, app.settings, offline) for game in catalogue.GAMES]
+        self.forms.sort(key=lambda form: is_machine(form.game))
+        self.form = self.forms[0]
+        self.games = ListBox[MatchForm](lambda _: self.go(), select=self._select)
         self.games.primary = True
         self.games.hint = f"Up and Down choose. Enter: {self.go_label.lower()}."
         self.rows = Scroll()
@@ -78,40 +78,40 @@ class GamePicker(Page):
         return None
 
     def tools(self) -> Sequence[Widget | None]:
-        hint = f"Start {self.plan.game.title} with these options from now on."
-        return [Button("Save options", self._save, hint=hint) if self.plan.options else None]
+        hint = f"Start {self.form.game.title} with these options from now on."
+        return [Button("Save options", self._save, hint=hint) if self.form.options else None]
 
     def body(self) -> Widget:
-        plan, game = self.plan, self.plan.game
-        items = [Item(each, each.title, self._kind(each)) for each in self.plans]
+        form, game = self.form, self.form.game
+        items = [Item(each, each.title, self._kind(each)) for each in self.forms]
         width, height = self.app.size
-        self.preview.of(game, plan.options, plan.content, self._unplayable)
+        self.preview.of(game, form.options, form.content, self._unplayable)
         self.preview.within(min(width, BODY_WIDTH_MAX) * 3 // 7, height - 150)
         left = Column(
-            self.games.show(items, plan).sized(grow=1),
+            self.games.show(items, form).sized(grow=1),
             Row(*(button.sized(grow=1) for button in self.sources())),
             self.preview,
         )
-        blurb = f"A program for the {game.title}." if plan.has("program") else game.blurb
+        blurb = f"A program for the {game.title}." if form.has("program") else game.blurb
         credit = Column(Spacer(5), Paragraph(game.credit, look.DIM), gap=0)
         right = Panel(
             Paragraph(blurb),
             self.rows.show(*self.choices(), credit).sized(grow=1),
             Row(self.beside_go(), Button(self.go_label, self.go, primary=True).sized(grow=1)),
-            title=plan.title,
+            title=form.title,
         )
         both = Row(left.sized(self.preview.width), right.sized(grow=1), gap=5)
         return both.sized((self.preview.width or 0) + 275)
 
     @staticmethod
-    def _kind(plan: Plan) -> str:
-        if is_machine(plan.game):
-            return "program" if plan.has("program") else "computer"
-        seats = [count for allowed in plan.game.seats.values() for count in allowed]
+    def _kind(form: MatchForm) -> str:
+        if is_machine(form.game):
+            return "program" if form.has("program") else "computer"
+        seats = [count for allowed in form.game.seats.values() for count in allowed]
         return players(seats).replace(" to ", "-")
 
     def choices(self) -> list[Widget]:
-        plan, game = self.plan, self.plan.game
+        form, game = self.form, self.form.game
         rows: list[Widget] = []
         # Alone at a machine there is nobody to race, since its bots only press keys at random.
         if not (self.offline and is_machine(game)):
@@ -119,51 +119,51 @@ class GamePicker(Page):
                 modes = list(game.seats)
                 show = MODES.__getitem__
                 rows += [
-                    Stepper("Mode", modes, plan.mode, plan.set_mode, show=show, hint=_MODE_HINT)
+                    Stepper("Mode", modes, form.mode, form.set_mode, show=show, hint=_MODE_HINT)
                 ]
-            rows += [self._seats()] if len(game.seats[plan.mode]) > 1 else []
-        rows += [option_row(self.app, plan, it, it.label) for it in game.options_in(plan.mode)]
+            rows += [self._seats()] if len(game.seats[form.mode]) > 1 else []
+        rows += [option_row(self.app, form, it, it.label) for it in game.options_in(form.mode)]
         if "rom" in game.roles:
             hint = "Optional: a copy of the real machine's ROM, to run in place of our BASIC."
-            rom = "yours ×" if plan.has("rom") else "choose…"
+            rom = "yours ×" if form.has("rom") else "choose…"
             rows.append(labelled("ROM", Button(rom, self._change_rom, hint=hint, name="ROM")))
         return rows
 
     def _seats(self) -> Widget:
-        plan = self.plan
-        change, allowed = partial(setattr, plan, "seats"), plan.game.seats[plan.mode]
+        form = self.form
+        change, allowed = partial(setattr, form, "seats"), form.game.seats[form.mode]
         if self.offline:
             hint = "How many bots play with you."
             return Stepper(
-                "Bots", allowed, plan.seats, change, show=lambda n: f"{n - 1}", hint=hint
+                "Bots", allowed, form.seats, change, show=lambda n: f"{n - 1}", hint=hint
             )
-        return Stepper("Seats", allowed, plan.seats, change, hint="They need not all be filled.")
+        return Stepper("Seats", allowed, form.seats, change, hint="They need not all be filled.")
 
     def _change_rom(self) -> None:
-        plan = self.plan
-        if plan.has("rom"):
-            plan.content.pop("rom", None)
-            plan.kept.pop("rom", None)
+        form = self.form
+        if form.has("rom"):
+            form.content.pop("rom", None)
+            form.kept.pop("rom", None)
             return
 
         def accept(path: Path) -> None:
-            self._use_rom(plan, _read_rom(plan.game, path))
+            self._use_rom(form, _read_rom(form.game, path))
 
         self.app.push(FileBrowser(self.app, "Choose a ROM", accept, (".rom", ".bin", ".v20")))
 
-    def _use_rom(self, plan: Plan, rom: bytes) -> None:
-        plan.content["rom"] = rom
-        self._select(plan)
+    def _use_rom(self, form: MatchForm, rom: bytes) -> None:
+        form.content["rom"] = rom
+        self._select(form)
         self.app.close_above(self)
         self.set_focus(self.games)
 
     def _offer_rom(self, path: Path) -> bool:
         """A file that is no program may be a machine's ROM. Says whether it could be."""
-        for plan in reversed(self.plans):  # The bare machine, before a program on it.
+        for form in reversed(self.forms):  # The bare machine, before a program on it.
             with contextlib.suppress(ZedcadeError):
-                if "rom" in plan.game.roles:
-                    use = partial(self._use_rom, plan, _read_rom(plan.game, path))
-                    text = f"{path.name} is no program, but has the size of a {plan.title} ROM."
+                if "rom" in form.game.roles:
+                    use = partial(self._use_rom, form, _read_rom(form.game, path))
+                    text = f"{path.name} is no program, but has the size of a {form.title} ROM."
                     buttons = {"Use it as the ROM": use, "Cancel": None}
                     self.app.push(Dialog(self.app, "Is this a ROM?", text, buttons))
                     return True
@@ -173,20 +173,20 @@ class GamePicker(Page):
         if self is self.app.top:
             self.app.toast(lettering.sentence(str(error)), look.RED)
 
-    def _select(self, plan: Plan) -> None:
-        self.plan, self.rows.top = plan, 0
+    def _select(self, form: MatchForm) -> None:
+        self.form, self.rows.top = form, 0
 
     def _save(self) -> None:
-        self.plan.save_as_default(self.app.settings)
-        self.app.toast(f"{self.plan.game.title} will start with these options.", look.GREEN)
+        self.form.save_as_default(self.app.settings)
+        self.app.toast(f"{self.form.game.title} will start with these options.", look.GREEN)
 
-    def _add(self, plan: Plan) -> None:
+    def _add(self, form: MatchForm) -> None:
         """A program takes the place of the last one brought, and a game that of its own entry."""
-        if plan.has("program"):
-            self.plans = [plan, *(each for each in self.plans if not each.has("program"))]
+        if form.has("program"):
+            self.forms = [form, *(each for each in self.forms if not each.has("program"))]
         else:
-            self.plans = [plan if each.game is plan.game else each for each in self.plans]
-        self._select(plan)
+            self.forms = [form if each.game is form.game else each for each in self.forms]
+        self._select(form)
 
     def browse(self) -> None:
         self.app.push(FileBrowser(self.app, "Open a file", self.drop))
@@ -203,10 +203,10 @@ class GamePicker(Page):
 
     def take(self, program: Program) -> None:
         if self in self.app.screens:
-            plan = Plan.of_program(program, self.app.settings, self.offline)
-            for other in self.plans:
-                if other.game is plan.game and "rom" in other.content:
-                    plan.content.setdefault("rom", other.content["rom"])
-            self._add(plan)
+            form = MatchForm.of_program(program, self.app.settings, self.offline)
+            for other in self.forms:
+                if other.game is form.game and "rom" in other.content:
+                    form.content.setdefault("rom", other.content["rom"])
+            self._add(form)
             self.app.close_above(self)
             self.set_focus(self.games)

@@ -3,10 +3,10 @@
 import time
 from collections.abc import Callable, Mapping
 
-from client.window import look
-from client.window.app import App
-from client.window.canvas import Canvas, Rect
-from client.window.menus.plan import is_machine
+from client.window.graphics import look
+from client.window.graphics.canvas import Canvas, Rect
+from client.window.menus.match_form import is_machine
+from client.window.shell.app import App
 from client.window.widgets import PictureView
 from shared.bots import best_input
 from shared.errors import ZedcadeError

@@ -3,9 +3,9 @@
 from collections.abc import Callable
 from functools import partial
 
-from client.window import lettering, look
-from client.window.app import App
-from client.window.dialogs import Choose, Dialog
+from client.window.graphics import lettering, look
+from client.window.shell.app import App
+from client.window.shell.dialogs import Choose, Dialog
 from client.window.widgets import Item
 from shared.errors import ZedcadeError
 from shared.programs import MACHINES, Program, SeveralPrograms, WhichMachine, recognise

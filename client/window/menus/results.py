@@ -2,9 +2,9 @@
 
 from collections.abc import Mapping, Sequence
 
-from client.window import lettering, look
-from client.window.app import App
-from client.window.dialogs import Action, Dialog
+from client.window.graphics import lettering, look
+from client.window.shell.app import App
+from client.window.shell.dialogs import Action, Dialog
 from client.window.widgets import Column, Item, Label, ListBox, Widget
 from shared.simulation import Outcome, Score
 

@@ -5,13 +5,14 @@ import getpass
 from collections.abc import Callable, Iterator
 from functools import partial
 
-from client.window import lettering, look
-from client.window.app import App
-from client.window.dialogs import Dialog, Prompt
+from client.window.graphics import lettering, look
+from client.window.input.rebinding import KeysScreen
 from client.window.menus import own_screens
 from client.window.menus.options import labelled
-from client.window.page import Page
-from client.window.screen import Screen
+from client.window.shell.app import App
+from client.window.shell.dialogs import Dialog, Prompt
+from client.window.shell.page import Page
+from client.window.shell.screen import Screen
 from client.window.widgets import (
     Button,
     Centre,
@@ -128,6 +129,4 @@ class SettingsPage(Page):
         self.app.sound([_BEEP] * 4)
 
     def _rebind(self) -> None:
-        from client.window.match import KeysScreen  # It imports the menus in its turn.
-
         self.app.push(KeysScreen(self.app))

@@ -1,1 +1,1 @@
-"""Hosting, joining, the lobby and rooms."""
+"""Hosting, joining, the lobby, rooms and a server's records."""

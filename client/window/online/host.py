@@ -3,12 +3,12 @@
 import os
 from collections.abc import Sequence
 
-from client.hosting import HostedServer
-from client.window import lettering, look
-from client.window.app import App
-from client.window.dialogs import Action, Dialog
+from client.net.hosting import HostedServer
+from client.window.graphics import lettering, look
 from client.window.menus.settings import likely_name, set_name
-from client.window.online.visit import Visit
+from client.window.online.flow import OnlineFlow
+from client.window.shell.app import App
+from client.window.shell.dialogs import Action, Dialog
 from client.window.widgets import Label, Paragraph, Row, TextField, Widget
 from shared.errors import Refused, ZedcadeError
 from shared.wire.text import NAME_MAX
@@ -19,7 +19,7 @@ def host(app: App) -> None:
         app.push(HostDialog(app))
         return
     buttons = {
-        "Go to its lobby": lambda: Visit(app, server.address, likely_name(app), hosted=server),
+        "Go to its lobby": lambda: OnlineFlow(app, server.address, likely_name(app), hosted=server),
         "Stop it": lambda: app.work(server.stop, lambda _: app.toast("The server has stopped.")),
         "Cancel": None,
     }
@@ -87,7 +87,7 @@ class _Starting(Dialog):
                 server.stop()
                 self.app.shut()
                 return
-            Visit(self.app, server.address, self.name, self.password, hosted=server)
+            OnlineFlow(self.app, server.address, self.name, self.password, hosted=server)
         except ZedcadeError:
             server.stop()
             raise

@@ -1,8 +1,8 @@
 """Telling a host how friends can reach them."""
 
-from client.hosting import HostedServer
-from client.window import look
-from client.window.app import App
+from client.net.hosting import HostedServer
+from client.window.graphics import look
+from client.window.shell.app import App
 from client.window.widgets import Button, Column, Label, Panel, Paragraph, Row, Widget
 from shared.wire.address import Address, local_only, own_addresses
 

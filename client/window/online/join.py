@@ -1,11 +1,11 @@
 """Choosing a server."""
 
-from client.window import lettering, look
-from client.window.app import App
+from client.window.graphics import lettering, look
 from client.window.menus.settings import likely_name, set_name
+from client.window.online.flow import OnlineFlow
 from client.window.online.nearby import Nearby
-from client.window.online.visit import Visit
-from client.window.page import Page
+from client.window.shell.app import App
+from client.window.shell.page import Page
 from client.window.widgets import (
     Button,
     Column,
@@ -72,4 +72,4 @@ class JoinPage(Page):
             self.problem = lettering.sentence(str(error))
             self.set_focus(self.address if self.player.text.strip() else self.player)
         else:
-            Visit(self.app, address, name, arrived=self.close)
+            OnlineFlow(self.app, address, name, arrived=self.close)

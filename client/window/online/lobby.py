@@ -5,21 +5,21 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from client.window import look
-from client.window.archive.records import Leaderboards, PastMatches
-from client.window.dialogs import Dialog
-from client.window.menus.plan import with_mode
+from client.window.graphics import look
+from client.window.menus.match_form import with_mode
+from client.window.online.chat_page import ChatPage
 from client.window.online.invitation import Invitation
 from client.window.online.picker import RoomPicker
-from client.window.online.talk import TalkingPage
-from client.window.screen import MENU_KEYS
+from client.window.online.records import Leaderboards, PastMatches
+from client.window.shell.dialogs import Dialog
+from client.window.shell.screen import MENU_KEYS
 from client.window.widgets import Button, ChatBox, Column, Item, ListBox, Panel, Row, Widget
 from shared.wire.records import Person, Room
 from shared.wire.requests import Say
 from shared.wire.text import CHAT_MAX
 
 if TYPE_CHECKING:
-    from client.window.online.visit import Visit
+    from client.window.online.flow import OnlineFlow
 
 _STATES = {
     "waiting": ("waiting", look.GREEN),
@@ -43,10 +43,10 @@ def _room_row(room: Room) -> Item[int]:
     return Item(room.id, room.name, note, " · ".join(filter(None, facts)), look.WHITE, colour)
 
 
-class Lobby(TalkingPage):
+class Lobby(ChatPage):
     keys = (*MENU_KEYS, ("Drop a file here", "make a room for a VZ200 or Spectrum program"))
 
-    def __init__(self, visit: "Visit") -> None:
+    def __init__(self, visit: "OnlineFlow") -> None:
         super().__init__(visit.app)
         self.visit, self.session = visit, visit.session
         self.invitation = Invitation(self.app, visit.hosted) if visit.hosted else None
@@ -151,11 +151,11 @@ class Lobby(TalkingPage):
         )
         answers = [("Stop it", partial(leave, True)), ("Leave it running", partial(leave, False))]
         buttons = {**dict(answers[::-1] if visit.guests else answers), "Cancel": None}
-        if isinstance(self.app.top, _Parting):
+        if isinstance(self.app.top, _KeepServerDialog):
             self.app.top.close()
-        self.app.push(_Parting(self.app, "Leave the server running?", text, buttons))
+        self.app.push(_KeepServerDialog(self.app, "Leave the server running?", text, buttons))
         return True
 
 
-class _Parting(Dialog):
+class _KeepServerDialog(Dialog):
     """Asked once, however often the window's close button is pressed."""

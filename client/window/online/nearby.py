@@ -4,20 +4,20 @@ from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING
 
-from client.window import lettering, look
-from client.window.app import App
+from client.window.graphics import lettering, look
+from client.window.shell.app import App
 from client.window.widgets import Button, Item, Label, ListBox, Widget
 from shared.wire.address import Address, local_only
 from shared.wire.requests import PROTOCOL
 
 if TYPE_CHECKING:
-    from client.discovery import Finder, Server
+    from client.net.discovery import Finder, Server
 
 _BUTTON_WIDTH_MAX = 120
 
 
 def _start_finder() -> "Finder":
-    from client.discovery import Finder  # zeroconf is slow to import.
+    from client.net.discovery import Finder  # zeroconf is slow to import.
 
     return Finder()
 

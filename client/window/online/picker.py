@@ -3,27 +3,27 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from client.window.dialogs import Dialog
+from client.window.menus.match_form import MatchForm
 from client.window.menus.picker import GamePicker
-from client.window.menus.plan import Plan
+from client.window.shell.dialogs import Dialog
 from client.window.widgets import Button, Label, ProgressBar, Row, TextField, Toggle, Widget
 from shared.wire.records import Room, Setup
 from shared.wire.requests import Browse, Configure, Create
 from shared.wire.text import TITLE_MAX
 
 if TYPE_CHECKING:
-    from client.window.online.visit import Visit
+    from client.window.online.flow import OnlineFlow
 
 
 class RoomPicker(GamePicker):
     """Makes a room or, given one, changes its game. It stays until the server has agreed."""
 
-    def __init__(self, visit: "Visit", room: Room | None = None) -> None:
+    def __init__(self, visit: "OnlineFlow", room: Room | None = None) -> None:
         self.title = "Change the game" if room else "New room"
         self.go_label = "Use this" if room else "Make the room"
-        super().__init__(visit.app, False, Plan.of_setup(room.setup) if room else None)
+        super().__init__(visit.app, False, MatchForm.of_setup(room.setup) if room else None)
         self.visit, self.room = visit, room
-        self.door = _Door(self)
+        self.access = _RoomAccess(self)
         self.waiting = False
 
     def watch(self) -> object:
@@ -50,19 +50,19 @@ class RoomPicker(GamePicker):
             return Row(label, ProgressBar(progress).sized(70, 9))
         if self.room:
             return None
-        text = "Locked…" if self.door.password.text else "Name, password…"
+        text = "Locked…" if self.access.password.text else "Name, password…"
         hint = "Name the room, lock it, or keep spectators out."
-        return Button(text, lambda: self.app.push(self.door), hint=hint, name="door")
+        return Button(text, lambda: self.app.push(self.access), hint=hint, name="access")
 
     def go(self) -> None:
         if self.waiting:
             return
-        plan, door = self.plan, self.door
-        files = plan.kept | self.visit.session.offer(plan.own_content())
-        setup = Setup(plan.game.id, plan.mode, plan.seats, plan.options, files, plan.title)
+        form, access = self.form, self.access
+        files = form.kept | self.visit.session.offer(form.own_content())
+        setup = Setup(form.game.id, form.mode, form.seats, form.options, files, form.title)
         if not self.room:
-            name, password = door.room_name.text.strip(), door.password.text
-            self.visit.send(Create(setup, name, password, door.watchable))
+            name, password = access.room_name.text.strip(), access.password.text
+            self.visit.send(Create(setup, name, password, access.watchable))
         elif setup == self.room.setup:
             self.close()
         else:
@@ -70,7 +70,7 @@ class RoomPicker(GamePicker):
         self.waiting = True
 
 
-class _Door(Dialog):
+class _RoomAccess(Dialog):
     """Who may come in."""
 
     def __init__(self, picker: RoomPicker) -> None:

@@ -5,17 +5,16 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from client.window import look
-from client.window.canvas import Canvas
-from client.window.dialogs import Action, Dialog
-from client.window.match.bindings import Bindings
-from client.window.menus.plan import MODES, shown
+from client.window.graphics import look
+from client.window.graphics.canvas import Canvas
+from client.window.menus.match_form import MODES, shown
 from client.window.menus.previews import Preview
 from client.window.menus.results import Results, headline
+from client.window.online.chat_page import ChatPage
 from client.window.online.picker import RoomPicker
-from client.window.online.talk import TalkingPage
-from client.window.page import BODY_WIDTH_MAX
-from client.window.screen import MENU_KEYS
+from client.window.shell.dialogs import Action, Dialog
+from client.window.shell.page import BODY_WIDTH_MAX
+from client.window.shell.screen import MENU_KEYS
 from client.window.widgets import (
     Button,
     ChatBox,
@@ -31,18 +30,19 @@ from client.window.widgets import (
     Widget,
 )
 from shared import catalogue
+from shared.input.bindings import Bindings
 from shared.simulation import Outcome
 from shared.wire.records import Person, Place, Room
 from shared.wire.requests import Ready, Rematch, Remove, Request, Say, SetBot, Sit, Stand, Start
 from shared.wire.text import CHAT_MAX
 
 if TYPE_CHECKING:
-    from client.window.online.visit import Visit
+    from client.window.online.flow import OnlineFlow
 
 _BUTTON_WIDTH = 48
 
 
-class _Bench(Row):
+class _PersonRow(Row):
     """One seat or spectator."""
 
     def __init__(self, *children: Widget | None) -> None:
@@ -71,16 +71,16 @@ def _summary(room: Room) -> str:
     return ", ".join([*facts, "own ROM"] if "rom" in setup.files else facts) or game.blurb
 
 
-class RoomPage(TalkingPage):
+class RoomPage(ChatPage):
     keys = (*MENU_KEYS, ("Drop a file here", "as the owner, change to that program"))
 
-    def __init__(self, visit: "Visit", room: Room) -> None:
+    def __init__(self, visit: "OnlineFlow", room: Room) -> None:
         super().__init__(visit.app)
         self.visit, self.session, self.room = visit, visit.session, room
         self.rows = Scroll()
         self.preview = Preview(self.app)
         self.chat = ChatBox(lambda text: visit.send(Say(text, True)), "Say to the room", CHAT_MAX)
-        self._old_talk = [line for line in self.session.chat if not line.in_room]
+        self._old_chat = [line for line in self.session.chat if not line.in_room]
 
     def watch(self) -> object:
         return self.session.revision, self.session.progress
@@ -108,7 +108,7 @@ class RoomPage(TalkingPage):
         progress = self.session.progress
         # The keys are for reading while others get ready, but give way to the seats.
         game = catalogue.find(room.setup.game)
-        keys = KeyTable(Bindings(self.app.settings).reword(game.keys))
+        keys = KeyTable(Bindings(self.app.settings.keys).reword(game.keys))
         width, height = self.app.size
         needed = self.rows.natural(0)[1] + keys.natural(min(width, BODY_WIDTH_MAX) // 2)[1]
         left = Panel(
@@ -119,13 +119,13 @@ class RoomPage(TalkingPage):
             self._main_button(),
             title="Seats",
         )
-        chat = Panel(self.chat.show(self._talk()).sized(grow=1))
+        chat = Panel(self.chat.show(self._chat_lines()).sized(grow=1))
         right = Column(self._game(), chat.sized(grow=1))
         return Row(left.sized(grow=5), right.sized(grow=4))
 
-    def _talk(self) -> list[tuple[str, str]]:
-        """With the lobby's since we came in, or a friend at a locked door would go unheard."""
-        old = set(map(id, self._old_talk))
+    def _chat_lines(self) -> list[tuple[str, str]]:
+        """With the lobby's since we came in, or a friend who is locked out would go unheard."""
+        old = set(map(id, self._old_chat))
         return [
             (line.name, line.text)
             if line.in_room or not line.name
@@ -175,7 +175,7 @@ class RoomPage(TalkingPage):
         if room.state == "playing":
             buttons = []
         number_label = Label(f"{number + 1}", look.DIM).sized(7)
-        return _Bench(number_label, name.sized(grow=1), state, *buttons)
+        return _PersonRow(number_label, name.sized(grow=1), state, *buttons)
 
     def _state(self, person: Person, place: Place | None = None) -> Label:
         if not person.connected:
@@ -188,7 +188,7 @@ class RoomPage(TalkingPage):
 
     def _watcher(self, person: Person) -> Widget:
         name = Label(person.name, look.colour_of(person.name)).sized(grow=1)
-        return _Bench(name, self._state(person), self._remover(person))
+        return _PersonRow(name, self._state(person), self._remover(person))
 
     def _remover(self, person: Person) -> Widget:
         if not self.session.owner or person.id == self.session.me:
@@ -248,7 +248,7 @@ class RoomPage(TalkingPage):
 class RoomResults(Results):
     """Stays up while people agree to a rematch."""
 
-    def __init__(self, visit: "Visit", room: Room, outcome: Outcome) -> None:
+    def __init__(self, visit: "OnlineFlow", room: Room, outcome: Outcome) -> None:
         super().__init__(visit.app, room.setup.title, outcome, room.played_by, {})
         self.visit, self.session = visit, visit.session
 

@@ -4,7 +4,7 @@ from client.window.menus.own_screens import OwnScreens
 from client.window.percy.editor import edit_file
 from client.window.percy.keysets import KeySetsPage
 from client.window.percy.levels import choose_level
-from client.window.percy.orders import PercyDesk
+from client.window.percy.orders import PercyInput
 from client.window.percy.title import PercyTitle
 
 SCREENS = OwnScreens(
@@ -15,7 +15,7 @@ SCREENS = OwnScreens(
         ("Options", "tanks, armour, battles"),
         ("Editor", "draw your own levels"),
     ),
-    desk=PercyDesk,
+    input=PercyInput,
     keys=KeySetsPage,
     choose_file=choose_level,
     open_file=edit_file,

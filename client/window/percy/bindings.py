@@ -1,8 +1,8 @@
 """Which key gives which order, and how that is told to the player."""
 
-from client.window.match.bindings import Bindings, key_label, on_pad
 from shared.games.percy.battle import FIRE, FORWARD, LEFT, REVERSE, RIGHT, WAIT
 from shared.games.percy.game import GAME
+from shared.input.bindings import Bindings, key_label, on_pad
 
 UNDO, SEND = -1, -2  # Where an order is expected.
 

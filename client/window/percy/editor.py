@@ -6,19 +6,19 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from client.window import lettering, look
-from client.window.app import App
-from client.window.dialogs import Action, Dialog, Prompt
-from client.window.keys import Key
-from client.window.page import Page
-from client.window.percy import easel
+from client.window.graphics import lettering, look
+from client.window.percy import editor_picture
 from client.window.percy.drawing import BLOCK, FLOOR, TOOLS, Drawing, Tool, placed
 from client.window.percy.levels import LevelPicker
+from client.window.shell.app import App
+from client.window.shell.dialogs import Action, Dialog, Prompt
+from client.window.shell.page import Page
 from client.window.widgets import Button, Column, Label, Paragraph, PictureView, Row, Widget
 from client.window.widgets.base import MouseButton
 from shared import files
 from shared.games.percy import layout, level_store, levelfile
 from shared.games.percy.arena import AHEAD, EAST, NORTH, SOUTH, WALL, WEST, Level, cell_at, place
+from shared.input.keys import Key
 
 _ARROWS = {"UP": NORTH, "RIGHT": EAST, "DOWN": SOUTH, "LEFT": WEST}
 _DIGITS = {"8": NORTH, "6": EAST, "2": SOUTH, "4": WEST}
@@ -49,7 +49,7 @@ class Editor(Page):
     def __init__(self, app: App) -> None:
         super().__init__(app)
         self.drawing = Drawing(Level())
-        self.hands: dict[MouseButton, Tool] = {"left": BLOCK, "right": FLOOR}
+        self.chosen: dict[MouseButton, Tool] = {"left": BLOCK, "right": FLOOR}
         self._asking: MouseButton | None = None  # The button whose tank awaits a direction.
         self._cursor = self._stroke_end = WALL
         self._view = PictureView(None, app.settings, click=self._click, hover=self._hover)
@@ -68,14 +68,14 @@ class Editor(Page):
 
     def body(self) -> Widget:
         self._show()
-        left, right = self.hands["left"].name, self.hands["right"].name
+        left, right = self.chosen["left"].name, self.chosen["right"].name
         self._view.hint = f"The left button places {left}; the right, {right}."
         return Column(
             self._view, (self._question() if self._asking else self._verdict()).sized(height=24)
         )
 
     def _show(self) -> None:
-        self._view.show(easel.picture(self.drawing.level, self.hands, self._cursor))
+        self._view.show(editor_picture.picture(self.drawing.level, self.chosen, self._cursor))
 
     def _question(self) -> Widget:
         ways = {"8 ↑": NORTH, "4 ←": WEST, "6 →": EAST, "2 ↓": SOUTH, "Random": None}
@@ -111,14 +111,14 @@ class Editor(Page):
             self._show()
 
     def _click(self, x: int, y: int, button: MouseButton, dragging: bool) -> None:
-        if button not in self.hands:
+        if button not in self.chosen:
             return
         cell = layout.cell_under(x, y)
         if cell != WALL:
             start = self._stroke_end if dragging and self._stroke_end != WALL else cell
             self._draw(start, cell, button, dragging)
         elif not dragging:
-            for tool, box in easel.BAR.items():
+            for tool, box in editor_picture.BAR.items():
                 if box.holds(x, y):
                     self._take(button, tool)
         self._stroke_end = cell
@@ -128,7 +128,7 @@ class Editor(Page):
         """A quick mouse skips cells, so a stroke is drawn as a line."""
         (x, y), (to_x, to_y) = place(start), place(end)
         steps = max(abs(to_x - x), abs(to_y - y), 1)
-        level, tool = self.drawing.level, self.hands[button]
+        level, tool = self.drawing.level, self.chosen[button]
         if tool.tank and same_stroke and start == end:
             return
         if tool.tank and same_stroke:  # A tank is carried, and flattens nothing on its way.
@@ -145,13 +145,13 @@ class Editor(Page):
             self._asking = None
 
     def _take(self, button: MouseButton, tool: Tool) -> None:
-        self.hands[button] = tool
+        self.chosen[button] = tool
         self._asking = button if tool.tank else None
 
     def _aim(self, facing: int | None) -> None:
         """Answer the question. A tank that was placed before the answer came turns too."""
         if self._asking:
-            tool = self.hands[self._asking] = replace(self.hands[self._asking], facing=facing)
+            tool = self.chosen[self._asking] = replace(self.chosen[self._asking], facing=facing)
             self._asking = None
             for start in self.drawing.level.starts:
                 if (start.seat, start.shade) == tool.tank:
@@ -167,8 +167,8 @@ class Editor(Page):
         if name.endswith(_MODIFIERS):
             return False
         if name in ("TAB", "PAD_Y"):
-            held = TOOLS.index(replace(self.hands["left"], facing=None))
-            self._take("left", TOOLS[(held + (-1 if key.shift else 1)) % len(TOOLS)])
+            at = TOOLS.index(replace(self.chosen["left"], facing=None))
+            self._take("left", TOOLS[(at + (-1 if key.shift else 1)) % len(TOOLS)])
         elif self._asking:
             self._aim(digit if arrow is None else arrow)
         elif digit is not None:

@@ -4,15 +4,15 @@ from collections.abc import Callable
 from functools import partial
 
 from client.settings import Settings
-from client.window import look
-from client.window.app import App
-from client.window.keys import Key
-from client.window.match.bindings import ACTIONS, STICK, Bindings, key_label, on_pad
-from client.window.match.rebinding import Capture
-from client.window.page import Page
+from client.window.graphics import look
+from client.window.input.rebinding import Capture
 from client.window.percy.bindings import LABELS, UNDO
+from client.window.shell.app import App
+from client.window.shell.page import Page
 from client.window.widgets import Button, Centre, Label, Panel, Paragraph, Row, Widget
 from shared.games.percy.battle import FIRE, FORWARD, LEFT, REVERSE, RIGHT, WAIT
+from shared.input.bindings import ACTIONS, STICK, Bindings, key_label, on_pad
+from shared.input.keys import Key
 
 # There is no key to send: orders go in once they are complete.
 COMMANDS = (FORWARD, REVERSE, LEFT, RIGHT, FIRE, WAIT, UNDO)
@@ -117,7 +117,7 @@ class KeySetsPage(Page):
             return "A gamepad plays for a person already."
         if key.endswith(_CHORD_KEYS):
             return f"{key_label(key)} would stop the others' keys while it is down."
-        if (action := Bindings(self.app.settings).action(key)) and action not in _FREE_ACTIONS:
+        if (action := Bindings(self.app.settings.keys).action(key)) and action not in _FREE_ACTIONS:
             return f"{key_label(key)} is {ACTIONS[action].label} in every game."
         return ""
 

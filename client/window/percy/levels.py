@@ -2,10 +2,10 @@
 
 from collections.abc import Callable, Sequence
 
-from client.window import lettering, look
-from client.window.app import App
-from client.window.canvas import Canvas, Rect
-from client.window.dialogs import Prompt
+from client.window.graphics import lettering, look
+from client.window.graphics.canvas import Canvas, Rect
+from client.window.shell.app import App
+from client.window.shell.dialogs import Prompt
 from client.window.widgets import Column, Item, ListBox, Row, Widget
 from shared.errors import ZedcadeError
 from shared.games.percy import art, level_store

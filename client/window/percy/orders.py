@@ -1,14 +1,12 @@
 """Turns keys and clicks into Percy's orders, and into the owner's answer to a proposed arena."""
 
 from client.play.base import Play
-from client.window.app import App
-from client.window.keys import ARROWS, Key
-from client.window.match.bindings import Bindings, on_pad
-from client.window.match.desk import Desk
+from client.window.input.base import MatchInput
 from client.window.percy import bindings
 from client.window.percy.bindings import SEND, UNDO
 from client.window.percy.keysets import COMMANDS, KeySets
 from client.window.percy.levels import LevelPicker
+from client.window.shell.app import App
 from client.window.widgets import KeyTable, Paragraph, Widget
 from client.window.widgets.base import MouseButton
 from shared.games.percy import layout, level_store
@@ -16,6 +14,8 @@ from shared.games.percy.arena import COLOURS, WALL
 from shared.games.percy.battle import SLOTS, WAIT, living, rehearse, route
 from shared.games.percy.panel import WindowView
 from shared.games.percy.simulation import ANOTHER, KEEP, LOAD, Percy, load_input
+from shared.input.bindings import Bindings, on_pad
+from shared.input.keys import ARROWS, Key
 from shared.picture import Picture
 from shared.simulation import OWNER
 
@@ -30,10 +30,10 @@ _ARENA_HELP = [("Y", "keep the arena"), ("L", "load a level"), ("Any other key",
 _OTHER_KEYS = {*ARROWS, "SPACE", "RETURN", "BACKSPACE", "DELETE"}
 
 
-class PercyDesk(Desk):
+class PercyInput(MatchInput):
     def __init__(self, app: App, play: Play) -> None:
         super().__init__(app, play)
-        self._bound = Bindings(app.settings)
+        self._bound = Bindings(app.settings.keys)
         self._sets = KeySets(app.settings)
         self._pointer = (-1, -1)
         self._picker: LevelPicker | None = None

@@ -5,15 +5,15 @@ from collections.abc import Sequence
 from functools import partial
 
 from client.settings import Settings
-from client.window import look
-from client.window.app import App
-from client.window.canvas import Canvas
-from client.window.menus import offline
+from client.window import offline
+from client.window.graphics import look
+from client.window.graphics.canvas import Canvas
+from client.window.menus.match_form import MatchForm
 from client.window.menus.options import option_row
-from client.window.menus.plan import Plan
-from client.window.page import Page
 from client.window.percy.keysets import KeySets, keys_button
 from client.window.percy.levels import rgb
+from client.window.shell.app import App
+from client.window.shell.page import Page
 from client.window.widgets import (
     Button,
     Centre,
@@ -39,53 +39,55 @@ _SEATS = GAME.seats[GAME.default_mode]
 PLAYERS = Number("players", "Players", _SEATS[0], _SEATS[-1], _SEATS[0], "Generals in the war")
 
 
-def saved_plan(settings: Settings) -> Plan:
-    plan = Plan.of_game(GAME, settings, offline=True)
+def saved_form(settings: Settings) -> MatchForm:
+    form = MatchForm.of_game(GAME, settings, offline=True)
     with contextlib.suppress(KeyError, Refused):
-        plan.seats = PLAYERS.check(settings.defaults[GAME.id][PLAYERS.key])
-    return plan
+        form.seats = PLAYERS.check(settings.defaults[GAME.id][PLAYERS.key])
+    return form
 
 
-def start_war(app: App, plan: Plan, names: Sequence[str] = (), bots: Sequence[int] = ()) -> None:
-    offline.play(app, plan.recipe(), names=names, bots=bots)
+def start_war(
+    app: App, form: MatchForm, names: Sequence[str] = (), bots: Sequence[int] = ()
+) -> None:
+    offline.play(app, form.recipe(), names=names, bots=bots)
 
 
-def _players(plan: Plan) -> Widget:
-    change = partial(setattr, plan, "seats")
-    return Stepper(PLAYERS.label.upper(), _SEATS, plan.seats, change, hint=PLAYERS.help)
+def _players(form: MatchForm) -> Widget:
+    change = partial(setattr, form, "seats")
+    return Stepper(PLAYERS.label.upper(), _SEATS, form.seats, change, hint=PLAYERS.help)
 
 
 class Options(Page):
     title = "Percy: options"
     about = "These hold until you leave Percy's title screen. SAVE AS DEFAULT keeps them for good."
 
-    def __init__(self, app: App, plan: Plan) -> None:
+    def __init__(self, app: App, form: MatchForm) -> None:
         super().__init__(app)
-        self.plan = plan
+        self.form = form
 
     def body(self) -> Widget:
         rows = [
-            option_row(self.app, self.plan, it, it.label.upper())
-            for it in GAME.options_in(self.plan.mode)
+            option_row(self.app, self.form, it, it.label.upper())
+            for it in GAME.options_in(self.form.mode)
         ]
         save = Button("SAVE AS DEFAULT", self._save, hint="Start with these options from now on.")
         reset = Button("DEFAULT", self._reset, hint="Go back to the original options.")
         play = Button("PLAY", self._play, hint="Name the generals, and go to war.", primary=True)
         leave = Button("EXIT", self.close, hint="Back to Percy's title screen.")
         buttons = [Row(*(b.sized(grow=1) for b in pair)) for pair in ((save, reset), (play, leave))]
-        return Centre(Column(Panel(_players(self.plan), *rows, gap=6, pad=10), *buttons).sized(250))
+        return Centre(Column(Panel(_players(self.form), *rows, gap=6, pad=10), *buttons).sized(250))
 
     def _save(self) -> None:
         settings = self.app.settings
-        settings.defaults.setdefault(GAME.id, {})[PLAYERS.key] = self.plan.seats
-        self.plan.save_as_default(settings)
+        settings.defaults.setdefault(GAME.id, {})[PLAYERS.key] = self.form.seats
+        self.form.save_as_default(settings)
         self.app.toast("Percy will start with these options.", look.GREEN)
 
     def _reset(self) -> None:
-        self.plan.seats, self.plan.chosen = PLAYERS.default, {}
+        self.form.seats, self.form.chosen = PLAYERS.default, {}
 
     def _play(self) -> None:
-        self.app.push(Generals(self.app, self.plan))
+        self.app.push(Generals(self.app, self.form))
 
 
 class _Tank(Widget):
@@ -107,9 +109,9 @@ class Generals(Page):
         "each with the keys under their name, or take a gamepad each."
     )
 
-    def __init__(self, app: App, plan: Plan, people: int = 1) -> None:
+    def __init__(self, app: App, form: MatchForm, people: int = 1) -> None:
         super().__init__(app)
-        self.plan = plan
+        self.form = form
         self.people = [seat < people for seat in range(len(COLOURS))]
         self.names = [
             TextField(
@@ -132,8 +134,8 @@ class Generals(Page):
         return [keys_button(self.app)]
 
     def body(self) -> Widget:
-        people = [seat for seat in range(self.plan.seats) if self.people[seat]]
-        rows = [self._row(seat, people) for seat in range(self.plan.seats)]
+        people = [seat for seat in range(self.form.seats) if self.people[seat]]
+        rows = [self._row(seat, people) for seat in range(self.form.seats)]
         advice = (
             "Everyone keys in their orders at the same time, unseen."
             if len(people) > 1
@@ -141,7 +143,7 @@ class Generals(Page):
         )
         start = Button("TO WAR!", self._start, primary=True).sized(height=21)
         panel = Panel(
-            _players(self.plan), *rows, Paragraph(advice, look.DIM, "centre"), gap=6, pad=8
+            _players(self.form), *rows, Paragraph(advice, look.DIM, "centre"), gap=6, pad=8
         )
         return Centre(Column(panel, start).sized(340))
 
@@ -166,8 +168,8 @@ class Generals(Page):
         )
 
     def _start(self) -> None:
-        seats = range(self.plan.seats)
+        seats = range(self.form.seats)
         bots = [seat for seat in seats if not self.people[seat]]
         usual = [f"{COLOURS[seat].capitalize()}{' bot' * (seat in bots)}" for seat in seats]
         names = [one_line(self.names[seat].text) or usual[seat] for seat in seats]
-        start_war(self.app, self.plan, names, bots)
+        start_war(self.app, self.form, names, bots)

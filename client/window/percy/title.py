@@ -3,15 +3,14 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from client.window import look
-from client.window.app import App
-from client.window.match.bindings import Bindings, key_label
-from client.window.page import Page
+from client.window.graphics import look
 from client.window.percy import bindings
 from client.window.percy.banner import banner
 from client.window.percy.editor import Editor, edit_file
 from client.window.percy.keysets import COMMANDS, PEOPLE, KeySets, keys_button
-from client.window.percy.setup import Generals, Options, saved_plan, start_war
+from client.window.percy.setup import Generals, Options, saved_form, start_war
+from client.window.shell.app import App
+from client.window.shell.page import Page
 from client.window.widgets import (
     Button,
     Column,
@@ -25,6 +24,7 @@ from client.window.widgets import (
     Widget,
 )
 from shared.games.percy.game import GAME
+from shared.input.bindings import Bindings, key_label
 from shared.simulation import TICKS_PER_SECOND
 
 _BANNER_TICKS = 2  # For each picture of the banner: a menu need not work hard.
@@ -36,7 +36,7 @@ class PercyTitle(Page):
 
     def __init__(self, app: App) -> None:
         super().__init__(app)
-        self.plan = saved_plan(app.settings)
+        self.form = saved_form(app.settings)
         self._view = PictureView(banner(0), app.settings)
         self._opened_at, self._tick = app.now, 0
 
@@ -50,21 +50,21 @@ class PercyTitle(Page):
         return edit_file(self.app, path)
 
     def body(self) -> Widget:
-        app, plan = self.app, self.plan
+        app, form = self.app, self.form
         entries = (
             (
                 "PLAY THE BOTS",
-                lambda: start_war(app, plan, bots=range(1, plan.seats)),
+                lambda: start_war(app, form, bots=range(1, form.seats)),
                 "Start at once, with bots for the other generals.",
             ),
             (
                 "PLAY TOGETHER",
-                lambda: app.push(Generals(app, plan, people=2)),
+                lambda: app.push(Generals(app, form, people=2)),
                 "Name the generals: up to four people at this keyboard, or bots.",
             ),
             (
                 "OPTIONS",
-                lambda: app.push(Options(app, plan)),
+                lambda: app.push(Options(app, form)),
                 "Players, tanks, armour, obstacles and battles.",
             ),
             ("EDITOR", lambda: app.push(Editor(app)), "Draw a level of your own."),
@@ -88,7 +88,7 @@ class Info(Page):
         self._scroll.primary = True
 
     def body(self) -> Widget:
-        own = bindings.own_table(Bindings(self.app.settings))
+        own = bindings.own_table(Bindings(self.app.settings.keys))
         mouse = [("Click", "a cell to drive there"), ("Right click", "undo")]
         arena = [("Y", "keep the arena"), ("L", "load a level")]
         tables = (KeyTable(own[:4]), KeyTable(own[4:]), KeyTable(mouse + arena))

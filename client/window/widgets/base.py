@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 from typing import Literal, Self
 
-from client.window.canvas import Canvas, Rect
-from client.window.keys import Key
+from client.window.graphics.canvas import Canvas, Rect
+from shared.input.keys import Key
 
 MouseButton = Literal["left", "middle", "right"]
 

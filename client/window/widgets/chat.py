@@ -2,12 +2,12 @@
 
 from collections.abc import Callable, Sequence
 
-from client.window import lettering, look
-from client.window.canvas import Canvas, Rect
-from client.window.keys import Key
+from client.window.graphics import lettering, look
+from client.window.graphics.canvas import Canvas, Rect
 from client.window.widgets.field import TextField
 from client.window.widgets.layout import Column
 from client.window.widgets.lists import BAR, Scrolling
+from shared.input.keys import Key
 
 Line = tuple[str, str]  # Who spoke, or nobody for a notice, and what they said.
 

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from client.window import look
-from client.window.canvas import Canvas, Rect
+from client.window.graphics import look
+from client.window.graphics.canvas import Canvas, Rect
 from client.window.widgets.base import Widget
 
 

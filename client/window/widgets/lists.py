@@ -4,10 +4,10 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
-from client.window import lettering, look
-from client.window.canvas import Canvas, Rect
-from client.window.keys import Key
+from client.window.graphics import lettering, look
+from client.window.graphics.canvas import Canvas, Rect
 from client.window.widgets.base import MouseButton, Widget
+from shared.input.keys import Key
 
 T = TypeVar("T")
 

@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from client.settings import Settings
-from client.window.canvas import OPAQUE, Canvas, Dots, Inset, Rect
+from client.window.graphics.canvas import OPAQUE, Canvas, Dots, Inset, Rect
 from client.window.widgets.base import MouseButton, Widget
 from shared.picture import HEIGHT, WIDTH, Picture
 

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from client.window import lettering, look
-from client.window.canvas import Align, Canvas, Rect
+from client.window.graphics import lettering, look
+from client.window.graphics.canvas import Align, Canvas, Rect
 from client.window.widgets.base import Widget
 
 

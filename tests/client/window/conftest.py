@@ -1,28 +1,33 @@
+from functools import partial
+
 import pytest
 
+from client.window import launch
 from tests.client.window import probe
-from tests.client.window.driver import Bench, RealWindow, need_x
-from tests.client.window.town import Town
+from tests.client.window.driver import HeadlessWindow, RealWindow, need_x
+from tests.client.window.players import Offline, seated
+from tests.client.window.simulated_network import SimulatedNetwork
 
 
 @pytest.fixture
-def benches(monkeypatch):
-    """Makes shells with no display: `benches(size=(1920, 1080))`."""
+def headless(monkeypatch):
+    """Makes windows with no display: `headless(size=(1920, 1080))`."""
     probe.listen(lambda app, seen: setattr(app, "seen", seen), monkeypatch.setattr)
+    launch.register_games()
     made = []
 
     def make(**options):
-        made.append(Bench(**options))
+        made.append(HeadlessWindow(**options))
         return made[-1]
 
     yield make
-    for bench in made:
-        bench.app.shut()
+    for window in made:
+        window.app.shut()
 
 
 @pytest.fixture
-def bench(benches):
-    return benches()
+def window(headless):
+    return headless()
 
 
 @pytest.fixture
@@ -45,5 +50,23 @@ def windows(tmp_path):
 
 
 @pytest.fixture
-def town(world, benches, monkeypatch):
-    return Town(world, benches, monkeypatch)
+def net(world, headless, monkeypatch):
+    return SimulatedNetwork(world, headless, monkeypatch)
+
+
+@pytest.fixture
+def offline(headless):
+    """Starts a game or a file: `offline("vz200")`."""
+    return partial(Offline, headless)
+
+
+@pytest.fixture
+def window_for(headless, world):
+    """Gives a client whose match has begun a window, with the screen as its `match`."""
+
+    def open_window(client, **options):
+        window = headless(clock=lambda: world.now, **options)
+        window.match = seated(window, client)
+        return window
+
+    return open_window

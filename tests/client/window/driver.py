@@ -1,7 +1,7 @@
 """Two ways to use the window as a person does, with the same verbs.
 
-`RealWindow` is a child process on its own X server, worked by xdotool. `Bench` is the same shell
-in this process with no display, which is far quicker.
+`RealWindow` is a child process on its own X server, worked by xdotool. `HeadlessWindow` is the same
+shell in this process with no display, which is far quicker.
 """
 
 import ctypes
@@ -16,10 +16,10 @@ from contextlib import contextmanager
 import pytest
 from PIL import ImageGrab
 
-from client.hosting import HostedServer
+from client.net.hosting import HostedServer
 from client.settings import Settings
-from client.window.app import App
-from client.window.keys import Key
+from client.window.shell.app import App
+from shared.input.keys import Key
 from tests.reference import ROOT
 
 PATIENCE_S = float(os.environ.get("WINDOW_PATIENCE_S", 60))  # Lower it to see failures sooner.
@@ -113,7 +113,7 @@ def _fail(error):
     raise error
 
 
-class Bench(Driver):
+class HeadlessWindow(Driver):
     def __init__(self, size=(800, 600), clock=time.perf_counter):
         self.clipboard, self.full_screen, self.skipped_s = "", False, 0.0
         self.app = App(self, Settings.load(), *size)

@@ -9,9 +9,9 @@ import json
 import sys
 from pathlib import Path
 
-from client.window import lettering
-from client.window.app import App
-from client.window.canvas import Canvas, Rect
+from client.window.graphics import lettering
+from client.window.graphics.canvas import Canvas, Rect
+from client.window.shell.app import App
 from client.window.widgets import PictureView
 
 
@@ -56,7 +56,7 @@ def main():
     pyglet.options.shadow_window = False
     pyglet.options.debug_gl = False
     pyglet.options.audio = ("silent",)
-    from client.window import display
+    from client.window.platform import display
 
     path, target = Path(sys.argv.pop(1)), sys.argv.pop(1)
     state = {"seen": None, "acks": 0}

@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from client.window import launch
-from client.window.page import Page
+from client.window.shell.page import Page
 from client.window.widgets import (
     Button,
     ChatBox,

@@ -5,8 +5,8 @@ import random
 import pytest
 
 from client.window import title
-from client.window.menus import browser
-from client.window.online.visit import Visit
+from client.window.menus import file_browser
+from client.window.online.flow import OnlineFlow
 from shared.wire.address import Address
 
 KEYS = ["UP", "DOWN", "LEFT", "RIGHT", "TAB", "RETURN", "RETURN", "SPACE", "PAGEDOWN", "END"]
@@ -15,19 +15,19 @@ SIZES = [(800, 600), (1920, 1080), (801, 1999), (300, 200)]
 
 
 @pytest.mark.parametrize("seed", range(2))
-def test_two_monkeys_share_a_server(town, monkeypatch, tmp_path, seed):
-    (shelf := tmp_path / "shelf").mkdir()
-    (shelf / "hello.bas").write_text('10 PRINT "HELLO"\n')
-    listing = browser.listing
-    monkeypatch.setattr(browser, "listing", lambda _, endings: listing(shelf, endings))
+def test_two_monkeys_share_a_server(net, monkeypatch, tmp_path, seed):
+    (folder := tmp_path / "folder").mkdir()
+    (folder / "hello.bas").write_text('10 PRINT "HELLO"\n')
+    listing = file_browser.listing
+    monkeypatch.setattr(file_browser, "listing", lambda _, endings: listing(folder, endings))
     monkeypatch.setattr(title, "host", lambda app: None)
-    dice, monkeys = random.Random(seed), [town.user(), town.user()]
+    dice, monkeys = random.Random(seed), [net.user(), net.user()]
     for _ in range(150):
         app = (monkey := dice.choice(monkeys)).app
         if not app.screens:
             app.push(title.Title(app))
-            Visit(app, Address("127.0.0.1"), f"Monkey {monkeys.index(monkey)}")
-        town.idle()
+            OnlineFlow(app, Address("127.0.0.1"), f"Monkey {monkeys.index(monkey)}")
+        net.idle()
         texts, luck = monkey.seen()["texts"], dice.random()
         assert texts
         if luck < 0.6:
@@ -38,7 +38,7 @@ def test_two_monkeys_share_a_server(town, monkeypatch, tmp_path, seed):
         elif luck < 0.97:
             app.resize(*dice.choice(SIZES))
         elif luck < 0.99:
-            monkey.drop(shelf / "hello.bas")
+            monkey.drop(folder / "hello.bas")
         else:
-            town.cut_off()
-            town.reachable = True
+            net.cut_off()
+            net.reachable = True

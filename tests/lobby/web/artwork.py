@@ -11,9 +11,9 @@ from fontTools.fontBuilder import FontBuilder
 from fontTools.pens.ttGlyphPen import TTGlyphPen
 from PIL import Image
 
-from client.window import look
-from client.window.canvas import Canvas, Rect
-from client.window.logo import Logo, icon
+from client.window.graphics import look
+from client.window.graphics.canvas import Canvas, Rect
+from client.window.shell.logo import Logo, icon
 from shared import font
 from shared.dice import Dice
 

@@ -7,7 +7,7 @@ from selenium.common.exceptions import NoAlertPresentException
 from selenium.webdriver.common.keys import Keys
 
 from client.headless.connect import connect
-from client.pilot import Pilot
+from client.play.bot_player import BotPlayer
 from shared.simulation import END
 from shared.wire.address import Address
 from shared.wire.records import Setup
@@ -77,7 +77,7 @@ def test_a_visit_from_the_password_to_the_leaderboard(tmp_path, monkeypatch):
         page.wait_for("<b>Den</b>")
 
         session = connect(Address.parse(server.address), NAME)
-        page.pilots.append((session, Pilot(None, 1, fast=True)))
+        page.pilots.append((session, BotPlayer(None, 1, fast=True)))
         session.send(Create(Setup("digger", "shared", 2, title=TITLE), ROOM, ROOM_PASSWORD))
         page.until(lambda: session.room)
         for text in ROOM, NAME, "locked":
@@ -114,7 +114,7 @@ def test_a_visit_from_the_password_to_the_leaderboard(tmp_path, monkeypatch):
         page.click("a[href='#follow']")
         page.wait_for("Stand by")
         session = connect(Address.parse(server.address), "Ann")
-        page.pilots = [(session, Pilot(None, 1, fast=False))]
+        page.pilots = [(session, BotPlayer(None, 1, fast=False))]
         session.send(Create(Setup("percy")))
         page.until(lambda: session.room)
         session.send(SetBot(1))

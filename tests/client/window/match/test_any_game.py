@@ -26,36 +26,36 @@ def odd_games(monkeypatch):
     monkeypatch.setattr(catalogue, "GAMES", (in_turn, no_stick))
 
 
-def test_a_turn_game_is_chosen_and_played_with_keys_and_buttons(toys, benches):
-    bench = benches()
-    bench.app.push(Title(bench.app))
-    bench.click("Play offline")
-    bench.click("Bids")
-    bench.click("Play", nth=-1)
-    bench.wait_for("Your turn")
-    bench.press("RETURN")
-    bench.wait_for("Give an order first")
-    bench.press("4", "NUM_7")
-    bench.click("9", nth=-1)
-    bench.wait_for("Your orders: 4, 7, 9.")
-    bench.press("5")
-    bench.wait_for("A bid is up to three digits")
-    bench.click("Undo")
-    bench.press("RETURN")
-    bids = bench.app.top.play.simulation
-    bench.until(lambda: bids.steps)
+def test_a_turn_game_is_chosen_and_played_with_keys_and_buttons(toys, headless):
+    window = headless()
+    window.app.push(Title(window.app))
+    window.click("Play offline")
+    window.click("Bids")
+    window.click("Play", nth=-1)
+    window.wait_for("Your turn")
+    window.press("RETURN")
+    window.wait_for("Give an order first")
+    window.press("4", "NUM_7")
+    window.click("9", nth=-1)
+    window.wait_for("Your orders: 4, 7, 9.")
+    window.press("5")
+    window.wait_for("A bid is up to three digits")
+    window.click("Undo")
+    window.press("RETURN")
+    bids = window.app.top.play.simulation
+    window.until(lambda: bids.steps)
     assert bids.totals == [4 + 7, 1 + 1]
 
 
 def test_orders_can_be_taken_back_after_a_reconnect(world, window_for):
     ada, _ = world.match("bids", players=2)
-    bench = window_for(ada)
-    bench.press("1", "2", "RETURN")
-    bench.wait_for("Your orders are in")
+    window = window_for(ada)
+    window.press("1", "2", "RETURN")
+    window.wait_for("Your orders are in")
     ada.wire.cut()
     world.run(2)
-    bench.press("BACKSPACE", "BACKSPACE", "8")
-    bench.wait_for("Your orders: 1, 8.")
+    window.press("BACKSPACE", "BACKSPACE", "8")
+    window.wait_for("Your orders: 1, 8.")
     world.run(0.2)
     match = world.table(ada).match
     assert isinstance(match, TurnMatch)
@@ -64,7 +64,7 @@ def test_orders_can_be_taken_back_after_a_reconnect(world, window_for):
 
 def test_a_clock_game_takes_its_own_keys(toys, offline):
     player = offline("tally")
-    player.bench.key_down("B", "LEFT")
+    player.window.key_down("B", "LEFT")
     player.tick()
     player.tick()
     assert player.held == 2 | 16
@@ -72,17 +72,17 @@ def test_a_clock_game_takes_its_own_keys(toys, offline):
 
 def test_a_game_needs_no_stick(odd_games, offline):
     player = offline("tally")
-    player.bench.key_down("A", "LEFT")
+    player.window.key_down("A", "LEFT")
     player.run(0.1)
-    assert player.held == 1 and player.bench.screen == "MatchScreen"
+    assert player.held == 1 and player.window.screen == "MatchScreen"
 
 
 def test_a_single_move_goes_at_once_and_rewind_takes_it_back(odd_games, offline):
     player = offline("bids", bots=[1])
-    player.bench.press("7")
+    player.window.press("7")
     player.until(lambda: player.play.tick == 2)
     assert player.play.simulation.totals == [7, 2]
-    player.bench.press("F6")
+    player.window.press("F6")
     player.run(0.5)
     assert player.play.simulation.totals == [0, 0]
 
@@ -94,7 +94,7 @@ def test_those_who_are_not_awaited_are_told_who_is(world, odd_games, window_for)
 
 @pytest.mark.parametrize("game", catalogue.GAMES, ids=lambda game: game.id)
 def test_every_game_opens_on_the_match_screen_with_its_help(game, offline):
-    bench = offline(game.id).bench
-    assert bench.screen == "MatchScreen" and bench.sees(game.title)
-    bench.press("F1")
-    assert bench.screen == "Help" and bench.sees(game.guide[:30])
+    window = offline(game.id).window
+    assert window.screen == "MatchScreen" and window.sees(game.title)
+    window.press("F1")
+    assert window.screen == "Help" and window.sees(game.guide[:30])

@@ -14,39 +14,39 @@ GAMES = [("percy", "shared"), ("digger", "race"), ("vz200", "shared"), ("spectru
 ACTS = 120
 
 
-def meddle(bench, dice, wait):
-    bench.clipboard = "10 ü\n"
+def meddle(window, dice, wait):
+    window.clipboard = "10 ü\n"
     for _ in range(ACTS):
-        if bench.match not in bench.app.screens:
+        if window.match not in window.app.screens:
             return
         roll = dice.random()
         if roll < 0.6:
-            bench.press(dice.choice(KEYS))
+            window.press(dice.choice(KEYS))
         elif roll < 0.7:
-            bench.key_down(dice.choice(KEYS))
+            window.key_down(dice.choice(KEYS))
         elif roll < 0.95:
-            bench.click_at(dice.randrange(800), dice.randrange(600))
+            window.click_at(dice.randrange(800), dice.randrange(600))
         else:
-            bench.app.resize(*dice.choice(SIZES))
+            window.app.resize(*dice.choice(SIZES))
         if dice.random() < 0.1:
-            bench.app.release_keys()
+            window.app.release_keys()
         wait()
 
 
 @pytest.mark.parametrize(("game", "mode"), GAMES)
 def test_offline(offline, game, mode):
     user = offline(game, mode=mode, seats=2, bots=(1,))
-    user.bench.match = user.match
-    meddle(user.bench, random.Random(game), lambda: user.run(0.02, 0.02))
+    user.window.match = user.match
+    meddle(user.window, random.Random(game), lambda: user.run(0.02, 0.02))
 
 
 @pytest.mark.parametrize(("game", "mode"), GAMES[1:3])
 def test_online(world, window_for, game, mode):
     ann, _ = world.match(game, mode=mode)
-    bench = window_for(ann)
-    meddle(bench, random.Random(game), world.step)
-    bench.app.release_keys()
+    window = window_for(ann)
+    meddle(window, random.Random(game), world.step)
+    window.app.release_keys()
     ann.play.pause(False)
-    bench.match.desk.interrupt()
+    window.match.input.interrupt()
     world.run(0.5)
     assert ann.play.outcome or not world.table(ann).timeline.inputs[0]

@@ -15,14 +15,14 @@ def held(world, client, seat=0):
 
 def test_a_key_is_in_the_next_picture_at_a_round_trip_of_140_ms(world, window_for):
     ann, _ = world.match("tally", network={"delay_s": 0.07})
-    bench = window_for(ann)
+    window = window_for(ann)
     world.run(4)
     before, tick = ann.play.simulation.totals[0], ann.play.tick
-    bench.key_down("A")
+    window.key_down("A")
     world.until(lambda: ann.play.tick > tick)
     assert ann.play.simulation.totals[0] != before == ann.totals[0]
-    assert np.array_equal(bench.match.view.picture.pixels, ann.play.picture(0).pixels)
-    assert any(text.endswith(" ms") and int(text[:-3]) >= 140 for text in bench.texts)
+    assert np.array_equal(window.match.view.picture.pixels, ann.play.picture(0).pixels)
+    assert any(text.endswith(" ms") and int(text[:-3]) >= 140 for text in window.texts)
 
 
 def test_the_countdown_shows_the_keys_and_only_the_owner_pauses(world, window_for):
@@ -106,7 +106,7 @@ def test_the_owner_resets_the_machine_and_names_a_winner(world, window_for):
     def screen():
         return "\n".join(ann.play.timeline.simulation.report()["screen"])
 
-    guest.until(lambda: guest.match.desk.typing)
+    guest.until(lambda: guest.match.input.typing)
     guest.type("print 111*11")
     guest.press("RETURN")
     world.until(lambda: "1221" in screen())
@@ -131,30 +131,30 @@ def test_everyone_sees_the_turn_clock_and_who_is_ready(world, window_for):
     world.run(10)
     late = world.watch(ann)
     world.until(lambda: late.play)
-    for bench in window_for(ann), window_for(late):
-        bench.wait_for("✓ ready")
-        assert {"0:19", "0:20"} & set(bench.texts)
+    for window in window_for(ann), window_for(late):
+        window.wait_for("✓ ready")
+        assert {"0:19", "0:20"} & set(window.texts)
 
 
 def test_a_general_replaced_by_a_bot_is_shown_the_way_back(world, window_for):
     ann, bob = world.match("percy", deadline=15, armour=10)
     ann.pilot_on = True
     world.until(lambda: bob.play.status.presence[1:] == ("bot",), seconds=200)
-    bench = window_for(bob)
-    bench.wait_for("A bot is standing in for you")
-    bench.press("ESCAPE")
-    bench.click("Take my seat back")
-    bench.until(lambda: not bench.sees("standing in"))
+    window = window_for(bob)
+    window.wait_for("A bot is standing in for you")
+    window.press("ESCAPE")
+    window.click("Take my seat back")
+    window.until(lambda: not window.sees("standing in"))
 
 
 def test_a_slow_server_and_a_slow_computer_are_named(world, window_for):
     ann, _ = world.match("tally")
-    bench = window_for(ann)
+    window = window_for(ann)
     ann.play.status = structs.replace(ann.play.status, slow=True)
     ann.play.predictor.fit_delay = lambda lead: None
     ann.play.predictor.delay = 3
-    bench.frame(0.25)
-    assert bench.sees("The server is busy") and bench.sees("keys act 60 ms late")
+    window.frame(0.25)
+    assert window.sees("The server is busy") and window.sees("keys act 60 ms late")
 
 
 def test_a_spectator_sees_the_grid_and_can_enlarge_any_screen(world, window_for):
@@ -182,17 +182,17 @@ def test_a_spectator_sees_the_grid_and_can_enlarge_any_screen(world, window_for)
 @pytest.mark.parametrize(("delay_s", "lagging"), [(0.01, False), (0.15, True)])
 def test_a_player_on_a_slow_link_is_shown_as_lagging(world, window_for, delay_s, lagging):
     ann, _ = world.match("tally", network={"delay_s": delay_s})
-    bench = window_for(ann)
+    window = window_for(ann)
     world.run(4)
-    assert bench.sees("lagging") == lagging
+    assert window.sees("lagging") == lagging
 
 
 def test_two_players_at_one_machine_start_with_different_sticks(world, window_for):
     clients = world.match("vz200", mode="shared")
-    for bench in map(window_for, clients):
+    for window in map(window_for, clients):
         world.run(1)
-        bench.press("F3")
-        bench.key_down("UP")
+        window.press("F3")
+        window.key_down("UP")
     first, second = (held(world, clients[0], seat) for seat in (0, 1))
     assert first and second and not first & second
 
@@ -201,12 +201,12 @@ def test_a_spectators_scores_keep_up_with_the_picture(world, window_for):
     ann, _ = world.match("tally")
     watcher = world.watch(ann)
     world.until(lambda: watcher.play)
-    bench = window_for(watcher)
+    window = window_for(watcher)
     window_for(ann).key_down("A")
     shown = set()
     for _ in range(20):
         world.run(0.04)
-        shown.add(points := bench.match.players[0].points)
+        shown.add(points := window.match.players[0].points)
         assert points == str(watcher.play.simulation.scores()[0].points)
     assert len(shown) > 5
 

@@ -5,10 +5,10 @@ import time
 
 import pytest
 
-from client import network
-from client.channel import Channel
+from client.net import network
+from client.net.channel import Channel
+from client.net.session import Session
 from client.recipes import make_recipe
-from client.session import Session
 from shared.wire.address import Address
 from shared.wire.records import Setup
 from shared.wire.requests import Create, Stand, Start

@@ -2,11 +2,11 @@
 
 import pytest
 
-from client.hosting import HostedServer
+from client.net.hosting import HostedServer
 from shared.games.percy import art, layout, level_store
 from shared.games.percy.arena import EAST, NORTH, WEST
 from shared.games.percy.battle import FIRE, FORWARD
-from tests.client.window.percy.hands import (
+from tests.client.window.percy.actions import (
     cell_spot,
     click_box,
     click_cell,

@@ -4,27 +4,27 @@ from client.settings import Settings
 from client.window.percy import PercyTitle, banner
 
 
-def title(bench):
-    bench.app.push(screen := PercyTitle(bench.app))
+def title(window):
+    window.app.push(screen := PercyTitle(window.app))
     return screen
 
 
-def test_one_click_starts_a_war_against_a_bot(bench):
-    title(bench)
-    bench.click("PLAY THE BOTS")
-    play = bench.app.top.play
+def test_one_click_starts_a_war_against_a_bot(window):
+    title(window)
+    window.click("PLAY THE BOTS")
+    play = window.app.top.play
     assert (play.recipe.seats, play.seats, play.recipe.options["deadline"]) == (2, (0,), 0)
 
 
-def test_info_lists_the_keys(bench):
-    title(bench)
-    bench.click("INFO")
-    assert bench.sees("Space fire") and bench.sees("3rd I K J L O U M")
+def test_info_lists_the_keys(window):
+    title(window)
+    window.click("INFO")
+    assert window.sees("Space fire") and window.sees("3rd I K J L O U M")
 
 
-def test_saved_options_are_there_next_time_and_default_restores_the_originals(benches):
-    first = benches()
-    original = title(first).plan.options
+def test_saved_options_are_there_next_time_and_default_restores_the_originals(headless):
+    first = headless()
+    original = title(first).form.options
     first.click("OPTIONS")
     for label in ("PLAYERS", "ARMOUR", "DEPLOYMENT"):
         first.step(label)
@@ -36,8 +36,8 @@ def test_saved_options_are_there_next_time_and_default_restores_the_originals(be
     first.click("EXIT")
     assert first.screen == "PercyTitle"
 
-    second = benches()
-    plan = title(second).plan
+    second = headless()
+    plan = title(second).form
     changed = {"armour": 4, "deployment": "random", "level": "MAZE"}
     assert (plan.seats, plan.options) == (3, original | changed)
     second.click("OPTIONS")
@@ -45,49 +45,49 @@ def test_saved_options_are_there_next_time_and_default_restores_the_originals(be
     assert (plan.seats, plan.options) == (2, original)
 
 
-def test_each_general_gives_a_name_and_the_rest_are_bots(bench):
-    title(bench)
-    bench.click("OPTIONS")
-    bench.step("PLAYERS")
-    bench.click("PLAY")
-    bench.type("Ada")
-    bench.click("General Blue")
-    bench.type("Zoë")
-    bench.click("TO WAR!")
-    play = bench.app.top.play
+def test_each_general_gives_a_name_and_the_rest_are_bots(window):
+    title(window)
+    window.click("OPTIONS")
+    window.step("PLAYERS")
+    window.click("PLAY")
+    window.type("Ada")
+    window.click("General Blue")
+    window.type("Zoë")
+    window.click("TO WAR!")
+    play = window.app.top.play
     assert (play.names, play.seats) == (("Ada", "Green bot", "Zoë"), (0, 2))
 
 
-def test_two_people_play_together_with_keys_of_their_choice(bench):
-    title(bench)
-    bench.click("PLAY TOGETHER")
-    bench.click("Change keys…")
-    bench.click("E")
-    bench.press("F5", "LCTRL")
-    assert bench.sees("F5 is Save") and bench.screen == "Capture"
-    bench.press("Z")
-    bench.click("Enter")
-    bench.press("W")  # The first person's forward, who gets Enter for it.
-    bench.press("ESCAPE")
-    assert bench.sees("Enter S drive, A D turn, Z fire")
+def test_two_people_play_together_with_keys_of_their_choice(window):
+    title(window)
+    window.click("PLAY TOGETHER")
+    window.click("Change keys…")
+    window.click("E")
+    window.press("F5", "LCTRL")
+    assert window.sees("F5 is Save") and window.screen == "Capture"
+    window.press("Z")
+    window.click("Enter")
+    window.press("W")  # The first person's forward, who gets Enter for it.
+    window.press("ESCAPE")
+    assert window.sees("Enter S drive, A D turn, Z fire")
     assert Settings.load().keys["percy2"][4] == "W"
-    bench.click("TO WAR!")
-    play = bench.app.top.play
-    bench.press("Y")
-    bench.until(lambda: bench.frame(skip_s=0.1) is not None and {0, 1} <= set(play.awaited))
-    bench.press("E", "Z", "RETURN", "W", "I")
+    window.click("TO WAR!")
+    play = window.app.top.play
+    window.press("Y")
+    window.until(lambda: window.frame(skip_s=0.1) is not None and {0, 1} <= set(play.awaited))
+    window.press("E", "Z", "RETURN", "W", "I")
     assert [play.drafts[seat].value for seat in (0, 1)] == [b"XF", b"X"]
 
 
-def test_a_short_set_of_keys_is_ignored_and_the_usual_ones_come_back(bench):
-    bench.app.settings.keys |= {"percy1": ["z"], "percy3": [*"1234567"]}
-    title(bench)
-    bench.click("INFO")
-    assert bench.sees("1st W S A D E Q X") and bench.sees("3rd 1 2 3 4 5 6 7")
-    bench.click("Change keys…")
-    bench.click("Usual keys")
-    bench.press("ESCAPE")
-    assert bench.sees("3rd I K J L O U M")
+def test_a_short_set_of_keys_is_ignored_and_the_usual_ones_come_back(window):
+    window.app.settings.keys |= {"percy1": ["z"], "percy3": [*"1234567"]}
+    title(window)
+    window.click("INFO")
+    assert window.sees("1st W S A D E Q X") and window.sees("3rd 1 2 3 4 5 6 7")
+    window.click("Change keys…")
+    window.click("Usual keys")
+    window.press("ESCAPE")
+    assert window.sees("3rd I K J L O U M")
 
 
 def test_the_banner_loops_without_a_jump():

@@ -1,0 +1,219 @@
+"""Staying connected to a server: pinning, the handshake, heartbeats and reconnecting."""
+
+import statistics
+from collections import deque
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Literal, get_args
+
+from msgspec import Struct
+
+from client.net import identity
+from shared import VERSION
+from shared.codec import unpack
+from shared.errors import BadData, Refused, ZedcadeError
+from shared.wire.address import Address
+from shared.wire.framing import REPLY_BYTES_MAX, REQUEST_BYTES_MAX, Frames, Link, frame, tag_of
+from shared.wire.replies import AnyReply, Goodbye, Pong, Welcome
+from shared.wire.requests import PROTOCOL, Bye, Hello, Keys, Ping
+from shared.wire.text import one_line
+
+HANDSHAKE_S = 10.0
+SILENCE_S = 8.0  # A server answers a ping every second, so this much silence is a dead link.
+RECONNECT_S = 600.0  # Long enough for a host to reboot.
+HEARTBEAT_S = 0.25  # From a seat on the clock, whose keys a second of silence would release.
+MEASURE_S = 1.0
+
+_KNOWN_TAGS = {kind.__struct_config__.tag for kind in get_args(AnyReply)}
+_PASSING = {"shutdown", "timeout", "slow"}  # Goodbyes after which it is worth trying again.
+_CROWDED = {"full", "rate"}  # Likewise, for someone who was in before.
+
+
+@dataclass(frozen=True)
+class Opened:
+    fingerprint: str  # SHA-256 of the server's certificate.
+
+
+@dataclass(frozen=True)
+class Received:
+    data: bytes
+    at: float
+
+
+@dataclass(frozen=True)
+class Closed:
+    advice: str
+
+
+LinkEvent = Opened | Received | Closed
+# Opens a link, whose events go to the callback, from any thread.
+Dial = Callable[[Address, Callable[[LinkEvent], None]], Link]
+
+State = Literal["connecting", "online", "reconnecting", "closed"]
+
+
+def silent_advice(address: Address) -> str:
+    return (
+        f"no answer from {address}: check the address, that you are on the host's network, "
+        f"and that the host's firewall lets in TCP port {address.port}"
+    )
+
+
+class Channel:
+    def __init__(
+        self,
+        address: Address,
+        name: str,
+        password: str,
+        dial: Dial,
+        now: float,
+        secret: bytes | None = None,
+    ) -> None:
+        self.address, self.name, self.password = address, name, password
+        self.state: State = "connecting"
+        # Why it closed. The codes "certificate", "password" and "name" are the user's to settle,
+        # by `trust` or by changing `password` or `name`, and then `connect`.
+        self.failure: Refused | None = None
+        self.lost_because = ""  # While reconnecting.
+        self.round_trip_s = 0.0
+        self._secret = secret or identity.own_secret()
+        self._dial = dial
+        self._link: Link | None = None
+        self._token = b""
+        self._offered = ""
+        self._keys_sent = False
+        self._round_trips: deque[float] = deque(maxlen=5)
+        self._lost_at = self._pinged_at = self._measured_at = now
+        self.connect(now)
+
+    def connect(self, now: float) -> None:
+        self.state, self.failure = "connecting", None
+        self._open(now)
+
+    def trust(self) -> None:
+        """Accept the changed certificate that the server last showed."""
+        identity.pin(self.address, self._offered)
+
+    def _open(self, now: float) -> None:
+        self._drop_link()
+        # Each link has its own inbox, so that an old one's late events are never seen.
+        self._inbox: deque[LinkEvent] = deque()
+        self._frames = Frames(REPLY_BYTES_MAX)
+        self._heard_at = now
+        self._link = self._dial(self.address, self._inbox.append)
+
+    def _drop_link(self) -> None:
+        if self._link:
+            self._link.close()
+        self._link = None
+
+    def send(self, request: Struct) -> None:
+        """Does nothing unless online. Raises Refused if the server would find it too large."""
+        data = frame(request)
+        if len(data) - 4 > REQUEST_BYTES_MAX:
+            raise Refused(f"that is too large to send: the limit is {REQUEST_BYTES_MAX:,} bytes")
+        if self._link and self.state == "online":
+            self._link.write(data)
+            self._keys_sent |= isinstance(request, Keys)
+
+    def close(self) -> None:
+        self.send(Bye())
+        self._drop_link()
+        self.state = "closed"
+
+    def fail(self, failure: Refused) -> None:
+        self.close()
+        self.failure = failure
+
+    def poll(self, now: float, tick: int | None, seated: bool) -> list[tuple[AnyReply, float]]:
+        """The messages that have come, each with its time. `tick` goes into the heartbeat."""
+        messages: list[tuple[AnyReply, float]] = []
+        try:
+            while self._link and self._inbox:
+                self._handle(self._inbox.popleft(), now, messages)
+        except Refused as failure:
+            self.fail(failure)
+        except ZedcadeError as error:
+            self.fail(Refused(str(error), "malformed"))
+        if self._link:
+            if now - self._heard_at > (SILENCE_S if self.state == "online" else HANDSHAKE_S):
+                self._lose(silent_advice(self.address), now)
+        elif self.state == "reconnecting" and now >= self._retry_at:
+            self._open(now)
+        if self.state == "online":
+            self._beat(now, tick, seated)
+        return messages
+
+    def _beat(self, now: float, tick: int | None, seated: bool) -> None:
+        if self._keys_sent:  # They are as good a sign of life.
+            self._keys_sent, self._pinged_at = False, now
+        measuring = now - self._measured_at >= MEASURE_S
+        if measuring or (seated and tick is not None and now - self._pinged_at >= HEARTBEAT_S):
+            stamp = round(now * 1000) if measuring else None
+            self.send(Ping(stamp, min(round(self.round_trip_s * 1000), 60_000), tick))
+            self._pinged_at = now
+            if measuring:
+                self._measured_at = now
+
+    def _handle(self, event: LinkEvent, now: float, out: list[tuple[AnyReply, float]]) -> None:
+        match event:
+            case Opened(fingerprint):
+                self._greet(fingerprint)
+            case Closed(advice):
+                self._lose(advice, now)
+            case Received(data, at):
+                self._heard_at = now
+                for body in self._frames.feed(data):
+                    if self._link and (message := self._decode(body)):
+                        self._note(message, at, now)
+                        out.append((message, at))
+
+    def _decode(self, body: bytes) -> AnyReply | None:
+        try:
+            message: AnyReply = unpack(body, AnyReply, f"a message from {self.address}")
+        except BadData:
+            if (tag := tag_of(body)) and tag not in _KNOWN_TAGS:
+                return None  # A later server may say more than this client knows of.
+            raise
+        return message
+
+    def _greet(self, fingerprint: str) -> None:
+        known, self._offered = identity.pinned(self.address), fingerprint
+        if known is None:
+            self.trust()
+        elif known != fingerprint:
+            raise Refused(
+                f"the certificate of {self.address} has changed from {known[:16]} to "
+                f"{fingerprint[:16]}. Its host may have set it up afresh, or another computer "
+                "may be posing as it: ask the host before you trust the new one",
+                "certificate",
+            )
+        assert self._link
+        # Text from a command line may hold surrogates, which cannot be packed.
+        password = self.password.encode(errors="replace").decode()
+        hello = Hello(PROTOCOL, VERSION, one_line(self.name), self._secret, password, self._token)
+        self._link.write(frame(hello))
+
+    def _note(self, message: AnyReply, at: float, now: float) -> None:
+        match message:
+            case Welcome():
+                self.state, self._token = "online", message.token
+                self._measured_at = now - MEASURE_S
+            case Pong():
+                self._round_trips.append(max(0.0, at - message.stamp / 1000))
+                self.round_trip_s = statistics.median(self._round_trips)
+            case Goodbye() if message.code in _PASSING or (
+                message.code in _CROWDED and self._token
+            ):
+                self._lose(one_line(message.text), now)
+            case Goodbye():
+                raise Refused(one_line(message.text), message.code)
+
+    def _lose(self, advice: str, now: float) -> None:
+        self._drop_link()
+        if self.state == "online":
+            self.state, self._lost_at, self.lost_because = "reconnecting", now, advice
+        if self.state == "connecting" or now - self._lost_at > RECONNECT_S:
+            self.fail(Refused(advice, "unreachable"))
+        # At once the first time, then less and less often.
+        self._retry_at = now + min((now - self._lost_at) / 2 + 0.1, 3.0)

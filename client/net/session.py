@@ -1,0 +1,268 @@
+"""What a client knows of one server: its lobby, the room it is in, and that room's match."""
+
+from collections import deque
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from msgspec import Struct, structs
+
+from client.net.channel import Channel
+from client.play.online import REPAIR_RETRY_S, OnlinePlay
+from shared.errors import BadData, Refused, ZedcadeError
+from shared.simulation import SEATS_MAX
+from shared.timeline import Log, Timeline, playable
+from shared.wire.content import Cache, Chunk, Fetch, Transfer
+from shared.wire.records import File, Person, Room
+from shared.wire.replies import (
+    Accepted,
+    AnyReply,
+    Boards,
+    Chat,
+    Directory,
+    Inside,
+    Lent,
+    Library,
+    Matches,
+    Refusal,
+    Status,
+    Sync,
+    Welcome,
+)
+from shared.wire.requests import Leave, Repair
+from shared.wire.text import one_line
+
+CHAT_LINES_KEPT = 200
+
+_cache = Cache(64 * 1024 * 1024)
+
+
+@dataclass(frozen=True)
+class Borrowed:
+    """A file of the host's library, or a replay, has arrived."""
+
+    name: str
+    data: bytes
+
+
+Notice = Refusal | Chat | Library | Boards | Matches | Borrowed
+
+
+class Session:
+    """Send it the messages of `shared.wire.requests`, and `poll` it often."""
+
+    def __init__(self, channel: Channel, cache: Cache = _cache) -> None:
+        self.channel = channel
+        self.server = ""
+        self.me = 0
+        self.people: dict[int, Person] = {}
+        self.rooms: dict[int, Room] = {}
+        self.listed = False  # Whether the lists have come.
+        self.room: Room | None = None
+        self.play: OnlinePlay | None = None  # The room's running or last match.
+        self.chat: deque[Chat] = deque(maxlen=CHAT_LINES_KEPT)
+        self.revision = 0  # Goes up whenever any of the above, or the channel's state, changes.
+        self._cache = cache
+        self._state = channel.state
+        self._notices: list[Notice] = []
+        self._offered: dict[bytes, bytes] = {}
+        self._uploaded: float | None = None
+        self._download: Transfer | None = None  # The room's files.
+        self._loan: tuple[Lent, Transfer] | None = None
+        self._token = b""
+        self._resync_at: float | None = None  # When to ask, after a Sync came before its files.
+
+    @property
+    def owner(self) -> bool:
+        return self.room is not None and self.room.owner == self.me
+
+    @property
+    def seat(self) -> int | None:
+        return self.room.seat_of(self.me) if self.room else None
+
+    @property
+    def progress(self) -> float | None:
+        """From 0 to 1, while content is on its way up or down."""
+        for transfer in self._download, self._loan and self._loan[1]:
+            if transfer and transfer.wanted():
+                return transfer.progress
+        return self._uploaded
+
+    def send(self, request: Struct) -> None:
+        self.channel.send(request)
+
+    def offer(self, content: Mapping[str, bytes]) -> dict[str, File]:
+        """The `files` of a Setup. The server fetches those it lacks once it has the Setup."""
+        files = {role: self._cache.put(data) for role, data in content.items()}
+        self._offered = {files[role].hash: data for role, data in content.items()}
+        return files
+
+    def find_room(self, wanted: str) -> Room:
+        """By id, or else by name. Raises Refused."""
+        rooms = list(self.rooms.values())
+        found = [room for room in rooms if str(room.id) == wanted] or [
+            room for room in rooms if room.name.casefold() == wanted.casefold()
+        ]
+        if len(found) == 1:
+            return found[0]
+        listed = ", ".join(f"{room.id} ({one_line(room.name)})" for room in (found or rooms)[:10])
+        if found:
+            raise Refused(f"several rooms are named {wanted!r}: give the id of one of {listed}")
+        raise Refused(f"there is no room {wanted!r}: the server has {listed or 'none'}")
+
+    def close(self) -> None:
+        self.channel.close()
+        self._enter(None)
+
+    def poll(self, now: float) -> list[Notice]:
+        """Take in what has arrived. Returns what the user should hear of."""
+        tick = self.play.follower.confirmed if self.play and self.play.timeline.on_clock else None
+        seated = bool(self.play and self.play.seats)
+        for message, arrived in self.channel.poll(now, tick, seated):
+            try:
+                self._handle(message, arrived, now)
+            except ZedcadeError as error:
+                self.abandon(error)
+        if self._resync_at is not None and now >= self._resync_at and self.progress is None:
+            # The match has moved on meanwhile, so a new checkpoint beats catching up.
+            playing = self.room and self.room.state == "playing"
+            self._resync_at = now + REPAIR_RETRY_S if playing else None
+            self.send(Repair())
+        if self.play and self.room:
+            self.play.owner = self.owner
+            self.play.round_trip_s = self.channel.round_trip_s
+            playing = self.room.state == "playing"
+            names = (place.name for place in self.room.seats)
+            named = (*(names if playing else self.room.played_by), *[""] * SEATS_MAX)
+            self.play.names = named[: self.play.recipe.seats]
+        if self.channel.state != self._state:
+            self._state = self.channel.state
+            self.revision += 1
+        notices, self._notices = self._notices, []
+        return notices
+
+    def abandon(self, error: ZedcadeError) -> None:
+        """Leave a room whose match cannot be followed here, and say why."""
+        self._notices.append(Refusal("", "unplayable", str(error)))
+        self.send(Leave())
+        self._enter(None)
+        self._loan = None
+
+    def _handle(self, message: AnyReply, arrived: float, now: float) -> None:
+        match message:
+            case Log() | Status() | Accepted():
+                if self.play:
+                    self.play.receive(message, arrived)
+                return
+            case Welcome():
+                if self.room and message.token != self._token:
+                    self._notices.append(Refusal("", "removed", "your place in the room is gone"))
+                self.server, self.me, self._token = message.server, message.person, message.token
+                self.people, self.rooms = {}, {}
+                self._download = self._loan = self._uploaded = None
+            case Directory():
+                self._list(message)
+            case Inside():
+                if message.reason:
+                    self._notices.append(Refusal("", "removed", message.reason))
+                self._enter(message.room)
+            case Sync():
+                self._sync(message, now)
+            case Chat():
+                self.chat.append(message)
+                self._notices.append(message)
+            case Refusal(request="k" | "repair"):
+                if message.request == "k" and self.play and self.play.predictor:
+                    self.play.predictor.forget()
+            case Refusal() | Library() | Boards() | Matches():
+                self._uploaded = None
+                self._notices.append(message)
+            case Fetch():
+                self._upload(message)
+            case Lent():
+                self._loan = (message, Transfer([message.file], self._cache))
+                self._borrow()
+            case Chunk():
+                self._take(message)
+            case _:
+                return
+        self.revision += 1
+
+    def _list(self, news: Directory) -> None:
+        self.listed = True
+        self.people.update((person.id, person) for person in news.people)
+        self.rooms.update((room.id, room) for room in news.rooms)
+        for person_id in news.people_gone:
+            self.people.pop(person_id, None)
+        for room_id in news.rooms_gone:
+            self.rooms.pop(room_id, None)
+
+    def _enter(self, room: Room | None) -> None:
+        before, self.room = self.room, room
+        self.revision += 1
+        if not (room and before and room.id == before.id):
+            lobby_lines = [line for line in self.chat if not line.in_room]
+            self.chat = deque(lobby_lines, CHAT_LINES_KEPT)
+            self._download = self._resync_at = None
+        if not (room and before and room.id == before.id) or room.state == "waiting":
+            self._end_play()
+        if room:
+            setup = room.setup
+            game = playable(setup.game, room.rules, room.engine)
+            if game.recipe(mode=setup.mode, options=setup.options).options != setup.options:
+                raise BadData("the server has left out some of the room's options")
+            if not (self._download and before and room.setup.files == before.setup.files):
+                self._download = Transfer(room.setup.files.values(), self._cache)
+                self._fetch()
+
+    def _end_play(self) -> None:
+        if self.play:
+            self.play.close()
+        self.play = None
+
+    def _sync(self, sync: Sync, now: float) -> None:
+        if not (self.room and self._download):
+            return
+        seats = self.play.recipe.seats if self.play and self.play.match == sync.match else 0
+        if not 0 <= (sync.seat or 0) < (seats or sync.recipe.seats):
+            raise BadData("the server has given you a seat that does not exist")
+        if self.play and seats:
+            self.play.sync(sync, now)
+            return
+        self._end_play()
+        self._resync_at = None
+        if self._download.wanted():
+            self._resync_at = now
+            return
+        playable(sync.recipe.game, sync.recipe.rules, sync.engine)
+        if sync.files != self.room.setup.files:
+            raise BadData("the server's match is not the one that its room describes")
+        content = {role: self._download.whole[file] for role, file in sync.files.items()}
+        timeline = Timeline(structs.replace(sync.recipe, content=content))
+        self.play = OnlinePlay(timeline, self.room.setup.title, sync, self.send, now)
+
+    def _upload(self, fetch: Fetch) -> None:
+        if data := self._offered.get(fetch.hash):
+            chunk = fetch.answer(data)
+            self.send(chunk)
+            sent = (chunk.offset + len(chunk.data)) / len(data)
+            self._uploaded = sent if sent < 1 else None
+
+    def _take(self, chunk: Chunk) -> None:
+        if self._download and self._download.take(chunk):
+            self._fetch()
+        elif self._loan and self._loan[1].take(chunk):
+            self._borrow()
+
+    def _fetch(self) -> None:
+        assert self._download
+        if fetch := self._download.wanted():
+            self.send(fetch)
+
+    def _borrow(self) -> None:
+        assert self._loan
+        lent, transfer = self._loan
+        if fetch := transfer.wanted():
+            self.send(fetch)
+        else:
+            self._loan = None
+            self._notices.append(Borrowed(lent.name, transfer.whole[lent.file]))

@@ -1,0 +1,93 @@
+"""A replay file, indexed so that any step of it can be reached."""
+
+from bisect import bisect_right
+
+from msgspec import structs
+
+from shared import catalogue
+from shared.errors import BadData, Refused
+from shared.game import ClockGame
+from shared.replay import Ending, Replay, Saved
+from shared.simulation import TICKS_PER_SECOND, Outcome
+from shared.timeline import Checkpoint, Entry, Log, Timeline
+from shared.wire.text import NAME_MAX, TITLE_MAX, one_line
+
+# A clock match logs a digest every second, and a turn game logs every step.
+UNLOGGED_TICKS_MAX = 60 * TICKS_PER_SECOND
+
+
+class ReplayIndex:
+    def __init__(self, replay: Replay) -> None:
+        """Raises ZedcadeError if the records do not make up one log."""
+        self.header = header = replay.header
+        self.game = catalogue.find(header.recipe.game)
+        self.title = one_line(header.title)[:TITLE_MAX] or self.game.title
+        given = [one_line(name)[:NAME_MAX] for name in header.names] + [""] * header.recipe.seats
+        self.names = tuple(given[n] or f"Player {n + 1}" for n in range(header.recipe.seats))
+        self.entries: dict[int, Entry] = {}
+        self.checkpoints: dict[int, Checkpoint] = {}
+        self.outcome: Outcome | None = None  # As recorded. None if the match was broken off.
+        opening = replay.records[0] if replay.records else None
+        self.first = self.last = opening.checkpoint.tick if isinstance(opening, Saved) else 0
+        for record in replay.records:
+            match record:
+                case Log():
+                    self._extend(record)
+                case Saved(checkpoint):
+                    self.checkpoints[checkpoint.tick] = checkpoint
+                case Ending(outcome):
+                    self._end(outcome)
+        self._ticks = sorted(tick for tick in self.checkpoints if self.first <= tick <= self.last)
+
+    def _extend(self, log: Log) -> None:
+        gap_max = UNLOGGED_TICKS_MAX if isinstance(self.game, ClockGame) else 1
+        entries = [entry for entry in log.entries() if entry.tick > self.last]
+        logged = next(reversed(self.entries), self.first)
+        for tick in [*(entry.tick for entry in entries), log.upto]:
+            if tick - logged > gap_max:
+                raise BadData(f"the replay is damaged: its log has a gap after step {logged}")
+            logged = tick
+        self.entries.update((entry.tick, entry) for entry in entries)
+        self.last = max(self.last, log.upto)
+
+    def _end(self, outcome: Outcome) -> None:
+        if len(outcome.scores) != len(self.names):
+            raise BadData("the replay is damaged: its outcome is not for its seats")
+        self.outcome = outcome
+
+    @property
+    def difference(self) -> str:
+        """How the game that made the file differs from ours, if it does."""
+        game, rules, engine = self.game, self.header.recipe.rules, self.header.engine
+        if rules != game.rules:
+            return f"made with {game.title} rules {rules}, and yours are {game.rules}"
+        if engine != game.engine:
+            return f"made with engine {one_line(engine)[:80]!r}, and yours is {game.engine!r}"
+        return ""
+
+    def timeline(self) -> Timeline:
+        """A new timeline under today's rules, at the first step. Raises ZedcadeError."""
+        recipe = self.header.recipe
+        if self.difference:
+            kept = {key: value for key, value in recipe.options.items() if self._allows(key, value)}
+            recipe = structs.replace(recipe, options=kept)
+        timeline = Timeline(recipe)
+        if opening := self.checkpoints.get(self.first):
+            try:
+                timeline.restore(opening)
+            except BadData as error:
+                if not self.difference:
+                    raise
+                if self.first:
+                    raise Refused(f"this was {self.difference}, so {error}") from None
+        return timeline
+
+    def _allows(self, key: str, value: int | str) -> bool:
+        try:
+            self.game.recipe(mode=self.header.recipe.mode, options={key: value})
+        except Refused:
+            return False
+        return True
+
+    def checkpoints_upto(self, tick: int) -> list[Checkpoint]:
+        return [self.checkpoints[at] for at in self._ticks[: bisect_right(self._ticks, tick)]]

@@ -1,1 +1,0 @@
-"""Beyond the match in hand: leaderboards, past matches and their replays."""

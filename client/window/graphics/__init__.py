@@ -1,0 +1,1 @@
+"""The canvas, its lettering and its colours."""

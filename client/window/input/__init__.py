@@ -1,0 +1,1 @@
+"""How a match takes keys and clicks in the window, and the page for choosing keys."""

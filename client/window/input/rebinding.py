@@ -1,0 +1,76 @@
+"""The page on which keys and gamepad buttons are chosen."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import TYPE_CHECKING
+
+from client.window.graphics import look
+from client.window.shell.dialogs import Dialog
+from client.window.shell.page import Page
+from client.window.widgets import Button, Label, Panel, Row, Scroll, Widget
+from shared.input.bindings import ACTIONS, ESCAPE_KEYS, Bindings, key_label
+from shared.input.keys import Key
+
+if TYPE_CHECKING:
+    from client.window.shell.app import App
+
+_ITSELF = {"space": "Space", "return": "Enter"}  # These need no binding on a keyboard.
+
+
+class Capture(Dialog):
+    """Waits for one key. It stays open for as long as `accept` returns False."""
+
+    def __init__(self, app: "App", title: str, text: str, accept: Callable[[Key], bool]) -> None:
+        super().__init__(app, title, text, {"Cancel": None})
+        self._accept = accept
+
+    def key_down(self, key: Key) -> bool:
+        if key.name in ESCAPE_KEYS or (not key.repeat and self._accept(key)):
+            self.close()
+        self.refresh()
+        return True
+
+
+class KeysScreen(Page):
+    title = "Keys and gamepads"
+
+    def __init__(self, app: "App") -> None:
+        super().__init__(app)
+        self._bindings = Bindings(app.settings.keys)
+        self._scroll = Scroll()
+
+    def tools(self) -> list[Widget | None]:
+        return [Button("Usual keys", self._reset, hint="Put every key and button back.")]
+
+    def body(self) -> Widget:
+        headings = (Label(it, look.CYAN, "centre").sized(grow=1) for it in ("Keyboard", "Gamepad"))
+        rows = (
+            Row(Label(it.label).sized(80), self._button(action, False), self._button(action, True))
+            for action, it in ACTIONS.items()
+        )
+        return Panel(Row(Label("").sized(80), *headings), self._scroll.show(*rows).sized(grow=1))
+
+    def _reset(self) -> None:
+        self._bindings.reset()
+        self.app.settings.save()
+
+    def _button(self, action: str, pad: bool) -> Widget:
+        text = ", ".join(self._bindings.labels(action, pad)) or (
+            "–" if pad else _ITSELF.get(action, "–")
+        )
+        hint = "" if pad else "A key that you choose here no longer reaches a game as itself."
+        ask = partial(self._ask, action, pad)
+        return Button(text, ask, name=f"{action} {pad}", hint=hint).sized(grow=1)
+
+    def _ask(self, action: str, pad: bool) -> None:
+        def accept(key: Key) -> bool:
+            before = self._bindings.action(key.name)
+            self._bindings.bind(action, key.name)
+            self.app.settings.save()
+            if before and before != action:
+                taken = f"{key_label(key.name)} is no longer {ACTIONS[before].label}"
+                self.app.toast(taken, look.ORANGE)
+            return True
+
+        text = f"Press the {'button' if pad else 'key'} that you want. Esc cancels."
+        self.app.push(Capture(self.app, ACTIONS[action].label, text, accept))

@@ -1,0 +1,108 @@
+"""Playing on this computer alone."""
+
+import secrets
+from collections.abc import Sequence
+from pathlib import Path
+
+from msgspec import structs
+
+from client.play.offline import OfflinePlay
+from client.window.match.screen import MatchScreen
+from client.window.menus import own_screens, results, saved_games
+from client.window.menus.picker import GamePicker
+from client.window.replays.viewer import holds_play, watch_replay
+from client.window.shell.app import App
+from client.window.shell.dialogs import Choose
+from client.window.widgets import Button, KeyTable, Spacer, Widget
+from shared.programs import Program
+from shared.simulation import Recipe
+
+
+def play(
+    app: App, recipe: Recipe, title: str = "", names: Sequence[str] = (), bots: Sequence[int] = ()
+) -> None:
+    """Start a match on top of the current screen. Raises ZedcadeError for a bad recipe."""
+    if not names and app.settings.name and 0 not in bots:
+        names = [app.settings.name]
+    _OfflineFlow(app, OfflinePlay(recipe, app.now, title, names, bots))
+
+
+class _OfflineFlow:
+    """Shows a match, and its results when it is over."""
+
+    def __init__(self, app: App, match: OfflinePlay) -> None:
+        self.app, self.screen = app, MatchScreen(app, match)
+        self._results_at: float | None = None
+        app.push(self.screen)
+        app.chores.append(self._watch)
+
+    def _watch(self, now: float) -> None:
+        match = self.screen.play  # Loading a saved game replaces it.
+        if self.screen not in self.app.screens:
+            self.app.chores.remove(self._watch)
+        elif (outcome := match.outcome) is None:
+            self._results_at = None
+        elif self._results_at is None:
+            self._results_at = now + results.AFTER_S
+        elif now >= self._results_at and self.screen is self.app.top:
+            self._results_at = float("inf")
+            buttons = {"Play again": self._again, "Look back": None, "Leave": self.screen.close}
+            self.app.push(results.Results(self.app, match.title, outcome, match.names, buttons))
+
+    def _again(self) -> None:
+        match = self.screen.play
+        recipe = structs.replace(match.recipe, seed=secrets.randbits(32))
+        bots = [seat for seat in range(recipe.seats) if seat not in match.seats]
+        play(self.app, recipe, match.title, match.names, bots)
+        self.screen.close()
+
+
+class OfflinePicker(GamePicker):
+    title = "Play offline"
+
+    def __init__(self, app: App) -> None:
+        super().__init__(app, offline=True)
+
+    def go(self) -> None:
+        form = self.form
+        if own := own_screens.of(form.game):
+            self.app.push(own.title(self.app))
+        else:
+            play(self.app, form.recipe(), form.title, bots=range(1, form.seats))
+
+    def sources(self) -> Sequence[Widget]:
+        if not saved_games.listing():
+            return super().sources()
+        hint = "Go on from where you saved."
+        return [*super().sources(), Button("Saved games…", self._choose_save, hint=hint)]
+
+    def _choose_save(self) -> None:
+        self.app.push(Choose(self.app, "Saved games", "", saved_games.listing(), self.drop))
+
+    def choices(self) -> list[Widget]:
+        if own := own_screens.of(self.form.game):
+            return [Spacer(4), KeyTable(own.entries)]
+        return super().choices()
+
+    def tools(self) -> Sequence[Widget | None]:
+        return () if own_screens.of(self.form.game) else super().tools()
+
+    def drop(self, path: Path) -> bool:
+        for form in self.forms:
+            if (own := own_screens.of(form.game)) and own.open_file(self.app, path):
+                return True
+        if path.suffix.lower() != ".zcr":
+            return super().drop(path)
+        if holds_play(path):
+            watch_replay(self.app, path)
+            return True
+        saved = OfflinePlay.load(path, self.app.now)
+        self.app.close_above(self)
+        _OfflineFlow(self.app, saved)
+        return True
+
+    def take(self, program: Program) -> None:
+        """Alone, there is no need to wait. Leaving the program leads back to its options."""
+        super().take(program)
+        if self is self.app.top:
+            self.go()

@@ -1,0 +1,1 @@
+"""All that touches pyglet: the real window, OpenGL, sound and gamepads."""

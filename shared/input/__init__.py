@@ -1,0 +1,1 @@
+"""What keys, gamepads and typing mean to a game or machine. It needs no window."""

@@ -1,0 +1,71 @@
+"""Hosting from the window, with a real server."""
+
+import socket
+
+from client.net.hosting import HostedServer
+from client.window.title import Title
+from tests.client.window.driver import RealWindow
+
+
+def test_the_host_sees_the_address_and_can_leave_the_server_running(windows):
+    first = windows()
+    first.click("Host a server")
+    first.press("TAB")
+    first.type("sesame")
+    first.press("RETURN")
+    first.wait_for_screen("Lobby")
+    server = HostedServer.find(first.home)
+    assert first.sees(f"Friends join at 127.0.0.1:{server.port}")
+    assert first.sees(f"firewall must also let in TCP port {server.port}")
+    assert first.sees("browser at http://127.0.0.1:")
+    first.ask_to_close()
+    first.click("Cancel")
+    first.ask_to_close()
+    first.click("Leave it running")
+    assert first.process.wait(60) == 0
+
+    second = RealWindow(first.home.parent)
+    try:
+        second.click("Host a server")
+        second.click("Go to its lobby")
+        second.wait_for("has a password")
+        second.type("sesame")
+        second.press("RETURN")
+        second.wait_for_screen("Lobby")
+        second.ask_to_close()
+        second.click("Stop it")
+        assert second.process.wait(60) == 0
+        assert not server.running
+    finally:
+        second.close()
+
+
+def test_a_port_in_use_and_a_server_that_stops_are_explained_and_mended(window):
+    window.app.push(Title(window.app))
+    with socket.create_server(("127.0.0.1", 0)) as squatter:
+        taken = window.app.settings.port = squatter.getsockname()[1]
+        window.click("Host a server")
+        window.click("Start")
+        window.wait_for(f"Port {taken} is in use")
+    window.wait_for_screen("Lobby")
+    server = HostedServer.find()
+    window.click("Copy")
+    assert window.clipboard == str(server.address)
+    window.click("New room")
+    window.click("Make the room")
+    window.click("Add bot")
+    window.wait_for("Start whenever")
+    window.click("Start")
+    window.wait_for_screen("MatchScreen")
+    server.stop()
+    window.click("Start it again")
+    try:
+        window.wait_for_screen("MatchScreen")
+        window.until(lambda: not window.sees("Reconnecting"), "the link to come back")
+    finally:
+        if again := HostedServer.find():
+            again.stop()
+    assert again.port == server.port and again.pid != server.pid
+    window.wait_for("Your server has stopped")
+    window.press("ESCAPE")
+    assert window.screen == "Title"
