@@ -15,7 +15,7 @@ from shared.errors import BadData
 from shared.machines.spectrum.program import MILLISECOND, PULSE_MIN, Block, Tape
 
 # The ROM's loader looks away for a second once it has heard a pilot tone.
-PATIENCE_FRAMES = 60
+IDLE_STOP_FRAMES = 60
 IDLE_MAX = 255
 
 _BLANK = Block()
@@ -81,7 +81,7 @@ class Deck:
     def wind(self, side: int, index: int = 0) -> None:
         self.move_to(Position(side, index, idle=self.idle))
 
-    def call(self) -> None:
+    def start_for_loader(self) -> None:
         """Between frames: a loader is listening to the stopped tape."""
         if self.ended:
             self.run_out = True
@@ -144,7 +144,7 @@ class Deck:
             self.level_at(length)
             if self.motor:
                 self.due -= length
-        unheard = self.motor == Motor.AUTOMATIC and self.idle > PATIENCE_FRAMES
+        unheard = self.motor == Motor.AUTOMATIC and self.idle > IDLE_STOP_FRAMES
         if unheard and (index := self.upcoming()) is not None:
             self.wind(self.side, index)
         self.run_out = False

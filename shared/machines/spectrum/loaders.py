@@ -1,4 +1,4 @@
-"""Quick loading: standing in for the ROM's loader, and hurrying those that tapes bring."""
+"""Quick loading: standing in for the ROM's loader, and speeding up those that tapes bring."""
 
 import re
 from collections.abc import Sequence

@@ -100,7 +100,7 @@ class Machine:
                 cost += self._reads // 2 + deck.edges + 8 * len(self._loops)
                 deck.edges = 0
             elif self._reads > _LOADER_READS and loaders.edge_loop(self.cpu, self._read_at):
-                deck.call()
+                deck.start_for_loader()
             self._loops.clear()
         self._reads = self._other_io = 0
         self.outputs = None

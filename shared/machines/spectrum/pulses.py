@@ -23,7 +23,7 @@ _FLIP, _KEEP, _HIGH = 0, 1, 3  # How a symbol begins. The other way is low.
 _Symbol = tuple[int, tuple[int, ...]]
 
 
-class Allowance:
+class PulseBudget:
     """How many more pulses a tape may unpack to. They are paid for before they are made."""
 
     def __init__(self) -> None:
@@ -55,26 +55,26 @@ def from_lengths(lengths: ArrayLike, level: int, pause: int = 0) -> Block:
     )
 
 
-def from_samples(body: bytes, allowance: Allowance) -> Block:
+def from_samples(body: bytes, budget: PulseBudget) -> Block:
     sample_length, pause, used_bits = struct.unpack_from("<HHB", body)
     levels = np.unpackbits(np.frombuffer(body, dtype=np.uint8, offset=8))
     if not len(levels):
         return Block(pause=pause)
     levels = levels[: len(levels) - spare_bits(used_bits)]
     edges = levels[1:] != levels[:-1]
-    allowance.spend(int(np.count_nonzero(edges)))
+    budget.spend(int(np.count_nonzero(edges)))
     samples = np.diff(edges.nonzero()[0], prepend=-1, append=len(edges))
     return from_lengths(samples * sample_length, int(levels[0]), pause)
 
 
-def from_csw(body: bytes, level: int, allowance: Allowance) -> Block:
+def from_csw(body: bytes, level: int, budget: PulseBudget) -> Block:
     pause, rate_bytes, packing = struct.unpack_from("<4xH3sB4x", body)
     rate, data = int.from_bytes(rate_bytes, "little"), body[14:]
     if not rate or packing not in (1, 2):
         raise ValueError
     if packing == 2:
         data = codec.inflate(data, PULSES_MAX, "the tape's CSW recording")
-    allowance.spend(len(data))
+    budget.spend(len(data))
     samples: list[int] = []
     at = 0
     while (escape := data.find(0, at)) >= 0:  # A zero means that four bytes follow.
@@ -85,24 +85,24 @@ def from_csw(body: bytes, level: int, allowance: Allowance) -> Block:
     return from_lengths(np.array(samples, dtype=np.int64) * _CLOCK // rate, level, pause)
 
 
-def from_symbols(body: bytes, level: int, allowance: Allowance) -> Block:
+def from_symbols(body: bytes, level: int, budget: PulseBudget) -> Block:
     """A generalised block: a pilot and then data, each spelt in its own alphabet of pulses."""
     pause, runs, pilot_width, pilot_size, count, width, size = struct.unpack_from(
         "<4xHIBBIBB", body
     )
-    allowance.spend(4 * ((pilot_size or 256) * bool(runs) + (size or 256) * bool(count)))
+    budget.spend(4 * ((pilot_size or 256) * bool(runs) + (size or 256) * bool(count)))
     at = 18
     parts: list[Iterable[_Symbol]] = []
     if runs:
         pilot, at = _alphabet(body, at, pilot_size or 256, pilot_width)
         entries = np.frombuffer(body, dtype="u1,<u2", count=runs, offset=at)
         at += 3 * runs
-        allowance.spend(runs + int(entries["f1"].sum()) * max(pilot_width, 1))
+        budget.spend(runs + int(entries["f1"].sum()) * max(pilot_width, 1))
         parts.append(
             chain.from_iterable(repeat(pilot[code], times) for code, times in entries.tolist())
         )
     if count:
-        allowance.spend(count * max(width, 1))
+        budget.spend(count * max(width, 1))
         alphabet, at = _alphabet(body, at, size or 256, width)
         bits = (len(alphabet) - 1).bit_length()
         packed = np.frombuffer(body, dtype=np.uint8, count=(count * bits + 7) // 8, offset=at)

@@ -11,7 +11,7 @@ from shared.machines.spectrum import boot, display, editor, program, text
 from shared.machines.spectrum.audio import Audio
 from shared.machines.spectrum.beam import Beam
 from shared.machines.spectrum.cpu import IFF, T
-from shared.machines.spectrum.deck import PATIENCE_FRAMES, Deck, Motor, Position
+from shared.machines.spectrum.deck import IDLE_STOP_FRAMES, Deck, Motor, Position
 from shared.machines.spectrum.keyboard import INPUT_MASK, KEY, MATRIX_BITS
 from shared.machines.spectrum.machine import Machine, Outputs
 from shared.machines.spectrum.models import ModelName
@@ -22,8 +22,8 @@ from shared.sound import SILENCE, Samples
 
 RESET, REWIND, TURN, PLAY = "reset", "rewind", "turn", "play"
 
-# A tick that hurries starts no further frame once it has cost this much. See `finish_frame`.
-HURRY_COST = 3600
+# A fast-forwarded tick starts no further frame once it has cost this much. See `finish_frame`.
+FAST_FORWARD_COST = 3600
 _LOADING_FRAMES = 3  # A load is under way until nothing has listened to the tape for this long.
 
 
@@ -82,7 +82,7 @@ class Spectrum(ClockSimulation):
         else:
             self._shown, self._samples = None, SILENCE
         cost = machine.finish_frame()
-        while cost < HURRY_COST and (self._keys.waiting or self._tape_can_hurry()):
+        while cost < FAST_FORWARD_COST and (self._keys.waiting or self._can_fast_forward()):
             self._press()
             cost += machine.finish_frame()
 
@@ -92,14 +92,14 @@ class Spectrum(ClockSimulation):
             held &= ~KEY["SPACE"]  # Loaders take it for BREAK, and somebody is sure to be firing.
         self._machine.hold(held)
 
-    def _tape_can_hurry(self) -> bool:
+    def _can_fast_forward(self) -> bool:
         deck = self._deck
         if deck is None or not deck.motor:
             return False
         if deck.idle <= 1:
             return True
         # A loader that looks away for a moment keeps interrupts disabled.
-        looks_away = deck.idle <= PATIENCE_FRAMES and not self._machine.cpu.registers[IFF]
+        looks_away = deck.idle <= IDLE_STOP_FRAMES and not self._machine.cpu.registers[IFF]
         return looks_away and not deck.in_pause
 
     def _obey(self, command: str) -> None:
@@ -155,7 +155,7 @@ class Spectrum(ClockSimulation):
             return ""
         two_sided = len(deck.sides) > 1
         name = f"side {'AB'[deck.side]}" if two_sided else "the tape"
-        if deck.motor and deck.idle <= PATIENCE_FRAMES:
+        if deck.motor and deck.idle <= IDLE_STOP_FRAMES:
             return f"Loading {name}: {deck.percent()}%"
         if deck.motor == Motor.HELD:
             return f"Playing {name}: {deck.percent()}%"

@@ -159,22 +159,22 @@ class _Recorder:
     def __init__(self) -> None:
         self.sides: list[list[Block]] = [[]]
         self._level = 0
-        self._allowance = pulses.Allowance()
+        self._budget = pulses.PulseBudget()
 
     def add(self, kind: int, body: bytes) -> None:
         # A loop can repeat any block, so reading one is paid for too.
-        self._allowance.spend(_BLOCK_PRICE + len(body) // (2 if kind == _PULSES else 4))
+        self._budget.spend(_BLOCK_PRICE + len(body) // (2 if kind == _PULSES else 4))
         if kind == _STANDARD and body[4:]:
             pause = int.from_bytes(body[:2], "little")
             self._append(tapes.standard_block(body[4:], pause, self._level))
         elif kind in (_TURBO, _TONE, _PULSES, _PURE_DATA):
             self._append(_timed(kind, body, self._level))
         elif kind == _SAMPLES:
-            self._append(pulses.from_samples(body, self._allowance))
+            self._append(pulses.from_samples(body, self._budget))
         elif kind == _CSW:
-            self._append(pulses.from_csw(body, self._level, self._allowance))
+            self._append(pulses.from_csw(body, self._level, self._budget))
         elif kind == _GENERALISED:
-            self._append(pulses.from_symbols(body, self._level, self._allowance))
+            self._append(pulses.from_symbols(body, self._level, self._budget))
         elif kind == _PAUSE:
             self._pause(int.from_bytes(body, "little") or _STOP_PAUSE)
         elif kind == _STOP_IF_48K:

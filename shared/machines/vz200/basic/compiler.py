@@ -138,7 +138,7 @@ def compile_step(basic: Basic, place: int) -> Step:
     if reader.calls_usr:
         action = _forgetting_usr(basic, action)
     step = Step(action, reader.cost, reader.phase + min(reader.at, ADDRESS), begins_statement, line)
-    if basic.program.is_settled(start, reached):
+    if basic.program.is_cacheable(start, reached):
         basic.program.steps[place] = step
     return step
 

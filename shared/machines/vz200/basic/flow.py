@@ -13,7 +13,7 @@ from shared.machines.vz200.basic.tokens import Token
 _LINE = int(Phase.LINE)
 _SEPARATOR = int(Phase.SEPARATOR)
 _REST_OF_STATEMENT = re.compile(rb'(?:[^":\0]+|"[^"\0]*"?)*+')
-_LANDMARK = re.compile(rb'"[^"\0]*"?|(?P<if>\x8f)|(?P<else>: *\x95)|(?P<end>\0|\Z)')
+_IF_ELSE_OR_END = re.compile(rb'"[^"\0]*"?|(?P<if>\x8f)|(?P<else>: *\x95)|(?P<end>\0|\Z)')
 
 
 def nothing() -> None:
@@ -140,14 +140,14 @@ def if_(reader: Reader) -> Action:
 def seek_else(reader: Reader) -> Action:
     """Each IF on the way takes the next ELSE for itself."""
     open_ifs = 1
-    for landmark in _LANDMARK.finditer(reader.basic.memory, reader.at):
-        open_ifs += (landmark.lastgroup == "if") - (landmark.lastgroup == "else")
+    for found in _IF_ELSE_OR_END.finditer(reader.basic.memory, reader.at):
+        open_ifs += (found.lastgroup == "if") - (found.lastgroup == "else")
         if not open_ifs:
             reader.phase = Phase.BRANCH
-            reader.skip_to(landmark.end())
+            reader.skip_to(found.end())
             break
-        if landmark.lastgroup == "end":
-            reader.skip_to(landmark.start())
+        if found.lastgroup == "end":
+            reader.skip_to(found.start())
             break
     return nothing
 

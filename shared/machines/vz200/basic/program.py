@@ -47,7 +47,7 @@ class Program:
             self.steps.clear()
             self._searches.clear()
 
-    def is_settled(self, start: int, end: int) -> bool:
+    def is_cacheable(self, start: int, end: int) -> bool:
         """Whether what is read from these addresses may be remembered."""
         return start >= PROGRAM_START and end <= self._variables.start
 
@@ -84,7 +84,7 @@ class Program:
         visited = self._walk(first, number)
         line = visited[-1] if self.number_at(visited[-1]) == number else 0
         found = line, (first - origin) * costs.SKIPPED_BYTE + len(visited) * costs.LINE_PASSED
-        if self.is_settled(min(origin, *visited), max(visited) + HEADER_BYTES):
+        if self.is_cacheable(min(origin, *visited), max(visited) + HEADER_BYTES):
             self._searches[key] = found
         return found
 
