@@ -20,6 +20,7 @@ from shared.simulation import Recipe
 from shared.wire.address import Address
 from shared.wire.records import Room, Setup
 from shared.wire.requests import Create, Join, Ready, Sit, Start
+from shared.words import counted
 
 
 @dataclass(frozen=True)
@@ -40,12 +41,12 @@ def run_bots(options: BotOptions, target: tuple[Recipe, str] | str, as_json: boo
         room = _gather(options, target, sessions)
         plays = _play(options, sessions)
         first = plays[0].timeline
-        outcome = first.outcome()
+        outcome, repairs = first.outcome(), sum(play.repairs for play in plays)
         result = {
             "room": room.id,
             "ticks": first.tick,
             "outcome": msgspec.to_builtins(outcome),
-            "repairs": sum(play.repairs for play in plays),
+            "repairs": repairs,
             "digests": [play.timeline.digest().hex() for play in plays],
         }
     finally:
@@ -54,7 +55,7 @@ def run_bots(options: BotOptions, target: tuple[Recipe, str] | str, as_json: boo
     if as_json:
         print(json.dumps(result))
         return
-    print(f"Room {room.id}: {result['ticks']} steps, {result['repairs']} repairs.")
+    print(f"Room {room.id}: {counted(first.tick, 'step')}, {counted(repairs, 'repair')}.")
     if outcome:
         winners = " and ".join(f"seat {seat + 1}" for seat in outcome.winners) or "nobody"
         print(f"First place: {winners} ({outcome.reason}).")

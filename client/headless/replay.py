@@ -17,6 +17,7 @@ from shared.replay import Replay
 from shared.simulation import Outcome
 from shared.timeline import STATE_BYTES_MAX, Timeline
 from shared.wire.text import one_line
+from shared.words import counted
 
 
 def verify(index: ReplayIndex, timeline: Timeline) -> int:
@@ -64,7 +65,8 @@ def verify_file(path: Path, as_json: bool) -> None:
         )
     else:
         print(
-            f"{index.title} verifies: {ticks} steps, {compared} states compared, digest {digest}.",
+            f"{index.title} verifies: {counted(ticks, 'step')},",
+            f"{counted(compared, 'state')} compared, digest {digest}.",
             _ending(outcome, index.names),
         )
 

@@ -32,7 +32,7 @@ class _OfflineFlow:
 
     def __init__(self, app: App, match: OfflinePlay) -> None:
         self.app, self.screen = app, MatchScreen(app, match)
-        self._results_at: float | None = None
+        self._pause = results.ResultsPause()
         app.push(self.screen)
         app.chores.append(self._watch)
 
@@ -40,12 +40,9 @@ class _OfflineFlow:
         match = self.screen.play  # Loading a saved game replaces it.
         if self.screen not in self.app.screens:
             self.app.chores.remove(self._watch)
-        elif (outcome := match.outcome) is None:
-            self._results_at = None
-        elif self._results_at is None:
-            self._results_at = now + results.AFTER_S
-        elif now >= self._results_at and self.screen is self.app.top:
-            self._results_at = float("inf")
+            return
+        outcome, in_front = match.outcome, self.screen is self.app.top
+        if self._pause.is_over(now, outcome is not None, in_front) and outcome:
             buttons = {"Play again": self._again, "Look back": None, "Leave": self.screen.close}
             self.app.push(results.Results(self.app, match.title, outcome, match.names, buttons))
 

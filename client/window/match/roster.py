@@ -7,7 +7,8 @@ from client.play.base import Play
 from client.window.graphics import lettering, look
 from client.window.graphics.canvas import Canvas, Rect
 from client.window.widgets import Widget
-from shared.simulation import Score, TurnSimulation
+from shared.simulation import TurnSimulation
+from shared.standings import Standing, all_tied
 
 LINE = look.LINE - 1
 
@@ -34,32 +35,12 @@ class Player(NamedTuple):
         return f"{self.place}{ending}" if self.place else "", colour
 
 
-class Scorer:
-    """Holds a turn's scores back until its animation has shown how they came about."""
-
-    def __init__(self, play: Play) -> None:
-        self._play, self._tick = play, play.timeline.tick
-        self._before = self._latest = play.timeline.simulation.scores()
-
-    def scores(self) -> Sequence[Score]:
-        timeline = self._play.timeline
-        if timeline.tick != self._tick:
-            self._tick, self._before = timeline.tick, self._latest
-        self._latest = timeline.simulation.scores()
-        return self._latest if self._play.frame is None else self._before
-
-
-def players(play: Play, scores: Sequence[Score]) -> list[Player]:
-    status, simulation = play.status, play.timeline.simulation
-    if play.race and not play.race.lanes[0].scores():
-        scores = ()  # A machine keeps no score.
-    places = play.race.places() if play.race else ()
-    if len(set(places)) < 2:
-        places = ()
+def players(play: Play, standings: Sequence[Standing]) -> list[Player]:
+    status, simulation, tied = play.status, play.timeline.simulation, all_tied(standings)
     in_turn = isinstance(simulation, TurnSimulation) and play.frame is None
     colours = {} if play.race else dict(enumerate(play.game.colours))
     found = []
-    for seat in range(play.recipe.seats):
+    for seat, score, place in standings:
         presence = status.presence[seat] if seat < len(status.presence) else "here"
         name = play.names[seat] if seat < len(play.names) else ""
         link, link_colour = "", look.DIM
@@ -77,9 +58,9 @@ def players(play: Play, scores: Sequence[Score]) -> list[Player]:
                 seat,
                 name or f"Seat {seat + 1}",
                 look.FAINT if presence == "free" else colours.get(seat, own),
-                places[seat] if places else 0,
-                str(scores[seat].points) if scores else "",
-                scores[seat].note if scores else "",
+                0 if tied else place or 0,
+                str(score.points) if score else "",
+                score.note if score else "",
                 in_turn and seat in play.view(None).ready,
                 link,
                 link_colour,

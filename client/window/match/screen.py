@@ -15,7 +15,7 @@ from client.window.match.chat import RoomChat
 from client.window.match.layout import MatchLayout
 from client.window.match.menu import MatchMenu, confirm_leaving
 from client.window.match.race import RaceView
-from client.window.match.roster import Player, Scorer, players
+from client.window.match.roster import Player, players
 from client.window.match.time_controls import TimeControls
 from client.window.menus import own_screens
 from client.window.shell.screen import Screen
@@ -26,6 +26,7 @@ from shared.input.bindings import ESCAPE_KEYS, Bindings
 from shared.input.keys import Key
 from shared.pacing.clock import CATCH_UP_TICKS_MAX
 from shared.simulation import TICK_S
+from shared.standings import Scoreboard, Standing
 
 if TYPE_CHECKING:
     from client.window.shell.app import App
@@ -60,7 +61,7 @@ class MatchScreen(Screen):
         self.time: TimeControls | None = None
         if isinstance(play, OfflinePlay):
             self.time = TimeControls(self.app, play, self._load)
-        self._scorer = Scorer(play)
+        self._scoreboard = Scoreboard(play.timeline)
         self.input_note = ""
         self.players: list[Player] = []
         self.notes: list[notes.Note] = []
@@ -135,12 +136,15 @@ class MatchScreen(Screen):
         if self.race:
             self.race.update(status.phase == "running")
         # A spectator has no keys for a repaint to hold up, so their scores keep up with the game's.
-        facts = state, None if play.seats or self.race else tuple(self._scorer.scores())
+        facts = state, None if play.seats or self.race else self._standings()
         if facts != self._facts_for or now >= self._facts_at + FACTS_EVERY_S:
             self._facts_for, self._facts_at = facts, now
-            self.players = players(play, self._scorer.scores())
+            self.players = players(play, self._standings())
             self.notes = notes.notes(play, self.session)
             self.input_note = self.input.note()
+
+    def _standings(self) -> list[Standing]:
+        return self._scoreboard.standings(animating=self.play.frame is not None)
 
     @property
     def countdown(self) -> int | None:

@@ -1,14 +1,34 @@
 """How a match ended."""
 
+import math
 from collections.abc import Mapping, Sequence
 
 from client.window.graphics import lettering, look
 from client.window.shell.app import App
 from client.window.shell.dialogs import Action, Dialog
 from client.window.widgets import Column, Item, Label, ListBox, Widget
-from shared.simulation import Outcome, Score
+from shared.simulation import Outcome
+from shared.standings import Standing, final_standings, leader_first
 
-AFTER_S = 2.0  # The last picture is left to be looked at, and the last keys to be let go.
+_PAUSE_S = 2.0  # The last picture is left to be looked at, and the last keys to be let go.
+
+
+class ResultsPause:
+    """The wait between the end of a match and its results."""
+
+    def __init__(self) -> None:
+        self._until: float | None = None
+
+    def is_over(self, now: float, ended: bool, free: bool = True) -> bool:
+        """Ask every frame. True once for each ending, and only while the screen is `free`."""
+        if not ended:
+            self._until = None
+        elif self._until is None:
+            self._until = now + _PAUSE_S
+        elif now >= self._until and free:
+            self._until = math.inf
+            return True
+        return False
 
 
 def _name(names: Sequence[str], seat: int) -> str:
@@ -40,21 +60,20 @@ class Results(Dialog):
         outcome = self.outcome
         text = headline(outcome, self.names)
         size = 2 if lettering.width(text) * 2 < self.box_width - 16 else 1
-        ranked = sorted(zip(outcome.ranking(), range(len(outcome.scores)), strict=False))
-        rows = [self._row(place, seat, outcome.scores[seat]) for place, seat in ranked]
+        rows = [self._row(standing) for standing in leader_first(final_standings(outcome))]
         reason = lettering.sentence(outcome.reason) if outcome.reason else ""
         heading = Column(
             Label(text, look.YELLOW, "centre", size), Label(reason, look.DIM, "centre")
         )
         return heading, ListBox[int]().show(rows)
 
-    def _row(self, place: int, seat: int, score: Score) -> Item[int]:
+    def _row(self, standing: Standing) -> Item[int]:
+        seat, score, place = standing
         won = seat in self.outcome.winners
-        scored = any(each != Score() for each in self.outcome.scores)
         digits = max(len(str(each.points)) for each in self.outcome.scores)
         # Two spaces are as wide as a digit.
-        points = str(score.points).rjust(digits).replace(" ", "  ") if scored else ""
-        note = "    ".join(filter(None, (score.note, points)))
+        points = str(score.points).rjust(digits).replace(" ", "  ") if score else ""
+        note = "    ".join(filter(None, (score.note if score else "", points)))
         text = f"{place}.  {_name(self.names, seat)}{'  ★' if won else ''}"
         colour = look.YELLOW if won else look.TEXT
         return Item(seat, text, note, colour=colour, note_colour=colour)

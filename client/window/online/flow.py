@@ -11,7 +11,6 @@ from client.play.online import OnlinePlay
 from client.window.graphics import lettering, look
 from client.window.match import notes
 from client.window.match.screen import MatchScreen
-from client.window.menus import results
 from client.window.menus.programs import bring
 from client.window.menus.settings import name_prompt
 from client.window.online.lobby import Lobby
@@ -289,7 +288,7 @@ class OnlineFlow:
                 app.push(self._match)
         elif self._match and play and room.state == "finished":
             if self._results_at is None and (play.outcome or not room.outcome):
-                self._results_at = now + results.AFTER_S
+                self._results_at = now + 2.0
             elif self._results_at is not None and now >= self._results_at:
                 self._results_at = float("inf")
                 if room.outcome:

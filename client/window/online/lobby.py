@@ -17,6 +17,7 @@ from client.window.widgets import Button, ChatBox, Column, Item, ListBox, Panel,
 from shared.wire.records import Person, Room
 from shared.wire.requests import Say
 from shared.wire.text import CHAT_MAX
+from shared.words import counted
 
 if TYPE_CHECKING:
     from client.window.online.flow import OnlineFlow
@@ -26,10 +27,6 @@ _STATES = {
     "playing": ("playing", look.ORANGE),
     "finished": ("finished", look.CYAN),
 }
-
-
-def counted(count: int, thing: str) -> str:
-    return f"{count} {thing}{'' if count == 1 else 's'}"
 
 
 def _room_row(room: Room) -> Item[int]:

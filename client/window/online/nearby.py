@@ -9,6 +9,7 @@ from client.window.shell.app import App
 from client.window.widgets import Button, Item, Label, ListBox, Widget
 from shared.wire.address import Address, local_only
 from shared.wire.requests import PROTOCOL
+from shared.words import counted
 
 if TYPE_CHECKING:
     from client.net.discovery import Finder, Server
@@ -24,7 +25,7 @@ def _start_finder() -> "Finder":
 
 def _facts(server: "Server") -> str:
     advert = server.advert
-    people = f"{advert.players} player{'s' * (advert.players != 1)}"
+    people = counted(advert.players, "player")
     return " · ".join(
         [people, *["locked"] * advert.locked, f"version {advert.version}", str(server.address)]
     )

@@ -19,6 +19,7 @@ from shared.game import TurnGame
 from shared.replay import Replay
 from shared.simulation import TICKS_PER_SECOND, Outcome
 from shared.wire.records import Finished
+from shared.words import counted
 
 T = TypeVar("T")
 
@@ -36,7 +37,7 @@ def clock(ticks: int) -> str:
 
 def length(game_id: str, ticks: int) -> str:
     in_turns = any(game.id == game_id and isinstance(game, TurnGame) for game in catalogue.GAMES)
-    return f"{ticks} turn{'s' * (ticks != 1)}" if in_turns else clock(ticks)
+    return counted(ticks, "turn") if in_turns else clock(ticks)
 
 
 def _date(form: str, ended: float) -> str:
