@@ -1,15 +1,21 @@
 """Users' files: where they live, and reading and writing them without surprises."""
 
 import codecs
+import math
 import os
 import tempfile
 from pathlib import Path
+from typing import NamedTuple
 
+import charset_normalizer
 import platformdirs
 
 from shared.errors import BadData, ZedcadeError, cause
 
 PROGRAM_BYTES_MAX = 8 * 1024 * 1024
+
+_ENCODINGS = ["utf_8", "utf_16", "utf_32", "latin_1"]
+_UNMARKED = ["utf_16_le", "utf_16_be"]
 
 
 def settings_folder() -> Path:
@@ -61,24 +67,31 @@ def write(path: Path, data: bytes, private: bool = False) -> None:
         raise ZedcadeError(f"cannot write {path}: {cause(error).lower()}") from None
 
 
-def text_encoding(data: bytes) -> str:
-    """The codec that text was saved with. Latin-1 stands for bytes that keep their own values."""
-    if data.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
-        return "utf-32"
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return "utf-16"
-    even, odd = data[0::2].count(0), data[1::2].count(0)
-    if len(data) > 3 and min(even, odd) < len(data) * 0.4 < max(even, odd):
-        return "utf-16-le" if odd > even else "utf-16-be"
-    try:
-        data.decode("utf-8")
-    except UnicodeDecodeError:
-        return "latin-1"
-    return "utf-8"
+class Decoded(NamedTuple):
+    text: str  # With "\n" for line ends.
+    encoding: str  # "latin_1" if every byte kept its own value.
+
+
+def decode(data: bytes, guess: bool = False) -> Decoded:
+    """Text as any editor saves it: as its byte-order mark says, or else UTF-8, or else Latin-1.
+
+    `guess` also finds UTF-16 that has no mark, but may take a few odd characters for it.
+    """
+    match = charset_normalizer.from_bytes(
+        data.removeprefix(codecs.BOM_UTF8),
+        cp_isolation=_ENCODINGS + _UNMARKED if guess else _ENCODINGS,
+        # The library weighs how much a sample looks like prose, which levels and BASIC do not.
+        # So nothing is too messy, and a sample of one byte leaves it nothing to weigh.
+        threshold=math.inf,
+        steps=1,
+        chunk_size=4096 if guess else 1,
+        preemptive_behaviour=False,
+    ).best()
+    assert match is not None  # Any bytes are Latin-1.
+    # A DOS editor ends its files with Ctrl-Z.
+    text = str(match).replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a")
+    return Decoded(text, match.encoding)
 
 
 def decode_text(data: bytes) -> str:
-    """Text as any editor saves it, with "\\n" for line ends."""
-    text = data.removeprefix(codecs.BOM_UTF8).decode(text_encoding(data), errors="replace")
-    # A DOS editor ends its files with Ctrl-Z.
-    return text.replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a")
+    return decode(data).text

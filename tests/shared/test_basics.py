@@ -91,11 +91,23 @@ def test_inflation_is_bounded(data, cause):
         inflate(data, 100, "it")
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32", "latin-1"])
 @pytest.mark.parametrize(
-    "encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "latin-1"]
+    "text", ["", "é", "[]", 'name = "ÉÈÀ"', "#.#." * 99, "# coding: latin-1 é"]
 )
-def test_text_as_editors_save_it(encoding):
-    assert files.decode_text("café\r\none\rtwo\n".encode(encoding)) == "café\none\ntwo\n"
+def test_text_as_editors_save_it_however_short_or_unlike_prose(encoding, text):
+    assert files.decode_text(text.encode(encoding)) == text
+    assert files.decode_text(f"{text}\r\n1\r2\n\x1a".encode(encoding)) == f"{text}\n1\n2\n"
+
+
+@given(st.text(st.characters(codec="utf-8", exclude_characters="\r\x1a\ufeff")))
+def test_utf_8_is_never_taken_for_anything_else(text):
+    assert files.decode(text.encode()) == (text, "utf_8")
+
+
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be"])
+def test_a_guess_finds_utf_16_without_its_mark(encoding):
+    assert files.decode("café\none\ntwo\n".encode(encoding), guess=True).text == "café\none\ntwo\n"
 
 
 def test_a_failed_write_leaves_the_old_file_and_nothing_else(tmp_path, monkeypatch):

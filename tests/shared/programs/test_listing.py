@@ -76,6 +76,17 @@ def test_graphics_and_tokens(typed, stored):
     assert image(b"10 PRINT" + typed)[4:] == b"\xb2" + stored + bytes(3)
 
 
+@pytest.mark.parametrize(
+    ("data", "stored"),
+    [
+        (b"10 PRINT \x93HI\x94\n", b'\xb2 "HI"'),
+        (b'10\0PRINT\0"HI"\n20\0GOTO\00010\n\n', b'\xb2 "HI"'),
+    ],
+)
+def test_a_few_bytes_that_could_be_utf_16_are_not(data, stored):
+    assert image(data)[4:].startswith(stored + b"\0")
+
+
 @pytest.mark.parametrize("place", range(3))
 def test_a_line_with_a_typo_is_kept(place):
     lines = LINES | {list(LINES)[place]: "PIRNT THE SCORE"}

@@ -30,6 +30,7 @@ def test_version_1_is_this_text():
     [
         TEXT.replace("\n", "\r\n").encode("utf-8-sig"),
         TEXT.replace("\n", "\r\n").encode("utf-16"),
+        TEXT.encode("utf-16-le"),
         TEXT.replace("\n", " \t\n").encode() + b"\x1a",
         TEXT.upper().rstrip().encode(),
         TEXT.replace("...", "…").replace(" ", "\u00a0").encode(),
