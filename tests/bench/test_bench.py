@@ -1,23 +1,87 @@
-"""The benchmarks still run, and their programs do what a game does. No time is asserted."""
+"""The benchmarks count and reckon rightly, on programs like games. No time is asserted."""
+
+from itertools import count
+from types import SimpleNamespace
 
 import pytest
 
 from shared.machines.vz200 import processor
 from shared.simulation import View
 from shared.timeline import Timeline
-from tests.bench import programs
-from tests.bench.__main__ import BENCHMARKS
-from tests.bench.figures import Figure, table
+from tests.bench import figures, programs
+from tests.bench.__main__ import BENCHMARKS, main
+from tests.bench.figures import Figure, in_turn, percentile
 from tests.shared.machines.vz200.rig import needs_z80
 
 
-@pytest.mark.parametrize("name", sorted(BENCHMARKS.keys() - {"load-32", "load-64", "full"}))
-def test_a_benchmark_gives_figures(name, tmp_path):
-    if name in ("vz", "spacer") and not processor.installed():
-        pytest.skip("z80 is not installed")
-    figures = list(BENCHMARKS[name](tmp_path, 0.0005 if name in ("join", "memory") else 0.01))
-    assert figures and all(figure.value >= 0 for figure in figures)
-    assert len(table(figures).splitlines()) == 2 + len(figures)
+@pytest.fixture
+def stopwatch(monkeypatch):
+    """Whatever is timed in this process takes one second."""
+    monkeypatch.setattr(figures, "time", SimpleNamespace(process_time=count().__next__))
+
+
+def measured(name, folder, scale=0.01):
+    return list(BENCHMARKS[name](folder, scale))
+
+
+@pytest.mark.parametrize(
+    ("name", "ratio_max"),
+    [
+        ("spectrum", 1.3),
+        ("digger", 0.5),
+        pytest.param("vz", 1.5, marks=needs_z80),
+        pytest.param("spacer", 0.3, marks=needs_z80),
+    ],
+)
+def test_a_tick_and_a_bare_frame_are_each_a_fiftieth_of_what_is_timed(
+    name, ratio_max, stopwatch, tmp_path
+):
+    (tick,) = measured(name, tmp_path)
+    assert (tick.value, tick.baseline) == pytest.approx((20_000, 20_000))
+    assert (tick.unit, tick.ratio_max, tick.met) == ("µs", ratio_max, ratio_max > 1)
+
+
+def test_frames_of_a_second_miss_their_share_of_a_tick_in_every_game(stopwatch, tmp_path):
+    frames, games = measured("frames", tmp_path), 4 if processor.installed() else 3
+    assert [frame.ratio_max for frame in frames] == [0.25] * (1 + games) + [0.5] * games
+    assert {(frame.value, frame.baseline, frame.met) for frame in frames} == {(1000, 20, False)}
+
+
+def test_both_joins_are_timed_in_milliseconds(stopwatch, tmp_path):
+    (join,) = measured("join", tmp_path, 0.0005)
+    assert (join.value, join.baseline, join.unit, join.ratio_max) == (1000, 1000, "ms", 2)
+
+
+def test_a_key_shows_in_the_next_frame_online_as_offline(tmp_path):
+    (wait,) = measured("keys", tmp_path, 0.1)
+    assert (wait.value, wait.baseline, wait.met) == (1, 1, True)
+
+
+def test_players_and_spectators_are_sent_something_but_less_than_retroarchs(tmp_path):
+    player, spectator = measured("traffic", tmp_path, 0.05)
+    assert (player.value_max, spectator.value_max) == (1000, 400)
+    assert 0 < player.value < player.baseline == 4200
+    assert 0 < spectator.value < spectator.baseline == 4200
+
+
+def test_four_matches_have_ten_connections_each(tmp_path):
+    core, lateness, memory = measured("load-4", tmp_path)
+    assert (core.what, core.note) == ("4 matches: share of a core", "40 connections")
+    assert (core.ratio_max, lateness.value_max, memory.value_max) == (1.5, 20, 250)
+    assert 10 < memory.value < 250
+
+
+def test_browsers_are_sent_pictures(tmp_path):
+    one, hundred = measured("browsers", tmp_path, 0.05)
+    assert "by 1 in" in one.what and "by 100 in" in hundred.what
+    # More than a refusal or the standings would come to.
+    assert all(int(figure.note.removesuffix(" kB/s each")) > 5 for figure in (one, hundred))
+
+
+def test_memory_is_in_megabytes_and_matches_end_meanwhile(tmp_path):
+    (memory,) = measured("memory", tmp_path, 0.0005)
+    assert 10 < memory.value < 250 and 10 < memory.baseline < 250
+    assert int(memory.note.removesuffix(" matches")) > 0
 
 
 @pytest.mark.parametrize("game", ["spectrum", pytest.param("vz200", marks=needs_z80)])
@@ -41,3 +105,18 @@ def test_a_target_is_a_ratio_or_a_limit():
     assert Figure("", "", 14, 10, 1.3).cells()[5] == "MISSED"
     assert Figure("", "B", 900, 100, value_max=1000).cells()[3:6] == ("9.00x", "1,000 B", "met")
     assert not Figure("", "", 21, value_max=20).met
+
+
+@pytest.mark.parametrize(("value", "verdict"), [(20, "met"), (21, "MISSED")])
+def test_one_miss_fails_the_command(value, verdict, monkeypatch, capsys):
+    found = [Figure("Free", "ms", 99), Figure("Bound", "ms", value, value_max=20)]
+    monkeypatch.setitem(BENCHMARKS, "keys", lambda folder, scale: found)
+    monkeypatch.setattr("sys.argv", ["bench", "keys"])
+    assert main() == (verdict == "MISSED")
+    row = capsys.readouterr().out.splitlines()[-1].replace(" ", "")
+    assert row == f"|Bound|{value}ms|||20ms|{verdict}||"
+
+
+def test_means_and_percentiles():
+    assert in_turn(2, iter([1, 3]).__next__, iter([10, 30]).__next__) == [2, 20]
+    assert percentile(range(999, -1, -1), 99) == 990

@@ -27,7 +27,9 @@ def test_anything_else_is_a_box():
 def test_any_text_is_drawn_anywhere_and_fits(text, x, y):
     pixels = np.zeros((10, 30), dtype=np.uint8)
     font.draw(pixels, text, x, y, 1)
-    assert pixels.sum() <= font.mask(text).sum()
+    dots = {(row + y, column + x) for row, column in np.argwhere(font.mask(text)).tolist()}
+    inside = {(row, column) for row, column in dots if 0 <= row < 10 and 0 <= column < 30}
+    assert set(map(tuple, np.argwhere(pixels).tolist())) == inside
     assert font.width(font.fit(text, 30)) <= 30
 
 

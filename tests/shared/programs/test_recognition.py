@@ -40,6 +40,7 @@ def test_a_vz_file_is_known_by_content_and_normalised(magic):
 def test_a_tape_is_known_by_content():
     program = recognise(TAP, "game.vz")
     assert (program.game, program.content) == ("spectrum", {"program": media.load(TAP)})
+    assert b"\xe71\x0e" in program.content["program"]  # BORDER 1, as the tape has it.
 
 
 def test_the_one_program_in_a_zip():

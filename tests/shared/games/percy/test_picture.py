@@ -95,7 +95,7 @@ def test_the_busiest_round_of_moves_is_over_in_five_seconds():
     percy = new_war(4)
     answer(percy)
     play(percy, *[b"FLFRB" * 2] * 4)
-    assert percy.animation_ticks() <= 250
+    assert 40 <= percy.animation_ticks() <= 250  # Each of the 40 orders is seen.
 
 
 def test_tanks_differ_in_outline_by_colour_and_in_brightness_by_shade():

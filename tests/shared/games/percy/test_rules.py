@@ -254,18 +254,18 @@ def test_an_impossible_snapshot_is_refused_and_changes_nothing():
         assert percy.war == war
 
 
-@given(st.data())
-def test_a_damaged_snapshot_is_refused_or_playable(data):
+def test_a_damaged_snapshot_is_refused_or_playable():
     percy = battle((0, 5, "E"), (9, 5, "W"))
     play(percy, b"X")
-    snapshot = bytearray(percy.snapshot())
-    snapshot[data.draw(st.integers(0, len(snapshot) - 1))] = data.draw(st.integers(0, 20))
-    try:
-        percy.restore(bytes(snapshot))
-    except BadData:
-        return
-    percy.step([b"XFXFX"] * 3)
-    assert percy.picture(View(0)).pixels.shape == (240, 320)
+    good, played = percy.snapshot(), []
+    for at, value in itertools.product(range(len(good)), (0, 3, 20)):
+        try:
+            percy.restore(good[:at] + bytes([value]) + good[at + 1 :])
+        except BadData:
+            continue
+        percy.step([b"XFXFX"] * 3)
+        played.append(percy.picture(View(0)).pixels.shape)
+    assert set(played) == {(240, 320)} and len(played) < 3 * len(good)
 
 
 def test_a_route_goes_round_blocks():

@@ -158,8 +158,9 @@ def test_a_key_moves_the_ship_within_a_tenth_of_a_second():
     for wait in range(2, 8):
         game, _, along = first_round()
         hold(game, 0, wait)
+        corner = place(game)
         hold(game, along, 5)
-        assert place(game, b"\x80")
+        assert corner and place(game, b"\x80") == corner  # Its trail.
 
 
 def test_the_newest_key_steers_whichever_seat_holds_it():
