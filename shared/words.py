@@ -1,6 +1,6 @@
 """Wording that messages and screens have in common."""
 
 
-def counted(count: int, thing: str) -> str:
+def counted(count: int, thing: str, plural: str = "") -> str:
     """A number of things: "1 player", "2 players"."""
-    return f"{count} {thing}" if count == 1 else f"{count} {thing}s"
+    return f"{count} {thing}" if count == 1 else f"{count} {plural or thing + 's'}"

@@ -70,9 +70,9 @@ def _names(kind: str, wanted: int, taken: set[str]) -> Iterator[str]:
 
 def _gather(options: BotOptions, target: tuple[Recipe, str] | str, sessions: list[Session]) -> Room:
     """Connect everyone, adding them to `sessions`, and bring them into the room."""
-    visitor = connect(options.address, "", options.trust_new)
-    taken = {person.name for person in visitor.people.values()}
-    visitor.close()
+    probe = connect(options.address, "", options.trust_new)
+    taken = {person.name for person in probe.people.values()}
+    probe.close()
     names = [*_names("Bot", options.seats, taken), *_names("Watcher", options.spectators, taken)]
     for name in names:
         sessions.append(connect(options.address, name))

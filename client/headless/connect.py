@@ -29,7 +29,7 @@ def connect(address: Address, name: str, trust_new: bool = False) -> Session:
         wait([session], lambda: session.listed)
     except Refused as refusal:
         if refusal.code == "certificate" and trust_new:
-            session.channel.trust()
+            session.trust_certificate()
             return connect(address, name)
         raise Refused(f"{refusal}{_ADVICE.get(refusal.code, '')}", refusal.code) from None
     return session
@@ -46,14 +46,12 @@ def wait(
             for notice in session.poll(now):
                 if isinstance(notice, Refusal) and notice.code not in _HARMLESS:
                     raise Refused(notice.text, notice.code)
-            if session.channel.failure:
-                raise session.channel.failure
+            if failure := session.take_failure():
+                raise failure
             if session.progress is not None:
                 since = now
         if done():
             return
         if patience_s and now - since > patience_s:
-            raise ZedcadeError(
-                f"{sessions[0].channel.address} has not answered in {patience_s:g} s"
-            )
+            raise ZedcadeError(f"{sessions[0].login.address} has not answered in {patience_s:g} s")
         time.sleep(POLL_S)

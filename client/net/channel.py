@@ -72,7 +72,7 @@ class Channel:
         self.address, self.name, self.password = address, name, password
         self.state: State = "connecting"
         # Why it closed. The codes "certificate", "password" and "name" are the user's to settle,
-        # by `trust` or by changing `password` or `name`, and then `connect`.
+        # by `trust` and then `connect`, or by a `connect` with another password or name.
         self.failure: Refused | None = None
         self.lost_because = ""  # While reconnecting.
         self.round_trip_s = 0.0
@@ -86,7 +86,9 @@ class Channel:
         self._lost_at = self._pinged_at = self._measured_at = now
         self.connect(now)
 
-    def connect(self, now: float) -> None:
+    def connect(self, now: float, name: str | None = None, password: str | None = None) -> None:
+        self.name = self.name if name is None else name
+        self.password = self.password if password is None else password
         self.state, self.failure = "connecting", None
         self._open(now)
 
@@ -124,6 +126,10 @@ class Channel:
     def fail(self, failure: Refused) -> None:
         self.close()
         self.failure = failure
+
+    def take_failure(self) -> Refused | None:
+        failure, self.failure = self.failure, None
+        return failure
 
     def poll(self, now: float, tick: int | None, seated: bool) -> list[tuple[AnyReply, float]]:
         """The messages that have come, each with its time. `tick` goes into the heartbeat."""

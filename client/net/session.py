@@ -3,6 +3,7 @@
 from collections import deque
 from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from msgspec import Struct, structs
 
@@ -11,6 +12,7 @@ from client.play.online import REPAIR_RETRY_S, OnlinePlay
 from shared.errors import BadData, Refused, ZedcadeError
 from shared.simulation import SEATS_MAX
 from shared.timeline import Log, Timeline, playable
+from shared.wire.address import Address
 from shared.wire.content import Cache, Chunk, Fetch, Transfer
 from shared.wire.records import File, Person, Room
 from shared.wire.replies import (
@@ -47,6 +49,12 @@ class Borrowed:
 Notice = Refusal | Chat | Library | Boards | Matches | Borrowed
 
 
+class Login(NamedTuple):
+    address: Address
+    name: str
+    password: str
+
+
 class Session:
     """Send it the messages of `shared.wire.requests`, and `poll` it often."""
 
@@ -70,6 +78,23 @@ class Session:
         self._loan: tuple[Lent, Transfer] | None = None
         self._token = b""
         self._resync_at: float | None = None  # When to ask, after a Sync came before its files.
+
+    @property
+    def login(self) -> Login:
+        return Login(self.channel.address, self.channel.name, self.channel.password)
+
+    @property
+    def online(self) -> bool:
+        return self.channel.state == "online"
+
+    @property
+    def reconnecting(self) -> bool:
+        return self.channel.state == "reconnecting"
+
+    @property
+    def lost_because(self) -> str:
+        """While reconnecting."""
+        return self.channel.lost_because
 
     @property
     def owner(self) -> bool:
@@ -109,13 +134,35 @@ class Session:
             raise Refused(f"several rooms are named {wanted!r}: give the id of one of {listed}")
         raise Refused(f"there is no room {wanted!r}: the server has {listed or 'none'}")
 
+    def room_with_held_seat(self) -> Room | None:
+        """That of a match which we dropped out of in an earlier session, if it is still going."""
+        me = self.people.get(self.me)
+        for person in self.people.values():
+            room = self.rooms.get(person.room or 0)
+            ours = me and person.name == me.name and not person.connected
+            if ours and room and room.state == "playing" and room.seat_of(person.id) is not None:
+                return room
+        return None
+
+    def take_failure(self) -> Refused | None:
+        """Why the connection has closed, told once. See `Channel.failure` for its codes."""
+        return self.channel.take_failure()
+
+    def trust_certificate(self) -> None:
+        """Accept the changed certificate that the server last showed."""
+        self.channel.trust()
+
+    def retry(self, now: float, name: str | None = None, password: str | None = None) -> None:
+        """Connect again after a failure, perhaps with another name or password."""
+        self.channel.connect(now, name, password)
+
     def close(self) -> None:
         self.channel.close()
         self._enter(None)
 
     def poll(self, now: float) -> list[Notice]:
         """Take in what has arrived. Returns what the user should hear of."""
-        tick = self.play.follower.confirmed if self.play and self.play.timeline.on_clock else None
+        tick = self.play.confirmed_tick if self.play and self.play.timeline.on_clock else None
         seated = bool(self.play and self.play.seats)
         for message, arrived in self.channel.poll(now, tick, seated):
             try:
@@ -128,12 +175,10 @@ class Session:
             self._resync_at = now + REPAIR_RETRY_S if playing else None
             self.send(Repair())
         if self.play and self.room:
-            self.play.owner = self.owner
-            self.play.round_trip_s = self.channel.round_trip_s
             playing = self.room.state == "playing"
             names = (place.name for place in self.room.seats)
             named = (*(names if playing else self.room.played_by), *[""] * SEATS_MAX)
-            self.play.names = named[: self.play.recipe.seats]
+            self.play.update(named[: self.play.recipe.seats], self.owner, self.channel.round_trip_s)
         if self.channel.state != self._state:
             self._state = self.channel.state
             self.revision += 1
@@ -171,8 +216,8 @@ class Session:
                 self.chat.append(message)
                 self._notices.append(message)
             case Refusal(request="k" | "repair"):
-                if message.request == "k" and self.play and self.play.predictor:
-                    self.play.predictor.forget()
+                if message.request == "k" and self.play:
+                    self.play.keys_refused()
             case Refusal() | Library() | Boards() | Matches():
                 self._uploaded = None
                 self._notices.append(message)

@@ -1,9 +1,9 @@
 """What is the same whether a match is online, offline or a replay."""
 
 from abc import ABC, abstractmethod
-from dataclasses import dataclass
 from typing import Any
 
+from shared.input.orders import Draft
 from shared.picture import Picture
 from shared.race import Race
 from shared.simulation import (
@@ -19,12 +19,6 @@ from shared.timeline import Timeline
 from shared.wire.replies import Status
 
 SOUND_TICKS_MAX = 6  # After a stall, older sound is dropped rather than played late.
-
-
-@dataclass(frozen=True)
-class Draft:
-    value: bytes = b""
-    sealed: bool = False
 
 
 class Play(ABC):
@@ -113,6 +107,9 @@ class Play(ABC):
     def picture(self, seat: int | None) -> Picture:
         """What `seat` sees, or a spectator if None. In a race, any seat gives that lane."""
         return self.timeline.simulation.picture(self.view(seat))
+
+    def skip_animation(self) -> None:
+        self.frame = None
 
     def close(self) -> None:
         self.timeline.close()

@@ -35,7 +35,7 @@ class BotPlayer:
         play, simulation = self.play, self.play.simulation
         assert isinstance(simulation, TurnSimulation)
         if self._fast:
-            play.frame = None
+            play.skip_animation()
         for seat in play.awaited:
             if play.tick != self._tick:
                 self._tick, self._since = play.tick, now

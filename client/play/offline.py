@@ -4,8 +4,9 @@ from collections import deque
 from collections.abc import Sequence
 from pathlib import Path
 
-from client.play.base import SOUND_TICKS_MAX, Draft, Play
+from client.play.base import SOUND_TICKS_MAX, Play
 from shared.errors import BadData, ZedcadeError
+from shared.input.orders import Draft
 from shared.pacing.clock import CATCH_UP_TICKS_MAX, ClockMatch
 from shared.pacing.match import Entropy, fresh_entropy
 from shared.pacing.turns import TurnMatch

@@ -6,9 +6,10 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from client.play.base import SOUND_TICKS_MAX, Draft, Play
+from client.play.base import SOUND_TICKS_MAX, Play
 from client.play.desyncs import write_report
 from shared.errors import BadData, Refused
+from shared.input.orders import Draft
 from shared.pacing.feed import BATCH_TICKS, CONFIRM_TICKS
 from shared.pacing.follower import Follower
 from shared.pacing.playhead import Playhead
@@ -97,6 +98,19 @@ class OnlinePlay(Play):
             case Accepted() if message.tick == self.timeline.tick + 1:
                 self._check(message.seat, message.draft)
                 self.drafts.setdefault(message.seat, Draft(message.draft, message.sealed))
+
+    def update(self, names: tuple[str, ...], owner: bool, round_trip_s: float) -> None:
+        """What the session knows, and the log does not."""
+        self.names, self.owner, self.round_trip_s = names, owner, round_trip_s
+
+    def keys_refused(self) -> None:
+        if self.predictor:
+            self.predictor.forget()
+
+    @property
+    def confirmed_tick(self) -> int:
+        """The last step that the server has sent."""
+        return self.follower.confirmed
 
     def _sight(self, tick: int, arrived: float) -> None:
         self._ahead.sight(tick, arrived)

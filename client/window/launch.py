@@ -41,12 +41,12 @@ def join(
     """Go straight to a server's lobby, or to one of its rooms. `name` is for this time only."""
 
     def start(app: App) -> None:
-        visit = partial(OnlineFlow, app, address, room=room, watch=watch)
+        connect = partial(OnlineFlow, app, address, room=room, watch=watch)
         app.push(Title(app))
         if known := name or app.settings.name or (watch and likely_name(app)):
-            visit(known)
+            connect(known)
         else:
-            app.push(name_prompt(app, visit))
+            app.push(name_prompt(app, connect))
 
     open_window(start)
 
@@ -88,7 +88,7 @@ def open_window(start: Callable[[App], object]) -> None:
             "install or update the graphics driver"
         ) from None
     register_games()
-    window.app.sound = Speaker(settings).play
+    window.app.use_speaker(Speaker(settings).play)
     Gamepads(window.app).start()
     start(window.app)
     report_damage(window.app)

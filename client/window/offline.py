@@ -11,15 +11,15 @@ from client.window.match.screen import MatchScreen
 from client.window.menus import own_screens, results, saved_games
 from client.window.menus.picker import GamePicker
 from client.window.replays.viewer import holds_play, watch_replay
-from client.window.shell.app import App
 from client.window.shell.dialogs import Choose
+from client.window.shell.screen import Shell
 from client.window.widgets import Button, KeyTable, Spacer, Widget
 from shared.programs import Program
 from shared.simulation import Recipe
 
 
 def play(
-    app: App, recipe: Recipe, title: str = "", names: Sequence[str] = (), bots: Sequence[int] = ()
+    app: Shell, recipe: Recipe, title: str = "", names: Sequence[str] = (), bots: Sequence[int] = ()
 ) -> None:
     """Start a match on top of the current screen. Raises ZedcadeError for a bad recipe."""
     if not names and app.settings.name and 0 not in bots:
@@ -30,16 +30,16 @@ def play(
 class _OfflineFlow:
     """Shows a match, and its results when it is over."""
 
-    def __init__(self, app: App, match: OfflinePlay) -> None:
+    def __init__(self, app: Shell, match: OfflinePlay) -> None:
         self.app, self.screen = app, MatchScreen(app, match)
         self._pause = results.ResultsPause()
         app.push(self.screen)
-        app.chores.append(self._watch)
+        self._stop_watching = app.every_frame(self._watch)
 
     def _watch(self, now: float) -> None:
         match = self.screen.play  # Loading a saved game replaces it.
         if self.screen not in self.app.screens:
-            self.app.chores.remove(self._watch)
+            self._stop_watching()
             return
         outcome, in_front = match.outcome, self.screen is self.app.top
         if self._pause.is_over(now, outcome is not None, in_front) and outcome:
@@ -57,7 +57,7 @@ class _OfflineFlow:
 class OfflinePicker(GamePicker):
     title = "Play offline"
 
-    def __init__(self, app: App) -> None:
+    def __init__(self, app: Shell) -> None:
         super().__init__(app, offline=True)
 
     def go(self) -> None:

@@ -15,10 +15,9 @@ from client.window.online.host import host
 from client.window.online.join import JoinPage
 from client.window.online.nearby import Nearby
 from client.window.replays.page import ReplaysPage
-from client.window.shell.app import App
 from client.window.shell.logo import Logo
 from client.window.shell.page import Footer, sky
-from client.window.shell.screen import MENU_KEYS, Screen
+from client.window.shell.screen import MENU_KEYS, Screen, Shell
 from client.window.widgets import Button, Centre, Column, Label, Row, Spacer, Widget
 from shared import VERSION, catalogue
 from shared.wire.address import Address
@@ -34,7 +33,7 @@ class Title(Screen):
     )
     keys = (*MENU_KEYS, ("Drop a file here", "play a VZ200 or Spectrum program"))
 
-    def __init__(self, app: App) -> None:
+    def __init__(self, app: Shell) -> None:
         super().__init__(app)
         self._games = [game for game in catalogue.GAMES if not is_machine(game)]
         self._preview = Preview(app)
@@ -94,11 +93,11 @@ class Title(Screen):
         self.app.push(JoinPage(self.app, self._nearby))
 
     def _join(self, address: Address) -> None:
-        visit = partial(OnlineFlow, self.app, address)
+        connect = partial(OnlineFlow, self.app, address)
         if name := self.app.settings.name:
-            visit(name)
+            connect(name)
         else:
-            self.app.push(name_prompt(self.app, visit))
+            self.app.push(name_prompt(self.app, connect))
 
     def _offline(self) -> OfflinePicker:
         self.app.push(picker := OfflinePicker(self.app))

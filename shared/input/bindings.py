@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from shared.input.keys import key_label, on_pad
+
 
 class Action(NamedTuple):
     label: str
@@ -32,24 +34,6 @@ ACTIONS = {
 DIRECTIONS = ("up", "down", "left", "right")
 STICK = (*DIRECTIONS, "fire")
 ESCAPE_KEYS = ("ESCAPE", "PAD_START")
-
-_LABELS = {
-    **{"UP": "↑", "DOWN": "↓", "LEFT": "←", "RIGHT": "→", "RETURN": "Enter", "ESCAPE": "Esc"},
-    **{"PAGEUP": "Page Up", "PAGEDOWN": "Page Down", "LALT": "Alt", "RALT": "Alt"},
-    **{"LOPTION": "Alt", "ROPTION": "Alt", "LCTRL": "Left Ctrl", "RCTRL": "Right Ctrl"},
-    **{"LSHIFT": "Left Shift", "RSHIFT": "Right Shift", "LEFTSHOULDER": "L1"},
-    **{"RIGHTSHOULDER": "R1", "LEFTTRIGGER": "L2", "RIGHTTRIGGER": "R2"},
-    **{"LEFTSTICK": "L3", "RIGHTSTICK": "R3"},
-}
-
-
-def on_pad(name: str) -> bool:
-    return name.startswith("PAD_")
-
-
-def key_label(name: str) -> str:
-    name = name.removeprefix("PAD_")
-    return _LABELS.get(name) or name.replace("_", " ").capitalize()
 
 
 class Bindings:

@@ -1,6 +1,6 @@
-"""From a PC's keys to the controls that a seat holds in a clock game.
+"""From keys, gamepads and typed text to the controls that a seat holds in a clock game.
 
-In play a key is down for exactly as long as it is held. At a prompt, characters wait in line and
+In play a key is down for exactly as long as it is held. At a prompt, characters are queued and
 are tapped out at the machine's own pace, in whatever chords give them on that machine.
 """
 
@@ -8,8 +8,8 @@ from collections import deque
 from typing import Literal
 
 from shared.controls import Controls, Stick
-from shared.input.bindings import DIRECTIONS, STICK, Bindings, on_pad
-from shared.input.keys import Key
+from shared.input.bindings import DIRECTIONS, STICK, Bindings
+from shared.input.keys import Key, machine_name, on_pad
 
 Mode = Literal["auto", "type", "play"]
 
@@ -19,17 +19,8 @@ GRACE_TICKS = 25
 PATIENCE_TICKS = 250
 CHARACTERS_MAX = 20_000
 
-_MACHINE_NAMES = {
-    **{side + name: name for side in "LR" for name in ("SHIFT", "CTRL")},
-    **{f"NUM_{digit}": str(digit) for digit in range(10)},
-}
 _EDITING = {"RETURN": "\n", "BACKSPACE": "\b", "DELETE": "\b"}
 _PLAIN = str.maketrans({"\t": " ", "\r": "\n", "\xa0": " ", "“": '"', "”": '"', "‘": "'", "’": "'"})
-
-
-def machine_name(key_name: str) -> str:
-    """What `Controls.keys` calls a key."""
-    return _MACHINE_NAMES.get(key_name, key_name)
 
 
 def _printable(name: str) -> bool:
@@ -40,10 +31,10 @@ class Keyboard:
     """Give it the keys and `tick`, and read `bits` after each."""
 
     def __init__(self, controls: Controls, stick: Stick, bindings: Bindings) -> None:
-        self.controls, self.stick, self._bindings = controls, stick, bindings
+        self.controls, self._stick, self._bindings = controls, stick, bindings
         self.mode: Mode = "auto"
         self._down: dict[tuple[str, int], int] = {}  # What each key holds in play.
-        self._line: deque[int] = deque()  # Chords that wait to be typed.
+        self._queue: deque[int] = deque()  # Chords that wait to be typed.
         self._chord = 0
         self._busy_ticks = 0  # Until the chord has been down, and then up, for long enough.
         self._since_prompt = PATIENCE_TICKS
@@ -60,11 +51,11 @@ class Keyboard:
 
     @property
     def busy(self) -> bool:
-        return bool(self._line or self._busy_ticks)
+        return bool(self._queue or self._busy_ticks)
 
     @property
     def waiting(self) -> int:
-        return len(self._line)
+        return len(self._queue)
 
     @property
     def bits(self) -> int:
@@ -80,18 +71,30 @@ class Keyboard:
         """The simulation has taken this many more steps, perhaps none."""
         self._since_prompt = 0 if wants_text else self._since_prompt + ticks
         if self.mode != "type" and self._since_prompt >= PATIENCE_TICKS:
-            self._line.clear()
+            self._queue.clear()
         gap = self.controls.gap_ticks
         self._busy_ticks = max(self._busy_ticks - ticks, gap if self._chord else 0)
         if self._busy_ticks <= gap:
             self._chord = 0
-        if self._line and not self._busy_ticks and (wants_text or self.mode == "type"):
-            self._chord = self._line.popleft()
+        if self._queue and not self._busy_ticks and (wants_text or self.mode == "type"):
+            self._chord = self._queue.popleft()
             self._busy_ticks = self.controls.hold_ticks + gap
+
+    def set_mode(self, mode: Mode) -> None:
+        self.mode = mode
+        self.forget()
+
+    def next_mode(self) -> None:
+        """First to whichever it is not doing now, and then back to choosing by itself."""
+        other: Mode = "play" if self.typing else "type"
+        self.set_mode(other if self.mode == "auto" else "auto")
+
+    def use_stick(self, stick: Stick) -> None:
+        self._stick = stick
 
     def forget(self) -> None:
         """Drop whatever has not been typed yet."""
-        self._line.clear()
+        self._queue.clear()
 
     def key_down(self, key: Key) -> None:
         which, action = (key.name, key.pad), self._bindings.action(key.name)
@@ -125,11 +128,11 @@ class Keyboard:
             self.type(text)
 
     def type(self, text: str) -> str:
-        """Put text in line. Returns the characters that the machine has no keys for."""
+        """Queue text. Returns the characters that the machine has no keys for."""
         typed, lacking = self.controls.typed, ""
         for char in text.replace("\r\n", "\n").translate(_PLAIN):
             if chords := typed.get(char) or typed.get(char.upper()):
-                self._line.extend(chords)
+                self._queue.extend(chords)
             elif char not in lacking:
                 lacking += char
         return lacking
@@ -137,7 +140,7 @@ class Keyboard:
     def _held_bits(self, name: str, action: str | None) -> int:
         controls = self.controls
         if action in STICK:
-            return self.stick[STICK.index(action)]
+            return self._stick[STICK.index(action)]
         if action in ("space", "return", "break"):
             return controls.keys.get(action.upper(), controls.other)
         return controls.keys.get(machine_name(name), controls.other)
@@ -155,13 +158,13 @@ class Keyboard:
         with_ctrl = "CTRL" in held and not key.alt
         if name in ("SHIFT", "CTRL"):
             if held >= {"SHIFT", "CTRL"}:  # On a Spectrum, this is how extended mode begins.
-                self._line.append(shifts)
+                self._queue.append(shifts)
         elif _printable(key.name) and not with_ctrl:
             self._last_types = True
         elif action in DIRECTIONS and not _printable(key.name):
-            self._line.extend(self._cursor(DIRECTIONS.index(action)))
+            self._queue.extend(self._cursor(DIRECTIONS.index(action)))
         elif with_ctrl and name in keys:
-            self._line.append(shifts | keys[name])
+            self._queue.append(shifts | keys[name])
         elif action == "space":
             self.type(" ")
         elif action == "return" or (action == "fire" and on_pad(name)):

@@ -19,6 +19,18 @@ _MENU = {
     "PAD_Y": "TAB",
 }
 _REPEATING = {*ARROWS, "BACKSPACE", "DELETE", "PAGEUP", "PAGEDOWN", "TAB"}
+_MACHINE_NAMES = {
+    **{side + name: name for side in "LR" for name in ("SHIFT", "CTRL")},
+    **{f"NUM_{digit}": str(digit) for digit in range(10)},
+}
+_LABELS = {
+    **{"UP": "↑", "DOWN": "↓", "LEFT": "←", "RIGHT": "→", "RETURN": "Enter", "ESCAPE": "Esc"},
+    **{"PAGEUP": "Page Up", "PAGEDOWN": "Page Down", "LALT": "Alt", "RALT": "Alt"},
+    **{"LOPTION": "Alt", "ROPTION": "Alt", "LCTRL": "Left Ctrl", "RCTRL": "Right Ctrl"},
+    **{"LSHIFT": "Left Shift", "RSHIFT": "Right Shift", "LEFTSHOULDER": "L1"},
+    **{"RIGHTSHOULDER": "R1", "LEFTTRIGGER": "L2", "RIGHTTRIGGER": "R2"},
+    **{"LEFTSTICK": "L3", "RIGHTSTICK": "R3"},
+}
 
 
 @dataclass(frozen=True)
@@ -37,3 +49,17 @@ class Key:
     @property
     def repeats(self) -> bool:
         return self.in_menus().name in _REPEATING
+
+
+def on_pad(name: str) -> bool:
+    return name.startswith("PAD_")
+
+
+def key_label(name: str) -> str:
+    name = name.removeprefix("PAD_")
+    return _LABELS.get(name) or name.replace("_", " ").capitalize()
+
+
+def machine_name(key_name: str) -> str:
+    """What `Controls.keys` calls a key."""
+    return _MACHINE_NAMES.get(key_name, key_name)

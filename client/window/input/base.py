@@ -1,16 +1,13 @@
 """The part of the match screen that differs between games: how a player gives input."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 from client.play.base import Play
+from client.window.shell.screen import Shell
 from client.window.widgets import KeyTable, Widget
 from client.window.widgets.base import MouseButton
 from shared.input.keys import Key
 from shared.picture import Picture
-
-if TYPE_CHECKING:
-    from client.window.shell.app import App
 
 
 class MatchInput:
@@ -19,7 +16,7 @@ class MatchInput:
     The screen keeps Esc, Tab, the function keys and a gamepad's Start for itself.
     """
 
-    def __init__(self, app: "App", play: Play) -> None:
+    def __init__(self, app: Shell, play: Play) -> None:
         self.app, self.play = app, play
 
     def keys(self) -> Sequence[tuple[str, str]]:

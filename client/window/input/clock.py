@@ -1,22 +1,20 @@
 """Input for every game on the clock: a keyboard, and gamepads."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, get_args
+from typing import get_args
 
 from client.play.base import Play
 from client.window.graphics import look
 from client.window.input.base import MatchInput
 from client.window.input.keyboard_chart import KeyRow
 from client.window.input.sticks import StickChoice
+from client.window.shell.screen import Shell
 from client.window.widgets import Button, KeyTable, Stepper, Widget
 from shared.game import ClockGame
-from shared.input.bindings import Bindings, on_pad
+from shared.input.bindings import Bindings
 from shared.input.keyboard import CHARACTERS_MAX, Keyboard, Mode
-from shared.input.keys import Key
+from shared.input.keys import Key, on_pad
 from shared.simulation import ClockSimulation
-
-if TYPE_CHECKING:
-    from client.window.shell.app import App
 
 _MODES: tuple[Mode, ...] = get_args(Mode)
 _MODE_HELP = {
@@ -29,14 +27,14 @@ _MODE_HELP = {
 class ClockInput(MatchInput):
     """The keyboard has the first of this computer's seats. Gamepads have the others, if any."""
 
-    def __init__(self, app: "App", play: Play) -> None:
+    def __init__(self, app: Shell, play: Play) -> None:
         super().__init__(app, play)
         assert isinstance(play.game, ClockGame)
         self._controls = play.game.controls
         self._bindings = Bindings(app.settings.keys)
         self._choice = StickChoice(app, self._controls, play)
         self._keyboards = [
-            Keyboard(self._controls, self._choice.stick, self._bindings)
+            Keyboard(self._controls, self._choice.stick_of(0), self._bindings)
             for _ in range(max(len(play.seats), 1))
         ]
         self._keyboard = self._keyboards[0]
@@ -96,20 +94,15 @@ class ClockInput(MatchInput):
         rows = self._choice.rows() if self._choice.offered else []
         if self._controls.typed:
             mode = self._keyboard.mode
-            rows.append(Stepper("Keyboard", _MODES, mode, self._set_mode, hint=_MODE_HELP[mode]))
+            set_mode = self._keyboard.set_mode
+            rows.append(Stepper("Keyboard", _MODES, mode, set_mode, hint=_MODE_HELP[mode]))
             rows.append(
                 Button("Paste", self._paste_from_menu, hint="Type the text on the clipboard.")
             )
         return rows
 
-    def _set_mode(self, mode: Mode) -> None:
-        self._keyboard.mode = mode
-        self._keyboard.forget()
-
     def _next_mode(self) -> None:
-        """First to whichever the keyboard is not doing now, and then back to choosing by itself."""
-        other: Mode = "play" if self._keyboard.typing else "type"
-        self._set_mode(other if self._keyboard.mode == "auto" else "auto")
+        self._keyboard.next_mode()
         self.app.toast(_MODE_HELP[self._keyboard.mode])
 
     def _paste_from_menu(self) -> None:
@@ -147,7 +140,7 @@ class ClockInput(MatchInput):
             self._next_mode()
         elif self.play.status.phase == "running" or not self.typing:
             keyboard = self._keyboard_for(key)
-            keyboard.stick = self._choice.stick_of(self._keyboards.index(keyboard))
+            keyboard.use_stick(self._choice.stick_of(self._keyboards.index(keyboard)))
             keyboard.key_down(key)
         self.update()
         return True

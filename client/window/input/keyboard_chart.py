@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from client.window.graphics import lettering, look
 from client.window.graphics.canvas import Canvas, Rect
 from client.window.widgets import Widget
-from shared.input.bindings import key_label
+from shared.input.keys import key_label
 
 _LINE = 9
 

@@ -2,17 +2,14 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING
 
 from client.window.graphics import look
 from client.window.shell.dialogs import Dialog
 from client.window.shell.page import Page
+from client.window.shell.screen import Shell
 from client.window.widgets import Button, Label, Panel, Row, Scroll, Widget
-from shared.input.bindings import ACTIONS, ESCAPE_KEYS, Bindings, key_label
-from shared.input.keys import Key
-
-if TYPE_CHECKING:
-    from client.window.shell.app import App
+from shared.input.bindings import ACTIONS, ESCAPE_KEYS, Bindings
+from shared.input.keys import Key, key_label
 
 _ITSELF = {"space": "Space", "return": "Enter"}  # These need no binding on a keyboard.
 
@@ -20,7 +17,7 @@ _ITSELF = {"space": "Space", "return": "Enter"}  # These need no binding on a ke
 class Capture(Dialog):
     """Waits for one key. It stays open for as long as `accept` returns False."""
 
-    def __init__(self, app: "App", title: str, text: str, accept: Callable[[Key], bool]) -> None:
+    def __init__(self, app: Shell, title: str, text: str, accept: Callable[[Key], bool]) -> None:
         super().__init__(app, title, text, {"Cancel": None})
         self._accept = accept
 
@@ -34,7 +31,7 @@ class Capture(Dialog):
 class KeysScreen(Page):
     title = "Keys and gamepads"
 
-    def __init__(self, app: "App") -> None:
+    def __init__(self, app: Shell) -> None:
         super().__init__(app)
         self._bindings = Bindings(app.settings.keys)
         self._scroll = Scroll()

@@ -1,57 +1,40 @@
-"""What the arrows and fire work in a program: one of its joysticks, or five of its keys."""
-
-from typing import TYPE_CHECKING
+"""The rows of the match's menu on which the user chooses what the arrows and fire work."""
 
 from client.play.base import Play
 from client.window.input.rebinding import Capture
+from client.window.shell.screen import Shell
 from client.window.widgets import Button, Stepper, Widget
 from shared.controls import Controls, Stick
-from shared.input.bindings import STICK, key_label
-from shared.input.keyboard import machine_name
-from shared.input.keys import Key
-
-if TYPE_CHECKING:
-    from client.window.shell.app import App
+from shared.input.bindings import STICK
+from shared.input.keys import Key, key_label, machine_name
+from shared.input.sticks import StickNames, stick_for, stick_names
 
 
 class StickChoice:
     """Remembered for each program by its title: a stick's name, or the names of five keys."""
 
-    def __init__(self, app: "App", controls: Controls, play: Play) -> None:
+    def __init__(self, app: Shell, controls: Controls, play: Play) -> None:
         self._app, self._controls, self._play = app, controls, play
-        self._own: tuple[str, ...] = ()  # The keys last mapped, while a joystick is tried.
+        self._own: StickNames = ()  # The keys last mapped, while a joystick is tried.
 
     @property
     def offered(self) -> bool:
         return bool(self._controls.layout) or len(self._controls.sticks) > 1
 
     @property
-    def _chosen(self) -> tuple[str, ...]:
-        names = tuple(self._app.settings.sticks.get(self._play.title, ()))
-        known = self._controls.sticks if len(names) == 1 else self._controls.keys
-        if len(names) in (1, len(STICK)) and all(name in known for name in names):
-            return names
-        # At one machine each seat starts with another stick, so that none steers a rival.
-        sticks, play = list(self._controls.sticks), self._play
-        return (sticks[play.seats[0] % len(sticks) if play.seats and not play.race else 0],)
-
-    @property
-    def stick(self) -> Stick:
-        first, *rest = names = self._chosen
-        if rest:
-            return Stick(*(self._controls.keys[name] for name in names))
-        return self._controls.sticks[first]
+    def _chosen(self) -> StickNames:
+        play = self._play
+        seat = play.seats[0] if play.seats and not play.race else 0
+        return stick_names(self._controls, self._app.settings.sticks.get(play.title, ()), seat)
 
     def stick_of(self, player: int) -> Stick:
-        """The first player at this computer has the chosen one, and the others those left."""
-        spare = [stick for stick in self._controls.sticks.values() if stick != self.stick]
-        return spare[(player - 1) % len(spare)] if player and spare else self.stick
+        return stick_for(self._controls, self._chosen, player)
 
     @property
     def label(self) -> str:
         return _label(self._chosen)
 
-    def _choose(self, names: tuple[str, ...]) -> None:
+    def _choose(self, names: StickNames) -> None:
         self._app.settings.sticks[self._play.title] = list(names)
         self._app.settings.save()
 
@@ -88,5 +71,5 @@ class StickChoice:
         self._app.push(capture)
 
 
-def _label(names: tuple[str, ...]) -> str:
+def _label(names: StickNames) -> str:
     return " ".join(map(key_label, names)) if len(names) > 1 else names[0]

@@ -1,7 +1,5 @@
 """The match screen's widgets, made afresh whenever something on it changes."""
 
-from typing import TYPE_CHECKING
-
 from client.window.graphics import lettering, look
 from client.window.graphics.canvas import Canvas
 from client.window.match import notes
@@ -9,6 +7,7 @@ from client.window.match.hints import Flow, KeyHint
 from client.window.match.lanes import Grid
 from client.window.match.regions import Placed, divide
 from client.window.match.roster import PlayerRow
+from client.window.match.state import MatchState
 from client.window.widgets import (
     Centre,
     Column,
@@ -21,9 +20,6 @@ from client.window.widgets import (
     Widget,
 )
 
-if TYPE_CHECKING:
-    from client.window.match.screen import MatchScreen
-
 _HURRY_S = 10
 _HEAD_HEIGHT, _ROW_HEIGHT, _CHAT_HEIGHT, _BAR_HEIGHT = 48, 24, 64, 70
 
@@ -35,16 +31,17 @@ class _Side(Column):
 
 
 class MatchLayout:
-    def __init__(self, screen: "MatchScreen") -> None:
-        self._screen, self._play, self._race = screen, screen.play, screen.race
-        self._scale = screen.app.canvas.scale
-        self._regions = divide(screen.app.canvas.rect, self._scale)
-        self._standings = sorted(screen.players, key=lambda player: player.place)
-        self._keys = screen.looking_keys() or (screen.input.keys() if self._play.seats else ())
+    def __init__(self, state: MatchState) -> None:
+        self._state, self._play, self._race = state, state.play, state.race
+        self._app = state.screen.app
+        self._scale = self._app.canvas.scale
+        self._regions = divide(self._app.canvas.rect, self._scale)
+        self._standings = sorted(state.players, key=lambda player: player.place)
+        self._keys = state.looking_keys or (state.input.keys() if self._play.seats else ())
 
     def build(self) -> Widget:
         picture, side, footer = self._regions
-        chat = self._chat() if self._screen.chatting and not self._regions.roomy else None
+        chat = self._chat() if self._state.chatting and not self._regions.roomy else None
         return Placed(
             (self._picture(), picture),
             (self._side(), side),
@@ -54,13 +51,13 @@ class MatchLayout:
 
     def _picture(self) -> Widget:
         if self._race and self._race.large is None:
-            grid = Grid(self._race.cards(self._screen.players), self._scale, down=0.5)
+            grid = Grid(self._race.cards(self._state.players), self._scale, down=0.5)
             return Column(grid.sized(grow=1), pad=2)
-        return self._screen.view
+        return self._state.picture
 
     def _chat(self) -> Widget | None:
-        chat = self._screen.chat
-        return chat.box(self._screen.bindings.label("chat")) if chat else None
+        chat = self._state.chat
+        return chat.box(self._state.bindings.label("chat")) if chat else None
 
     def _side(self) -> Widget:
         large = self._race.large if self._race else None
@@ -92,7 +89,7 @@ class MatchLayout:
         """Takes the keys over from the footer, if the side has room for them all."""
         side, table = self._regions.side, Column(KeyTable(self._keys), pad=4)
         needed = _HEAD_HEIGHT + rows * _ROW_HEIGHT + table.natural(side.w - 8)[1]
-        needed += _CHAT_HEIGHT * bool(self._screen.chat) + _BAR_HEIGHT * (not self._regions.footer)
+        needed += _CHAT_HEIGHT * bool(self._state.chat) + _BAR_HEIGHT * (not self._regions.footer)
         if not (self._regions.roomy and self._keys and needed <= side.h):
             return None
         self._keys = ()
@@ -101,21 +98,20 @@ class MatchLayout:
     def _clock(self) -> Widget | None:
         if (left := notes.seconds_on_clock(self._play)) is None:
             return None
-        if (session := self._screen.session) and session.channel.state != "online":
+        if (session := self._state.session) and not session.online:
             return Label("-:--", look.DIM, "centre", size=2)  # The server's may have stopped.
         colour = look.RED if left <= _HURRY_S else look.WHITE
         return Label(f"{left // 60}:{left % 60:02}", colour, "centre", size=2)
 
     def footer(self) -> Widget:
-        screen = self._screen
+        state = self._state
         hints = Flow([KeyHint(*row) for row in self._keys])
-        if tools := screen.input.tools():
+        if tools := state.input.tools():
             hints = Flow(tools, gap=2, leading=2)
-        shortcuts = screen.shortcuts()
         bar = [
-            KeyHint("Esc", "Menu", screen.back),
-            KeyHint("F1", "Help", screen.app.show_help),
-            *(KeyHint(screen.bindings.label(action), *it) for action, it in shortcuts.items()),
+            KeyHint("Esc", "Menu", state.screen.back),
+            KeyHint("F1", "Help", self._app.show_help),
+            *(KeyHint(state.bindings.label(action), *it) for action, it in state.shortcuts.items()),
         ]
         footer = self._regions.footer
         toolbar = Flow(bar, gap=6).sized(height=look.LINE if footer else None)
@@ -127,9 +123,9 @@ class MatchLayout:
 
     def _said(self, lines: int, width: int) -> list[Widget]:
         """Notes, and the latest chat if it shows nowhere else, in as many lines as there are."""
-        screen = self._screen
-        said = [*screen.notes, *([(screen.input_note, look.TEXT)] if screen.input_note else [])]
-        if screen.chat and (line := screen.chat.fresh) and not self._regions.roomy:
+        state = self._state
+        said = list(state.notes)
+        if state.chat and (line := state.chat.fresh) and not self._regions.roomy:
             text = f"{line.name}: {line.text}" if line.name else line.text
             said.insert(0, (text, look.colour_of(line.name) if line.name else look.DIM))
         widgets: list[Widget] = []
@@ -142,19 +138,19 @@ class MatchLayout:
         return widgets
 
     def banner(self) -> Widget | None:
-        screen, play, time = self._screen, self._play, self._screen.time
-        if screen.app.top is not screen:
+        state, play, time = self._state, self._play, self._state.time
+        if self._app.top is not state.screen:
             return None
         if time and (time.rewinding or time.hurrying):
             return sign("◀◀", "Rewind") if time.rewinding else sign("▶▶", "Fast-forward")
         if play.outcome:
             return sign(notes.verdict(play))
-        keys = KeyTable(screen.input.keys()) if play.seats and play.timeline.on_clock else None
-        if screen.countdown:
-            number = Label(str(screen.countdown), look.YELLOW, "centre", 4)
+        keys = KeyTable(state.input.keys()) if play.seats and play.timeline.on_clock else None
+        if state.countdown:
+            number = Label(str(state.countdown), look.YELLOW, "centre", 4)
             return Centre(Panel(Label("Get ready", look.WHITE, "centre"), number, keys, pad=8))
-        if screen.paused:
-            key = screen.bindings.label("pause") or "The menu"
+        if state.paused:
+            key = state.bindings.label("pause") or "The menu"
             why = f"{key} resumes" if play.owner else notes.why_paused(play)
             return sign("Paused", why, down=0 if play.timeline.on_clock else 0.5)
         return None

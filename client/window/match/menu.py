@@ -2,10 +2,11 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING
 
 from client.window.graphics import look
+from client.window.graphics.canvas import Canvas
 from client.window.match import notes
+from client.window.match.state import MatchState
 from client.window.menus.settings import SettingsPage
 from client.window.shell.dialogs import Choose, Dialog
 from client.window.shell.screen import Screen
@@ -15,10 +16,6 @@ from shared.simulation import END, OWNER
 from shared.wire.records import Person
 from shared.wire.requests import Remove, Sit, Stand
 
-if TYPE_CHECKING:
-    from client.window.graphics.canvas import Canvas
-    from client.window.match.screen import MatchScreen
-
 
 class _Hint(Paragraph):
     """Reads the hint when drawn, since pointing at something does not build the screen again."""
@@ -27,7 +24,7 @@ class _Hint(Paragraph):
         super().__init__(otherwise, look.DIM, "centre")
         self._screen, self._otherwise = screen, otherwise
 
-    def draw(self, canvas: "Canvas") -> None:
+    def draw(self, canvas: Canvas) -> None:
         self.text = self._screen.hint or self._otherwise
         super().draw(canvas)
 
@@ -35,9 +32,11 @@ class _Hint(Paragraph):
 class MatchMenu(Screen):
     overlay = True
 
-    def __init__(self, match: "MatchScreen") -> None:
-        super().__init__(match.app)
-        self._match, self._play, self._session = match, match.play, match.session
+    def __init__(self, state: Callable[[], MatchState]) -> None:
+        first = state()
+        super().__init__(first.screen.app)
+        self._state, self._match = state, first.screen
+        self._play, self._session = first.play, first.session
 
     def update(self, now: float) -> None:
         if self._match not in self.app.screens:
@@ -54,18 +53,18 @@ class MatchMenu(Screen):
         return Button(text, choose, hint=hint)
 
     def build(self) -> Widget:
-        match, play = self._match, self._play
-        settings, commands = match.input.settings(), self._commands()
+        state, play = self._state(), self._play
+        settings, commands = state.input.settings(), self._commands()
         rows = [*settings, *commands] if settings else []
         left = Column(
             Button("Back to the game", self.close, primary=True),
-            *self._pace(),
+            *self._pace(state),
             *self._seats(),
             *(() if settings else commands),
-            self._item("Chat", match.open_chat) if self._session else None,
+            self._item(*state.shortcuts["chat"]) if state.chat else None,
             self._item("Help", self.app.show_help),
             Button("Settings", self._open_settings, hint="Sound, picture, keys and gamepads."),
-            self._item("Leave", match.leave),
+            self._item("Leave", self._leave),
             gap=3,
         )
         right = Column(*rows, gap=3).sized(180) if rows else None
@@ -79,11 +78,23 @@ class MatchMenu(Screen):
     def _open_settings(self) -> None:
         self.app.push(SettingsPage(self.app))
 
-    def _pace(self) -> list[Widget]:
-        match, rows = self._match, list[Widget]()
-        if match.may_pause:
-            rows.append(self._item("Resume" if match.paused else "Pause", match.toggle_pause))
-        if time := match.time:
+    def _leave(self) -> None:
+        if not self._play.seats or self._play.outcome:
+            self._match.close()
+            return
+        text = (
+            "You give up your seat, and the others play on."
+            if self._session
+            else "Whatever you have not saved is lost."
+        )
+        buttons = {"Leave": self._match.close, "Stay": None}
+        self.app.push(Dialog(self.app, "Leave the game?", text, buttons))
+
+    def _pace(self, state: MatchState) -> list[Widget]:
+        rows: list[Widget] = []
+        if pause := state.shortcuts.get("pause"):
+            rows.append(self._item(*pause))
+        if time := state.time:
             rows.append(self._item("Save", time.save, "Keep this moment, to go on from later."))
             rows.append(self._item("Load…", time.choose_save))
         return rows
@@ -150,17 +161,8 @@ class MatchMenu(Screen):
         self.app.push(Choose(self.app, "Remove someone", text, items, self._session.send))
 
     def _choose_winner(self) -> None:
-        players = sorted(self._match.players, key=lambda it: -int(it.points or 0))
+        players = sorted(self._state().players, key=lambda it: -int(it.points or 0))
         items = [Item(it.seat, it.name, it.points) for it in players]
         items.append(Item(OWNER, "Nobody"))
         end = partial(self._play.command, END)
         self.app.push(Choose(self.app, "End the match", "Who has won?", items, end))
-
-
-def confirm_leaving(match: "MatchScreen") -> Dialog:
-    text = (
-        "You give up your seat, and the others play on."
-        if match.session
-        else "Whatever you have not saved is lost."
-    )
-    return Dialog(match.app, "Leave the game?", text, {"Leave": match.close, "Stay": None})

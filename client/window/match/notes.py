@@ -2,7 +2,6 @@
 
 import math
 
-from client.net.channel import Channel
 from client.net.session import Session
 from client.play.base import Play
 from client.window.graphics import lettering, look
@@ -23,8 +22,11 @@ def replaced(play: Play) -> list[int]:
     return [seat for seat in play.seats if play.status.presence[seat : seat + 1] == ("bot",)]
 
 
-def reconnecting(channel: Channel) -> str:
-    return f"{lettering.sentence(channel.lost_because)} Reconnecting…"
+def reconnecting(session: Session) -> str:
+    """Empty unless it is."""
+    if not session.reconnecting:
+        return ""
+    return f"{lettering.sentence(session.lost_because)} Reconnecting…"
 
 
 def why_paused(play: Play) -> str:
@@ -38,8 +40,8 @@ def why_paused(play: Play) -> str:
 
 def notes(play: Play, session: Session | None) -> list[Note]:
     """The most urgent first."""
-    if session and session.channel.state == "reconnecting":
-        return [(reconnecting(session.channel), look.ORANGE)]
+    if session and session.reconnecting:
+        return [(reconnecting(session), look.ORANGE)]
     found = []
     if replaced(play):
         found.append(("A bot is standing in for you. Give any order to take over.", look.ORANGE))

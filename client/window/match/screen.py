@@ -1,24 +1,25 @@
 """The one screen on which any match is played or watched."""
 
 import math
-from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING
+from collections.abc import Sequence
 
 from client.net.session import Session
 from client.play.base import Play
 from client.play.offline import OfflinePlay
+from client.window.graphics import look
 from client.window.input.base import MatchInput
 from client.window.input.clock import ClockInput
 from client.window.input.turns import TurnInput
 from client.window.match import notes
 from client.window.match.chat import RoomChat
 from client.window.match.layout import MatchLayout
-from client.window.match.menu import MatchMenu, confirm_leaving
+from client.window.match.menu import MatchMenu
 from client.window.match.race import RaceView
 from client.window.match.roster import Player, players
+from client.window.match.state import MatchState, Shortcut
 from client.window.match.time_controls import TimeControls
 from client.window.menus import own_screens
-from client.window.shell.screen import Screen
+from client.window.shell.screen import Screen, Shell
 from client.window.widgets import KeyTable, Paragraph, PictureView, Widget
 from client.window.widgets.base import MouseButton
 from shared.errors import ZedcadeError
@@ -28,14 +29,11 @@ from shared.pacing.clock import CATCH_UP_TICKS_MAX
 from shared.simulation import TICK_S
 from shared.standings import Scoreboard, Standing
 
-if TYPE_CHECKING:
-    from client.window.shell.app import App
-
 # A change of score or ping paints the whole window again, which need not happen every tick.
 FACTS_EVERY_S = 0.2
 
 
-def _input_for(app: "App", play: Play) -> MatchInput:
+def _input_for(app: Shell, play: Play) -> MatchInput:
     if own := own_screens.of(play.game):
         return own.input(app, play)
     return ClockInput(app, play) if play.timeline.on_clock else TurnInput(app, play)
@@ -44,7 +42,7 @@ def _input_for(app: "App", play: Play) -> MatchInput:
 class MatchScreen(Screen):
     takes_focus = False
 
-    def __init__(self, app: "App", play: Play, session: Session | None = None) -> None:
+    def __init__(self, app: Shell, play: Play, session: Session | None = None) -> None:
         super().__init__(app)
         self.session = session
         self.bindings = Bindings(app.settings.keys)
@@ -62,7 +60,6 @@ class MatchScreen(Screen):
         if isinstance(play, OfflinePlay):
             self.time = TimeControls(self.app, play, self._load)
         self._scoreboard = Scoreboard(play.timeline)
-        self.input_note = ""
         self.players: list[Player] = []
         self.notes: list[notes.Note] = []
         self._advanced_at = self.app.now
@@ -86,7 +83,7 @@ class MatchScreen(Screen):
         if self.session:
             if self.session.play is not self.play:
                 return
-            self._mind_link(self.session.channel.state == "online")
+            self._follow_connection(self.session.online)
         if self.time:
             self.time.update(now, covered=self.app.top is not self)
         if self.chat:
@@ -101,7 +98,7 @@ class MatchScreen(Screen):
             return
         self._show(now)
 
-    def _mind_link(self, online: bool) -> None:
+    def _follow_connection(self, online: bool) -> None:
         if self._online and not online:
             self.input.interrupt()
             if self.app.top is self:
@@ -141,7 +138,8 @@ class MatchScreen(Screen):
             self._facts_for, self._facts_at = facts, now
             self.players = players(play, self._standings())
             self.notes = notes.notes(play, self.session)
-            self.input_note = self.input.note()
+            if note := self.input.note():
+                self.notes.append((note, look.TEXT))
 
     def _standings(self) -> list[Standing]:
         return self._scoreboard.standings(animating=self.play.frame is not None)
@@ -155,15 +153,35 @@ class MatchScreen(Screen):
     def watch(self) -> object:
         chat, time = self.chat, self.time
         return (
-            (self._facts_for, self.players, self.notes, self.input_note),
+            (self._facts_for, self.players, self.notes),
             (self.countdown, notes.seconds_on_clock(self.play)),
             self.session and self.session.revision,
             chat and chat.fresh,
             time and (time.rewinding, time.hurrying),
         )
 
+    def state(self) -> MatchState:
+        return MatchState(
+            screen=self,
+            play=self.play,
+            session=self.session,
+            input=self.input,
+            bindings=self.bindings,
+            picture=self.view,
+            race=self.race,
+            time=self.time,
+            chat=self.chat,
+            chatting=self.chatting,
+            players=self.players,
+            notes=self.notes,
+            countdown=self.countdown,
+            paused=self.paused,
+            looking_keys=self.looking_keys(),
+            shortcuts=self.shortcuts(),
+        )
+
     def build(self) -> Widget:
-        return MatchLayout(self).build()
+        return MatchLayout(self.state()).build()
 
     # What the player can ask for.
 
@@ -182,13 +200,7 @@ class MatchScreen(Screen):
             self.app.toast("Only the room's owner can pause")
 
     def back(self) -> None:
-        self.app.push(MatchMenu(self))
-
-    def leave(self) -> None:
-        if self.play.seats and not self.play.outcome:
-            self.app.push(confirm_leaving(self))
-        else:
-            self.close()
+        self.app.push(MatchMenu(self.state))
 
     def open_chat(self) -> None:
         if self.chat:
@@ -203,9 +215,9 @@ class MatchScreen(Screen):
             self.app.release_keys()
         super().set_focus(widget)
 
-    def shortcuts(self) -> dict[str, tuple[str, Callable[[], object]]]:
+    def shortcuts(self) -> dict[str, Shortcut]:
         """By action: the label and handler of each of the window's own keys that applies here."""
-        found: dict[str, tuple[str, Callable[[], object]]] = {}
+        found: dict[str, Shortcut] = {}
         if self.chat:
             found["chat"] = "Chat", self.open_chat
         if self.may_pause:

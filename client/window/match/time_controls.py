@@ -2,15 +2,12 @@
 
 from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from client.play.offline import OfflinePlay
 from client.window.graphics import look
 from client.window.menus import saved_games
 from client.window.shell.dialogs import Choose
-
-if TYPE_CHECKING:
-    from client.window.shell.app import App
+from client.window.shell.screen import Shell
 
 FAST_SPEED = 4
 _REWIND_EVERY_S = 0.12
@@ -18,7 +15,7 @@ _REWIND_EVERY_S = 0.12
 
 class TimeControls:
     def __init__(
-        self, app: "App", play: OfflinePlay, loaded: Callable[[OfflinePlay], None]
+        self, app: Shell, play: OfflinePlay, loaded: Callable[[OfflinePlay], None]
     ) -> None:
         self._app, self._play, self._loaded = app, play, loaded
         self.rewinding = False

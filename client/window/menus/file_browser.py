@@ -9,9 +9,8 @@ from pathlib import Path
 import platformdirs
 
 from client.window.graphics import lettering, look
-from client.window.shell.app import App
 from client.window.shell.page import Page
-from client.window.shell.screen import MENU_KEYS
+from client.window.shell.screen import MENU_KEYS, Shell
 from client.window.widgets import Button, Item, Label, ListBox, Panel, Row, TextField, Widget
 from shared import files
 from shared.errors import ZedcadeError, cause
@@ -57,7 +56,7 @@ class FileBrowser(Page):
 
     def __init__(
         self,
-        app: App,
+        app: Shell,
         title: str,
         accept: Callable[[Path], object],
         endings: Sequence[str] = PROGRAM_ENDINGS,

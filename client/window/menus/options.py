@@ -6,13 +6,13 @@ from functools import partial
 from client.window.graphics import look
 from client.window.menus import own_screens
 from client.window.menus.match_form import MatchForm, shown
-from client.window.shell.app import App
+from client.window.shell.screen import Shell
 from client.window.widgets import Button, Label, Row, Stepper, Widget
 from shared.options import Choice, FileName, Number, Option
 from shared.simulation import OptionValue
 
 
-def option_row(app: App, form: MatchForm, option: Option, label: str) -> Widget:
+def option_row(app: Shell, form: MatchForm, option: Option, label: str) -> Widget:
     value, choose = form.options[option.key], partial(form.choose, option)
     if not isinstance(option, FileName):
         values, show = _values(option, value), partial(shown, option)

@@ -6,21 +6,20 @@ from pathlib import Path
 
 from client.play.base import Play
 from client.window.input.base import MatchInput
-from client.window.shell.app import App
 from client.window.shell.dialogs import Prompt
-from client.window.shell.screen import Screen
+from client.window.shell.screen import Screen, Shell
 from shared.game import Game
 from shared.options import Option
 
 
 @dataclass(frozen=True)
 class OwnScreens:
-    title: Callable[[App], Screen]  # Offline, it takes the place of the picker's options.
+    title: Callable[[Shell], Screen]  # Offline, it takes the place of the picker's options.
     entries: Sequence[tuple[str, str]]  # What the title leads to.
-    input: Callable[[App, Play], MatchInput]  # In place of the plain one.
-    keys: Callable[[App], Screen]  # For keys that only this game has.
-    choose_file: Callable[[App, Callable[[str], object]], None]
-    open_file: Callable[[App, Path], bool]  # Says whether the file was one of the game's.
+    input: Callable[[Shell, Play], MatchInput]  # In place of the plain one.
+    keys: Callable[[Shell], Screen]  # For keys that only this game has.
+    choose_file: Callable[[Shell, Callable[[str], object]], None]
+    open_file: Callable[[Shell, Path], bool]  # Says whether the file was one of the game's.
 
 
 _registered: dict[str, OwnScreens] = {}
@@ -35,7 +34,7 @@ def of(game: Game) -> OwnScreens | None:
     return _registered.get(game.id)
 
 
-def choose_file(app: App, game: Game, option: Option, accept: Callable[[str], object]) -> None:
+def choose_file(app: Shell, game: Game, option: Option, accept: Callable[[str], object]) -> None:
     """Ask for the value of an option that names one of the user's files."""
     if own := of(game):
         own.choose_file(app, accept)

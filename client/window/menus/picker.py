@@ -11,9 +11,9 @@ from client.window.menus.match_form import MODES, MatchForm, is_machine
 from client.window.menus.options import labelled, option_row
 from client.window.menus.previews import Preview
 from client.window.menus.programs import bring
-from client.window.shell.app import App
 from client.window.shell.dialogs import Dialog
 from client.window.shell.page import BODY_WIDTH_MAX, Page
+from client.window.shell.screen import Shell
 from client.window.widgets import (
     Button,
     Column,
@@ -52,7 +52,7 @@ class GamePicker(Page):
         "open its file or drop it on this window."
     )
 
-    def __init__(self, app: App, offline: bool, current: MatchForm | None = None) -> None:
+    def __init__(self, app: Shell, offline: bool, current: MatchForm | None = None) -> None:
         super().__init__(app)
         self.offline = offline
         self.forms = [MatchForm.of_game(game, app.settings, offline) for game in catalogue.GAMES]

@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping
 from client.window.graphics import look
 from client.window.graphics.canvas import Canvas, Rect
 from client.window.menus.match_form import is_machine
-from client.window.shell.app import App
+from client.window.shell.screen import Shell
 from client.window.widgets import PictureView
 from shared.bots import best_input
 from shared.errors import ZedcadeError
@@ -65,7 +65,7 @@ def _after_ticks(game: ClockGame, recipe: Recipe) -> Picture:
 class Preview(PictureView):
     """Shows the game last asked for, as soon as another thread has played a little of it."""
 
-    def __init__(self, app: App) -> None:
+    def __init__(self, app: Shell) -> None:
         super().__init__(None, app.settings)
         self._app = app
         self._wanted: object = None

@@ -4,15 +4,15 @@ from collections.abc import Callable
 from functools import partial
 
 from client.window.graphics import lettering, look
-from client.window.shell.app import App
 from client.window.shell.dialogs import Choose, Dialog
+from client.window.shell.screen import Shell
 from client.window.widgets import Item
 from shared.errors import ZedcadeError
 from shared.programs import MACHINES, Program, SeveralPrograms, WhichMachine, recognise
 
 
 def bring(
-    app: App,
+    app: Shell,
     name: str,
     read: Callable[[], bytes],
     accept: Callable[[Program], object],

@@ -4,8 +4,8 @@ import math
 from collections.abc import Mapping, Sequence
 
 from client.window.graphics import lettering, look
-from client.window.shell.app import App
 from client.window.shell.dialogs import Action, Dialog
+from client.window.shell.screen import Shell
 from client.window.widgets import Column, Item, Label, ListBox, Widget
 from shared.simulation import Outcome
 from shared.standings import Standing, final_standings, leader_first
@@ -47,7 +47,7 @@ def headline(outcome: Outcome, names: Sequence[str]) -> str:
 class Results(Dialog):
     def __init__(
         self,
-        app: App,
+        app: Shell,
         title: str,
         outcome: Outcome,
         names: Sequence[str],

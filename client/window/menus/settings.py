@@ -9,10 +9,9 @@ from client.window.graphics import lettering, look
 from client.window.input.rebinding import KeysScreen
 from client.window.menus import own_screens
 from client.window.menus.options import labelled
-from client.window.shell.app import App
 from client.window.shell.dialogs import Dialog, Prompt
 from client.window.shell.page import Page
-from client.window.shell.screen import Screen
+from client.window.shell.screen import Screen, Shell
 from client.window.widgets import (
     Button,
     Centre,
@@ -29,14 +28,14 @@ from shared.wire.text import NAME_MAX, checked, one_line
 _BEEP = speaker(0, [(half, 0.2 if half % 2 else -0.2) for half in range(20)], 20)
 
 
-def likely_name(app: App) -> str:
+def likely_name(app: Shell) -> str:
     """The saved name, or else that of the user's account."""
     with contextlib.suppress(OSError, KeyError, ImportError):
         return app.settings.name or one_line(getpass.getuser()).capitalize()[:NAME_MAX]
     return "Player"
 
 
-def set_name(app: App, name: str) -> str:
+def set_name(app: Shell, name: str) -> str:
     """Raises Refused if it will not do."""
     app.settings.name = checked(name, "your name", NAME_MAX)
     app.save_settings()
@@ -44,7 +43,7 @@ def set_name(app: App, name: str) -> str:
 
 
 def name_prompt(
-    app: App,
+    app: Shell,
     then: Callable[[str], object],
     text: str = "This is what other players will see.",
     cancel: Callable[[], object] | None = None,
@@ -57,7 +56,7 @@ def name_prompt(
     return Prompt(app, "Your name", text, accept, value=value, limit=NAME_MAX, cancel=cancel)
 
 
-def report_damage(app: App) -> None:
+def report_damage(app: Shell) -> None:
     """Say so if the settings file could not be read, and offer a way out."""
 
     def start_afresh() -> None:
@@ -111,7 +110,7 @@ class SettingsPage(Page):
                     f"{game.title}'s keys for sharing a keyboard…", partial(self._open, own.keys)
                 )
 
-    def _open(self, screen: Callable[[App], Screen]) -> None:
+    def _open(self, screen: Callable[[Shell], Screen]) -> None:
         self.app.push(screen(self.app))
 
     def _setter(self, key: str) -> Callable[[object], None]:

@@ -7,14 +7,14 @@ from client.net.hosting import HostedServer
 from client.window.graphics import lettering, look
 from client.window.menus.settings import likely_name, set_name
 from client.window.online.flow import OnlineFlow
-from client.window.shell.app import App
 from client.window.shell.dialogs import Action, Dialog
+from client.window.shell.screen import Shell
 from client.window.widgets import Label, Paragraph, Row, TextField, Widget
 from shared.errors import Refused, ZedcadeError
 from shared.wire.text import NAME_MAX
 
 
-def host(app: App) -> None:
+def host(app: Shell) -> None:
     if (server := HostedServer.find()) is None:
         app.push(HostDialog(app))
         return
@@ -28,7 +28,7 @@ def host(app: App) -> None:
 
 
 class HostDialog(Dialog):
-    def __init__(self, app: App) -> None:
+    def __init__(self, app: Shell) -> None:
         text = "Friends on your network can then play or watch."
         super().__init__(app, "Host a server", text, {"Start": self._start, "Cancel": None})
         self.player = TextField(
@@ -66,7 +66,7 @@ class HostDialog(Dialog):
 class _Starting(Dialog):
     """Cannot be dismissed, since the server would then run with nobody knowing of it."""
 
-    def __init__(self, app: App, name: str, password: str) -> None:
+    def __init__(self, app: Shell, name: str, password: str) -> None:
         super().__init__(app, "Host a server", "Starting the server…", {})
         self.name, self.password, self.port = name, password, app.settings.port
         self._quitting = False

@@ -2,13 +2,13 @@
 
 from client.net.hosting import HostedServer
 from client.window.graphics import look
-from client.window.shell.app import App
+from client.window.shell.screen import Shell
 from client.window.widgets import Button, Column, Label, Panel, Paragraph, Row, Widget
 from shared.wire.address import Address, local_only, own_addresses
 
 
 class Invitation:
-    def __init__(self, app: App, server: HostedServer) -> None:
+    def __init__(self, app: Shell, server: HostedServer) -> None:
         self.app, self.port, self.web_page = app, server.port, server.web_page
         hosts = own_addresses()
         self.on_a_network = hosts != ["127.0.0.1"]

@@ -4,8 +4,8 @@ from client.window.graphics import lettering, look
 from client.window.menus.settings import likely_name, set_name
 from client.window.online.flow import OnlineFlow
 from client.window.online.nearby import Nearby
-from client.window.shell.app import App
 from client.window.shell.page import Page
+from client.window.shell.screen import Shell
 from client.window.widgets import (
     Button,
     Column,
@@ -26,7 +26,7 @@ from shared.wire.text import NAME_MAX
 class JoinPage(Page):
     title = "Join a server"
 
-    def __init__(self, app: App, nearby: Nearby | None = None) -> None:
+    def __init__(self, app: Shell, nearby: Nearby | None = None) -> None:
         super().__init__(app)
         self.nearby = nearby or Nearby(app)
         self.found = ListBox[Address](lambda address: self._join(str(address)))

@@ -3,24 +3,21 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from client.window.graphics import look
 from client.window.menus.match_form import with_mode
 from client.window.online.chat_page import ChatPage
 from client.window.online.invitation import Invitation
+from client.window.online.joined_server import JoinedServer
 from client.window.online.picker import RoomPicker
 from client.window.online.records import Leaderboards, PastMatches
 from client.window.shell.dialogs import Dialog
-from client.window.shell.screen import MENU_KEYS
+from client.window.shell.screen import MENU_KEYS, Shell
 from client.window.widgets import Button, ChatBox, Column, Item, ListBox, Panel, Row, Widget
 from shared.wire.records import Person, Room
 from shared.wire.requests import Say
 from shared.wire.text import CHAT_MAX
 from shared.words import counted
-
-if TYPE_CHECKING:
-    from client.window.online.flow import OnlineFlow
 
 _STATES = {
     "waiting": ("waiting", look.GREEN),
@@ -43,23 +40,23 @@ def _room_row(room: Room) -> Item[int]:
 class Lobby(ChatPage):
     keys = (*MENU_KEYS, ("Drop a file here", "make a room for a VZ200 or Spectrum program"))
 
-    def __init__(self, visit: "OnlineFlow") -> None:
-        super().__init__(visit.app)
-        self.visit, self.session = visit, visit.session
-        self.invitation = Invitation(self.app, visit.hosted) if visit.hosted else None
+    def __init__(self, app: Shell, server: JoinedServer, invitation: Invitation | None) -> None:
+        super().__init__(app)
+        self.server, self.session = server, server.session
+        self.invitation = invitation
         empty = "No rooms yet. Make one, or drop a VZ200 or Spectrum program on this window."
-        self.rooms = ListBox[int](visit.join, select=lambda _: None, empty=empty)
+        self.rooms = ListBox[int](server.join, select=lambda _: None, empty=empty)
         self.rooms.primary = True
         self.people = ListBox[int]()
-        self.chat = ChatBox(lambda text: visit.send(Say(text)), "Say something", CHAT_MAX)
+        self.chat = ChatBox(lambda text: server.send(Say(text)), "Say something", CHAT_MAX)
 
     def watch(self) -> int:
         return self.session.revision
 
     def tools(self) -> Sequence[Widget]:
         return [
-            Button("Leaders", lambda: self.app.push(Leaderboards(self.visit))),
-            Button("Past matches", lambda: self.app.push(PastMatches(self.visit))),
+            Button("Leaders", lambda: self.app.push(Leaderboards(self.app, self.server))),
+            Button("Past matches", lambda: self.app.push(PastMatches(self.app, self.server))),
         ]
 
     def body(self) -> Widget:
@@ -72,14 +69,14 @@ class Lobby(ChatPage):
             Button("New room", self._new_room, primary=not chosen, hint="For any game or program."),
             Button(
                 "Join",
-                partial(self.visit.join, rooms.value or 0),
+                partial(self.server.join, rooms.value or 0),
                 enabled=chosen is not None,
                 primary=True,
                 hint="Take a seat in the chosen room, or watch if there is none.",
             ),
             Button(
                 "Watch",
-                partial(self.visit.join, rooms.value or 0, watch=True),
+                partial(self.server.join, rooms.value or 0, watch=True),
                 enabled=chosen is not None and chosen.watchable,
                 hint="Go into the chosen room without taking a seat.",
             ),
@@ -115,7 +112,7 @@ class Lobby(ChatPage):
         return Item(person.id, person.name, note, colour=look.colour_of(person.name))
 
     def _new_room(self) -> RoomPicker:
-        self.app.push(picker := RoomPicker(self.visit))
+        self.app.push(picker := RoomPicker(self.app, self.server))
         return picker
 
     def drop(self, path: Path) -> bool:
@@ -123,31 +120,31 @@ class Lobby(ChatPage):
 
     def back(self) -> None:
         if not self._ask_about_server(lambda: None):
-            self.visit.end()
+            self.server.leave()
 
     def may_quit(self) -> bool:
         return not self._ask_about_server(self.app.quit)
 
     def closed(self) -> None:
-        self.visit.end()
+        self.server.leave()
 
     def _ask_about_server(self, then: Callable[[], object]) -> bool:
-        visit = self.visit
-        if not (visit.hosted and visit.hosted.running):
+        server = self.server
+        if not server.running_here:
             return False
 
         def leave(stop_server: bool) -> None:
-            visit.end(stop_server)
+            server.leave(stop_server)
             then()
 
-        guests = counted(visit.guests, "other person").replace("persons", "people")
+        guests = counted(server.guests, "other person", "other people")
         text = (
-            f"{guests.capitalize() if visit.guests else 'Nobody else'} "
-            f"{'are' if visit.guests > 1 else 'is'} on your server. If you leave it running, "
+            f"{guests.capitalize() if server.guests else 'Nobody else'} "
+            f"{'are' if server.guests > 1 else 'is'} on your server. If you leave it running, "
             'friends can play on without you, and "Host a server" leads back to it.'
         )
         answers = [("Stop it", partial(leave, True)), ("Leave it running", partial(leave, False))]
-        buttons = {**dict(answers[::-1] if visit.guests else answers), "Cancel": None}
+        buttons = {**dict(answers[::-1] if server.guests else answers), "Cancel": None}
         if isinstance(self.app.top, _KeepServerDialog):
             self.app.top.close()
         self.app.push(_KeepServerDialog(self.app, "Leave the server running?", text, buttons))

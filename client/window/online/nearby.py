@@ -2,17 +2,14 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING
 
+from client.net.discovery import Finder, Server
 from client.window.graphics import lettering, look
-from client.window.shell.app import App
+from client.window.shell.screen import Shell
 from client.window.widgets import Button, Item, Label, ListBox, Widget
 from shared.wire.address import Address, local_only
 from shared.wire.requests import PROTOCOL
 from shared.words import counted
-
-if TYPE_CHECKING:
-    from client.net.discovery import Finder, Server
 
 _BUTTON_WIDTH_MAX = 120
 
@@ -43,14 +40,14 @@ def _row(server: "Server") -> Item[Address]:
 class Nearby:
     """Looks until the window closes."""
 
-    def __init__(self, app: App) -> None:
+    def __init__(self, app: Shell) -> None:
         self.finder: Finder | None = None
         if not local_only():
             app.work(_start_finder, partial(self._started, app))
 
-    def _started(self, app: App, finder: "Finder") -> None:
+    def _started(self, app: Shell, finder: "Finder") -> None:
         self.finder = finder
-        app.farewells.append(partial(finder.close, wait=False))
+        app.at_exit(partial(finder.close, wait=False))
 
     @property
     def servers(self) -> list["Server"]:

@@ -1,37 +1,58 @@
 """Choosing what a room plays."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
+from client.net.session import Borrowed, Notice
 from client.window.menus.match_form import MatchForm
 from client.window.menus.picker import GamePicker
-from client.window.shell.dialogs import Dialog
-from client.window.widgets import Button, Label, ProgressBar, Row, TextField, Toggle, Widget
+from client.window.menus.programs import bring
+from client.window.online.joined_server import JoinedServer
+from client.window.shell.dialogs import Choose, Dialog
+from client.window.shell.screen import Shell
+from client.window.widgets import Button, Item, Label, ProgressBar, Row, TextField, Toggle, Widget
 from shared.wire.records import Room, Setup
-from shared.wire.requests import Browse, Configure, Create
+from shared.wire.replies import Library, Refusal
+from shared.wire.requests import Borrow, Browse, Configure, Create
 from shared.wire.text import TITLE_MAX
-
-if TYPE_CHECKING:
-    from client.window.online.flow import OnlineFlow
 
 
 class RoomPicker(GamePicker):
     """Makes a room or, given one, changes its game. It stays until the server has agreed."""
 
-    def __init__(self, visit: "OnlineFlow", room: Room | None = None) -> None:
+    def __init__(self, app: Shell, server: JoinedServer, room: Room | None = None) -> None:
         self.title = "Change the game" if room else "New room"
         self.go_label = "Use this" if room else "Make the room"
-        super().__init__(visit.app, False, MatchForm.of_setup(room.setup) if room else None)
-        self.visit, self.room = visit, room
-        self.access = _RoomAccess(self)
+        super().__init__(app, False, MatchForm.of_setup(room.setup) if room else None)
+        self.server, self.room = server, room
+        self.access = _RoomAccess(app)
         self.waiting = False
+        server.add_listener(self._hear)
+
+    def closed(self) -> None:
+        self.server.remove_listener(self._hear)
+
+    def _hear(self, notice: Notice) -> bool:
+        app = self.app
+        match notice:
+            case Refusal(request="create" | "configure" | "chunk" | "borrow"):
+                self.waiting = False
+                app.complain(notice.text)
+            case Library():
+                items = [Item(Borrow(name), name) for name in notice.names]
+                empty = "It is empty. The host can put programs in the server's library folder."
+                app.push(Choose(app, "The host's library", "", items, self.server.send, empty))
+            case Borrowed():
+                bring(app, notice.name, lambda: notice.data, self.take)
+            case _:
+                return False
+        return True
 
     def watch(self) -> object:
-        return self.visit.session.progress, self.waiting
+        return self.server.session.progress, self.waiting
 
     def update(self, now: float) -> None:
-        room = self.visit.room
-        if self.visit.session.channel.state != "online":
+        room = self.server.room
+        if not self.server.session.online:
             self.waiting = False
         if self.room and room and room.setup != self.room.setup:
             self.app.close_above(self)
@@ -41,11 +62,11 @@ class RoomPicker(GamePicker):
         hint = "The programs that the host keeps on the server."
         return [
             *super().sources(),
-            Button("Library…", lambda: self.visit.send(Browse()), hint=hint),
+            Button("Library…", lambda: self.server.send(Browse()), hint=hint),
         ]
 
     def beside_go(self) -> Widget | None:
-        if (progress := self.visit.session.progress) is not None:
+        if (progress := self.server.session.progress) is not None:
             label = Label("Sending" if self.waiting else "Fetching")
             return Row(label, ProgressBar(progress).sized(70, 9))
         if self.room:
@@ -58,23 +79,23 @@ class RoomPicker(GamePicker):
         if self.waiting:
             return
         form, access = self.form, self.access
-        files = form.kept | self.visit.session.offer(form.own_content())
+        files = form.kept | self.server.session.offer(form.own_content())
         setup = Setup(form.game.id, form.mode, form.seats, form.options, files, form.title)
         if not self.room:
             name, password = access.room_name.text.strip(), access.password.text
-            self.visit.send(Create(setup, name, password, access.watchable))
+            self.server.send(Create(setup, name, password, access.watchable))
         elif setup == self.room.setup:
             self.close()
         else:
-            self.visit.send(Configure(setup))
+            self.server.send(Configure(setup))
         self.waiting = True
 
 
 class _RoomAccess(Dialog):
     """Who may come in."""
 
-    def __init__(self, picker: RoomPicker) -> None:
-        super().__init__(picker.app, "The new room", buttons={"Done": None})
+    def __init__(self, app: Shell) -> None:
+        super().__init__(app, "The new room", buttons={"Done": None})
         self.room_name = TextField("", self._done, placeholder="named after you", limit=TITLE_MAX)
         self.password = TextField("", self._done, placeholder="none", password=True, limit=64)
         self.room_name.primary = self.watchable = True

@@ -4,14 +4,15 @@ import tempfile
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from client.net.session import Borrowed, Notice
 from client.window.graphics import look
 from client.window.menus.match_form import with_mode
+from client.window.online.joined_server import JoinedServer
 from client.window.replays import saved_replays
 from client.window.replays.viewer import watch_replay
 from client.window.shell.page import Page
+from client.window.shell.screen import Shell
 from client.window.widgets import (
     Button,
     Column,
@@ -29,9 +30,6 @@ from shared.wire.records import Board, Finished
 from shared.wire.replies import Boards, Matches, Refusal
 from shared.wire.requests import History, Leaders, Recall, Request
 
-if TYPE_CHECKING:
-    from client.window.online.flow import OnlineFlow
-
 _ASK_EVERY_S = 10.0
 _MEDALS = (look.YELLOW, look.WHITE, look.ORANGE)
 
@@ -39,50 +37,51 @@ _MEDALS = (look.YELLOW, look.WHITE, look.ORANGE)
 class _PollingPage(Page):
     """Keeps asking the server for what it shows, while it is in front."""
 
-    def __init__(self, visit: "OnlineFlow", question: Request) -> None:
-        super().__init__(visit.app)
-        self.visit, self._question = visit, question
+    def __init__(self, app: Shell, server: JoinedServer, question: Request) -> None:
+        super().__init__(app)
+        self.server, self._question = server, question
         self._ask_at = self.app.now
-        visit.listeners.append(self.hear)
+        server.add_listener(self.hear)
 
-    def hear(self, notice: Notice) -> None:
+    def hear(self, notice: Notice) -> bool:
         raise NotImplementedError
 
     def update(self, now: float) -> None:
-        session = self.visit.session
-        if session.channel.state != "online":
+        session = self.server.session
+        if not session.online:
             self._ask_at = now
         elif now >= self._ask_at and self is self.app.top:
             self._ask_at = now + _ASK_EVERY_S
             session.send(self._question)
 
     def closed(self) -> None:
-        self.visit.listeners.remove(self.hear)
+        self.server.remove_listener(self.hear)
 
 
 class Leaderboards(_PollingPage):
     title = "Leaderboards"
 
-    def __init__(self, visit: "OnlineFlow") -> None:
-        super().__init__(visit, Leaders())
+    def __init__(self, app: Shell, server: JoinedServer) -> None:
+        super().__init__(app, server, Leaders())
         self.boards: list[Board] = []
         self.games = ListBox[int](select=lambda _: None)
         self.leaders = ListBox[int](select=lambda _: None, empty="Asking the server…")
 
-    def hear(self, notice: Notice) -> None:
+    def hear(self, notice: Notice) -> bool:
         if isinstance(notice, Boards):
             if notice.boards and not self.boards:
                 self.set_focus(self.games)
             self.boards = notice.boards
             self.leaders.empty = "Nobody is here yet. Finish a match to be the first."
             self.refresh()
+        return False
 
     def body(self) -> Widget:
         if not self.boards:
             return Panel(self.leaders.show([]).sized(grow=1))
         games = [Item(n, board.title, detail=board.measure) for n, board in enumerate(self.boards)]
         board = self.boards[self.games.show(games).value or 0]
-        me = self.visit.session.channel.name
+        me = self.server.session.login.name
         rows = [
             Item(
                 place,
@@ -106,14 +105,14 @@ class Leaderboards(_PollingPage):
 class PastMatches(_PollingPage):
     title = "Past matches"
 
-    def __init__(self, visit: "OnlineFlow") -> None:
-        super().__init__(visit, History())
+    def __init__(self, app: Shell, server: JoinedServer) -> None:
+        super().__init__(app, server, History())
         self.matches: dict[str, Finished] = {}
         self.list = ListBox[str](self._watch, select=lambda _: None, empty="Asking the server…")
         self.list.primary = True
         self._wanted: tuple[str, Callable[[bytes], object]] | None = None
 
-    def hear(self, notice: Notice) -> None:
+    def hear(self, notice: Notice) -> bool:
         match notice:
             case Matches(matches):
                 if matches and not self.matches:
@@ -126,11 +125,12 @@ class PastMatches(_PollingPage):
             case Refusal(request="recall"):
                 self._wanted = None
             case _:
-                return
+                return False
         self.refresh()
+        return False
 
     def watch(self) -> object:
-        return self.visit.session.progress
+        return self.server.session.progress
 
     def body(self) -> Widget:
         rows = [
@@ -146,7 +146,7 @@ class PastMatches(_PollingPage):
         ]
         chosen = self.list.show(rows).value
         status: Widget = Label("")
-        if (progress := self.visit.session.progress) is not None:
+        if (progress := self.server.session.progress) is not None:
             status = ProgressBar(progress)
         watch = partial(self._watch, chosen or "")
         save = partial(self._save, chosen or "")
@@ -159,7 +159,7 @@ class PastMatches(_PollingPage):
         return Panel(self.list.sized(grow=1), buttons)
 
     def _fetch(self, match_id: str, take: Callable[[bytes], object]) -> None:
-        self.visit.send(Recall(match_id))
+        self.server.send(Recall(match_id))
         self._wanted = f"{match_id}.zcr", take
 
     def _watch(self, match_id: str) -> None:

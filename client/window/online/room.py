@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from client.window.graphics import look
 from client.window.graphics.canvas import Canvas
@@ -11,10 +10,12 @@ from client.window.menus.match_form import MODES, shown
 from client.window.menus.previews import Preview
 from client.window.menus.results import Results, headline
 from client.window.online.chat_page import ChatPage
+from client.window.online.invitation import Invitation
+from client.window.online.joined_server import JoinedServer
 from client.window.online.picker import RoomPicker
 from client.window.shell.dialogs import Action, Dialog
 from client.window.shell.page import BODY_WIDTH_MAX
-from client.window.shell.screen import MENU_KEYS
+from client.window.shell.screen import MENU_KEYS, Shell
 from client.window.widgets import (
     Button,
     ChatBox,
@@ -35,9 +36,6 @@ from shared.simulation import Outcome
 from shared.wire.records import Person, Place, Room
 from shared.wire.requests import Ready, Rematch, Remove, Request, Say, SetBot, Sit, Stand, Start
 from shared.wire.text import CHAT_MAX
-
-if TYPE_CHECKING:
-    from client.window.online.flow import OnlineFlow
 
 _BUTTON_WIDTH = 48
 
@@ -74,26 +72,29 @@ def _summary(room: Room) -> str:
 class RoomPage(ChatPage):
     keys = (*MENU_KEYS, ("Drop a file here", "as the owner, change to that program"))
 
-    def __init__(self, visit: "OnlineFlow", room: Room) -> None:
-        super().__init__(visit.app)
-        self.visit, self.session, self.room = visit, visit.session, room
+    def __init__(
+        self, app: Shell, server: JoinedServer, room: Room, invitation: Invitation | None
+    ) -> None:
+        super().__init__(app)
+        self.server, self.session, self.room = server, server.session, room
+        self._invitation = invitation
         self.rows = Scroll()
         self.preview = Preview(self.app)
-        self.chat = ChatBox(lambda text: visit.send(Say(text, True)), "Say to the room", CHAT_MAX)
+        self.chat = ChatBox(lambda text: server.send(Say(text, True)), "Say to the room", CHAT_MAX)
         self._old_chat = [line for line in self.session.chat if not line.in_room]
 
     def watch(self) -> object:
         return self.session.revision, self.session.progress
 
     def tools(self) -> Sequence[Widget | None]:
-        invitation = self.visit.lobby and self.visit.lobby.invitation
+        invitation = self._invitation
         return (
             Label("locked", look.ORANGE) if self.room.locked else None,
             Label(f"Join at {invitation.addresses[0]}", look.GREEN) if invitation else None,
         )
 
     def body(self) -> Widget:
-        room = self.room = self.visit.room or self.room
+        room = self.room = self.server.room or self.room
         self.title = room.name
         watchers = [
             person
@@ -151,7 +152,7 @@ class RoomPage(ChatPage):
         return Panel(Row(picture, words.sized(grow=1), gap=6), title=room.setup.title)
 
     def _button(self, text: str, request: Request, name: str, hint: str = "") -> Button:
-        button = Button(text, partial(self.visit.send, request), name=name, hint=hint)
+        button = Button(text, partial(self.server.send, request), name=name, hint=hint)
         return button.sized(None if text == "Sit" else _BUTTON_WIDTH)
 
     def _seat(self, number: int, place: Place) -> Widget:
@@ -194,7 +195,7 @@ class RoomPage(ChatPage):
         if not self.session.owner or person.id == self.session.me:
             return Widget().sized(_BUTTON_WIDTH)
         text = f"{person.name} will be put out of this room, and cannot come back to it."
-        buttons = {"Remove": partial(self.visit.send, Remove(person.id)), "Cancel": None}
+        buttons = {"Remove": partial(self.server.send, Remove(person.id)), "Cancel": None}
         ask = Dialog(self.app, f"Remove {person.name}?", text, buttons)
         return Button("Remove", partial(self.app.push, ask), name=f"remove {person.id}").sized(
             _BUTTON_WIDTH
@@ -231,32 +232,34 @@ class RoomPage(ChatPage):
         if seat is not None and not self.session.owner:
             ready = self.room.seats[seat].ready
             text, request = "Not ready after all" if ready else "Ready", Ready(not ready)
-        button = Button(text, partial(self.visit.send, request), primary=True, name="main")
+        button = Button(text, partial(self.server.send, request), primary=True, name="main")
         return button.sized(height=look.CONTROL + 4)
 
     def _change(self) -> RoomPicker:
-        self.app.push(picker := RoomPicker(self.visit, self.room))
+        self.app.push(picker := RoomPicker(self.app, self.server, self.room))
         return picker
 
     def drop(self, path: Path) -> bool:
         return self.session.owner and self._change().drop(path)
 
     def back(self) -> None:
-        self.visit.leave_room()
+        self.server.leave_room()
 
 
 class RoomResults(Results):
     """Stays up while people agree to a rematch."""
 
-    def __init__(self, visit: "OnlineFlow", room: Room, outcome: Outcome) -> None:
-        super().__init__(visit.app, room.setup.title, outcome, room.played_by, {})
-        self.visit, self.session = visit, visit.session
+    def __init__(
+        self, app: Shell, server: JoinedServer, room: Room, outcome: Outcome, show_room: Action
+    ) -> None:
+        super().__init__(app, room.setup.title, outcome, room.played_by, {})
+        self.server, self.session, self._show_room = server, server.session, show_room
 
     def watch(self) -> int:
         return self.session.revision
 
     def content(self) -> Sequence[Widget | None]:
-        room = self.visit.room
+        room = self.server.room
         seats = room.seats if room else ()
         keen = [place.name for place in seats if place.person is not None and place.ready]
         text = f"Ready for a rematch: {', '.join(keen)}."
@@ -268,7 +271,7 @@ class RoomResults(Results):
         plays = self.session.owner or self.session.seat is not None
         self.buttons = {
             **({"Rematch": self._rematch} if plays else {}),
-            "Back to the room": self.visit.show_room,
+            "Back to the room": self._show_room,
         }
         return super().build()
 
@@ -277,4 +280,4 @@ class RoomResults(Results):
             action()
 
     def _rematch(self) -> None:
-        self.visit.send(Rematch())
+        self.server.send(Rematch())

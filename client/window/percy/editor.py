@@ -10,9 +10,9 @@ from client.window.graphics import lettering, look
 from client.window.percy import editor_picture
 from client.window.percy.drawing import BLOCK, FLOOR, TOOLS, Drawing, Tool, placed
 from client.window.percy.levels import LevelPicker
-from client.window.shell.app import App
 from client.window.shell.dialogs import Action, Dialog, Prompt
 from client.window.shell.page import Page
+from client.window.shell.screen import Shell
 from client.window.widgets import Button, Column, Label, Paragraph, PictureView, Row, Widget
 from client.window.widgets.base import MouseButton
 from shared import files
@@ -46,7 +46,7 @@ class Editor(Page):
         ("Space, Delete", "with no mouse: the left and right buttons"),
     )
 
-    def __init__(self, app: App) -> None:
+    def __init__(self, app: Shell) -> None:
         super().__init__(app)
         self.drawing = Drawing(Level())
         self.chosen: dict[MouseButton, Tool] = {"left": BLOCK, "right": FLOOR}
@@ -292,7 +292,7 @@ class Editor(Page):
         )
 
 
-def edit_file(app: App, path: Path) -> bool:
+def edit_file(app: Shell, path: Path) -> bool:
     """Open a level's file in the editor. Says whether it is named as one."""
     if path.suffix.upper() != level_store.SUFFIX:
         return False

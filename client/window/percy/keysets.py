@@ -6,13 +6,14 @@ from functools import partial
 from client.settings import Settings
 from client.window.graphics import look
 from client.window.input.rebinding import Capture
-from client.window.percy.bindings import LABELS, UNDO
-from client.window.shell.app import App
+from client.window.percy.key_labels import LABELS
 from client.window.shell.page import Page
+from client.window.shell.screen import Shell
 from client.window.widgets import Button, Centre, Label, Panel, Paragraph, Row, Widget
 from shared.games.percy.battle import FIRE, FORWARD, LEFT, REVERSE, RIGHT, WAIT
-from shared.input.bindings import ACTIONS, STICK, Bindings, key_label, on_pad
-from shared.input.keys import Key
+from shared.input.bindings import ACTIONS, STICK, Bindings
+from shared.input.keys import Key, key_label, on_pad
+from shared.input.percy import UNDO
 
 # There is no key to send: orders go in once they are complete.
 COMMANDS = (FORWARD, REVERSE, LEFT, RIGHT, FIRE, WAIT, UNDO)
@@ -70,7 +71,7 @@ class KeySets:
         return "{} {} drive, {} {} turn, {} fire, {} wait, {} undo".format(*labels)
 
 
-def keys_button(app: App) -> Button:
+def keys_button(app: Shell) -> Button:
     hint = "Choose the keys for several people at one keyboard."
     return Button("Change keys…", lambda: app.push(KeySetsPage(app)), hint=hint)
 
@@ -79,7 +80,7 @@ class KeySetsPage(Page):
     title = "Percy: one keyboard"
     about = "These keys are used when two or more people play Percy at this computer."
 
-    def __init__(self, app: App) -> None:
+    def __init__(self, app: Shell) -> None:
         super().__init__(app)
         self._sets = KeySets(app.settings)
 

@@ -4,8 +4,8 @@ from collections.abc import Callable, Sequence
 
 from client.window.graphics import lettering, look
 from client.window.graphics.canvas import Canvas, Rect
-from client.window.shell.app import App
 from client.window.shell.dialogs import Prompt
+from client.window.shell.screen import Shell
 from client.window.widgets import Column, Item, ListBox, Row, Widget
 from shared.errors import ZedcadeError
 from shared.games.percy import art, level_store
@@ -46,7 +46,7 @@ class LevelPicker(Prompt):
 
     box_width = 320
 
-    def __init__(self, app: App, accept: Callable[[str], object]) -> None:
+    def __init__(self, app: Shell, accept: Callable[[str], object]) -> None:
         super().__init__(app, "Load a level", "", accept, limit=12, ok="Load")
         self.field.placeholder, self.field.change = "Type a name, or pick one", self._typed
         self._names, own = level_store.names(), level_store.own()
@@ -91,7 +91,7 @@ class LevelPicker(Prompt):
         super()._submit()
 
 
-def choose_level(app: App, accept: Callable[[str], object]) -> None:
+def choose_level(app: Shell, accept: Callable[[str], object]) -> None:
     """For the `level` option. `accept` gets the name of a level that can be read."""
 
     def check(name: str) -> None:

@@ -12,8 +12,8 @@ from client.window.menus.match_form import MatchForm
 from client.window.menus.options import option_row
 from client.window.percy.keysets import KeySets, keys_button
 from client.window.percy.levels import rgb
-from client.window.shell.app import App
 from client.window.shell.page import Page
+from client.window.shell.screen import Shell
 from client.window.widgets import (
     Button,
     Centre,
@@ -47,7 +47,7 @@ def saved_form(settings: Settings) -> MatchForm:
 
 
 def start_war(
-    app: App, form: MatchForm, names: Sequence[str] = (), bots: Sequence[int] = ()
+    app: Shell, form: MatchForm, names: Sequence[str] = (), bots: Sequence[int] = ()
 ) -> None:
     offline.play(app, form.recipe(), names=names, bots=bots)
 
@@ -61,7 +61,7 @@ class Options(Page):
     title = "Percy: options"
     about = "These hold until you leave Percy's title screen. SAVE AS DEFAULT keeps them for good."
 
-    def __init__(self, app: App, form: MatchForm) -> None:
+    def __init__(self, app: Shell, form: MatchForm) -> None:
         super().__init__(app)
         self.form = form
 
@@ -109,7 +109,7 @@ class Generals(Page):
         "each with the keys under their name, or take a gamepad each."
     )
 
-    def __init__(self, app: App, form: MatchForm, people: int = 1) -> None:
+    def __init__(self, app: Shell, form: MatchForm, people: int = 1) -> None:
         super().__init__(app)
         self.form = form
         self.people = [seat < people for seat in range(len(COLOURS))]

@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from client.window.graphics import look
-from client.window.percy import bindings
+from client.window.percy import key_labels
 from client.window.percy.banner import banner
 from client.window.percy.editor import Editor, edit_file
 from client.window.percy.keysets import COMMANDS, PEOPLE, KeySets, keys_button
 from client.window.percy.setup import Generals, Options, saved_form, start_war
-from client.window.shell.app import App
 from client.window.shell.page import Page
+from client.window.shell.screen import Shell
 from client.window.widgets import (
     Button,
     Column,
@@ -24,7 +24,8 @@ from client.window.widgets import (
     Widget,
 )
 from shared.games.percy.game import GAME
-from shared.input.bindings import Bindings, key_label
+from shared.input.bindings import Bindings
+from shared.input.keys import key_label
 from shared.simulation import TICKS_PER_SECOND
 
 _BANNER_TICKS = 2  # For each picture of the banner: a menu need not work hard.
@@ -34,7 +35,7 @@ class PercyTitle(Page):
     title = "Percy"
     about = GAME.guide
 
-    def __init__(self, app: App) -> None:
+    def __init__(self, app: Shell) -> None:
         super().__init__(app)
         self.form = saved_form(app.settings)
         self._view = PictureView(banner(0), app.settings)
@@ -82,19 +83,19 @@ class PercyTitle(Page):
 class Info(Page):
     title = "Percy: info"
 
-    def __init__(self, app: App) -> None:
+    def __init__(self, app: Shell) -> None:
         super().__init__(app)
         self._scroll = Scroll(gap=4)
         self._scroll.primary = True
 
     def body(self) -> Widget:
-        own = bindings.own_table(Bindings(self.app.settings.keys))
+        own = key_labels.own_table(Bindings(self.app.settings.keys))
         mouse = [("Click", "a cell to drive there"), ("Right click", "undo")]
         arena = [("Y", "keep the arena"), ("L", "load a level")]
         tables = (KeyTable(own[:4]), KeyTable(own[4:]), KeyTable(mouse + arena))
         return self._scroll.show(
             Panel(Paragraph(GAME.guide), title="The game", gap=2),
-            Panel(Row(*tables, gap=12), KeyTable([bindings.GAMEPAD]), title="Your keys", gap=2),
+            Panel(Row(*tables, gap=12), KeyTable([key_labels.GAMEPAD]), title="Your keys", gap=2),
             Panel(*self._shared_keys(), title="Several at one keyboard", gap=1),
         )
 
@@ -102,7 +103,7 @@ class Info(Page):
         return [keys_button(self.app)]
 
     def _shared_keys(self) -> Sequence[Widget]:
-        heads = [bindings.LABELS[command] for command in COMMANDS]
+        heads = [key_labels.LABELS[command] for command in COMMANDS]
         sets = KeySets(self.app.settings)
         rows = [["", *heads]] + [
             [name, *map(key_label, sets.keys(person))] for person, name in enumerate(PEOPLE)

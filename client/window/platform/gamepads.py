@@ -3,13 +3,11 @@
 import itertools
 import logging
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from client.window.graphics import look
+from client.window.shell.app import App
 from shared.input.keys import Key
-
-if TYPE_CHECKING:
-    from client.window.shell.app import App
 
 log = logging.getLogger(__name__)
 
@@ -30,7 +28,7 @@ class _Pad:
 class Gamepads:
     """The `on_` methods are pyglet's events, of its manager and of each controller."""
 
-    def __init__(self, app: "App") -> None:
+    def __init__(self, app: App) -> None:
         self._app = app
         self._pads: dict[Any, _Pad] = {}
         self._manager: Any = None

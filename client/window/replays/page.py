@@ -8,9 +8,9 @@ from client.window.graphics import look
 from client.window.menus.file_browser import FileBrowser
 from client.window.replays import saved_replays
 from client.window.replays.viewer import watch_replay
-from client.window.shell.app import App
 from client.window.shell.dialogs import Dialog
 from client.window.shell.page import Page
+from client.window.shell.screen import Shell
 from client.window.widgets import Button, Item, Label, ListBox, Panel, Row, Widget
 from shared.errors import ZedcadeError
 
@@ -18,7 +18,7 @@ from shared.errors import ZedcadeError
 class ReplaysPage(Page):
     title = "Replays"
 
-    def __init__(self, app: App) -> None:
+    def __init__(self, app: Shell) -> None:
         super().__init__(app)
         self.list = ListBox[Path](partial(watch_replay, app), select=lambda _: None, empty="…")
         self.list.primary = True

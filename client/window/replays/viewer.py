@@ -13,8 +13,8 @@ from client.window.match.hints import Flow, KeyHint
 from client.window.match.layout import MatchLayout, sign
 from client.window.match.screen import MatchScreen
 from client.window.replays.saved_replays import clock
-from client.window.shell.app import App
 from client.window.shell.dialogs import Dialog
+from client.window.shell.screen import Shell
 from client.window.widgets import Button, Column, KeyTable, Label, Row, Widget
 from client.window.widgets.base import MouseButton
 from shared.errors import Refused
@@ -43,13 +43,13 @@ def open_replay(path: Path) -> ReplayPlay:
     return play
 
 
-def show_replay(app: App, play: ReplayPlay) -> None:
+def show_replay(app: Shell, play: ReplayPlay) -> None:
     app.push(ReplayScreen(app, play))
     if play.caveat:
         app.push(Dialog(app, "From another release", play.caveat, colour=look.ORANGE))
 
 
-def watch_replay(app: App, path: Path) -> None:
+def watch_replay(app: Shell, path: Path) -> None:
     show_replay(app, open_replay(path))
 
 
@@ -73,7 +73,7 @@ class SeekBar(Widget):
 
 
 class ReplayScreen(MatchScreen):
-    def __init__(self, app: App, play: ReplayPlay) -> None:
+    def __init__(self, app: Shell, play: ReplayPlay) -> None:
         self.replay = play
         self._caveat = play.caveat
         super().__init__(app, play)
@@ -184,7 +184,7 @@ class ReplayScreen(MatchScreen):
 
 class _ReplayLayout(MatchLayout):
     def __init__(self, screen: ReplayScreen) -> None:
-        super().__init__(screen)
+        super().__init__(screen.state())
         self._viewer = screen
 
     def footer(self) -> Widget:

@@ -1,4 +1,4 @@
-"""The shell: a stack of screens, and the keys, toasts and chores that they all share."""
+"""The shell: a stack of screens, and the keys, toasts and tasks that they all share."""
 
 import contextlib
 import itertools
@@ -10,14 +10,14 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import Protocol, TypeVar
+from typing import TypeVar
 
 from client.settings import Settings
 from client.window.graphics import lettering, look
 from client.window.graphics.canvas import Canvas
 from client.window.shell.dialogs import Dialog, Help
 from client.window.shell.faults import Faults
-from client.window.shell.screen import Screen
+from client.window.shell.screen import Cancel, Display, Screen
 from client.window.shell.toasts import Toasts
 from client.window.widgets.base import MouseButton
 from shared import files
@@ -30,23 +30,14 @@ T = TypeVar("T")
 _REPEAT_AFTER_S, _REPEAT_EVERY_S = 0.4, 0.05
 
 
-class Display(Protocol):
-    """What the shell needs of a real window."""
-
-    def paste(self) -> str: ...
-    def copy(self, text: str) -> None: ...
-    def png(self) -> bytes: ...
-    def fill_screen(self, on: bool) -> None: ...
-
-
 class App:
     def __init__(self, display: Display, settings: Settings, width: int, height: int) -> None:
         self.display, self.settings = display, settings
         self.canvas = Canvas(width, height)
         self.screens: list[Screen] = []
-        self.chores: list[Callable[[float], object]] = []  # Each is called every frame.
-        self.farewells: list[Callable[[], object]] = []  # Called as the window closes.
-        self.sound: Callable[[Sequence[Samples]], object] = lambda ticks: None  # The speaker.
+        self.frame_tasks: list[Callable[[float], object]] = []
+        self._exit_tasks: list[Callable[[], object]] = []
+        self._speaker: Callable[[Sequence[Samples]], object] = lambda ticks: None
         self.pointer = (-1.0, -1.0)  # In big pixels.
         self.now = time.perf_counter()
         self._dirty = True
@@ -58,7 +49,7 @@ class App:
         self._repeat_in_s = 0.0
         self._deaf_to_text = False
 
-    # For screens.
+    # For screens: see `Shell`.
 
     @property
     def size(self) -> tuple[int, int]:
@@ -101,9 +92,24 @@ class App:
     def shut(self) -> None:
         while self.top:
             self.close(self.top)
-        for farewell in self.farewells[:]:
+        for task in self._exit_tasks[:]:
             with self._guard():
-                farewell()
+                task()
+
+    def every_frame(self, task: Callable[[float], object]) -> Cancel:
+        """It is given the time, until it is cancelled."""
+        self.frame_tasks.append(task)
+        return partial(self.frame_tasks.remove, task)
+
+    def at_exit(self, task: Callable[[], object]) -> Cancel:
+        self._exit_tasks.append(task)
+        return partial(self._exit_tasks.remove, task)
+
+    def sound(self, ticks: Sequence[Samples]) -> None:
+        self._speaker(ticks)
+
+    def forget_pointer(self) -> None:
+        self.pointer = (-1, -1)
 
     def redraw(self) -> None:
         self._dirty = True
@@ -207,6 +213,9 @@ class App:
                 self.top.lay_out(self.canvas.rect)
         return self._guard()
 
+    def use_speaker(self, play: Callable[[Sequence[Samples]], object]) -> None:
+        self._speaker = play
+
     def resize(self, width: int, height: int) -> None:
         self.canvas = Canvas(width, height)
         self._restack()
@@ -288,9 +297,9 @@ class App:
         while not self._finished.empty():
             with self._handling():
                 self._finished.get()()
-        for chore in self.chores[:]:
+        for task in self.frame_tasks[:]:
             with self._guard(every_frame=True):
-                chore(now)
+                task(now)
         for screen in self.screens[:]:
             if screen in self.screens:
                 with self._guard(every_frame=True):

@@ -2,10 +2,10 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
-from typing import TYPE_CHECKING, Generic, TypeVar
+from typing import Generic, TypeVar
 
 from client.window.graphics import lettering, look
-from client.window.shell.screen import Screen
+from client.window.shell.screen import Screen, Shell
 from client.window.widgets import (
     Button,
     Centre,
@@ -23,9 +23,6 @@ from client.window.widgets import (
 )
 from shared.errors import ZedcadeError
 from shared.input.keys import Key
-
-if TYPE_CHECKING:
-    from client.window.shell.app import App
 
 T = TypeVar("T")
 Action = Callable[[], object] | None
@@ -47,7 +44,7 @@ class Dialog(Screen):
 
     def __init__(
         self,
-        app: "App",
+        app: Shell,
         title: str,
         text: str = "",
         buttons: Mapping[str, Action] | None = None,
@@ -85,12 +82,28 @@ class Dialog(Screen):
             self.answer(list(self.buttons.values())[-1])
 
 
+class DialogSlot:
+    """Holds one dialog at a time: the next takes the place of the last."""
+
+    def __init__(self) -> None:
+        self._dialog: Dialog | None = None
+
+    def show(self, dialog: Dialog) -> None:
+        self.close()
+        self._dialog = dialog
+        dialog.app.push(dialog)
+
+    def close(self) -> None:
+        if self._dialog:
+            self._dialog.close()
+
+
 class Prompt(Dialog):
     """Asks for a line. If `accept` raises ZedcadeError, it stays open and shows why."""
 
     def __init__(
         self,
-        app: "App",
+        app: Shell,
         title: str,
         text: str,
         accept: Callable[[str], object],
@@ -132,7 +145,7 @@ class Choose(Dialog, Generic[T]):
 
     def __init__(
         self,
-        app: "App",
+        app: Shell,
         title: str,
         text: str,
         items: Sequence[Item[T]],
@@ -150,7 +163,7 @@ class Choose(Dialog, Generic[T]):
 class Help(Dialog):
     box_width = 384
 
-    def __init__(self, app: "App", about: Screen) -> None:
+    def __init__(self, app: Shell, about: Screen) -> None:
         super().__init__(app, "Help", buttons={"Close": None})
         self._scroll = Scroll(gap=0)
         self._scroll.primary = True

@@ -1,16 +1,19 @@
 """One screenful: its widgets, which of them has the keyboard, and where events go."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import Protocol, TypeVar
 
+from client.settings import Settings
 from client.window.graphics.canvas import Canvas, Rect
 from client.window.widgets import KeyTable, Paragraph, TextField, Widget
 from client.window.widgets.base import MouseButton
+from shared.errors import ZedcadeError
 from shared.input.keys import ARROWS, Key
+from shared.sound import Samples
 
-if TYPE_CHECKING:
-    from client.window.shell.app import App
+T = TypeVar("T")
+Cancel = Callable[[], None]
 
 MENU_KEYS = (
     ("Arrows, Tab", "move about"),
@@ -18,6 +21,63 @@ MENU_KEYS = (
     ("Esc", "go back"),
     ("Gamepad", "A chooses, B goes back"),
 )
+
+
+class Display(Protocol):
+    """What the shell needs of a real window."""
+
+    def paste(self) -> str: ...
+    def copy(self, text: str) -> None: ...
+    def png(self) -> bytes: ...
+    def fill_screen(self, on: bool) -> None: ...
+
+
+class Shell(Protocol):
+    """What a screen may ask of the window. `App` does it, and says more of each."""
+
+    @property
+    def display(self) -> Display: ...
+    @property
+    def settings(self) -> Settings: ...
+    @property
+    def canvas(self) -> Canvas: ...
+    @property
+    def size(self) -> tuple[int, int]: ...
+    @property
+    def now(self) -> float: ...
+    @property
+    def pointer(self) -> tuple[float, float]: ...
+    @property
+    def screens(self) -> Sequence["Screen"]: ...
+    @property
+    def top(self) -> "Screen | None": ...
+
+    def push(self, screen: "Screen", above: "Screen | None" = None) -> None: ...
+    def close(self, screen: "Screen") -> None: ...
+    def close_above(self, screen: "Screen") -> None: ...
+    def quit(self, agreed: "Screen | None" = None) -> None: ...
+    def shut(self) -> None: ...
+
+    def redraw(self) -> None: ...
+    def toast(self, text: str, colour: int = ...) -> None: ...
+    def set_banner(self, text: str) -> None: ...
+    def complain(self, error: ZedcadeError | str, title: str = ...) -> None: ...
+    def show_help(self) -> None: ...
+    def sound(self, ticks: Sequence[Samples]) -> None: ...
+
+    def release_keys(self) -> None: ...
+    def forget_pointer(self) -> None: ...
+    def save_settings(self) -> None: ...
+    def set_full_screen(self, on: bool) -> None: ...
+
+    def every_frame(self, task: Callable[[float], object]) -> Cancel: ...
+    def at_exit(self, task: Callable[[], object]) -> Cancel: ...
+    def work(
+        self,
+        job: Callable[[], T],
+        done: Callable[[T], object],
+        failed: Callable[[ZedcadeError], object] | None = None,
+    ) -> None: ...
 
 
 class Screen:
@@ -33,7 +93,7 @@ class Screen:
     about = ""  # For the help: what the screen is for.
     keys: Sequence[tuple[str, str]] = MENU_KEYS  # For the help.
 
-    def __init__(self, app: "App") -> None:
+    def __init__(self, app: Shell) -> None:
         self.app = app
         self.root = Widget()
         self.focus: Widget | None = None
@@ -91,7 +151,7 @@ class Screen:
             self._step(self.focus.rect, *ARROWS[key.name])
         else:
             return False
-        self.app.pointer = (-1, -1)  # While keys are used, a resting mouse points at nothing.
+        self.app.forget_pointer()  # While keys are used, a resting mouse points at nothing.
         self.refresh()
         return True
 

@@ -10,8 +10,7 @@ from client.window.platform.gamepads import Gamepads
 from shared import catalogue
 from shared.game import ClockGame
 from shared.input.bindings import ACTIONS, Bindings
-from shared.input.keyboard import machine_name
-from shared.input.keys import Key
+from shared.input.keys import Key, machine_name
 
 # Prints the Kempston port, the half-row 6 to 0, and the half-row Q to T.
 PORTS = '10 PRINT AT 0,0;IN 31;" ";IN 61438;" ";IN 64510;"   ": BORDER 1: GO TO 10\n'

@@ -11,7 +11,7 @@ from client.window.online.join import JoinPage
 from client.window.title import Title
 from shared.wire.address import Address
 
-ARCADE = Address("127.0.0.1")  # The net never dials it.
+ARCADE = Address("127.0.0.1")  # The simulated network never dials it.
 SPECTRUM_LISTING = '10 BORDER 2: PAPER 1: CLS\n20 PRINT AT 5,5;"HELLO"\n'
 
 
@@ -67,7 +67,7 @@ def test_a_refused_connection_ends_with_advice(window):
         knock(window, "Ann", f"127.0.0.1:{closed.getsockname()[1]}")
         window.wait_for("check the address and port")
     window.click("Cancel")
-    assert window.screen == "JoinPage" and not window.app.chores
+    assert window.screen == "JoinPage" and not window.app.frame_tasks
     assert window.app.settings.recent == []
 
 
@@ -84,7 +84,7 @@ def test_a_silent_server_leaves_the_window_responsive_and_ends_with_advice(windo
         window.click("Try again")
         assert window.sees("Connecting to")
         window.press("ESCAPE")
-    assert window.screen == "JoinPage" and not window.app.chores
+    assert window.screen == "JoinPage" and not window.app.frame_tasks
 
 
 @pytest.mark.parametrize(
@@ -173,8 +173,7 @@ def fighting(pair):
 
 def test_a_new_window_goes_straight_back_to_its_match(net, fighting):
     ann, bob = fighting
-    bob.app.chores.clear()  # As if it had crashed.
-    net.users.remove(bob)
+    net.users.remove(bob)  # As if it had crashed.
     net.world.wires[-1].cut()
     ann.wait_for("away")
     cat, again = arrive(net, "Cat"), arrive(net, "Bob")

@@ -76,7 +76,7 @@ def test_one_click_joins_a_nearby_server_where_it_answers(net, lan, clicks):
         assert ann.sees("2 players · locked · version")
     ann.click(clicks[-1])
     ann.wait_for_screen("Lobby")
-    assert ann.app.top.session.channel.address == Address("2001:db8::5")
+    assert ann.app.top.session.login.address == Address("2001:db8::5")
 
 
 def test_with_discovery_off_the_join_screen_says_so(window):

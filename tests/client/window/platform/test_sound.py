@@ -84,7 +84,7 @@ def test_volume_and_mute_set_the_gain_and_a_failed_device_is_silent(monkeypatch,
 
 def test_a_games_sound_reaches_the_speaker(offline):
     vz, heard = offline("vz200"), []
-    vz.app.sound = heard.extend
+    vz.app.use_speaker(heard.extend)
     vz.until(lambda: vz.match.input.typing)
     vz.window.type("sound 16,9")
     vz.window.press("RETURN")

@@ -27,7 +27,7 @@ def editor(window):
 @pytest.mark.parametrize("part", ["update", "watch", "build", "draw", "text", "chore", "work"])
 def test_the_window_carries_on_and_the_level_can_still_be_saved(window, editor, part):
     if part == "chore":
-        window.app.chores.append(bug)
+        window.app.every_frame(bug)
     elif part == "work":
         window.app.work(bug, print)
     else:
@@ -45,7 +45,7 @@ def test_the_window_carries_on_and_the_level_can_still_be_saved(window, editor, 
 
 def test_a_log_that_cannot_be_written_is_no_second_fault(window, editor):
     (files.data_folder() / "faults.log").mkdir(parents=True)
-    window.app.chores.append(bug)
+    window.app.every_frame(bug)
     window.wait_for("The details were not kept")
 
 

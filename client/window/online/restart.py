@@ -1,0 +1,46 @@
+"""Telling a host that their server has stopped, and starting it again."""
+
+from functools import partial
+
+from client.net.hosting import HostedServer
+from client.window.graphics import lettering, look
+from client.window.online.joined_server import JoinedServer
+from client.window.shell.dialogs import Action, Dialog, DialogSlot
+from client.window.shell.screen import Shell
+
+
+class RestartOffer:
+    """The session is kept, so the host is back in their seat as soon as the guests are."""
+
+    def __init__(self, app: Shell, server: JoinedServer, dialogs: DialogSlot) -> None:
+        self._app, self._server, self._dialogs = app, server, dialogs
+        self.dialog: Dialog | None = None  # While the server is down.
+
+    def update(self) -> None:
+        session, hosted = self._server.session, self._server.hosted
+        if session.reconnecting and hosted and not hosted.running and not self.dialog:
+            self._offer(hosted)
+        elif self.dialog and session.online:
+            self.dialog.close()
+            self.dialog = None
+
+    def _show(self, dialog: Dialog) -> None:
+        self.dialog = dialog
+        self._dialogs.show(dialog)
+
+    def _offer(self, hosted: HostedServer, problem: str = "") -> None:
+        text = problem or (
+            f"Start it again, and its matches go on from where they were. Its log is {hosted.log}"
+        )
+        restart = partial(self._restart, hosted)
+        buttons: dict[str, Action] = {"Start it again": restart, "Leave": self._server.leave}
+        self._show(Dialog(self._app, "Your server has stopped", text, buttons, look.RED))
+
+    def _restart(self, hosted: HostedServer) -> None:
+        session = self._server.session
+        self._show(Dialog(self._app, "One moment", "Starting the server…", {}))
+        self._app.work(
+            partial(hosted.start_again, session.server, session.login.password),
+            self._server.restarted,
+            lambda error: self._offer(hosted, lettering.sentence(str(error))),
+        )

@@ -1,0 +1,62 @@
+"""Keeps the screens above the lobby in step with the session: a room, its match, its results."""
+
+from client.play.online import OnlinePlay
+from client.window.match.screen import MatchScreen
+from client.window.menus.results import ResultsPause
+from client.window.online.invitation import Invitation
+from client.window.online.joined_server import JoinedServer
+from client.window.online.room import RoomPage, RoomResults
+from client.window.shell.screen import Screen
+
+
+class RoomFlow:
+    def __init__(self, lobby: Screen, server: JoinedServer, invitation: Invitation | None) -> None:
+        self._app = lobby.app
+        self._lobby, self._server, self._invitation = lobby, server, invitation
+        self._page: RoomPage | None = None
+        self._play: OnlinePlay | None = None
+        self._pause = ResultsPause()
+        self.match: MatchScreen | None = None
+
+    def update(self, now: float) -> None:
+        self._follow_room()
+        self._follow_match(now)
+
+    def _follow_room(self) -> None:
+        room = self._server.room
+        if (room and room.id) == (self._page and self._page.room.id):
+            return
+        self._app.close_above(self._lobby)
+        self.match = self._play = None
+        self._page = RoomPage(self._app, self._server, room, self._invitation) if room else None
+        if self._page:
+            self._app.push(self._page)
+
+    def _follow_match(self, now: float) -> None:
+        app, server = self._app, self._server
+        room, play = server.room, server.session.play
+        if not (room and self._page):
+            return
+        if self.match and self.match not in app.screens:
+            server.leave_room()
+        elif play is not self._play:
+            self._play, self._pause = play, ResultsPause()
+            # Someone who comes in after the end has no need of the last picture.
+            opening = play is not None and room.state == "playing"
+            if self.match or opening:
+                self._show_room()
+            if play and opening:
+                self.match = MatchScreen(app, play, server.session)
+                app.push(self.match)
+        elif self.match and play and room.state == "finished":
+            if not self._pause.is_over(now, ended=bool(play.outcome or not room.outcome)):
+                return
+            if room.outcome:
+                app.push(RoomResults(app, server, room, room.outcome, self._show_room))
+            else:
+                self._show_room()
+
+    def _show_room(self) -> None:
+        if self._page:
+            self.match = None
+            self._app.close_above(self._page)
