@@ -7,7 +7,21 @@ from client.play.replay import ReplayPlay
 from client.play.replay_index import ReplayIndex
 from shared import catalogue
 from shared.replay import Replay
+from shared.simulation import Outcome, Score
 from tests.client.play.recording import STORED, stored_path
+
+_ENDED, _BLANK = "ended by the owner", (Score(), Score())
+# The last step and the outcome, read from each file with a plain msgpack decoder.
+ENDINGS = {
+    "digger-1": (2255, Outcome((), (Score(1360, 1, "level 2"), Score(1515, 1, "level 2")), _ENDED)),
+    "percy-1": (
+        18,
+        Outcome((1,), (Score(0, 0, "3 hits"), Score(2, 0, "8 hits")), "most battles won"),
+    ),
+    "spacer-1": (1105, Outcome((), (Score(150, 0, "round 4"), Score(160, 0, "round 4")), _ENDED)),
+    "spectrum-1": (405, Outcome((), _BLANK, _ENDED)),
+    "vz200-1": (405, Outcome((), _BLANK, _ENDED)),
+}
 
 
 @pytest.mark.parametrize("game", catalogue.GAMES, ids=lambda game: game.id)
@@ -20,10 +34,23 @@ def test_todays_rules_reproduce_the_stored_match(game):
 
 
 @pytest.mark.parametrize("path", sorted(STORED.glob("*.zcr")), ids=lambda path: path.stem)
-def test_every_stored_replay_opens_and_reaches_its_outcome(path):
+def test_every_stored_replay_opens_and_plays_to_its_end(path):
     play = ReplayPlay(Replay.read(path), 0.0, stopwatch=lambda: 0.0)
     first = play.picture(None).rgb().tobytes()
     play.seek(play.index.last)
-    assert play.outcome == play.index.outcome is not None
+    assert play.ended and play.outcome
     assert play.picture(None).rgb().tobytes() != first
+    play.close()
+
+
+@pytest.mark.parametrize("name", ENDINGS)
+def test_a_stored_replay_ends_as_it_did(name):
+    last, outcome = ENDINGS[name]
+    play = ReplayPlay(Replay.read(STORED / f"{name}.zcr"), 0.0, stopwatch=lambda: 0.0)
+    play.seek(last - 1)
+    assert play.outcome is None
+    play.seek(last + 1)
+    assert (play.tick, play.outcome) == (last, outcome)
+    if not play.index.difference:  # Then the game itself gets there, and not only the file.
+        assert play.timeline.outcome() == outcome
     play.close()

@@ -19,7 +19,7 @@ def test_wrapping_fits_and_loses_only_spaces(text, room):
 def test_a_cut_line_fits_and_says_that_it_was_cut(text, room):
     line = lettering.fit(text, room)
     assert lettering.width(line) <= room
-    assert line == text or line.endswith("…")
+    assert line == text if lettering.width(text) <= room else line.endswith("…")
 
 
 @given(TEXTS, st.integers(-60, 420), st.integers(-20, 320))

@@ -236,6 +236,7 @@ def test_no_text_leaves_the_window_or_lies_on_other_text(headless, size, entry):
     if entry:
         window.click(entry)
     areas = [area for _, area in window.seen()["texts"]]
+    assert len(areas) >= 5
     for index, area in enumerate(areas):
         assert area.overlap(Rect(0, 0, *size)) == area
         assert not any(min(area.overlap(other)[2:]) for other in areas[:index])

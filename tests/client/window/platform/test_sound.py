@@ -89,7 +89,7 @@ def test_a_games_sound_reaches_the_speaker(offline):
     vz.window.type("sound 16,9")
     vz.window.press("RETURN")
     vz.settle()
-    assert all(np.ptp(tick) > 0.1 for tick in heard[-10:])
+    assert [np.ptp(tick) > 0.1 for tick in heard[-10:]] == [True] * 10
 
 
 _ASK_PYGLET = """
