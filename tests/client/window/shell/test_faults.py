@@ -24,9 +24,9 @@ def editor(window):
     return editor
 
 
-@pytest.mark.parametrize("part", ["update", "watch", "build", "draw", "text", "chore", "work"])
+@pytest.mark.parametrize("part", ["update", "watch", "build", "draw", "text", "task", "work"])
 def test_the_window_carries_on_and_the_level_can_still_be_saved(window, editor, part):
-    if part == "chore":
+    if part == "task":
         window.app.every_frame(bug)
     elif part == "work":
         window.app.work(bug, print)
