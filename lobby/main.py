@@ -15,16 +15,18 @@ from typing import Any
 from msgspec import structs
 from twisted.logger import STDLibLogObserver, globalLogBeginner
 
-from lobby.admin.actions import ACTIONS
+from lobby.admin.actions import ACTIONS, Lobby
 from lobby.admin.command import administer
 from lobby.admin.control import serve_admin
-from lobby.announce import announce
-from lobby.archive.folder import Archive
-from lobby.certificate import load_certificate
 from lobby.config import DEFAULT_WEB_PORT, FILE_NAME, Config, read_config
-from lobby.hub import Hub
-from lobby.network import connections_possible, serve
-from lobby.resources import Resources
+from lobby.net.announce import announce
+from lobby.net.certificate import load_certificate
+from lobby.net.ports import connections_possible, serve
+from lobby.rooms.load import LoadMonitor
+from lobby.service.server import LobbyServer
+from lobby.storage.disk import DiskWorker
+from lobby.storage.folder import Storage
+from lobby.storage.library import Library
 from lobby.web import serve_web
 from shared import VERSION
 from shared.command_line import Parser, run_command, whole_number
@@ -90,45 +92,45 @@ def _host(asked: str) -> str:
     raise Refused(f"ZEDCADE_LOCAL keeps the server on loopback, which {asked} is not")
 
 
-def _serve_web(reactor: Any, hub: Hub, host: str, config: Config) -> Address:
+def _serve_web(reactor: Any, server: LobbyServer, host: str, config: Config) -> Address:
     """A web port that nobody asked for gives way to a free one, rather than stop the server."""
     if config.web_port is not None:
-        return serve_web(reactor, hub, Address(host, config.web_port))
+        return serve_web(reactor, server, Address(host, config.web_port))
     try:
-        return serve_web(reactor, hub, Address(host, DEFAULT_WEB_PORT if config.port else 0))
+        return serve_web(reactor, server, Address(host, DEFAULT_WEB_PORT if config.port else 0))
     except Refused:
-        return serve_web(reactor, hub, Address(host, 0))
+        return serve_web(reactor, server, Address(host, 0))
 
 
-def _serve(config: Config, archive: Archive) -> None:
+def _serve(config: Config, folder: Path, storage: Storage) -> None:
     from twisted.internet import reactor as installed
 
     reactor: Any = installed
     reactor.seconds = time.perf_counter  # Timers on the wall clock stall when it is set back.
     name = checked(config.name or socket.gethostname()[:TITLE_MAX], "the name", TITLE_MAX)
     password = os.environ.get("ZEDCADE_PASSWORD") or config.password
-    library = Path(config.library or archive.folder / "library")
+    library = Path(config.library or folder / "library")
     host = _host(config.host)
-    context, fingerprint = load_certificate(archive.folder)
+    context, fingerprint = load_certificate(folder)
     limits = config.limits
     if (possible := connections_possible(limits.connections)) < limits.connections:
         log.info("this system allows the server %d connections", possible)
         limits = structs.replace(limits, connections=possible)
-    hub = Hub(name, Resources(archive), password, limits, library)
-    address = serve(reactor, hub, context, Address(host, config.port))
-    web = _serve_web(reactor, hub, host, config)
-    serve_admin(reactor, hub)
+    server = LobbyServer(name, password, limits, storage, Library(library), LoadMonitor())
+    address = serve(reactor, server, context, Address(host, config.port))
+    web = _serve_web(reactor, server, host, config)
+    serve_admin(reactor, folder, Lobby(storage.players, server))
     gc.freeze()  # Or every full collection would go through all the modules, and miss a tick.
-    hub.recover(time.perf_counter())
+    server.recover(time.perf_counter())
     if config.announce:
-        announce(reactor, hub, fingerprint, address)
+        announce(reactor, server, fingerprint, address)
 
     everywhere = address.host in ("0.0.0.0", "::")
     hosts = own_addresses() if everywhere else [address.host]
     print(f"listening on {address}\nwatch at http://{Address(hosts[0], web.port)}/", flush=True)
     log.info("friends join with: %s", " or ".join(str(Address(h, address.port)) for h in hosts))
     log.info("certificate %s", fingerprint)
-    log.info("data in %s; programs in %s are offered to players", archive.folder, library)
+    log.info("data in %s; programs in %s are offered to players", folder, library)
     reactor.run()
 
 
@@ -143,8 +145,8 @@ def _run(typed: dict[str, Any]) -> None:
     logging.getLogger("twisted").setLevel(logging.WARNING)
     observer: Any = STDLibLogObserver()
     globalLogBeginner.beginLoggingTo([observer], redirectStandardIO=False)
-    with closing(Archive(folder, config.limits.replays_mib)) as archive:
-        _serve(config, archive)
+    with closing(Storage(folder, DiskWorker(threaded=True), config.limits.replays_mib)) as storage:
+        _serve(config, folder, storage)
     log.info("stopped")
 
 

@@ -1,14 +1,16 @@
 """Connections, and the people at the other end of them."""
 
 import ipaddress
-from collections.abc import Iterable
-from dataclasses import dataclass, field
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
 from typing import Any
 
 from msgspec import Struct
 
 from shared.wire import records
-from shared.wire.framing import REQUEST_BYTES_MAX, Frames, Link, frame
+
+Encode = Callable[[Struct], bytes]
 
 
 def host_of(address: Any) -> str:
@@ -20,16 +22,34 @@ def is_loopback(host: str) -> bool:
     return ipaddress.ip_address(host).is_loopback
 
 
-@dataclass(eq=False)
-class Peer:
-    """One connection. It has a person once its Hello is accepted."""
+class Outgoing:
+    """A message for any number of connections, encoded once for each kind of them."""
 
-    link: Link
-    address: str
-    opened_at: float
-    heard_at: float
-    frames: Frames = field(default_factory=lambda: Frames(REQUEST_BYTES_MAX))
-    person: "Person | None" = None
+    __slots__ = ("_encoded", "_message")
+
+    def __init__(self, message: Struct) -> None:
+        self._message = message
+        self._encoded: dict[Encode, bytes] = {}
+
+    def encoded(self, encode: Encode) -> bytes:
+        if (data := self._encoded.get(encode)) is None:
+            data = self._encoded[encode] = encode(self._message)
+        return data
+
+
+class Connection(ABC):
+    """One client's way in, whatever carries it. It has a person once its Hello is accepted."""
+
+    def __init__(self, address: str, now: float) -> None:
+        self.address = address
+        self.opened_at = self.heard_at = now
+        self.person: Person | None = None
+
+    @abstractmethod
+    def send(self, message: Outgoing) -> None: ...
+
+    @abstractmethod
+    def close(self) -> None: ...
 
     @property
     def local(self) -> bool:
@@ -42,24 +62,61 @@ class Person:
 
     id: int
     name: str  # Empty for a visitor who only looks at the lists.
-    player: str  # A hash of the secret. Several people can be the same player.
+    player_id: str  # Whose results these are. Several people can be the same player.
     token: bytes
-    peer: Peer | None = None
+    connection: Connection | None = None
     dropped_at: float = 0.0
     room: int | None = None
     ping_ms: int = 0
-    synced_tick: int = 0
-    ticks_behind: int = 0
 
     def send(self, message: Struct) -> None:
         tell([self], message)
 
     def record(self) -> records.Person:
-        return records.Person(self.id, self.name, self.room, self.peer is not None)
+        return records.Person(self.id, self.name, self.room, self.connection is not None)
 
 
 def tell(people: Iterable[Person], message: Struct) -> None:
-    data = frame(message)
+    outgoing = Outgoing(message)
     for person in people:
-        if person.peer:
-            person.peer.link.write(data)
+        if person.connection:
+            person.connection.send(outgoing)
+
+
+class People:
+    """Everyone who is on the server, or whose seat is being held."""
+
+    def __init__(self) -> None:
+        self._by_id: dict[int, Person] = {}
+        self._last_id = 0
+        self._changed: set[int] = set()
+
+    def __iter__(self) -> Iterator[Person]:
+        return iter(self._by_id.values())
+
+    def named(self) -> list[Person]:
+        return [person for person in self if person.name]
+
+    def get(self, person_id: int) -> Person | None:
+        return self._by_id.get(person_id)
+
+    def next_id(self) -> int:
+        return self._last_id + 1
+
+    def add(self, person: Person) -> None:
+        self._by_id[person.id] = person
+        self._last_id = max(self._last_id, person.id)
+        self.changed(person)
+
+    def remove(self, person: Person) -> None:
+        del self._by_id[person.id]
+        self.changed(person)
+
+    def changed(self, person: Person) -> None:
+        if person.name:
+            self._changed.add(person.id)
+
+    def take_changes(self) -> list[int]:
+        """The ids of those who have come, changed or gone since the last call."""
+        changed, self._changed = self._changed, set()
+        return sorted(changed)

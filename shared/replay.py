@@ -12,7 +12,7 @@ from shared.errors import BadData
 from shared.pacing.follower import Follower
 from shared.simulation import Outcome, Recipe
 from shared.timeline import Checkpoint, Log, Timeline, playable
-from shared.wire.framing import Frames, frame
+from shared.wire.framing import LENGTH_BYTES, Frames, frame
 
 MAGIC = b"ZCR\x1a"
 FORMAT = 1
@@ -93,9 +93,9 @@ class Replay:
         # A power cut can also leave zeros, from the middle of a record on.
         first, *rest = list(takewhile(bool, Frames(2**32).feed(data[6:]))) or [b""]
         header = unpack(first, Header, f"the start of {path.name}")
-        replay = cls(header, size=6 + 4 + len(first))
+        replay = cls(header, size=6 + LENGTH_BYTES + len(first))
         for body in rest:
-            end = replay.size + 4 + len(body)
+            end = replay.size + LENGTH_BYTES + len(body)
             try:
                 replay.records.append(unpack(body, Record, path.name))
             except BadData:

@@ -8,7 +8,7 @@ import ifaddr
 from zeroconf import ServiceStateChange
 
 from client.net import discovery as finding
-from lobby import announce
+from lobby.net import announce
 from shared.wire import discovery
 from shared.wire.address import Address
 from shared.wire.discovery import Advert

@@ -15,7 +15,6 @@ from pathlib import Path
 from unittest.mock import patch
 
 from shared import catalogue
-from shared.pacing.turns import TurnMatch
 from shared.replay import Replay
 from shared.simulation import END
 from shared.wire import requests as asks
@@ -120,7 +119,7 @@ class Storm:
                 if wire and wire.open:
                     wire.cut(server_notices=dice.random() < 0.5)
                 self.arrive(client.channel.name)
-            case "restart" if world.hub and dice.random() < 0.5:
+            case "restart" if world.server and dice.random() < 0.5:
                 world.kill_server()
                 self.restart_at = world.now + dice.uniform(0, 2)
 
@@ -133,7 +132,7 @@ class Storm:
 
     def step(self, stormy):
         world = self.world
-        if not world.hub and world.now >= self.restart_at:
+        if not world.server and world.now >= self.restart_at:
             world.start_server()
         for client in world.clients:
             client.pilot_on = bool(client.play) and (client.play.game is not BIDS or not stormy)
@@ -148,7 +147,7 @@ class Storm:
         self.check()
 
     def rooms(self):
-        return self.world.hub.directory.rooms.values() if self.world.hub else ()
+        return self.world.server.rooms() if self.world.server else ()
 
     def check(self):
         for client in self.world.clients:
@@ -162,23 +161,23 @@ class Storm:
                 if play.timeline.outcome():
                     self.endings.setdefault(play.match, set()).add(play.timeline.digest())
                     assert len(self.endings[play.match]) == 1, "one match had two endings"
-        seated = [seat.person for room in self.rooms() for seat in room.seats if seat.person]
+        seated = [seat.person for room in self.rooms() for seat in room.seating if seat.person]
         assert len(seated) == len(set(seated)), "someone has two seats"
         for room in self.rooms():
-            assert room.owner in room.members
+            assert room.members.owner in room.members
             assert all(person.room == room.id for person in room.members)
-            for number, seat in enumerate(room.seats):
-                sitters = [person for person, at in room.members.items() if at == number]
+            for number, seat in enumerate(room.seating):
+                sitters = [one for one in room.members if room.seating.seat_of(one) == number]
                 assert sitters == ([seat.person] if seat.person else []), "a seat has two owners"
-            if room.table and isinstance(room.table.match, TurnMatch):
+            if room.series.match and room.series.match.in_turns:
                 self.check_secrecy(room)
 
     def check_secrecy(self, room):
         """No bid that the server holds has been sent to anyone who never had that seat."""
-        for seat, draft in room.table.match._drafts.items():
+        for seat, draft in room.series.match._pacing._drafts.items():
             if author := self.secrets.get(draft.value):
                 trusted = self.checked.setdefault(draft.value, {author.channel.name})
-                trusted.add(room.seats[seat].name)
+                trusted.add(room.seating.names()[seat])
                 for client in self.world.clients:
                     if client.channel.name not in trusted and hasattr(client, "wire"):
                         assert b"\xc4\x03" + draft.value not in client.wire.down.carried, (
@@ -198,24 +197,24 @@ class Storm:
 
     def check_archive(self):
         """Every ending that anyone saw is stored, and its replay leads to the same state."""
-        archive = self.world.hub.archive
-        stored = {one.summary.id: one.summary.outcome for one in archive.store.history()}
+        storage = self.world.storage
+        stored = {one.summary.id: one.summary.outcome for one in storage._database.history()}
         for match, digests in self.endings.items():
-            timeline = Replay.read(archive.replay_path(match)).latest()
+            timeline = Replay.read(storage.replays.path(match)).latest()
             assert {timeline.digest()} == digests, "a replay ends otherwise than its match"
             assert stored.get(match) == timeline.outcome(), "a result was lost"
 
     def calm_down(self, step):
         """Whether every match has ended, and everyone in its room has seen that."""
         for room in self.rooms():
-            if room.paused and room.table:
+            if room.series.match and room.series.match.paused:
                 room.pause(False, self.world.now)
             # Random keys never finish a real level, so the owner calls time.
-            if room.table and self.setups is REAL_SETUPS and step > 250:
-                room.table.match.command(END, -1)
+            if room.series.match and self.setups is REAL_SETUPS and step > 250:
+                room.series.match.command(END, -1)
         plays = [client.play for client in self.world.clients if client.play]
         online = all(client.channel.state == "online" for client in self.world.clients)
-        running = any(room.table for room in self.rooms())
+        running = any(room.series.match for room in self.rooms())
         return online and not running and all(play.outcome for play in plays)
 
 

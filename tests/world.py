@@ -10,10 +10,13 @@ import msgpack
 from client.net.channel import Channel, Closed, Opened, Received
 from client.net.session import Session
 from client.play.bot_player import BotPlayer
-from lobby.archive.folder import Archive
-from lobby.hub import Hub
 from lobby.limits import Limits
-from lobby.resources import Resources
+from lobby.net.framed import FramedConnection
+from lobby.rooms.load import LoadMonitor
+from lobby.service.server import LobbyServer
+from lobby.storage.disk import DiskWorker
+from lobby.storage.folder import Storage
+from lobby.storage.library import Library
 from shared.pacing.budget import Budget
 from shared.wire.address import Address
 from shared.wire.content import Cache
@@ -56,20 +59,20 @@ class Stream:
 
 class Wire:
     def __init__(self, world, report, host, delay_s=0.0, jitter_s=0.0, piece_bytes=0):
-        self.world, self.report, self.hub = world, report, world.hub
+        self.world, self.report = world, report
         self.delay_s, self.jitter_s, self.piece_bytes = delay_s, jitter_s, piece_bytes
         self.up, self.down = Stream(self), Stream(self)
         self.open = True
         world.wires.append(self)
-        self.peer = self.hub.connect(self.down, host, world.now)
+        self.connection = FramedConnection(world.server, self.down, host, world.now)
 
     def deliver(self, now):
         for _, data in self.up.due(now):
             if data is None:
-                self.hub.disconnect(self.peer, now)
+                self.connection.lost(now)
                 self.down.close()
             else:
-                self.hub.receive(self.peer, data, now)
+                self.connection.feed(data, now)
         for due, data in self.down.due(now):
             if data is None:
                 self.open = False
@@ -81,7 +84,7 @@ class Wire:
         self.open = False
         self.report(Closed("the connection was lost"))
         if server_notices:
-            self.hub.disconnect(self.peer, self.world.now)
+            self.connection.lost(self.world.now)
 
     def send(self, *message):
         body = msgpack.packb(message)
@@ -114,7 +117,7 @@ class Client(Session):
         )
 
     def _dial(self, address, report):
-        if not (self.reachable and self.world.hub):
+        if not (self.reachable and self.world.server):
             report(Closed("connection refused"))
             return Nowhere()
 
@@ -163,12 +166,15 @@ class World:
         self.start_server()
 
     def start_server(self):
-        archive = Archive(self.folder, self.limits.replays_mib, simulated=True)
-        self.unwritten, self._write = deque(), archive._scribe.do
-        archive._scribe.do = self._queue_write
-        resources = Resources(archive, self.entropy, Budget(lambda: self.work_s))
-        self.hub = Hub("Test", resources, self.password, self.limits, self.folder / "library")
-        self.hub.recover(self.now)
+        disk = DiskWorker(threaded=False)
+        self.unwritten, self._write = deque(), disk.do
+        disk.do = self._queue_write
+        self.storage = Storage(self.folder, disk, self.limits.replays_mib, durable=False)
+        library, load = Library(self.folder / "library"), LoadMonitor(Budget(lambda: self.work_s))
+        self.server = LobbyServer(
+            "Test", self.password, self.limits, self.storage, library, load, self.entropy
+        )
+        self.server.recover(self.now)
 
     def _queue_write(self, *job):
         self.unwritten.append(job)
@@ -181,15 +187,15 @@ class World:
     def kill_server(self):
         """As `kill -9` does: nothing more is written or said."""
         self.disk_stalled = True
-        self.hub.archive.close()
-        self.hub, self.disk_stalled = None, False
+        self.storage.close()
+        self.server, self.disk_stalled = None, False
         for wire in self.wires:
             wire.cut(server_notices=False)
         self.wires = []
 
     def close(self):
-        if self.hub:
-            self.hub.archive.close()
+        if self.server:
+            self.storage.close()
 
     def connect(self, name, **how):
         client = Client(self, name, **how)
@@ -207,9 +213,9 @@ class World:
             if wire.open:
                 wire.deliver(self.now)
         self.wires = [wire for wire in self.wires if wire.open]
-        if self.hub:
+        if self.server:
             self._write_queued()
-            self.hub.advance(self.now)
+            self.server.advance(self.now)
         for client in self.clients:
             client.frame(self.now)
 
@@ -246,14 +252,15 @@ class World:
         assert not watcher.ask(Join(client.room.id, password, watch=True))
         return watcher
 
-    def table(self, client):
-        return self.hub.directory.rooms[client.room.id].table
+    def running(self, client):
+        return self.server.room(client.room.id).series.match
 
-    def agree(self, clients):
-        """Whether all reach the server's state, with a digest passed and nothing to repair."""
-        table = self.table(clients[0])
-        table.match.pause(True, self.now)
+    def agree(self, clients, repairs=0):
+        """Whether all reach the server's state, having needed just so many repairs."""
+        match = self.running(clients[0])
+        match.pause(True, self.now)
         self.run(1.5)
         digests = {client.play.timeline.digest() for client in clients}
-        table.match.pause(False, self.now)
-        return digests == {table.timeline.digest()}
+        match.pause(False, self.now)
+        needed = sum(client.play.repairs for client in clients)
+        return digests == {match.timeline.digest()} and needed == repairs

@@ -9,6 +9,7 @@ from shared.errors import BadData, ZedcadeError
 from shared.input.orders import Draft
 from shared.pacing.clock import CATCH_UP_TICKS_MAX, ClockMatch
 from shared.pacing.match import Entropy, fresh_entropy
+from shared.pacing.start import match_for
 from shared.pacing.turns import TurnMatch
 from shared.replay import Header, Replay, Saved
 from shared.simulation import OWNER, TICKS_PER_SECOND, ClockSimulation, Recipe, TurnSimulation
@@ -50,11 +51,8 @@ class OfflinePlay(Play):
     def _go_on(self, paused: bool) -> None:
         """Pace the timeline from wherever it now is."""
         timeline, clock = self.timeline, self._clock
-        self._match: ClockMatch | TurnMatch = (
-            ClockMatch(timeline, self._entropy, True, clock)
-            if timeline.on_clock
-            else TurnMatch(timeline, self._entropy, False, clock)
-        )
+        # On the clock there is no countdown, but a turn's animation is waited for.
+        self._match = match_for(timeline, self._entropy, timeline.on_clock, clock)
         for seat in range(self.recipe.seats):
             self._match.hold(seat, "bot" if seat in self._bots else "person", clock)
         self._match.advance(clock)

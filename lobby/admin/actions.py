@@ -1,28 +1,58 @@
 """What the host can do to a lobby. Each action returns what to print."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from typing import NamedTuple
 
-from lobby.hub import Hub
 from lobby.people import Person
+from lobby.service.server import LobbyServer
+from lobby.storage.players import PlayerRegister
 from shared.errors import Refused
 from shared.wire.text import CHAT_MAX, checked, folded
 
 
-def _list(hub: Hub, _: str, now: float) -> str:
-    people, rooms = hub.directory.people.values(), hub.directory.rooms.values()
+@dataclass(frozen=True)
+class Lobby:
+    """What the actions act on."""
+
+    players: PlayerRegister
+    server: LobbyServer | None = None  # If it is running.
+
+    def running(self) -> LobbyServer:
+        assert self.server
+        return self.server
+
+    def people(self) -> list[Person]:
+        return self.server.people() if self.server else []
+
+    def player_id(self, name: str) -> str:
+        here = (one.player_id for one in self.people() if folded(one.name) == folded(name))
+        if not (player_id := self.players.owner_of(name) or next(here, "")):
+            raise Refused(f"nobody has used the name {name!r} on this server")
+        return player_id
+
+    def expel(self, player_id: str, code: str, text: str, now: float) -> bool:
+        """Whether the player was here."""
+        people = [person for person in self.people() if person.player_id == player_id]
+        for person in people:
+            self.running().expel(person, code, text, now)
+        return bool(people)
+
+
+def _list(lobby: Lobby, _: str, now: float) -> str:
+    rooms = lobby.server.rooms() if lobby.server else []
     sections = {
         "People": [
-            f"{one.name}  ({one.peer.address if one.peer else 'dropped'}"
+            f"{one.name}  ({one.connection.address if one.connection else 'dropped'}"
             + (")" if one.room is None else f", room {one.room})")
-            for one in people
-            if one.name
+            for one in lobby.people()
         ],
         "Rooms": [
-            f"{room.id}  {room.name}  ({room.plan.title}, {room.state}, {len(room.members)} in it)"
+            f"{room.id}  {room.settings.name}  "
+            f"({room.series.setup.title}, {room.series.state}, {len(room.members)} in it)"
             for room in rooms
         ],
-        "Banned": sorted(hub.archive.bans.values()),
+        "Banned": sorted(lobby.players.bans().values()),
     }
     return "\n".join(
         "\n  ".join([f"{heading}:", *lines]) if lines else f"{heading}: none"
@@ -30,67 +60,52 @@ def _list(hub: Hub, _: str, now: float) -> str:
     )
 
 
-def _player(hub: Hub, name: str) -> str:
-    here = (one.player for one in hub.directory.people.values() if folded(one.name) == folded(name))
-    if not (player := hub.archive.names.get(folded(name)) or (name and next(here, ""))):
-        raise Refused(f"nobody has used the name {name!r} on this server")
-    return player
-
-
-def _people_of(hub: Hub, player: str) -> list[Person]:
-    return [person for person in hub.directory.people.values() if person.player == player]
-
-
-def _kick(hub: Hub, name: str, now: float) -> str:
-    if not (people := _people_of(hub, _player(hub, name))):
+def _kick(lobby: Lobby, name: str, now: float) -> str:
+    text = "the host has removed you from the server"
+    if not lobby.expel(lobby.player_id(name), "kicked", text, now):
         raise Refused(f"{name} is not here")
-    for person in people:
-        hub.expel(person, "kicked", "the host has removed you from the server", now)
     return f"Kicked {name}."
 
 
-def _ban(hub: Hub, name: str, now: float) -> str:
-    player = _player(hub, name)
-    hub.archive.ban(player, name)
-    for person in _people_of(hub, player):
-        hub.expel(person, "banned", "the host has banned you from this server", now)
+def _ban(lobby: Lobby, name: str, now: float) -> str:
+    player_id = lobby.player_id(name)
+    lobby.players.ban(player_id, name)
+    lobby.expel(player_id, "banned", "the host has banned you from this server", now)
     return f"Banned {name}."
 
 
-def _unban(hub: Hub, name: str, now: float) -> str:
-    owner = hub.archive.names.get(folded(name))
-    bans = hub.archive.bans.items()
-    players = [player for player, was in bans if player == owner or folded(was) == folded(name)]
-    if not players:
+def _unban(lobby: Lobby, name: str, now: float) -> str:
+    owner, bans = lobby.players.owner_of(name), lobby.players.bans().items()
+    banned = [one for one, was in bans if one == owner or folded(was) == folded(name)]
+    if not banned:
         raise Refused(f"{name} is not banned")
-    for player in players:
-        hub.archive.unban(player)
+    for player_id in banned:
+        lobby.players.unban(player_id)
     return f"{name} may come back."
 
 
-def _release(hub: Hub, name: str, now: float) -> str:
-    if folded(name) not in hub.archive.names:
+def _release(lobby: Lobby, name: str, now: float) -> str:
+    if not lobby.players.owner_of(name):
         raise Refused(f"the name {name!r} is nobody's")
-    hub.archive.release(name)
+    lobby.players.release(name)
     return f"The next to use the name {name} will own it."
 
 
-def _announce(hub: Hub, text: str, now: float) -> str:
-    hub.announce(checked(text, "an announcement", CHAT_MAX))
+def _announce(lobby: Lobby, text: str, now: float) -> str:
+    lobby.running().announce(checked(text, "an announcement", CHAT_MAX))
     return "Announced."
 
 
-def _close(hub: Hub, room_id: str, now: float) -> str:
-    rooms = {str(room.id): room for room in hub.directory.rooms.values()}
+def _close(lobby: Lobby, room_id: str, now: float) -> str:
+    rooms = {str(room.id): room for room in lobby.running().rooms()}
     if not (room := rooms.get(room_id)):
         raise Refused(f"there is no room {room_id!r}: `admin list` gives their ids")
-    for person in reversed(list(room.members)):
-        hub.desk.leave(person, now, "the host has closed the room")
+    lobby.running().close_room(room, "the host has closed the room", now)
     return f"Closed room {room.id}."
 
 
 class Action(NamedTuple):
-    run: Callable[[Hub, str, float], str]
+    run: Callable[[Lobby, str, float], str]
     argument: str
     help: str
     when_stopped: bool  # Whether it also makes sense while no server runs.

@@ -6,8 +6,9 @@ import zipfile
 from contextlib import closing, suppress
 from pathlib import Path
 
-from lobby import certificate, config
-from lobby.archive import store
+from lobby import config
+from lobby.net import certificate
+from lobby.storage.database import FILE_NAME
 from shared.errors import Refused, ZedcadeError, cause
 
 
@@ -16,8 +17,8 @@ def back_up(folder: Path, target: Path) -> str:
         raise Refused(f"{target} exists already: name a new file")
     try:
         with tempfile.TemporaryDirectory(dir=target.parent) as scratch:
-            database, draft = Path(scratch, store.FILE_NAME), Path(scratch, "backup.zip")
-            live = sqlite3.connect(folder / store.FILE_NAME)
+            database, draft = Path(scratch, FILE_NAME), Path(scratch, "backup.zip")
+            live = sqlite3.connect(folder / FILE_NAME)
             with closing(live), closing(sqlite3.connect(database)) as copy:
                 live.backup(copy)
             # The replays come second, so that none is older than what the database says of it.
@@ -26,7 +27,7 @@ def back_up(folder: Path, target: Path) -> str:
             with zipfile.ZipFile(
                 draft, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False
             ) as zipped:
-                zipped.write(database, store.FILE_NAME)
+                zipped.write(database, FILE_NAME)
                 for path in others:
                     with suppress(FileNotFoundError):  # Pruned meanwhile, or never there.
                         zipped.write(path, path.relative_to(folder).as_posix())

@@ -4,19 +4,18 @@ import time
 from contextlib import closing
 from pathlib import Path
 
-from lobby.admin.actions import ACTIONS
+from lobby.admin.actions import ACTIONS, Lobby
 from lobby.admin.backup import back_up
 from lobby.admin.control import ask
-from lobby.archive import store
-from lobby.archive.folder import Archive
-from lobby.hub import Hub
-from lobby.resources import Resources
+from lobby.storage import database
+from lobby.storage.disk import DiskWorker
+from lobby.storage.folder import Storage
 from shared.errors import Refused, ZedcadeError
 
 
 def administer(folder: Path, action: str, argument: str) -> str:
     try:
-        (folder / store.FILE_NAME).stat()
+        (folder / database.FILE_NAME).stat()
     except OSError as error:
         raise ZedcadeError(
             f"cannot read a server's data in {folder} ({error.strerror}): check --data-dir, "
@@ -25,13 +24,13 @@ def administer(folder: Path, action: str, argument: str) -> str:
     if action == "backup":
         return back_up(folder, Path(argument))
     try:
-        archive = Archive(folder)
+        storage = Storage(folder, DiskWorker(threaded=False))
     except Refused:  # A running server holds the lock.
         return ask(folder, action, argument.encode(errors="replace").decode())
-    with closing(archive):
+    with closing(storage):
         if not ACTIONS[action].when_stopped:
             raise Refused(f"no server is running in {folder}")
-        answer = ACTIONS[action].run(Hub("", Resources(archive)), argument, time.perf_counter())
-    if archive.advance(time.perf_counter()):
+        answer = ACTIONS[action].run(Lobby(storage.players), argument, time.perf_counter())
+    if storage.advance(time.perf_counter()):
         raise ZedcadeError(f"that could not be saved in {folder}")
     return f"{answer}\n(No server is running.)"

@@ -12,9 +12,8 @@ from msgspec import Struct
 from twisted.internet import protocol
 from twisted.protocols.policies import TimeoutFactory
 
-from lobby.admin.actions import ACTIONS
-from lobby.hub import Hub
-from lobby.network import listen
+from lobby.admin.actions import ACTIONS, Lobby
+from lobby.net.ports import listen
 from shared import files
 from shared.codec import pack, unpack
 from shared.errors import Refused, ZedcadeError
@@ -46,8 +45,8 @@ class _Answer(Struct):
 class _Control(protocol.Protocol):
     transport: Any
 
-    def __init__(self, hub: Hub, token: bytes) -> None:
-        self._hub, self._token = hub, token
+    def __init__(self, lobby: Lobby, token: bytes) -> None:
+        self._lobby, self._token = lobby, token
         self._frames = Frames(REQUEST_BYTES_MAX)
 
     def dataReceived(self, data: bytes) -> None:
@@ -60,7 +59,7 @@ class _Control(protocol.Protocol):
             if question.action not in ACTIONS:
                 raise Refused("the running server is older than this command: restart it")
             log.info("admin: %s %r", question.action, question.argument)
-            text = ACTIONS[question.action].run(self._hub, question.argument, time.perf_counter())
+            text = ACTIONS[question.action].run(self._lobby, question.argument, time.perf_counter())
             answer = _Answer(True, text)
         except ZedcadeError as error:
             answer = _Answer(False, str(error))
@@ -68,12 +67,12 @@ class _Control(protocol.Protocol):
         self.transport.loseConnection()
 
 
-def serve_admin(reactor: Any, hub: Hub) -> None:
+def serve_admin(reactor: Any, folder: Path, lobby: Lobby) -> None:
     token = secrets.token_bytes(32)
-    factory: Any = protocol.Factory.forProtocol(lambda: _Control(hub, token))
+    factory: Any = protocol.Factory.forProtocol(lambda: _Control(lobby, token))
     address = listen(reactor, "127.0.0.1", 0, TimeoutFactory(factory, TIMEOUT_S))
     try:
-        files.write(hub.archive.folder / KEY_FILE, pack(_Key(1, address.port, token)), private=True)
+        files.write(folder / KEY_FILE, pack(_Key(1, address.port, token)), private=True)
     except ZedcadeError as error:
         log.error("%s, so the admin command will not reach this server", error)
 

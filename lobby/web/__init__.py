@@ -2,20 +2,21 @@
 
 from typing import Any
 
-from lobby.hub import Hub
-from lobby.network import listen
+from lobby.net.ports import listen
+from lobby.service.server import LobbyServer
 from lobby.web.connections import Connections
 from lobby.web.metrics import Metrics
 from lobby.web.routes import Routes
-from lobby.web.studio import Studio
+from lobby.web.scheduler import StreamScheduler
 from shared.wire.address import Address
 
 
-def serve_web(reactor: Any, hub: Hub, where: Address) -> Address:
+def serve_web(reactor: Any, server: LobbyServer, where: Address) -> Address:
     """Listen, and return the address in use. Raises ZedcadeError."""
-    studio = Studio(hub.directory)
-    metrics = Metrics(hub, studio)
-    address = listen(reactor, *where, Connections(reactor, Routes(hub, studio, metrics)))
+    streams = StreamScheduler(server)
+    metrics = Metrics(server, streams)
+    address = listen(reactor, *where, Connections(reactor, Routes(server, streams, metrics)))
     # Drawing comes straight after a tick, when the next is furthest off.
-    hub.after_tick += [metrics.tick, studio.advance]
+    server.after_tick(metrics.tick)
+    server.after_tick(streams.advance)
     return address

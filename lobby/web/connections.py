@@ -114,7 +114,7 @@ def address_of(request: Any) -> str:
 
 @implementer(IPushProducer)
 class Stream:
-    """An answer that does not end: a studio's Viewer. As a producer it hears of a full buffer."""
+    """An answer that does not end: a Viewer. As a producer it hears of a full buffer."""
 
     def __init__(self, request: Any) -> None:
         self.ready = True

@@ -8,8 +8,8 @@ from prometheus_client import CollectorRegistry, Histogram, ProcessCollector, ge
 from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Metric
 from prometheus_client.registry import Collector
 
-from lobby.hub import Hub
-from lobby.web.studio import Studio
+from lobby.service.server import LobbyServer
+from lobby.web.scheduler import StreamScheduler
 from shared.simulation import TICK_S
 from shared.wire.records import RoomState
 
@@ -17,9 +17,9 @@ LATENESS_S = (0.001, 0.002, 0.005, 0.01, 0.02, 0.05, 0.1, 0.25, 1)
 
 
 class Metrics(Collector):
-    def __init__(self, hub: Hub, studio: Studio) -> None:
+    def __init__(self, server: LobbyServer, streams: StreamScheduler) -> None:
         self.ticked_at: float | None = None
-        self._hub, self._studio = hub, studio
+        self._server, self._streams = server, streams
         self._registry = registry = CollectorRegistry()
         self._lateness = Histogram(
             "zedcade_tick_lateness_seconds",
@@ -36,17 +36,17 @@ class Metrics(Collector):
         self.ticked_at = now
 
     def collect(self) -> Iterator[Metric]:
-        hub, studio = self._hub, self._studio
-        states = Counter(room.state for room in hub.directory.rooms.values())
+        server, streams = self._server, self._streams
+        states = Counter(room.series.state for room in server.rooms())
         rooms = GaugeMetricFamily("zedcade_rooms", "Open rooms", labels=["state"])
         for state in get_args(RoomState):
             rooms.add_metric([state], states[state])
         yield rooms
-        yield GaugeMetricFamily("zedcade_connections", "On the game port", len(hub.peers))
-        yield GaugeMetricFamily("zedcade_web_viewers", "Browsers watching a room", studio.viewers)
-        yield CounterMetricFamily("zedcade_web_pictures", "Encoded for browsers", studio.pictures)
+        yield GaugeMetricFamily("zedcade_connections", "On the game port", server.connections)
+        yield GaugeMetricFamily("zedcade_web_viewers", "Browsers watching a room", streams.viewers)
+        yield CounterMetricFamily("zedcade_web_pictures", "Encoded for browsers", streams.pictures)
         yield CounterMetricFamily(
-            "zedcade_repairs", "Clients whose state differed from the server's", hub.desk.repairs
+            "zedcade_repairs", "Clients whose state differed from the server's", server.repairs
         )
 
     def text(self) -> bytes:

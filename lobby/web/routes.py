@@ -7,12 +7,13 @@ from typing import Any
 from urllib.parse import unquote_to_bytes
 
 import msgspec
-from twisted.web import resource, server
+from twisted.web.resource import Resource
+from twisted.web.server import NOT_DONE_YET
 
-from lobby.hub import Hub
+from lobby.service.server import LobbyServer
 from lobby.web.connections import Stream, address_of
 from lobby.web.metrics import Metrics
-from lobby.web.studio import Studio
+from lobby.web.scheduler import StreamScheduler
 from shared import VERSION
 from shared.errors import Refused
 
@@ -70,12 +71,12 @@ def _password(request: Any, header: bytes, scheme: bytes = b"") -> str:
     return unquote_to_bytes(value[len(scheme) :]).decode(errors="replace")
 
 
-class Routes(resource.Resource):
+class Routes(Resource):
     isLeaf = True
 
-    def __init__(self, hub: Hub, studio: Studio, metrics: Metrics) -> None:
+    def __init__(self, server: LobbyServer, streams: StreamScheduler, metrics: Metrics) -> None:
         super().__init__()  # type: ignore[no-untyped-call]
-        self._hub, self._studio, self._metrics = hub, studio, metrics
+        self._server, self._streams, self._metrics = server, streams, metrics
         self._files = _static_files()
 
     def render(self, request: Any) -> Any:
@@ -89,12 +90,12 @@ class Routes(resource.Resource):
                 request.setHeader("WWW-Authenticate", "Bearer")
             answer = _json({"code": refusal.code, "error": str(refusal)})
         if answer is None:
-            return server.NOT_DONE_YET
+            return NOT_DONE_YET
         request.setHeader("Content-Type", answer[0])
         return answer[1]
 
     def _answer(self, request: Any, now: float) -> tuple[str, bytes] | None:
-        hub, path = self._hub, request.path
+        server, path = self._server, request.path
         watch = _WATCH.fullmatch(path)
         methods = (b"GET",) if watch else (b"GET", b"HEAD")
         if request.method not in methods:
@@ -110,35 +111,35 @@ class Routes(resource.Resource):
             return "text/plain; version=0.0.4; charset=utf-8", self._metrics.text()
         if path.startswith(b"/api/"):
             password = _password(request, b"Authorization", b"bearer ")
-            hub.door.check_entry(address_of(request), password, now)
+            server.check_entry(address_of(request), password, now)
         if path == b"/api/server":
-            return _json({"name": hub.name, "version": VERSION, "locked": hub.door.locked})
+            return _json({"name": server.name, "version": VERSION, "locked": server.locked})
         if path == b"/api/rooms":
-            return _json([room.record().summary() for room in hub.directory.rooms.values()])
+            return _json([room.record().summary() for room in server.rooms()])
         if path == b"/api/leaderboards":
-            return _json(hub.archive.boards)
+            return _json(server.boards())
         if not watch:
             raise Refused("there is no such page", "missing")
         self._watch(request, int(watch[1]), now)
         return None
 
     def _watch(self, request: Any, room_id: int, now: float) -> None:
-        if not (room := self._hub.directory.rooms.get(room_id)):
+        if not (room := self._server.room(room_id)):
             raise Refused(f"there is no room {room_id}: it may have closed", "missing")
-        if not room.watchable:
+        if not room.settings.watchable:
             raise Refused("this room admits no spectators", "private")
         given = _password(request, b"Zedcade-Room-Password")
         try:
-            self._hub.door.check_password(address_of(request), given, room.lock, "this room", now)
+            self._server.check_room_entry(room, address_of(request), given, now)
         except Refused as refusal:
             code = "room-password" if refusal.code == "password" else refusal.code
             raise Refused(str(refusal), code) from None
-        self._studio.check_space()
+        self._streams.check_space()
         request.setHeader("Content-Type", "application/octet-stream")
         request.setHeader("X-Accel-Buffering", "no")  # Or nginx would hold the pictures back.
         stream = Stream(request)
-        self._studio.add(room, stream)
-        request.notifyFinish().addBoth(lambda _: self._studio.remove(room, stream))
+        self._streams.add(room, stream)
+        request.notifyFinish().addBoth(lambda _: self._streams.remove(room, stream))
 
 
 def _json(value: object) -> tuple[str, bytes]:

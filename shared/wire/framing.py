@@ -8,6 +8,7 @@ from msgspec import Struct
 from shared.codec import pack, unpack
 from shared.errors import BadData
 
+LENGTH_BYTES = 4
 REQUEST_BYTES_MAX = 64 * 1024
 REPLY_BYTES_MAX = 16 * 1024 * 1024
 
@@ -24,9 +25,12 @@ class _Tagged(Struct, array_like=True):
     tag: str
 
 
+def framed(body: bytes) -> bytes:
+    return len(body).to_bytes(LENGTH_BYTES, "big") + body
+
+
 def frame(message: Struct) -> bytes:
-    body = pack(message)
-    return len(body).to_bytes(4, "big") + body
+    return framed(pack(message))
 
 
 def tag_of(body: bytes) -> str:
@@ -46,12 +50,12 @@ class Frames:
         """The bodies that `data` completes. Raises BadData at one that is over the limit."""
         buffer = self._buffer
         buffer += data
-        while len(buffer) >= 4:
-            size = int.from_bytes(buffer[:4], "big")
+        while len(buffer) >= LENGTH_BYTES:
+            size = int.from_bytes(buffer[:LENGTH_BYTES], "big")
             if size > self._limit:
                 raise BadData(f"a message of {size:,} bytes is over the limit of {self._limit:,}")
-            if len(buffer) < 4 + size:
+            if len(buffer) < LENGTH_BYTES + size:
                 return
-            body = bytes(buffer[4 : 4 + size])
-            del buffer[: 4 + size]
+            body = bytes(buffer[LENGTH_BYTES : LENGTH_BYTES + size])
+            del buffer[: LENGTH_BYTES + size]
             yield body

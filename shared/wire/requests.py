@@ -155,8 +155,9 @@ class Recall(Request, tag="recall"):
     match: str
 
 
-AnyRequest = (
-    Hello | Ping | Bye | Say | Create | Join | Leave | Sit | Stand | Ready | Rematch | SetBot
-    | Configure | Start | Remove | Pause | Command | Keys | Order | Repair | Browse | Borrow
-    | Leaders | History | Recall | Fetch | Chunk
+RoomRequest = (
+    Create | Join | Leave | Sit | Stand | Ready | Rematch | SetBot | Configure | Start | Remove
+    | Pause | Command | Repair
 )  # fmt: skip
+RecordRequest = Browse | Borrow | Leaders | History | Recall
+AnyRequest = Hello | Ping | Bye | Say | Keys | Order | Fetch | Chunk | RoomRequest | RecordRequest

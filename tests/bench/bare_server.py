@@ -45,7 +45,7 @@ def _steps(sync, entries):
 def main(path):
     from twisted.internet import protocol, reactor, ssl, task
 
-    from lobby.certificate import FILE_NAME, load_certificate
+    from lobby.net.certificate import FILE_NAME, load_certificate
     from tests.bench.servers import answer
 
     script = unpack(path.read_bytes(), Script, "the script")

@@ -74,7 +74,7 @@ def _played(folder, age_s):
     assert not owner.ask(Stand()) + owner.ask(SetBot(0)) + owner.ask(Start(fast=True))
     owner.frozen = True
     world.run(age_s)
-    assert world.table(owner).timeline.tick >= age_s / STEP_S
+    assert world.running(owner).timeline.tick >= age_s / STEP_S
     return world, owner.room.id
 
 
@@ -89,7 +89,7 @@ def _join(world, room):
         watcher.play.picture(None).rgb()
 
     taken = seconds(join)
-    assert watcher.play.timeline.tick > world.table(watcher).timeline.tick - 5
+    assert watcher.play.timeline.tick > world.running(watcher).timeline.tick - 5
     watcher.close()
     world.clients.remove(watcher)
     return taken

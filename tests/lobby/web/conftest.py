@@ -15,7 +15,7 @@ from twisted.python.failure import Failure
 from lobby.web import routes
 from lobby.web.connections import Connections
 from lobby.web.metrics import Metrics
-from lobby.web.studio import Studio
+from lobby.web.scheduler import StreamScheduler
 from shared.wire.framing import Frames
 
 
@@ -67,10 +67,13 @@ class Call(StringTransport):
 class Web:
     def __init__(self, world):
         self.world, self.clock, self.stopwatch = world, Clock(), lambda: 0.0
-        self.studio = Studio(world.hub.directory, lambda: self.stopwatch())
-        metrics = Metrics(world.hub, self.studio)
-        world.hub.after_tick += [metrics.tick, self.studio.advance]
-        self.connections = Connections(self.clock, routes.Routes(world.hub, self.studio, metrics))
+        self.streams = StreamScheduler(world.server, lambda: self.stopwatch())
+        metrics = Metrics(world.server, self.streams)
+        world.server.after_tick(metrics.tick)
+        world.server.after_tick(self.streams.advance)
+        self.connections = Connections(
+            self.clock, routes.Routes(world.server, self.streams, metrics)
+        )
 
     def call(self, host="127.0.0.1"):
         return Call(self, host)

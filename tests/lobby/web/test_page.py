@@ -106,7 +106,7 @@ def test_a_visit_from_the_password_to_the_leaderboard(tmp_path, monkeypatch):
         assert page.ask("document.querySelectorAll('img:not(.logo), b, body script').length") == 0
         assert page.ask("[...document.fonts].map(font => font.status)") == ["loaded"]
         loaded = page.ask("performance.getEntriesByType('resource').map(entry => entry.name)")
-        assert all(name.startswith(url) and "%" not in name for name in loaded)
+        assert loaded and all(name.startswith(url) and "%" not in name for name in loaded)
         errors = [line for line in browser.get_log("browser") if line["level"] == "SEVERE"]
         assert [line for line in errors if line["source"] != "network"] == []
         assert "same" not in server.log and ROOM_PASSWORD not in server.log

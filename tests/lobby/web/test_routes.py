@@ -7,7 +7,7 @@ import pytest
 from fontTools.ttLib import TTFont
 from prometheus_client.parser import text_string_to_metric_families
 
-from lobby.web import connections, studio
+from lobby.web import connections, scheduler
 from shared.errors import Refused
 from shared.wire.requests import Repair
 from tests.lobby.web import artwork
@@ -17,10 +17,13 @@ STRANGER = "192.0.2.7"  # Only ever a label: these connections have no sockets.
 
 
 def test_rooms_are_listed_as_the_rooms_command_lists_them(web):
-    owner, _ = web.world.match("tally")
+    web.world.match("tally", length=900)
     (room,) = web.get("/api/rooms").json
-    assert room == owner.room.summary()
-    assert (room["game"], room["state"], room["players"]) == ("tally", "playing", 2)
+    assert room == {  # The keys that docs/commands.md gives.
+        "id": 1, "name": "P0's room", "game": "tally", "title": "Tally", "mode": "shared",
+        "options": {"length": 900}, "state": "playing", "seats": 2, "players": 2, "spectators": 0,
+        "names": ["P0", "P1"], "locked": False, "watchable": True,
+    }  # fmt: skip
 
 
 def test_a_finished_match_reaches_the_leaderboards(web):
@@ -103,7 +106,7 @@ def test_a_locked_room_shows_only_with_its_password(make_web):
     owner, _ = web.world.match("tally", create={"password": SECRET})
     assert web.watch(owner).json["code"] == "room-password"
     assert web.watch(owner, Zedcade_Room_Password="%ff").status == 403
-    assert web.studio.pictures == 0
+    assert web.streams.pictures == 0
     assert web.watch(owner, Zedcade_Room_Password=quote(SECRET)).parts(0)
     assert [web.watch(owner, Zedcade_Room_Password=g).status for g in "ab"] == [403, 429]
 
@@ -151,7 +154,7 @@ def test_requests_sent_in_a_row_get_one_answer(web):
 
 def test_viewers_leave_connections_for_everyone_else(web):
     owner, _ = web.world.room("tally")
-    for _ in range(studio.VIEWERS_MAX):
+    for _ in range(scheduler.VIEWERS_MAX):
         web.get(f"/api/rooms/{owner.room.id}/watch")
     assert web.watch(owner).json["code"] == "full"
     assert web.get("/healthz").status == 200

@@ -30,15 +30,16 @@ def test_a_match_is_drawn_once_however_many_watch_and_only_while_they_do(web, dr
     assert not drawn
     calls = [web.watch(owner) for _ in range(5)]
     drawn.clear()
-    encoded = web.studio.pictures
+    encoded = web.streams.pictures
     web.world.run(2)
-    assert len(drawn) == web.studio.pictures - encoded == 50
-    assert len({tuple(call.parts(0)[-50:]) for call in calls}) == 1
+    assert len(drawn) == web.streams.pictures - encoded == 50
+    (seen,) = {tuple(call.parts(0)[-50:]) for call in calls}
+    assert len(seen) == 50
     assert calls[0].standings[-1]["viewers"] == 5
     for call in calls:
         call.abortConnection()
     web.world.run(1)
-    assert len(drawn) == 50 and web.studio.viewers == 0
+    assert len(drawn) == 50 and web.streams.viewers == 0
 
 
 def test_a_still_picture_is_sent_once_and_the_link_still_shows_life(web):
@@ -68,7 +69,7 @@ def test_one_who_stops_reading_costs_nothing_and_is_dropped(web, drawn):
     drawn.clear()
     web.world.run(1)
     web.clock.advance(connections.STALLED_S)
-    assert not drawn and stuck.closed and web.studio.viewers == 0
+    assert not drawn and stuck.closed and web.streams.viewers == 0
 
 
 def test_costly_pictures_come_less_often_and_every_lane_gets_its_turn(web, drawn):
@@ -110,7 +111,7 @@ def test_a_viewer_stays_from_the_wait_through_a_rematch_until_the_room_closes(we
     assert call.standings[-1]["match"] not in (None, last["match"])
     for client in guest, owner:
         client.ask(Leave())
-    assert call.disconnecting and web.studio.viewers == 0
+    assert call.disconnecting and web.streams.viewers == 0
 
 
 def percy_round(web, orders):

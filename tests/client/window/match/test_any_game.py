@@ -7,7 +7,6 @@ import pytest
 from client.window.title import Title
 from shared import catalogue
 from shared.controls import Controls
-from shared.pacing.turns import TurnMatch
 from tests.toys import BIDS, TALLY, Bids
 
 
@@ -57,9 +56,8 @@ def test_orders_can_be_taken_back_after_a_reconnect(world, window_for):
     window.press("BACKSPACE", "BACKSPACE", "8")
     window.wait_for("Your orders: 1, 8.")
     world.run(0.2)
-    match = world.table(ada).match
-    assert isinstance(match, TurnMatch)
-    assert (match.accepted(0).draft, match.accepted(0).sealed) == (b"18", False)
+    match = world.running(ada)
+    assert (match.held_order(0).draft, match.held_order(0).sealed) == (b"18", False)
 
 
 def test_a_clock_game_takes_its_own_keys(toys, offline):

@@ -68,5 +68,5 @@ def test_offline(offline, game, mode):
 @pytest.mark.parametrize(("game", "mode"), GAMES[1:3])
 def test_online(world, window_for, game, mode):
     ann, _ = world.match(game, mode=mode)
-    window, timeline = window_for(ann), world.table(ann).timeline
+    window, timeline = window_for(ann), world.running(ann).timeline
     rounds(window, window.match, random.Random(game), world.run, lambda: timeline.inputs[0])

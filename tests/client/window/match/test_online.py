@@ -10,7 +10,7 @@ from shared.wire.requests import Configure, Leave, Say, SetBot, Start
 
 def held(world, client, seat=0):
     world.run(0.4)
-    return world.table(client).timeline.inputs[seat]
+    return world.running(client).timeline.inputs[seat]
 
 
 def test_a_key_is_in_the_next_picture_at_a_round_trip_of_140_ms(world, window_for):

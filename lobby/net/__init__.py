@@ -1,0 +1,1 @@
+"""The game port: sockets, TLS, the timer, and being found on the LAN."""

@@ -1,0 +1,1 @@
+"""Rooms and the matches played in them. Nothing here knows of requests or connections."""

@@ -1,0 +1,54 @@
+"""How much of the processor is left, and each match's share of it."""
+
+import time
+
+from shared.errors import Refused
+from shared.pacing.budget import Budget
+
+# All are fractions of one processor.
+FULL = 0.75  # No new matches. Short of the load at which running ones are slowed.
+OVERWORKED = 0.85  # The costliest matches are slowed.
+HEAVY_COUNTED = 0.3  # Heavy matches can be slowed, so no more of their time than this counts.
+SHARE_MIN, SHARE_MAX = 0.01, 0.5
+BUSY_WEIGHT = 0.2  # Of one review in the average, so that a moment's rush refuses nobody.
+STRETCH_MAX = 4  # Likewise, for one long stall.
+
+
+class LoadMonitor:
+    def __init__(self, budget: Budget | None = None) -> None:
+        self.budget = budget or Budget(time.thread_time)
+        self.busy = 0.0
+        self._worked_s = self.budget.stopwatch()
+        self._tick_began = (0.0, 0.0)
+        self._ticks_lasted_s = self._ticks_worked_s = 0.0
+
+    def begin_tick(self, now: float) -> None:
+        self.budget.new_tick()
+        self._tick_began = now, self.budget.stopwatch()
+
+    def end_tick(self, now: float) -> None:
+        self._ticks_lasted_s += now - self._tick_began[0]
+        self._ticks_worked_s += self.budget.stopwatch() - self._tick_began[1]
+
+    def _stretch(self) -> float:
+        """How much longer work has taken than it would if no other program wanted the processor."""
+        lasted_s, worked_s = self._ticks_lasted_s, self._ticks_worked_s
+        self._ticks_lasted_s = self._ticks_worked_s = 0.0
+        return min(max(lasted_s / worked_s, 1), STRETCH_MAX) if worked_s else 1
+
+    def review(self, elapsed_s: float) -> None:
+        """Lower every match's share while the server is too busy; only the costly ones feel it."""
+        budget = self.budget
+        before, self._worked_s = self._worked_s, budget.stopwatch()
+        busy = (self._worked_s - before) / elapsed_s
+        heavy, budget.heavy_spent_s = budget.heavy_spent_s / elapsed_s, 0.0
+        counted = (busy - max(0, heavy - HEAVY_COUNTED)) * self._stretch()
+        self.busy += (counted - self.busy) * BUSY_WEIGHT
+        share = budget.share * (0.7 if busy > OVERWORKED else 1.1)
+        budget.share = min(max(share, SHARE_MIN), SHARE_MAX)
+
+    def check_not_full(self) -> None:
+        if self.busy > FULL:
+            raise Refused(
+                "the server is too busy for another match: try again when one has ended", "full"
+            )

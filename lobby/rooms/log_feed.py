@@ -1,0 +1,119 @@
+"""The subscriber that sends a match's log to the people in its room."""
+
+from msgspec import structs
+
+from lobby.people import Person, tell
+from lobby.rooms.match import RunningMatch
+from lobby.rooms.members import Members
+from lobby.rooms.seats import Seating
+from shared.pacing.feed import Feed
+from shared.timeline import Checkpoint, Entry
+from shared.wire.records import File, Presence
+from shared.wire.replies import Accepted, Status, Sync
+
+PINGS_EVERY_S = 3.0
+PRESENCE_EVERY_S = 0.1  # How often a running match on the clock is looked at for news.
+LAGGING_MS = 200
+LAGGING_TICKS = 25
+
+
+class LogFeed:
+    def __init__(
+        self,
+        match: RunningMatch,
+        files: dict[str, File],
+        members: Members,
+        seating: Seating,
+        now: float,
+    ) -> None:
+        self._match, self._timeline, self._files = match, match.timeline, files
+        self._members, self._seating = members, seating
+        self._to_players = Feed(self._timeline.tick, batched=False)
+        self._to_spectators = Feed(self._timeline.tick, batched=self._timeline.on_clock)
+        self._checkpoint: Checkpoint | None = None
+        self._told: Status | None = None
+        self._told_at = self._looked_at = now
+        self._unsynced: dict[Person, None] = {}  # Those who came while a step was unrevealed.
+        self._synced_tick: dict[Person, int] = {}
+        self._ticks_behind: dict[Person, int] = {}
+        self._ended = False
+
+    def sync(self, person: Person, now: float) -> None:
+        """Bring someone up to date, however long the match has run."""
+        match, timeline = self._match, self._timeline
+        if not match.revealed:
+            self._unsynced[person] = None
+            return
+        if not self._checkpoint or self._checkpoint.tick != timeline.tick:
+            self._checkpoint = timeline.checkpoint()
+        recipe = structs.replace(timeline.recipe, content={})
+        seat = self._seat_of(person)
+        self._synced_tick[person], self._ticks_behind[person] = timeline.tick, 0
+        engine = timeline.game.engine
+        person.send(Sync(match.id, recipe, self._files, engine, self._checkpoint, seat))
+        person.send(self._status(now))
+        if seat is not None and (held := match.held_order(seat)):
+            person.send(held)
+
+    def acknowledge(self, person: Person, order: Accepted) -> None:
+        # A slow disk must not carry an answer into someone's next match.
+        if not self._ended and person in self._members and person not in self._unsynced:
+            person.send(order)
+
+    def reached(self, person: Person, tick: int) -> int:
+        """Note how far the log has got to someone. Returns how many steps they are behind."""
+        behind = self._timeline.tick - max(tick, self._synced_tick.get(person, 0))
+        self._ticks_behind[person] = behind
+        return behind
+
+    def forget(self, person: Person) -> None:
+        for known in self._unsynced, self._synced_tick, self._ticks_behind:
+            known.pop(person, None)
+
+    def end(self) -> None:
+        """From now on it only shows the last step, to those who were cut off as it came."""
+        self._ended = True
+
+    def close(self) -> None:
+        self._timeline.close()
+
+    def advanced(self, match: RunningMatch, entries: list[Entry], now: float) -> None:
+        tick, phase = self._timeline.tick, match.phase
+        late, self._unsynced = self._unsynced, {}
+        following = [one for one in self._members if one not in late] if late else self._members
+        seat_of = self._seating.seat_of
+        for feed, watching in (self._to_players, False), (self._to_spectators, True):
+            if log := feed.take(tick, entries, flush=phase != "running"):
+                tell((one for one in following if (seat_of(one) is None) == watching), log)
+        steady = self._timeline.on_clock and self._told and self._told.phase == phase
+        if not steady or now - self._looked_at >= PRESENCE_EVERY_S:
+            self._looked_at, status = now, self._status(now)
+            if self._is_news(status) or now - self._told_at >= PINGS_EVERY_S:
+                self._told, self._told_at = status, now
+                tell(following, status)
+        for person in late:
+            self.sync(person, now)
+
+    def _seat_of(self, person: Person) -> int | None:
+        return None if self._ended else self._seating.seat_of(person)
+
+    def _is_news(self, status: Status) -> bool:
+        told = self._told
+        return (
+            told is None
+            or (status.phase, status.presence) != (told.phase, told.presence)
+            or (status.ready, status.slow) != (told.ready, told.slow)
+            or (status.tick != told.tick and not self._timeline.on_clock)
+        )
+
+    def _status(self, now: float) -> Status:
+        status = self._match.status(now)
+        presence: list[Presence] = list(status.presence)
+        pings = [0] * len(presence)
+        for number, seat in enumerate(() if self._ended else self._seating):
+            if (person := seat.person) and presence[number] == "here":
+                pings[number] = person.ping_ms
+                if person.ping_ms > LAGGING_MS or self._ticks_behind.get(person, 0) > LAGGING_TICKS:
+                    presence[number] = "lagging"
+        status.presence, status.pings_ms = tuple(presence), tuple(pings)
+        return status

@@ -1,0 +1,188 @@
+"""A room: it keeps its members, its seating and its matches in step, and tells of each change."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+
+from msgspec import structs
+
+from lobby.people import Person, tell
+from lobby.rooms.match import RunningMatch
+from lobby.rooms.members import Members
+from lobby.rooms.seats import Seating
+from lobby.rooms.series import Series
+from lobby.rooms.setup import CheckedSetup
+from shared.errors import Refused, ZedcadeError
+from shared.wire import records
+from shared.wire.replies import Inside
+from shared.wire.requests import Order
+
+
+@dataclass(frozen=True)
+class RoomSettings:
+    name: str
+    lock: bytes = b""  # A hash of its password.
+    watchable: bool = True
+
+    @property
+    def private(self) -> bool:
+        return bool(self.lock) or not self.watchable
+
+
+@dataclass(eq=False)
+class Room:
+    """Anyone may read its parts. They are changed through its methods, which tell everyone."""
+
+    id: int
+    settings: RoomSettings
+    members: Members
+    seating: Seating
+    series: Series
+    on_change: Callable[["Room"], None]
+
+    def record(self) -> records.Room:
+        series, game = self.series, self.series.setup.game
+        watching = (one for one in self.members if self.seating.seat_of(one) is None)
+        return records.Room(
+            self.id,
+            self.settings.name,
+            series.setup.record(len(self.seating)),
+            series.state,
+            self.members.owner.id,
+            tuple(seat.record(number) for number, seat in enumerate(self.seating)),
+            sum(bool(person.connection) for person in watching),
+            bool(self.settings.lock),
+            self.settings.watchable,
+            game.rules,
+            game.engine,
+            series.outcome,
+            series.played_by,
+        )
+
+    def listing(self) -> records.Room:
+        """For outsiders. A file's hash is as good as the file, so a private room shows none."""
+        record = self.record()
+        hidden = structs.replace(record.setup, files={})
+        return structs.replace(record, setup=hidden) if self.settings.private else record
+
+    def enter(self, person: Person, seat: int | None, now: float) -> Person | None:
+        """Returns the dead window of their own whose seat they took, if any."""
+        self.members.add(person)
+        if seat is not None:
+            return self.sit(person, seat, now)
+        self._reseated([person], now)
+        return None
+
+    def leave(self, person: Person, now: float, reason: str) -> None:
+        person.send(Inside(None, reason))
+        self.seating.vacate(person, now)
+        self.members.remove(person)
+        if self.series.feed:
+            self.series.feed.forget(person)
+        self._changed()
+
+    def link_changed(self, person: Person, now: float) -> None:
+        """A member's connection has dropped, or has come back."""
+        if person.connection:
+            self.members.reconnected(person)
+        self.seating.refresh(person, now)
+        self._changed()
+        self.sync(person, now)
+
+    def sync(self, person: Person, now: float) -> None:
+        if self.series.feed and person.connection:
+            self.series.feed.sync(person, now)
+
+    def sit(self, person: Person, number: int, now: float) -> Person | None:
+        """Returns the dead window of their own that had the seat, if one did."""
+        if self.seating.seat_of(person) == number:
+            self.seating.refresh(person, now)
+            return None
+        if earlier := self.seating.sit(person, number, now):
+            self.members.succeed(earlier, person)
+        self._reseated([person], now)
+        return earlier
+
+    def stand(self, person: Person, heir_id: int | None, now: float) -> None:
+        if self.seating.seat_of(person) is None:
+            raise Refused("you have no seat")
+        if heir_id is None:
+            if not self.settings.watchable and person is not self.members.owner:
+                raise Refused("this room admits no spectators: leave it instead")
+            self.seating.vacate(person, now)
+            self._reseated([person], now)
+            return
+        heir = next((one for one in self.members if one.id == heir_id and one.connection), None)
+        if not heir or self.seating.seat_of(heir) is not None:
+            raise Refused("a seat can only be handed to a spectator in this room")
+        self.seating.hand_over(person, heir, now)
+        self._reseated([person, heir], now)
+
+    def set_bot(self, number: int, bot: bool, now: float) -> None:
+        self.seating.set_bot(number, bot, now)
+        self._changed()
+
+    def set_ready(self, person: Person, ready: bool) -> None:
+        self.series.check_between_matches("get ready")
+        self.seating.set_ready(person, ready)
+        if person is self.members.owner and not ready:
+            self.series.want_rematch(False)
+        self._changed()
+
+    def rematch(self, person: Person) -> None:
+        self.series.check_between_matches("ask for a rematch")
+        if person is self.members.owner:
+            self.series.want_rematch(True)
+        if person is not self.members.owner or self.seating.seat_of(person) is not None:
+            self.set_ready(person, True)
+
+    def configure(self, setup: CheckedSetup) -> None:
+        self.series.configure(setup)
+        self._changed()
+
+    def start(self, fast: bool, now: float) -> None:
+        self.series.start(fast, now)
+        self._reseated(list(self.members), now)
+
+    def running(self) -> RunningMatch:
+        if not self.series.match:
+            raise Refused("no match is being played", "late")
+        return self.series.match
+
+    def order(self, person: Person, order: Order) -> None:
+        match, feed = self.running(), self.series.feed
+        assert feed
+        match.order(order, partial(feed.acknowledge, person))
+
+    def pause(self, paused: bool, now: float) -> None:
+        self.running().pause(paused, now)
+        self.on_change(self)
+
+    def advance(self, now: float) -> None:
+        if self.members.find_deputy(now):
+            self._changed()
+        if match := self.series.match:
+            match.advance(now)
+            if match.over:
+                self.finish()
+        elif self.series.rematch_due():
+            try:
+                self.start(self.series.fast, now)
+            except ZedcadeError as error:
+                self.members.say(str(error))
+
+    def finish(self, broken: bool = False) -> None:
+        """End the match, with its outcome if it has reached one and is not `broken`."""
+        match = self.series.match
+        self.series.finish(match.outcome() if match and not broken else None, self.settings.private)
+        self._changed()
+
+    def _changed(self) -> None:
+        tell(self.members, Inside(self.record()))
+        self.on_change(self)
+
+    def _reseated(self, moved: list[Person], now: float) -> None:
+        self._changed()
+        if self.series.match:
+            for person in moved:
+                self.sync(person, now)

@@ -1,0 +1,1 @@
+"""The server without its sockets: who is let in, and what their requests do."""

@@ -1,0 +1,82 @@
+"""Who may come in."""
+
+import hashlib
+import hmac
+import secrets
+
+from lobby.limits import Limits, Rate
+from lobby.people import Connection, People, Person
+from lobby.storage.players import PlayerRegister
+from shared import VERSION
+from shared.codec import unpack
+from shared.errors import Refused
+from shared.wire.requests import PROTOCOL, Hello, Versions
+from shared.wire.text import NAME_MAX, checked, one_line
+
+
+def lock_for(password: str) -> bytes:
+    """What is kept in place of a password. Empty for none."""
+    return hashlib.sha256(password.encode(errors="replace")).digest() if password else b""
+
+
+class Admission:
+    def __init__(
+        self, people: People, players: PlayerRegister, limits: Limits, password: str
+    ) -> None:
+        self._people, self._players = people, players
+        self._lock = lock_for(password)
+        self._wrong_passwords = Rate(limits.wrong_passwords, 60)
+        self._new_names = Rate(limits.connections_per_address, 60)
+
+    @property
+    def locked(self) -> bool:
+        return bool(self._lock)
+
+    def forget_old(self, now: float) -> None:
+        self._wrong_passwords.forget_old(now)
+        self._new_names.forget_old(now)
+
+    def check_password(self, address: str, given: str, lock: bytes, what: str, now: float) -> None:
+        if not lock:
+            return
+        if not given:
+            raise Refused(f"{what} needs a password", "password")
+        if self._wrong_passwords.spent((address, lock), now):
+            raise Refused("too many wrong passwords: wait a minute", "rate")
+        if not hmac.compare_digest(lock_for(given), lock):
+            self._wrong_passwords.allow((address, lock), now)
+            raise Refused(f"that is not the password of {what}", "password")
+
+    def check_entry(self, address: str, password: str, now: float) -> None:
+        self.check_password(address, password, self._lock, "this server", now)
+
+    def admit(self, connection: Connection, body: bytes, now: float) -> Person:
+        """The person, new or returning, whom a first message speaks for."""
+        versions = unpack(body, Versions, "the first message, which must be a hello,")
+        if versions.protocol != PROTOCOL:
+            raise Refused(
+                f"the server speaks protocol {PROTOCOL} (Zedcade {VERSION}) and you speak "
+                f"protocol {versions.protocol} (Zedcade {one_line(versions.version[:20])}): "
+                "upgrade the older one",
+                "version",
+            )
+        hello = unpack(body, Hello, "the hello")
+        player_id = hashlib.sha256(hello.secret).hexdigest()
+        if self._players.is_banned(player_id):
+            raise Refused("the host has banned you from this server", "banned")
+        for person in self._people:
+            if person.player_id == player_id and hmac.compare_digest(person.token, hello.token):
+                return person
+        self.check_entry(connection.address, hello.password, now)
+        name = ""
+        if hello.name:
+            try:
+                name = checked(hello.name, "a name", NAME_MAX)
+            except Refused as refusal:
+                raise Refused(str(refusal), "name") from None
+            # Each new name is kept for good, so they are rationed.
+            known = connection.local or self._players.owner_of(name)
+            if not (known or self._new_names.allow(connection.address, now)):
+                raise Refused("too many new names from your address: wait a minute", "rate")
+            self._players.claim(name, player_id)
+        return Person(self._people.next_id(), name, player_id, secrets.token_bytes(16))

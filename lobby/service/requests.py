@@ -1,0 +1,85 @@
+"""Who answers each request, once its sender has been let in."""
+
+from lobby.people import People, Person, tell
+from lobby.service.attendance import Attendance
+from lobby.service.record_requests import RecordRequests
+from lobby.service.room_requests import RoomRequests
+from lobby.service.throttle import Throttle
+from lobby.service.transfers import ContentTransfers
+from shared.errors import Refused
+from shared.wire import requests as asks
+from shared.wire.content import Chunk, Fetch
+from shared.wire.replies import Chat, Pong
+from shared.wire.text import CHAT_MAX, checked
+
+# These build a machine, compress its memory or read a file.
+_COSTLY = (
+    asks.Create,
+    asks.Configure,
+    asks.Start,
+    asks.Rematch,
+    asks.Join,
+    asks.Sit,
+    asks.Repair,
+    asks.Borrow,
+)
+
+
+class RequestHandler:
+    def __init__(
+        self,
+        people: People,
+        attendance: Attendance,
+        rooms: RoomRequests,
+        records: RecordRequests,
+        transfers: ContentTransfers,
+        throttle: Throttle,
+    ) -> None:
+        self._people, self._attendance, self._throttle = people, attendance, throttle
+        self._rooms, self._records, self._transfers = rooms, records, transfers
+
+    def handle(self, person: Person, request: asks.AnyRequest, now: float) -> None:
+        """Raises Refused or BadData, having changed nothing."""
+        match request:
+            case asks.Ping():
+                self._ping(person, request, now)
+            case asks.Bye():
+                self._attendance.depart(person, now)
+            case _ if not person.name:
+                raise Refused("say hello with a name to do more than look")
+            case asks.Keys():
+                self._rooms.press(person, request, now)
+            case asks.Order():
+                self._rooms.order(person, request)
+            case Fetch():
+                self._transfers.serve(person, request)
+            case Chunk():
+                with self._throttle.charged(person, now):
+                    self._transfers.take(person, request, now)
+            case asks.Say():
+                self._say(person, request, now)
+            case _:
+                self._throttle.count_action(person, isinstance(request, _COSTLY), now)
+                with self._throttle.charged(person, now):
+                    self._act(person, request, now)
+
+    def _act(self, person: Person, request: asks.AnyRequest, now: float) -> None:
+        if isinstance(request, asks.RoomRequest):
+            self._rooms.handle(person, request, now)
+        elif isinstance(request, asks.RecordRequest):
+            self._records.handle(person, request, now)
+        else:
+            raise Refused("you have said hello already")
+
+    def _ping(self, person: Person, ping: asks.Ping, now: float) -> None:
+        person.ping_ms = ping.round_trip_ms
+        if ping.stamp is not None:
+            person.send(Pong(ping.stamp))
+        if ping.tick is not None:
+            self._rooms.heartbeat(person, ping.tick, now)
+
+    def _say(self, person: Person, say: asks.Say, now: float) -> None:
+        text = checked(say.text, "a chat line", CHAT_MAX)
+        hearers = self._rooms.room_of(person).members if say.in_room else self._people.named()
+        self._throttle.count_chat(person, now)
+        tell(hearers, Chat(person.name, text, say.in_room))

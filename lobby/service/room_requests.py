@@ -1,0 +1,145 @@
+"""Requests about a room and its match: whether their sender may make them, and what they do."""
+
+import logging
+from typing import assert_never
+
+from lobby.people import Person
+from lobby.rooms.room import Room, RoomSettings
+from lobby.rooms.room_service import RoomService
+from lobby.rooms.setup import CheckedSetup
+from lobby.service.admission import Admission, lock_for
+from lobby.service.attendance import Attendance
+from lobby.service.transfers import ContentTransfers
+from shared.errors import Refused
+from shared.simulation import OWNER, TICKS_PER_SECOND
+from shared.wire import requests as asks
+from shared.wire.text import TITLE_MAX, checked
+
+log = logging.getLogger(__name__)
+
+UNREAD_TICKS_MAX = 20 * TICKS_PER_SECOND
+
+
+class RoomRequests:
+    def __init__(
+        self,
+        rooms: RoomService,
+        admission: Admission,
+        attendance: Attendance,
+        transfers: ContentTransfers,
+    ) -> None:
+        self.repairs = 0
+        self._rooms, self._transfers = rooms, transfers
+        self._admission, self._attendance = admission, attendance
+
+    def room_of(self, person: Person) -> Room:
+        if not (room := self._rooms.room_of(person)):
+            raise Refused("you are not in a room")
+        return room
+
+    def _owned(self, person: Person) -> Room:
+        room = self.room_of(person)
+        if (owner := room.members.owner) is not person:
+            raise Refused(f"only the room's owner, {owner.name}, can do that", "owner")
+        return room
+
+    def handle(self, person: Person, request: asks.RoomRequest, now: float) -> None:
+        match request:
+            case asks.Create():
+                self._create(person, request, now)
+            case asks.Join():
+                self._join(person, request, now)
+            case asks.Leave():
+                self._rooms.leave(person, now)
+            case asks.Sit(seat):
+                self._displace(self.room_of(person).sit(person, seat, now), now)
+            case asks.Stand(heir):
+                self.room_of(person).stand(person, heir, now)
+            case asks.Ready(ready):
+                self.room_of(person).set_ready(person, ready)
+            case asks.Rematch():
+                self.room_of(person).rematch(person)
+            case asks.Repair(tick):
+                self._repair(person, tick, now)
+            case asks.SetBot(seat, bot):
+                self._owned(person).set_bot(seat, bot, now)
+            case asks.Configure():
+                self._configure(person, request, now)
+            case asks.Start(fast):
+                self._owned(person).start(fast, now)
+            case asks.Remove(person_id):
+                for member in self._owned(person).members.ban(person_id):
+                    self._rooms.leave(member, now, f"{person.name} has removed you from the room")
+            case asks.Pause(paused):
+                self._owned(person).pause(paused, now)
+            case asks.Command(kind, seat):
+                self._owned(person).running().command(kind, seat)
+            case _:
+                assert_never(request)
+
+    def press(self, person: Person, keys: asks.Keys, now: float) -> None:
+        room = self.room_of(person)
+        if (seat := room.seating.seat_of(person)) is None:
+            raise Refused("a spectator cannot play", "spectator")
+        room.running().press(seat, keys.tick, keys.bits, now)
+
+    def order(self, person: Person, order: asks.Order) -> None:
+        room = self._owned(person) if order.seat == OWNER else self.room_of(person)
+        if order.seat not in (OWNER, seat := room.seating.seat_of(person)):
+            text = "a spectator cannot play" if seat is None else "that is not your seat"
+            raise Refused(text, "spectator")
+        room.order(person, order)
+
+    def heartbeat(self, person: Person, tick: int, now: float) -> None:
+        room = self._rooms.room_of(person)
+        if room and person.connection and room.series.heard(person, tick, now) > UNREAD_TICKS_MAX:
+            text = "you have stopped reading the match"
+            self._attendance.dismiss(person.connection, "slow", text, now)
+
+    def _create(self, person: Person, create: asks.Create, now: float) -> None:
+        self._rooms.check_can_create()
+        name = checked(create.name or f"{person.name}'s room", "a room's name", TITLE_MAX)
+        settings = RoomSettings(name, lock_for(create.password), create.watchable)
+
+        def make(setup: CheckedSetup, now: float) -> None:
+            self._rooms.create(person, settings, setup, now)
+
+        self._transfers.gather(person, create.setup, make, now)
+
+    def _configure(self, person: Person, configure: asks.Configure, now: float) -> None:
+        def change(setup: CheckedSetup, now: float) -> None:
+            self._owned(person).configure(setup)  # The room may have changed hands meanwhile.
+
+        self._owned(person)
+        self._transfers.gather(person, configure.setup, change, now)
+
+    def _join(self, person: Person, join: asks.Join, now: float) -> None:
+        if not (room := self._rooms.get(join.room)):
+            raise Refused(f"there is no room {join.room}: it may have closed")
+        if person in room.members:
+            raise Refused("you are in that room already")
+        if person.player_id in room.members.banned:
+            raise Refused("the owner of that room has removed you from it", "banned")
+        seat = None if join.watch else room.seating.awaiting(person, now)
+        if seat is None:
+            assert person.connection
+            address, lock = person.connection.address, room.settings.lock
+            self._admission.check_password(address, join.password, lock, "that room", now)
+            seat = None if join.watch else room.seating.first_free()
+            if seat is None and not room.settings.watchable:
+                raise Refused("that room has no seat to take, and admits no spectators", "full")
+        self._displace(self._rooms.enter(person, room, seat, now), now)
+
+    def _displace(self, earlier: Person | None, now: float) -> None:
+        if earlier:
+            text = "you have taken your seat from another window"
+            self._attendance.expel(earlier, "displaced", text, now)
+
+    def _repair(self, person: Person, tick: int | None, now: float) -> None:
+        room = self.room_of(person)
+        if tick is not None and room.series.state != "waiting":
+            self.repairs += 1
+            log.warning(
+                "room %d: %r differs from the server at step %d", room.id, person.name, tick
+            )
+        room.sync(person, now)

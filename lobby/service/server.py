@@ -1,0 +1,188 @@
+"""The whole server without its sockets: messages and the time go in, and messages come out."""
+
+import logging
+from collections.abc import Callable
+
+from lobby.limits import Limits
+from lobby.people import Connection, People, Person, tell
+from lobby.rooms.load import LoadMonitor
+from lobby.rooms.match_service import MatchService
+from lobby.rooms.room import Room
+from lobby.rooms.room_service import RoomService
+from lobby.service.admission import Admission
+from lobby.service.attendance import Attendance
+from lobby.service.directory import Directory
+from lobby.service.record_requests import RecordRequests
+from lobby.service.requests import RequestHandler
+from lobby.service.room_requests import RoomRequests
+from lobby.service.throttle import Throttle
+from lobby.service.transfers import ContentTransfers
+from lobby.storage.folder import Storage
+from lobby.storage.library import Library
+from shared import VERSION
+from shared.codec import unpack
+from shared.errors import BadData, Refused, ZedcadeError
+from shared.pacing.match import Entropy, fresh_entropy
+from shared.wire.framing import tag_of
+from shared.wire.records import Board
+from shared.wire.replies import Chat, Refusal, Welcome
+from shared.wire.requests import PROTOCOL, AnyRequest
+
+log = logging.getLogger(__name__)
+
+SWEEP_EVERY_S = 0.5
+
+
+class LobbyServer:
+    def __init__(
+        self,
+        name: str,
+        password: str,
+        limits: Limits,
+        storage: Storage,
+        library: Library,
+        load: LoadMonitor,
+        entropy: Entropy = fresh_entropy,
+    ) -> None:
+        self.name = name
+        self._storage, self._load = storage, load
+        self._people = people = People()
+        matches = MatchService(storage.replays, storage.rooms, load, entropy)
+        matches.on_end(storage.archive.record)
+        self._rooms = rooms = RoomService(people, matches, storage.rooms, load, limits.rooms)
+        self._directory = Directory(people, rooms)
+        self._transfers = transfers = ContentTransfers(rooms, limits)
+        self._admission = Admission(people, storage.players, limits, password)
+        self._attendance = attendance = Attendance(people, rooms, transfers, limits)
+        self._throttle = Throttle(limits, load.budget.stopwatch)
+        self._room_requests = RoomRequests(rooms, self._admission, attendance, transfers)
+        records = RecordRequests(storage.archive, library, transfers)
+        self._requests = RequestHandler(
+            people, attendance, self._room_requests, records, transfers, self._throttle
+        )
+        self._tick_listeners: list[Callable[[float], None]] = []
+        self._swept_at = float("-inf")
+
+    # For whatever carries a connection.
+
+    def connect(self, connection: Connection, now: float) -> None:
+        self._attendance.connect(connection, now)
+
+    def receive(self, connection: Connection, body: bytes, now: float) -> None:
+        """One whole message."""
+        if connection not in self._attendance:
+            return
+        connection.heard_at = now
+        try:
+            self._throttle.count_message(connection, now)
+            if connection.person:
+                self._serve(connection.person, body, now)
+            else:
+                self._greet(connection, body, now)
+        except ZedcadeError as error:
+            self.reject(connection, error, now)
+
+    def reject(self, connection: Connection, error: ZedcadeError, now: float) -> None:
+        """Close a connection over what it has sent."""
+        if connection in self._attendance:
+            self._attendance.dismiss(connection, _code(error), str(error), now)
+
+    def disconnect(self, connection: Connection, now: float) -> None:
+        self._attendance.disconnect(connection, now)
+
+    def _greet(self, connection: Connection, body: bytes, now: float) -> None:
+        person = self._admission.admit(connection, body, now)
+        self._attendance.arrive(person, connection, now)
+        person.send(Welcome(PROTOCOL, VERSION, self.name, person.id, person.token))
+        person.send(self._directory.everything())
+        self._rooms.link_changed(person, now)
+
+    def _serve(self, person: Person, body: bytes, now: float) -> None:
+        try:
+            self._requests.handle(person, unpack(body, AnyRequest, "the message"), now)
+        except ZedcadeError as error:
+            person.send(Refusal(tag_of(body), _code(error), str(error)))
+        except Exception:
+            log.exception("a %r from %r failed", tag_of(body), person.name)
+            person.send(Refusal(tag_of(body), "fault", "the server failed at that: see its log"))
+
+    # For whatever keeps time.
+
+    def recover(self, now: float) -> None:
+        self._rooms.recover(now)
+        self._storage.archive.settle()
+
+    def after_tick(self, listener: Callable[[float], None]) -> None:
+        self._tick_listeners.append(listener)
+
+    def advance(self, now: float) -> None:
+        """Call fifty times a second."""
+        if warning := self._storage.advance(now):
+            self.announce(warning)
+        self._load.begin_tick(now)
+        self._rooms.advance(now)
+        if now - self._swept_at >= SWEEP_EVERY_S:
+            self._load.review(now - self._swept_at)
+            self._swept_at = now
+            self._attendance.sweep(now)
+            self._transfers.expire(now)
+            self._throttle.forget_old(now)
+            self._admission.forget_old(now)
+        self._directory.publish(now)
+        for listener in self._tick_listeners:
+            listener(now)
+
+    def end_tick(self, now: float) -> None:
+        """Call once all that a tick had to say has been sent."""
+        self._load.end_tick(now)
+
+    def shut_down(self, now: float) -> None:
+        self._attendance.shut_down(now)
+        self._rooms.shut_down()
+
+    # For the web port, the announcer and the host.
+
+    @property
+    def locked(self) -> bool:
+        return self._admission.locked
+
+    @property
+    def connections(self) -> int:
+        return len(self._attendance)
+
+    @property
+    def repairs(self) -> int:
+        return self._room_requests.repairs
+
+    def people(self) -> list[Person]:
+        return self._people.named()
+
+    def rooms(self) -> list[Room]:
+        return list(self._rooms)
+
+    def room(self, room_id: int) -> Room | None:
+        return self._rooms.get(room_id)
+
+    def boards(self) -> list[Board]:
+        return self._storage.archive.boards
+
+    def check_entry(self, address: str, password: str, now: float) -> None:
+        self._admission.check_entry(address, password, now)
+
+    def check_room_entry(self, room: Room, address: str, password: str, now: float) -> None:
+        self._admission.check_password(address, password, room.settings.lock, "this room", now)
+
+    def announce(self, text: str) -> None:
+        tell(self._people.named(), Chat("", text))
+
+    def expel(self, person: Person, code: str, text: str, now: float) -> None:
+        self._attendance.expel(person, code, text, now)
+
+    def close_room(self, room: Room, reason: str, now: float) -> None:
+        self._rooms.close(room, now, reason)
+
+
+def _code(error: ZedcadeError) -> str:
+    if isinstance(error, Refused):
+        return error.code
+    return "malformed" if isinstance(error, BadData) else "refused"

@@ -1,0 +1,51 @@
+"""How often someone may ask for things, and how much of the processor that may take."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+from lobby.limits import RATE_WINDOW_S, Effort, Limits, Rate
+from lobby.people import Connection, Person
+from shared.errors import Refused
+
+
+def _payer(person: Person) -> str | int:
+    """An address, since anyone can open more connections; but loopback may be a proxy for many."""
+    connection = person.connection
+    return connection.address if connection and not connection.local else person.id
+
+
+class Throttle:
+    """Each `count_` method raises Refused at one too many."""
+
+    def __init__(self, limits: Limits, stopwatch: Callable[[], float]) -> None:
+        self._limits, self._stopwatch = limits, stopwatch
+        self._messages, self._actions = Rate(limits.messages), Rate(limits.actions)
+        self._chat = Rate(limits.chat_lines)
+        self._effort = Effort()
+
+    def count_message(self, connection: Connection, now: float) -> None:
+        if not self._messages.allow(connection, now):
+            raise Refused("you are sending too many messages", "rate")
+
+    def count_action(self, person: Person, costly: bool, now: float) -> None:
+        tired = costly and self._effort.spent(_payer(person), now)
+        if tired or not self._actions.allow(person.id, now):
+            raise Refused("that is too many requests at once: wait a moment", "rate")
+
+    def count_chat(self, person: Person, now: float) -> None:
+        # By player, so that neither a new connection nor a new name clears it.
+        if not self._chat.allow(person.player_id, now):
+            pace = f"{self._limits.chat_lines} lines in {RATE_WINDOW_S} seconds"
+            raise Refused(f"that line was not sent: chat allows {pace}", "rate")
+
+    @contextmanager
+    def charged(self, person: Person, now: float) -> Iterator[None]:
+        payer, started = _payer(person), self._stopwatch()
+        try:
+            yield
+        finally:
+            self._effort.charge(payer, self._stopwatch() - started, now)
+
+    def forget_old(self, now: float) -> None:
+        for count in self._messages, self._actions, self._chat, self._effort:
+            count.forget_old(now)

@@ -1,0 +1,98 @@
+"""Content coming in for rooms and going out to their members. None of it touches the disk."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from lobby.limits import MIB, Limits
+from lobby.people import Person
+from lobby.rooms.room_service import RoomService
+from lobby.rooms.setup import CheckedSetup
+from shared.errors import Refused
+from shared.files import PROGRAM_BYTES_MAX
+from shared.race import lane_recipe
+from shared.wire.content import Cache, Chunk, Fetch, Transfer
+from shared.wire.records import File, Setup
+from shared.wire.replies import Lent, Refusal
+
+# What a client makes of a file at the limit may be a little larger than the file.
+CONTENT_BYTES_MAX = PROGRAM_BYTES_MAX + MIB
+
+
+@dataclass
+class _Upload:
+    setup: Setup
+    transfer: Transfer
+    then: Callable[[CheckedSetup, float], None]
+    started_at: float
+
+
+class ContentTransfers:
+    def __init__(self, rooms: RoomService, limits: Limits) -> None:
+        self._rooms, self._limits = rooms, limits
+        self._cache = Cache(limits.content_mib * MIB)
+        self._uploads: dict[Person, _Upload] = {}
+        self._loans: dict[Person, File] = {}
+
+    def gather(
+        self, person: Person, setup: Setup, then: Callable[[CheckedSetup, float], None], now: float
+    ) -> None:
+        """Check a Setup, fetch from `person` the files that it needs, and call `then`."""
+        self._uploads.pop(person, None)
+        if any(file.size > CONTENT_BYTES_MAX for file in setup.files.values()):
+            raise Refused(f"a program can be at most {PROGRAM_BYTES_MAX // MIB} MiB")
+        CheckedSetup.of(setup, dict.fromkeys(setup.files, b""))
+        setups = [setup, *(upload.setup for upload in self._uploads.values())]
+        in_rooms = {file for room in self._rooms for file in room.series.setup.files.values()}
+        # Uploads count one by one, since each has its own buffer.
+        coming = [file for one in setups for file in one.files.values() if file not in in_rooms]
+        if sum(file.size for file in (*in_rooms, *coming)) > self._limits.content_mib * MIB:
+            raise Refused("the server holds as many programs as it may: try again later", "full")
+        self._go_on(
+            person, _Upload(setup, Transfer(setup.files.values(), self._cache), then, now), now
+        )
+
+    def take(self, person: Person, chunk: Chunk, now: float) -> None:
+        if not (upload := self._uploads.pop(person, None)):
+            raise Refused("the server has asked for no file")
+        if upload.transfer.take(chunk):
+            self._go_on(person, upload, now)
+        else:
+            self._uploads[person] = upload  # The chunk answers a request since replaced.
+
+    def _go_on(self, person: Person, upload: _Upload, now: float) -> None:
+        if fetch := upload.transfer.wanted():
+            self._uploads[person] = upload
+            person.send(fetch)
+            return
+        content = {role: upload.transfer.whole[file] for role, file in upload.setup.files.items()}
+        setup = CheckedSetup.of(upload.setup, content)
+        trial = lane_recipe(setup.recipe) if setup.recipe.mode == "race" else setup.recipe
+        setup.game.create(trial).close()
+        upload.then(setup, now)
+
+    def lend(self, person: Person, name: str, data: bytes, file: File | None = None) -> None:
+        if person.connection:
+            self._loans[person] = self._cache.put(data, file)
+            person.send(Lent(name, self._loans[person]))
+
+    def serve(self, person: Person, fetch: Fetch) -> None:
+        """Only a file of one's own room, or the one borrowed."""
+        if room := self._rooms.room_of(person):
+            for role, file in room.series.setup.files.items():
+                if file.hash == fetch.hash:
+                    person.send(fetch.answer(room.series.setup.recipe.content[role]))
+                    return
+        loan = self._loans.get(person)
+        if not (loan and loan.hash == fetch.hash and (data := self._cache.get(loan.hash))):
+            raise Refused("that file is no longer on offer")
+        person.send(fetch.answer(data))
+
+    def forget(self, person: Person) -> None:
+        self._uploads.pop(person, None)
+        self._loans.pop(person, None)
+
+    def expire(self, now: float) -> None:
+        for person, upload in list(self._uploads.items()):
+            if now - upload.started_at > self._limits.upload_s:
+                del self._uploads[person]
+                person.send(Refusal("chunk", "timeout", "the upload took too long: try again"))

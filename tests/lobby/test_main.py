@@ -1,0 +1,179 @@
+"""The real `zedcade-server`, with real sockets, signals and disk."""
+
+import sys
+import time
+import zipfile
+
+import msgpack
+import pytest
+
+from client.headless.connect import connect, wait
+from lobby.config import Config, read_config
+from shared.errors import ZedcadeError
+from shared.replay import Replay
+from shared.timeline import Log
+from shared.wire.address import Address
+from shared.wire.records import Setup
+from shared.wire.requests import Create
+from tests.processes import Server, Stranger, complaint, eventually, printed, start
+from tests.reference import ROOT
+from tests.siege import besiege
+
+
+@pytest.fixture
+def server(tmp_path):
+    with Server(tmp_path / "data") as running:
+        yield running
+
+
+def test_a_client_written_from_the_docs_plays_a_round(server):
+    client = Stranger(server)
+    client.send("create", {"game": "percy", "options": {"tanks": 1}})
+    client.send("bot", 1)
+    client.send("start", True)
+    client.until("sync")
+    client.send("order", 1, -1, b"Y", True)
+    assert client.until("l")[1] == 1
+    client.send("order", 2, 0, b"FFLRX", True)
+    assert [0, 0, b"FFLRX"] in client.until("l")[2]
+
+
+def test_a_peer_that_never_reads_is_dropped(server):
+    (server.folder / "library").mkdir(exist_ok=True)
+    (server.folder / "library" / "big").write_bytes(bytes(100_000))
+    client = Stranger(server)
+    client.send("borrow", "big")
+    wanted = client.until("lent")[2]["hash"]
+    with pytest.raises(OSError):
+        for _ in range(1200):
+            client.send("fetch", wanted, 0)
+        eventually(lambda: client.send("p"), seconds=30)
+    assert "stopped reading" in server.log
+
+
+def test_a_port_or_data_folder_in_use_gets_one_plain_line(server, tmp_path):
+    second = start("lobby", "--port", server.port, "--data-dir", tmp_path / "other")
+    assert f"port {server.port} is in use" in complaint(second)
+    assert "another server is using" in complaint(
+        start("lobby", "--port", 0, "--data-dir", server.folder)
+    )
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no SIGTERM")
+def test_sigterm_tells_the_players_and_stops_cleanly(server):
+    client = Stranger(server)
+    client.until("welcome")
+    server.process.terminate()
+    assert client.until("goodbye")[1] == "shutdown"
+    assert server.process.wait(60) == 0
+
+
+def test_matches_survive_kill_9(tmp_path):
+    folder = tmp_path / "data"
+    bot = ["client", "bot", "--spectators", 1, "--seats", 2, "--json"]
+
+    def steps(game):
+        replays = (Replay.read(path) for path in folder.glob("replays/*.zcr"))
+        records = (
+            one for replay in replays if replay.header.recipe.game == game for one in replay.records
+        )
+        return max((one.upto for one in records if isinstance(one, Log)), default=0)
+
+    with Server(folder) as first:
+        # The time limit bounds the test, should the bots dawdle.
+        race = ["--mode=race", "--option=levels=1", "--option=minutes=1", "--fast"]
+        digger = start(*bot, first.address, "--game", "digger", *race)
+        eventually(lambda: steps("digger") >= 50)
+        duel = [f"--option={text}" for text in ("tanks=1", "armour=1", "battles=1")]
+        percy = start(*bot, first.address, "--game", "percy", *duel)
+        eventually(lambda: steps("percy") >= 1)
+        first.kill()
+    with Server(folder, port=first.port) as second:
+        results = [printed(percy), printed(digger)]
+        assert second.log.count("waits for its players") == 2
+        eventually(lambda: second.log.count("ends at step") == 2)
+    for result in results:
+        assert result["outcome"] and result["repairs"] == 0
+        assert len(result["digests"]) == 3 and len(set(result["digests"])) == 1
+    replays = [
+        start("client", "replay", p, "--verify", "--json") for p in folder.glob("replays/*.zcr")
+    ]
+    assert {printed(one)["digest"] for one in replays} == {one["digests"][0] for one in results}
+
+
+def test_admin(server, tmp_path):
+    address = Address.parse(server.address)
+    ada = connect(address, "Ada")
+    ada.send(Create(Setup("percy"), "Den", "hush-hush"))
+    wait([ada], lambda: ada.room)
+
+    def admin(*arguments):
+        process = server.admin(*arguments)
+        eventually(lambda: [ada.poll(time.perf_counter())] and process.poll() is not None)
+        return printed(process)
+
+    assert "Ada  (127.0.0.1, room 1)" in admin("list")
+    admin("announce", "Tea at four")
+    admin("close", 1)
+    eventually(lambda: [ada.poll(time.perf_counter())] and ada.room is None)
+    assert ada.chat[0].text == "Tea at four"
+    admin("ban", "ada")
+    with pytest.raises(ZedcadeError, match="banned"):
+        wait([ada], lambda: False)
+    with pytest.raises(ZedcadeError, match="banned"):
+        connect(address, "Another name")
+    assert "nobody has used" in complaint(server.admin("kick", "Nobody"))
+    admin("backup", tmp_path / "backup.zip")
+    assert "hush-hush" not in server.log
+
+    restored = tmp_path / "restored"
+    zipfile.ZipFile(tmp_path / "backup.zip").extractall(restored)
+    server.kill()
+    assert "may come back" in printed(
+        start("lobby", "admin", "unban", "Ada", "--data-dir", restored)
+    )
+    with Server(restored, port=server.port):
+        connect(address, "Ada").close()  # The same certificate, and the name is still hers.
+
+
+def test_admin_needs_the_key_in_the_data_folder(server):
+    path = eventually(lambda: next(server.folder.glob("admin.key"), None))
+    path.write_bytes(msgpack.packb({**msgpack.unpackb(path.read_bytes()), "token": b"guess"}))
+    assert "not this server's admin key" in complaint(server.admin("list"))
+
+
+def test_the_example_configuration_shows_the_defaults():
+    assert read_config(ROOT / "deploy" / "server.toml") == Config()
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ('port = "80"', "port: expected a whole number, got text"),
+        ("port = 70000", "port: .* <= 65535"),
+        ("prot = 1", "no key prot"),
+        ("[limits]\nroom = 1", "no key limits.room"),
+        ("[limits]\nrooms = 0", "limits.rooms: "),
+        ('log_level = "loud"', "log_level: expected debug"),
+        ("name = Den", "not valid TOML.*line 1"),
+        ("version = 2", "version 2"),
+    ],
+)
+def test_a_configuration_error_names_the_key(tmp_path, text, expected):
+    (tmp_path / "server.toml").write_text(text)
+    with pytest.raises(ZedcadeError, match=expected):
+        read_config(tmp_path / "server.toml")
+
+
+def test_a_configuration_from_a_windows_editor(tmp_path):
+    path = tmp_path / "server.toml"
+    path.write_bytes('name = "Zoë"\r\nlibrary = "games"\r\n'.encode("utf-16"))
+    assert read_config(path) == Config(name="Zoë", library=str(tmp_path / "games"))
+
+
+def test_a_match_is_unharmed_by_bad_peers_beside_it(tmp_path):
+    result, figures, rounds = besiege(tmp_path / "data", seconds=4)
+    assert len(rounds) == 5
+    assert (result["ticks"], result["repairs"], len(set(result["digests"]))) == (250, 0, 1)
+    if sys.platform == "linux":  # Elsewhere the metrics do not give it.
+        assert figures["process_resident_memory_bytes"] < 250e6
