@@ -32,8 +32,8 @@ from shared import VERSION
 from shared.command_line import Parser, run_command, whole_number
 from shared.errors import Refused
 from shared.files import data_folder
+from shared.text import TITLE_MAX, checked
 from shared.wire.address import DEFAULT_PORT, Address, local_only, own_addresses
-from shared.wire.text import TITLE_MAX, checked
 
 log = logging.getLogger(__name__)
 

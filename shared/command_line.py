@@ -7,7 +7,7 @@ from collections.abc import Callable
 from typing import NoReturn
 
 from shared.errors import ZedcadeError, cause
-from shared.wire.text import one_line
+from shared.text import one_line
 
 
 class Parser(argparse.ArgumentParser):

@@ -15,8 +15,8 @@ from shared.codec import inflate
 from shared.errors import BadData, Refused
 from shared.replay import Replay
 from shared.simulation import Outcome
+from shared.text import one_line
 from shared.timeline import STATE_BYTES_MAX, Timeline
-from shared.wire.text import one_line
 from shared.words import counted
 
 

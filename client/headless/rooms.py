@@ -4,8 +4,8 @@ import json
 
 from client.headless.connect import connect
 from client.headless.table import print_table
+from shared.text import one_line
 from shared.wire.address import Address
-from shared.wire.text import one_line
 
 
 def list_rooms(address: Address, as_json: bool, trust_new: bool) -> None:

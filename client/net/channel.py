@@ -12,11 +12,11 @@ from client.net import identity
 from shared import VERSION
 from shared.codec import unpack
 from shared.errors import BadData, Refused, ZedcadeError
+from shared.text import one_line
 from shared.wire.address import Address
 from shared.wire.framing import REPLY_BYTES_MAX, REQUEST_BYTES_MAX, Frames, Link, frame, tag_of
 from shared.wire.replies import AnyReply, Goodbye, Pong, Welcome
 from shared.wire.requests import PROTOCOL, Bye, Hello, Keys, Ping
-from shared.wire.text import one_line
 
 HANDSHAKE_S = 10.0
 SILENCE_S = 8.0  # A server answers a ping every second, so this much silence is a dead link.

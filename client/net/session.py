@@ -11,6 +11,7 @@ from client.net.channel import Channel
 from client.play.online import REPAIR_RETRY_S, OnlinePlay
 from shared.errors import BadData, Refused, ZedcadeError
 from shared.simulation import SEATS_MAX
+from shared.text import one_line
 from shared.timeline import Log, Timeline, playable
 from shared.wire.address import Address
 from shared.wire.content import Cache, Chunk, Fetch, Transfer
@@ -31,7 +32,6 @@ from shared.wire.replies import (
     Welcome,
 )
 from shared.wire.requests import Leave, Repair
-from shared.wire.text import one_line
 
 CHAT_LINES_KEPT = 200
 

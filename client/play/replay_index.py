@@ -9,8 +9,8 @@ from shared.errors import BadData, Refused
 from shared.game import ClockGame
 from shared.replay import Ending, Replay, Saved
 from shared.simulation import TICKS_PER_SECOND, Outcome
+from shared.text import NAME_MAX, TITLE_MAX, one_line
 from shared.timeline import Checkpoint, Entry, Log, Timeline
-from shared.wire.text import NAME_MAX, TITLE_MAX, one_line
 
 # A clock match logs a digest every second, and a turn game logs every step.
 UNLOGGED_TICKS_MAX = 60 * TICKS_PER_SECOND

@@ -8,7 +8,7 @@ from lobby.people import Person
 from lobby.service.server import LobbyServer
 from lobby.storage.players import PlayerRegister
 from shared.errors import Refused
-from shared.wire.text import CHAT_MAX, checked, folded
+from shared.text import CHAT_MAX, checked, folded
 
 
 @dataclass(frozen=True)

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from shared import catalogue
 from shared.game import ClockGame, Game
 from shared.simulation import Recipe
+from shared.text import TITLE_MAX, one_line
 from shared.wire.records import File, Setup
-from shared.wire.text import TITLE_MAX, one_line
 
 
 @dataclass(frozen=True)

@@ -10,8 +10,8 @@ from lobby.storage.players import PlayerRegister
 from shared import VERSION
 from shared.codec import unpack
 from shared.errors import Refused
+from shared.text import NAME_MAX, checked, one_line
 from shared.wire.requests import PROTOCOL, Hello, Versions
-from shared.wire.text import NAME_MAX, checked, one_line
 
 
 def lock_for(password: str) -> bytes:

@@ -7,10 +7,10 @@ from lobby.service.room_requests import RoomRequests
 from lobby.service.throttle import Throttle
 from lobby.service.transfers import ContentTransfers
 from shared.errors import Refused
+from shared.text import CHAT_MAX, checked
 from shared.wire import requests as asks
 from shared.wire.content import Chunk, Fetch
 from shared.wire.replies import Chat, Pong
-from shared.wire.text import CHAT_MAX, checked
 
 # These build a machine, compress its memory or read a file.
 _COSTLY = (

@@ -12,8 +12,8 @@ from lobby.service.attendance import Attendance
 from lobby.service.transfers import ContentTransfers
 from shared.errors import Refused
 from shared.simulation import OWNER, TICKS_PER_SECOND
+from shared.text import TITLE_MAX, checked
 from shared.wire import requests as asks
-from shared.wire.text import TITLE_MAX, checked
 
 log = logging.getLogger(__name__)
 

@@ -5,7 +5,7 @@ from functools import partial
 from lobby.storage.database import Database
 from lobby.storage.disk import DiskWorker
 from shared.errors import Refused
-from shared.wire.text import folded
+from shared.text import folded
 
 
 class PlayerRegister:

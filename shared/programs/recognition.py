@@ -20,7 +20,7 @@ from shared.programs.program import (
     WhichMachine,
     printable,
 )
-from shared.wire.text import TITLE_MAX
+from shared.text import TITLE_MAX
 
 _TEXT_BYTES_MAX = 1024 * 1024
 _ROWS_MAX = 40_000

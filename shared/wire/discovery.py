@@ -13,9 +13,9 @@ import msgspec
 from zeroconf.asyncio import AsyncZeroconf
 
 from shared import VERSION
+from shared.text import TITLE_MAX, one_line
 from shared.wire.address import local_only
 from shared.wire.requests import PROTOCOL
-from shared.wire.text import TITLE_MAX, one_line
 
 log = logging.getLogger(__name__)
 # It logs a traceback for every adapter that is unplugged, and for strangers' malformed packets.

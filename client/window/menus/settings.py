@@ -23,7 +23,7 @@ from client.window.widgets import (
 )
 from shared import catalogue
 from shared.sound import speaker
-from shared.wire.text import NAME_MAX, checked, one_line
+from shared.text import NAME_MAX, checked, one_line
 
 _BEEP = speaker(0, [(half, 0.2 if half % 2 else -0.2) for half in range(20)], 20)
 

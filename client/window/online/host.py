@@ -11,7 +11,7 @@ from client.window.shell.dialogs import Action, Dialog
 from client.window.shell.screen import Shell
 from client.window.widgets import Label, Paragraph, Row, TextField, Widget
 from shared.errors import Refused, ZedcadeError
-from shared.wire.text import NAME_MAX
+from shared.text import NAME_MAX
 
 
 def host(app: Shell) -> None:

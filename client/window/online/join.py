@@ -19,8 +19,8 @@ from client.window.widgets import (
     Widget,
 )
 from shared.errors import Refused
+from shared.text import NAME_MAX
 from shared.wire.address import Address
-from shared.wire.text import NAME_MAX
 
 
 class JoinPage(Page):

@@ -14,9 +14,9 @@ from client.window.online.records import Leaderboards, PastMatches
 from client.window.shell.dialogs import Dialog
 from client.window.shell.screen import MENU_KEYS, Shell
 from client.window.widgets import Button, ChatBox, Column, Item, ListBox, Panel, Row, Widget
+from shared.text import CHAT_MAX
 from shared.wire.records import Person, Room
 from shared.wire.requests import Say
-from shared.wire.text import CHAT_MAX
 from shared.words import counted
 
 _STATES = {

@@ -10,10 +10,10 @@ from client.window.online.joined_server import JoinedServer
 from client.window.shell.dialogs import Choose, Dialog
 from client.window.shell.screen import Shell
 from client.window.widgets import Button, Item, Label, ProgressBar, Row, TextField, Toggle, Widget
+from shared.text import TITLE_MAX
 from shared.wire.records import Room, Setup
 from shared.wire.replies import Library, Refusal
 from shared.wire.requests import Borrow, Browse, Configure, Create
-from shared.wire.text import TITLE_MAX
 
 
 class RoomPicker(GamePicker):

@@ -33,9 +33,9 @@ from client.window.widgets import (
 from shared import catalogue
 from shared.input.bindings import Bindings
 from shared.simulation import Outcome
+from shared.text import CHAT_MAX
 from shared.wire.records import Person, Place, Room
 from shared.wire.requests import Ready, Rematch, Remove, Request, Say, SetBot, Sit, Stand, Start
-from shared.wire.text import CHAT_MAX
 
 _BUTTON_WIDTH = 48
 

@@ -32,7 +32,7 @@ from shared.games.percy.arena import COLOURS, EAST
 from shared.games.percy.game import GAME
 from shared.options import Number
 from shared.picture import CLEAR
-from shared.wire.text import NAME_MAX, one_line
+from shared.text import NAME_MAX, one_line
 
 _SEATS = GAME.seats[GAME.default_mode]
 # It is the recipe's seats rather than an option, but is chosen and saved with the options.
