@@ -1,0 +1,43 @@
+"""Turning a growing log into the records of a `.zcr` file. The caller appends them to it."""
+
+from shared.replay import Ending, Saved
+from shared.simulation import TICKS_PER_SECOND, Outcome
+from shared.timeline import Entry, Log, Timeline
+from shared.wire.framing import frame
+
+WRITE_TICKS = TICKS_PER_SECOND // 2
+CHECKPOINT_TICKS = 20 * TICKS_PER_SECOND
+CHECKPOINT_TURNS = 10
+
+
+class Recorder:
+    def __init__(self, timeline: Timeline) -> None:
+        """For a file that holds the log up to the timeline's step."""
+        self._timeline = timeline
+        self.tick = self._written = self.checkpoint_tick = timeline.tick
+        self._entries: list[Entry] = []
+
+    def add(self, entries: list[Entry], checkpoints: bool = True) -> bytes:
+        """Note the log up to the timeline's step. Returns the records that are due."""
+        self._entries += entries
+        self.tick = self._timeline.tick
+        on_clock = self._timeline.on_clock
+        if self.tick - self._written < (WRITE_TICKS if on_clock else 1):
+            return b""
+        interval = CHECKPOINT_TICKS if on_clock else CHECKPOINT_TURNS
+        due = checkpoints and self.tick - self.checkpoint_tick >= interval
+        return self.checkpoint() if due else self.flush()
+
+    def flush(self) -> bytes:
+        """The log that is still held back."""
+        data = frame(Log.of(self.tick, self._entries)) if self.tick > self._written else b""
+        self._entries, self._written = [], self.tick
+        return data
+
+    def checkpoint(self) -> bytes:
+        """That log, and the state that it leads to."""
+        self.checkpoint_tick = self.tick
+        return self.flush() + frame(Saved(self._timeline.checkpoint()))
+
+    def ending(self, outcome: Outcome | None) -> bytes:
+        return self.flush() + (frame(Ending(outcome)) if outcome else b"")
