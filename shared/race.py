@@ -19,6 +19,7 @@ from shared.simulation import (
     Event,
     Outcome,
     Recipe,
+    Recording,
     Score,
     Tick,
     View,
@@ -165,6 +166,9 @@ class Race(ClockSimulation):
 
     def report(self) -> dict[str, object]:
         return self.lanes[self.focus].report()
+
+    def recording(self, seat: int | None = None) -> Recording:
+        return Recording() if seat is None else self.lanes[seat].recording(0)
 
     def close(self) -> None:
         for lane in self.lanes:

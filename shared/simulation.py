@@ -10,7 +10,7 @@ import hashlib
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Annotated, Generic, Literal, TypeVar
+from typing import Annotated, Generic, Literal, NamedTuple, TypeVar
 
 from msgspec import Meta, Struct
 
@@ -103,6 +103,14 @@ class View:
     deciding: bool = False  # The viewer is the owner.
 
 
+class Recording(NamedTuple):
+    """What a machine has saved and printed in this match."""
+
+    blocks: tuple[bytes, ...] = ()  # Joined, they are an ordinary tape file.
+    count: int = 0  # Of all blocks ever saved: a full tape drops those that later ones replace.
+    printout: bytes = b""  # UTF-8.
+
+
 class Simulation(ABC, Generic[Input]):
     @abstractmethod
     def step(
@@ -140,6 +148,10 @@ class Simulation(ABC, Generic[Input]):
     def report(self) -> dict[str, object]:
         """For `run --headless --json`: `screen` as rows of text, `vram_hex`, and the like."""
         return {"screen": [], "vram_hex": self.picture(View()).pixels.tobytes().hex()}
+
+    def recording(self, seat: int | None = None) -> Recording:
+        """That of the machine which `seat` uses; None is a spectator. Cheap."""
+        return Recording()
 
     def close(self) -> None:
         """Free what the garbage collector cannot."""

@@ -107,6 +107,25 @@ class Deck:
             return self.index + 1
         return self.index if self.pulse < self.block.pilot_count else None
 
+    def has_ahead(self, header_type: int) -> bool:
+        """Whether a header of this type is still to come on this side."""
+        return self._last_headers[self.side].get(header_type, -1) >= self.index + self.in_pause
+
+    @cached_property
+    def _last_headers(self) -> list[dict[int | None, int]]:
+        return [{block.header_type: at for at, block in enumerate(side)} for side in self.sides]
+
+    @cached_property
+    def names(self) -> frozenset[bytes]:
+        blocks = (block for side in self.sides for block in side)
+        return frozenset(block.data[2:12] for block in blocks if block.header_type is not None)
+
+    @cached_property
+    def shapes(self) -> frozenset[tuple[int, int]]:
+        """The flag and length of every block."""
+        blocks = (block.data for side in self.sides for block in side)
+        return frozenset((data[0], len(data) - 2) for data in blocks if data)
+
     def level_at(self, now: int) -> int:
         """Play on until `now`, and give the signal then."""
         while self.due <= now and self.motor:

@@ -4,6 +4,7 @@ from functools import partial
 
 from shared.bots import random_keys
 from shared.game import ClockGame
+from shared.machines.recorder import TAPE
 from shared.machines.spectrum import models
 from shared.machines.spectrum.keyboard import CONTROLS
 from shared.machines.spectrum.spectrum import PLAY, RESET, REWIND, TURN, Spectrum
@@ -15,6 +16,7 @@ GAME = ClockGame(
     title="ZX Spectrum",
     blurb="A 48K or 128K Spectrum, for any tape or snapshot that you bring",
     credit="Amstrad allows its ROMs to be passed on, and keeps the copyright. Z80 by SkoolKit.",
+    rules=2,
     engine=models.engine(),
     seats={"shared": range(1, SEATS_MAX + 1), "race": range(1, SEATS_MAX + 1)},
     options=(Choice("model", "Model", ("auto", "48", "128"), "A snapshot chooses its own"),),
@@ -25,7 +27,7 @@ GAME = ClockGame(
         TURN: "Turn the tape over",
         PLAY: "Play or stop the tape",
     },
-    roles=("program",),
+    roles=("program", TAPE),
     create=Spectrum,
     controls=CONTROLS,
     bot=partial(random_keys, CONTROLS),

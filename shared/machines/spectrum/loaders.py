@@ -13,7 +13,7 @@ from shared.machines.spectrum.deck import Deck
 
 # Where the ROM's loader starts to listen, with the wanted flag and load-or-verify in AF'.
 ROM_LISTENS = 0x056B
-_ROM_RETURNS = 0x05E2
+ROM_RETURNS = 0x05E2
 
 _BEFORE, _AFTER = 16, 16  # How much code around an IN instruction tells what it is for.
 _TURN_MAX = 128  # T-states.
@@ -47,7 +47,7 @@ def load_at_once(cpu: Cpu, deck: Deck) -> bool:
         registers[z80.B], registers[z80.L] = 0xB0, data[-1]
     else:
         return False
-    registers[z80.PC] = _ROM_RETURNS
+    registers[z80.PC] = ROM_RETURNS
     deck.idle = 0
     deck.wind(deck.side, index + 1)
     return True

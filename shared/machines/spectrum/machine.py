@@ -1,9 +1,10 @@
-"""The computer: a processor wired to keyboard, speaker, sound chip and tape, a frame at a time."""
+"""The computer: a processor wired to keyboard, sound, tape and printer, a frame at a time."""
 
 from dataclasses import dataclass, field
 
-from shared.machines.spectrum import bus, keyboard, loaders
-from shared.machines.spectrum.cpu import IFF, NOWHERE, PC, Cpu, Registers, T
+from shared.machines.recorder import Recorder
+from shared.machines.spectrum import bus, keyboard, loaders, printer, saving, tapfile
+from shared.machines.spectrum.cpu import IFF, PC, Cpu, Registers, T
 from shared.machines.spectrum.deck import Deck
 from shared.machines.spectrum.display import FLASH_TICKS
 from shared.machines.spectrum.models import MODELS
@@ -12,6 +13,7 @@ from shared.machines.spectrum.program import Hardware
 _AY_MASKS = bytes.fromhex("ff0f ff0f ff0f 1f ff 1f1f1f ffff 0f ffff")
 _EAR = 0x40
 _LOADER_READS = 50  # A loader that waits for a tape reads it far more often than this in a frame.
+_ROM_OUTPUTS = frozenset((saving.PILOT_OUT, saving.SYNC_OUT, printer.DOTS_OUT, *printer.SERIAL_OUT))
 _LOOPS_MAX = 32  # The IN instructions that are examined in a frame, since that is slow.
 
 
@@ -28,12 +30,14 @@ class Outputs:
 class Machine:
     border = 0  # See `Ports`.
 
-    def __init__(self, hardware: Hardware, deck: Deck | None = None) -> None:
+    def __init__(
+        self, hardware: Hardware, deck: Deck | None = None, recorder: Recorder | None = None
+    ) -> None:
         self.model = MODELS[hardware.model]
         self.cpu = Cpu(self.model, self)
         self.deck = deck
+        self.recorder = recorder or Recorder(tapfile.FORMAT)
         self.outputs: Outputs | None = None  # Set it to have the next frame recorded.
-        self._trap = loaders.ROM_LISTENS if deck else NOWHERE
         self._held = self._kempston = 0
         self._half_rows = keyboard.half_rows(0)
         # These last for one frame, so they are no part of the state.
@@ -83,8 +87,8 @@ class Machine:
         """Run part of the frame. How a frame is divided has no effect on the state."""
         cpu = self.cpu
         while cpu.registers[T] < until:
-            cpu.run(until, self._trap)
-            if cpu.registers[PC] == self._trap:
+            cpu.run(until, loaders.ROM_LISTENS)
+            if cpu.registers[PC] == loaders.ROM_LISTENS:
                 self._serve_rom_loader()
 
     def finish_frame(self) -> int:
@@ -107,10 +111,30 @@ class Machine:
         return cost
 
     def _serve_rom_loader(self) -> None:
-        if self.deck and self.cpu.in_basic_rom and loaders.load_at_once(self.cpu, self.deck):
-            # A block takes the rest of the frame, so that a frame never loads two.
-            registers = self.cpu.registers
-            registers[T] = max(registers[T], self.model.frame)
+        cpu, deck = self.cpu, self.deck
+        if cpu.in_basic_rom and (
+            saving.load_block(cpu, self.recorder, deck)
+            or (deck and loaders.load_at_once(cpu, deck))
+        ):
+            self._end_frame_early()
+
+    def _serve_rom_output(self, address: int) -> None:
+        cpu, recorder = self.cpu, self.recorder
+        if not cpu.in_basic_rom:
+            if address in printer.SERIAL_OUT and printer.print_serial(cpu, recorder):
+                self._end_frame_early()
+        elif address == saving.PILOT_OUT:
+            saving.shorten_pilot(cpu)
+        elif address == saving.SYNC_OUT:
+            saving.save_block(cpu, recorder)
+            self._end_frame_early()
+        elif address == printer.DOTS_OUT and printer.print_dots(cpu, recorder):
+            self._end_frame_early()
+
+    def _end_frame_early(self) -> None:
+        """So that a frame never serves two blocks, or two lines of print."""
+        registers = self.cpu.registers
+        registers[T] = max(registers[T], self.model.frame)
 
     def read_port(self, registers: Registers, port: int) -> int:
         if port & 1:
@@ -143,6 +167,8 @@ class Machine:
             return self._kempston
         if port & 0xC002 == 0xC000 and self._ay:
             return self._read_ay()
+        if registers[PC] == printer.DOTS_IN and self.cpu.in_basic_rom:
+            return 0xFF
         self._other_io += 2
         value = bus.floating(self.cpu, registers, port)
         if not port & 0x8002 and self.cpu.can_page:
@@ -161,6 +187,8 @@ class Machine:
 
     def write_port(self, registers: Registers, port: int, value: int, delay: int) -> None:
         self._other_io += 1
+        if registers[PC] in _ROM_OUTPUTS:
+            self._serve_rom_output(registers[PC])
         if not port & 1:
             self.port_fe = value
             if self.outputs:

@@ -7,17 +7,18 @@ from msgspec import Meta, Struct
 
 from shared import codec
 from shared.errors import BadData
-from shared.machines.spectrum import boot, display, editor, program, text
+from shared.machines.recorder import TAPE, UNUSED, Recorder, RecorderState
+from shared.machines.spectrum import boot, display, editor, program, saving, tapfile, text
 from shared.machines.spectrum.audio import Audio
 from shared.machines.spectrum.beam import Beam
-from shared.machines.spectrum.cpu import IFF, T
+from shared.machines.spectrum.cpu import IFF, PC, T
 from shared.machines.spectrum.deck import IDLE_STOP_FRAMES, Deck, Motor, Position
 from shared.machines.spectrum.keyboard import INPUT_MASK, KEY, MATRIX_BITS
 from shared.machines.spectrum.machine import Machine, Outputs
 from shared.machines.spectrum.models import ModelName
 from shared.machines.spectrum.program import Hardware, Snapshot, Tape
 from shared.picture import Picture
-from shared.simulation import ClockSimulation, Event, Recipe, View
+from shared.simulation import ClockSimulation, Event, Recipe, Recording, View
 from shared.sound import SILENCE, Samples
 
 RESET, REWIND, TURN, PLAY = "reset", "rewind", "turn", "play"
@@ -36,6 +37,12 @@ class _State(Struct, array_like=True, forbid_unknown_fields=True):
     ]
 
 
+class _FullState(_State):
+    """Only once the recorder or the printer has been used, so that older digests still hold."""
+
+    recorder: RecorderState = UNUSED
+
+
 class Spectrum(ClockSimulation):
     """A tick is one frame, or several while a tape loads or the editor lags behind the typing."""
 
@@ -44,7 +51,8 @@ class Spectrum(ClockSimulation):
         self._program = None if content is None else program.decode(content)
         self._asked = recipe.options.get("model")
         self._deck = Deck(self._program) if isinstance(self._program, Tape) else None
-        self._machine = Machine(self._start(), self._deck)
+        self._recorder = Recorder(tapfile.FORMAT, recipe.content.get(TAPE, b""))
+        self._machine = Machine(self._start(), self._deck, self._recorder)
         self._keys = editor.TypeAhead()
         self._beam, self._audio = Beam(), Audio()
         self._shown: Outputs | None = None
@@ -107,6 +115,7 @@ class Spectrum(ClockSimulation):
         if command == RESET:
             self._machine.load(self._start())
             self._keys.waiting.clear()
+            self._recorder.position = None
         elif deck and command == REWIND:
             deck.wind(deck.side)
         elif deck and command == TURN:
@@ -120,18 +129,22 @@ class Spectrum(ClockSimulation):
     def snapshot(self) -> bytes:
         tape = self._deck.position() if self._deck else None
         keys = self._keys
-        return codec.pack(_State(self._machine.save(), tape, keys.held, tuple(keys.waiting)))
+        fields = self._machine.save(), tape, keys.held, tuple(keys.waiting)
+        recorder = self._recorder.state()
+        return codec.pack(_State(*fields) if recorder == UNUSED else _FullState(*fields, recorder))
 
     def restore(self, snapshot: bytes) -> None:
-        state = codec.unpack(snapshot, _State, "the Spectrum's snapshot")
+        state = codec.unpack(snapshot, _FullState, "the Spectrum's snapshot")
         if state.hardware.model != self._machine.model.name:
             raise BadData("the snapshot is of another model of Spectrum")
+        self._recorder.check(state.recorder)
         if self._deck and state.tape:
             self._deck.check(state.tape)
             self._deck.move_to(state.tape)
         elif self._deck or state.tape:
             raise BadData("the snapshot is of another Spectrum program")
         self._machine.load(state.hardware)
+        self._recorder.restore(state.recorder)
         self._keys = editor.TypeAhead(state.held, state.waiting)
         self._shown, self._samples = None, SILENCE
 
@@ -149,7 +162,24 @@ class Spectrum(ClockSimulation):
     def wants_text(self) -> bool:
         return editor.at_prompt(self._machine.cpu)
 
+    def recording(self, seat: int | None = None) -> Recording:
+        return self._recorder.recording()
+
     def notice(self) -> str:
+        return self._missing_file() or self._deck_notice() or self._recorder.notice()
+
+    def _missing_file(self) -> str:
+        cpu, deck = self._machine.cpu, self._deck
+        listening = cpu.in_basic_rom and cpu.registers[PC] in saving.ROM_LISTENING
+        if not listening or (deck and not deck.run_out):
+            return ""
+        name = saving.wanted_name(cpu)
+        if name is None or (deck and name in deck.names):
+            return "" if deck else "What the program waits for is not on the tape: press BREAK"
+        shown = "".join(chr(code) if 0x20 <= code < 0x7F else "?" for code in name).rstrip()
+        return f'"{shown}" is not on the tape: press BREAK'
+
+    def _deck_notice(self) -> str:
         deck = self._deck
         if deck is None:
             return ""

@@ -1,6 +1,6 @@
 """Reading the screen as text."""
 
-from functools import cache
+from functools import cache, lru_cache
 
 import numpy as np
 
@@ -10,14 +10,19 @@ from shared.machines.spectrum.models import MODELS
 UNKNOWN = "\ufffd"
 
 _FONT = 0x3D00
-_CHARACTERS = "".join(map(chr, range(0x20, 0x80))).translate({0x60: "£", 0x7F: "©"})
+FONT_BYTES = 768
+CHARACTERS = "".join(map(chr, range(0x20, 0x80))).translate({0x60: "£", 0x7F: "©"})
 BLOCKS = " ▝▘▀▗▐▚▜▖▞▌▛▄▟▙█"  # Add 1 top right, 2 top left, 4 bottom right, 8 bottom left.
 
 
 @cache
 def _glyphs() -> dict[bytes, str]:
-    font = MODELS["48"].roms[0][_FONT:]
-    plain = {font[8 * code : 8 * code + 8]: text for code, text in enumerate(_CHARACTERS)}
+    return _glyphs_of(MODELS["48"].roms[0][_FONT:])
+
+
+@lru_cache(maxsize=8)
+def _glyphs_of(font: bytes) -> dict[bytes, str]:
+    plain = {font[8 * code : 8 * code + 8]: text for code, text in enumerate(CHARACTERS)}
     inverse = {bytes(255 - row for row in glyph): text for glyph, text in plain.items()}
     halves = (b"\x00", b"\x0f", b"\xf0", b"\xff")
     blocks = {
@@ -31,3 +36,16 @@ def rows(display_file: Memory) -> list[str]:
     bitmap = np.frombuffer(display_file, dtype=np.uint8).take(BITMAP_AT)
     cells = bitmap.reshape(24, 8, COLUMNS).transpose(0, 2, 1)
     return ["".join(_glyphs().get(cell.tobytes(), UNKNOWN) for cell in row) for row in cells]
+
+
+def printed_row(dots: bytes, font: bytes) -> str:
+    """Eight lines of dots, in the ROM's font or in `font`. A picture comes out in blocks."""
+    known, own = _glyphs(), _glyphs_of(font)
+    cells = (dots[column::COLUMNS] for column in range(COLUMNS))
+    return "".join(known.get(cell) or own.get(cell) or _inked_quarters(cell) for cell in cells)
+
+
+def _inked_quarters(cell: bytes) -> str:
+    top, bottom = int.from_bytes(cell[:4]), int.from_bytes(cell[4:])
+    quarters = (half & mask for half in (top, bottom) for mask in (0x0F0F0F0F, 0xF0F0F0F0))
+    return BLOCKS[sum(1 << bit for bit, ink in enumerate(quarters) if ink)]

@@ -2,7 +2,10 @@
 
 from abc import ABC, abstractmethod
 
+from shared.machines.recorder import Recorder
 from shared.machines.vz200.basic import system
+from shared.machines.vz200.basic.cassette import Cassette
+from shared.machines.vz200.basic.printer import Printer
 from shared.machines.vz200.basic.state import State
 from shared.machines.vz200.board import Board
 from shared.machines.vz200.vzfile import VzFile
@@ -11,8 +14,9 @@ from shared.machines.vz200.vzfile import VzFile
 class Firmware(ABC):
     state: State | None = None  # What it remembers beyond the board's memory and registers.
 
-    def __init__(self, board: Board) -> None:
+    def __init__(self, board: Board, recorder: Recorder) -> None:
         self.board = board
+        self.cassette, self.printer = Cassette(board, recorder), Printer(board, recorder)
 
     @abstractmethod
     def start(self, program: VzFile | None) -> None:
@@ -27,6 +31,10 @@ class Firmware(ABC):
 
     @abstractmethod
     def wants_text(self) -> bool: ...
+
+    def takes_line(self) -> bool:
+        """The editor is at work, at the prompt or for INPUT."""
+        return self.wants_text()
 
     def notice(self) -> str:
         return ""

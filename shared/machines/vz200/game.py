@@ -5,6 +5,7 @@ from functools import partial
 from shared.bots import random_keys
 from shared.controls import Controls, Stick
 from shared.game import ClockGame
+from shared.machines.recorder import TAPE
 from shared.machines.vz200 import keyboard, processor, vzfile
 from shared.machines.vz200.basic.keys import CTRL_WORDS
 from shared.machines.vz200.keyboard import CTRL, KEYS, SHIFT
@@ -59,8 +60,9 @@ CONTROLS = Controls(
 
 
 def _create(recipe: Recipe) -> VZ200:
-    program = recipe.content.get("program")
-    return VZ200(None if program is None else vzfile.read(program), recipe.content.get("rom"))
+    content = recipe.content
+    program = vzfile.read(content["program"]) if "program" in content else None
+    return VZ200(program, content.get("rom"), content.get(TAPE, b""))
 
 
 GAME = ClockGame(
@@ -68,6 +70,7 @@ GAME = ClockGame(
     title="VZ200",
     blurb="The 1983 home computer: type BASIC, or bring a .vz file or a listing",
     credit="An independent re-creation of Video Technology's VZ200 and its BASIC",
+    rules=2,
     engine=processor.ENGINE,
     seats={"shared": range(1, SEATS_MAX + 1), "race": range(1, SEATS_MAX + 1)},
     keys=(
@@ -76,7 +79,7 @@ GAME = ClockGame(
         ("Ctrl and -", "BREAK"),
     ),
     commands={RESET: "Reset the machine"},
-    roles=("program", "rom"),
+    roles=("program", "rom", TAPE),
     create=_create,
     controls=CONTROLS,
     bot=partial(random_keys, CONTROLS),

@@ -7,7 +7,9 @@ from msgspec import Meta, Struct
 
 from shared import codec
 from shared.errors import BadData, Refused
-from shared.machines.vz200 import display, processor
+from shared.machines.recorder import UNUSED, Recorder, RecorderState
+from shared.machines.vz200 import casfile, display, processor
+from shared.machines.vz200.basic.cassette import Head
 from shared.machines.vz200.basic.state import State, Time
 from shared.machines.vz200.board import FRAME, GRAPHICS_BIT, RAM, ROM_BYTES, TOP, VIDEO, Board
 from shared.machines.vz200.firmware import Firmware
@@ -15,7 +17,7 @@ from shared.machines.vz200.own_basic import OwnBasic
 from shared.machines.vz200.user_rom import UserRom
 from shared.machines.vz200.vzfile import VzFile
 from shared.picture import Picture
-from shared.simulation import ClockSimulation, Event, View
+from shared.simulation import ClockSimulation, Event, Recording, View
 from shared.sound import Samples
 
 RESET = "reset"  # The owner's command: switch off and on, and load the program again.
@@ -29,18 +31,31 @@ class _Snapshot(Struct, array_like=True):
     ram: Annotated[bytes, Meta(min_length=TOP - VIDEO, max_length=TOP - VIDEO)]
 
 
+class _FullSnapshot(_Snapshot):
+    """Only once the recorder or the printer has been used, so that older digests still hold."""
+
+    recorder: RecorderState = UNUSED
+    head: Head | None = None
+
+
 class VZ200(ClockSimulation):
     """Tick 0 is the start of the program, or else the READY prompt. All seats share the keys."""
 
-    def __init__(self, program: VzFile | None = None, rom: bytes | None = None) -> None:
+    def __init__(
+        self, program: VzFile | None = None, rom: bytes | None = None, tape: bytes = b""
+    ) -> None:
         if not processor.installed() and (rom is not None or (program and not program.basic)):
             what = "A machine-code program" if rom is None else "A VZ200 ROM"
             raise Refused(f"{what} needs the z80 package: {processor.ADVICE}")
         if rom is not None and len(rom) != ROM_BYTES:
             raise BadData(f"a VZ200 ROM has {ROM_BYTES:,} bytes, and this file has {len(rom):,}")
+        self._recorder = recorder = Recorder(casfile.FORMAT, tape)
         self._board = board = Board()
         self.memory = board.memory  # Write to it only through `poke`.
-        self._firmware: Firmware = OwnBasic(board) if rom is None else UserRom(board, rom)
+        self._firmware: Firmware = (
+            OwnBasic(board, recorder) if rom is None else UserRom(board, recorder, rom)
+        )
+        self._cassette = self._firmware.cassette
         try:
             self._firmware.start(program)
         except BadData:
@@ -53,24 +68,41 @@ class VZ200(ClockSimulation):
     ) -> None:
         for event in events:
             if event.kind == RESET:
-                self.restore(self._switched_on)
+                self._reset()
         held = 0
         for keys in inputs:
             held |= keys
         self._board.begin_frame(held, shown)
         self._firmware.run_frame()
         self._board.clock -= FRAME
+        if self._cassette.in_use:
+            self._cassette.end_frame(self._firmware.takes_line())
+
+    def _reset(self) -> None:
+        """The tape and the paper stay as they are."""
+        self._cassette.finish_block()
+        self._recorder.position = None
+        recorded = self._recorder.state()
+        self.restore(self._switched_on)
+        self._recorder.restore(recorded)
 
     def snapshot(self) -> bytes:
         board = self._board
         registers, ram = board.processor.snapshot(), self.memory[VIDEO:].tobytes()
-        return codec.pack(_Snapshot(board.clock, board.latch, registers, self._firmware.state, ram))
+        fields = board.clock, board.latch, registers, self._firmware.state, ram
+        recorder, head = self._recorder.state(), self._cassette.head
+        if recorder == UNUSED and not head.sent:
+            return codec.pack(_Snapshot(*fields))
+        return codec.pack(_FullSnapshot(*fields, recorder, head))
 
     def restore(self, snapshot: bytes) -> None:
-        saved = codec.unpack(snapshot, _Snapshot, "the snapshot")
+        saved = codec.unpack(snapshot, _FullSnapshot, "the snapshot")
         processor.check_registers(saved.registers)
         if (saved.basic is None) != (self._firmware.state is None):
             raise BadData("the snapshot is of a VZ200 with another ROM")
+        self._recorder.check(saved.recorder)
+        self._recorder.restore(saved.recorder)
+        self._cassette.head = saved.head or Head()
         board = self._board
         board.clock, board.latch, board.listening = saved.clock, saved.latch, False
         board.processor.restore(saved.registers)
@@ -101,7 +133,10 @@ class VZ200(ClockSimulation):
         return self._firmware.at_ready()
 
     def notice(self) -> str:
-        return self._firmware.notice()
+        return self._firmware.notice() or self._recorder.notice()
+
+    def recording(self, seat: int | None = None) -> Recording:
+        return self._recorder.recording()
 
     def report(self) -> dict[str, object]:
         video = self.memory[VIDEO:RAM].tobytes()

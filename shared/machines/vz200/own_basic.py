@@ -1,7 +1,9 @@
 """Our BASIC as the machine's firmware. It shares each frame between Python and the Z80."""
 
+from shared.machines.recorder import Recorder
 from shared.machines.vz200 import keyboard, processor
 from shared.machines.vz200.basic import costs, entry_points, interpreter, keys, system
+from shared.machines.vz200.basic.cassette import NOT_FOUND
 from shared.machines.vz200.basic.errors import BasicError, Fault
 from shared.machines.vz200.basic.runtime import RET, USR_UNSET, Basic
 from shared.machines.vz200.basic.state import Phase, State
@@ -15,13 +17,13 @@ _STACK_GAP = 16  # What the real interpreter has on the stack when it calls mach
 class OwnBasic(Firmware):
     state: State
 
-    def __init__(self, board: Board) -> None:
-        super().__init__(board)
+    def __init__(self, board: Board, recorder: Recorder) -> None:
+        super().__init__(board, recorder)
         board.memory[:ROM_BYTES] = entry_points.image()
         board.processor.trap(range(ROM_BYTES))
         for address, code in entry_points.CODE.items():
             board.processor.trap(range(address, address + len(code)), on=False)
-        self.basic = Basic(board)
+        self.basic = Basic(board, self.cassette, self.printer)
         self.state = self.basic.state
 
     def start(self, program: VzFile | None) -> None:
@@ -58,10 +60,13 @@ class OwnBasic(Firmware):
             not state.in_processor and self.board.word(system.LINE) == system.DIRECT
         )
 
+    def takes_line(self) -> bool:
+        return self.state.editing
+
     def notice(self) -> str:
         address = self.state.stuck_at
         if self.state.place == Phase.TAPE:
-            return "The program waits for a tape, and there is no recorder: press BREAK"
+            return NOT_FOUND
         if address is None:
             return ""
         if not processor.installed():
@@ -93,7 +98,7 @@ class OwnBasic(Firmware):
             elif state.in_processor:
                 self._run_machine_code()
             elif interpreter.run(basic):
-                self._call_usr()
+                self._call_from_basic()
 
     def _wait_for_break(self) -> None:
         self.board.clock = FRAME
@@ -110,6 +115,13 @@ class OwnBasic(Firmware):
             self.state.owed, board.clock = board.clock, 0
             self.state.interrupts = False
             self._call(entry_points.INTERRUPT, entry_points.HOOK_RETURN)
+
+    def _call_from_basic(self) -> None:
+        if self.state.place == Phase.LOADED_CODE:
+            self.state.place = int(Phase.READY)
+            self._call(self.board.word(system.TAPE_START), entry_points.READY_ENTRY)
+        else:
+            self._call_usr()
 
     def _call_usr(self) -> None:
         address = self.board.word(system.USR)

@@ -8,6 +8,7 @@ import struct
 from typing import NamedTuple
 
 from shared.errors import BadData
+from shared.machines.vz200 import casfile
 
 _HEADER = struct.Struct("<4s17sBH")  # Magic, name, type, load address.
 _TYPE_AT = 21
@@ -17,7 +18,7 @@ BLANK_MAGIC = b"  \0\0"
 _CONVERTED_MAGIC = b"  \r\n"  # Left by a transfer that took the file for text.
 
 # Leader, type, name, first address and the one after the last. The image and a checksum follow.
-_CASSETTE = re.compile(rb"\x80{16,}+\xfe{5}([\xf0\xf1])([^\0]{0,16})\0(..)(..)", re.DOTALL)
+_CASSETTE = re.compile(rb"\x80{16}\xfe{5}([\xf0\xf1])([^\0]{0,16})\0(..)(..)", re.DOTALL)
 
 _RAM_START, _RAM_END = 0x7000, 0x10000
 
@@ -33,7 +34,7 @@ def has_magic(data: bytes, textual: bool = False) -> bool:
     """Whether `data` starts as most .vz files do. Some have only their type byte to go by."""
     if data.startswith((BLANK_MAGIC, _CONVERTED_MAGIC)):
         return _has_type(data) or not textual  # An indented listing may start so too.
-    return data.startswith(_MAGICS) or bool(_CASSETTE.match(data))
+    return data.startswith(_MAGICS) or casfile.starts_block(data)
 
 
 def is_plausible(data: bytes) -> bool:
@@ -53,8 +54,8 @@ def read(data: bytes) -> VzFile:
     """Raises BadData. The image is kept as it is, whatever its links and end marker."""
     if data.startswith(_CONVERTED_MAGIC):
         raise BadData("the .vz file was damaged by being copied as text: find another copy")
-    if cassette := _CASSETTE.match(data):
-        data = _from_cassette(cassette)
+    if casfile.starts_block(data):
+        data = _from_cassette(data)
     if len(data) <= _HEADER.size:
         raise BadData("the .vz file is cut short: it holds no program")
     _, name, kind, address = _HEADER.unpack_from(data)
@@ -72,7 +73,11 @@ def read(data: bytes) -> VzFile:
     )
 
 
-def _from_cassette(header: re.Match[bytes]) -> bytes:
+def _from_cassette(data: bytes) -> bytes:
+    """Its first program, which may follow some data."""
+    header = _CASSETTE.search(data)
+    if header is None:
+        raise BadData("the cassette holds a program's saved data, and no program")
     start, end = (int.from_bytes(header[group], "little") for group in (3, 4))
     size = (end - start) % _RAM_END
     image = header.string[header.end() : header.end() + size]

@@ -7,7 +7,6 @@ from shared.machines.vz200.basic.reader import DIGITS, Reader
 from shared.machines.vz200.basic.runtime import Basic
 from shared.machines.vz200.basic.state import Phase
 from shared.machines.vz200.basic.tokens import LINE_NUMBER_MAX, Token
-from shared.machines.vz200.board import FRAME
 
 _BUFFER_BYTES = 160  # Twice a line, since ELSE and the apostrophe grow when they are stored.
 _LISTED_BYTES_MAX = 255
@@ -18,6 +17,8 @@ def ready(reader: Reader) -> Action:
 
     def action() -> int:
         basic.state.breaking = False
+        basic.back_to_screen()
+        basic.printer.finish_line()
         basic.screen.fresh_row()
         basic.show(b"READY\r")
         return _prompt(basic)
@@ -76,12 +77,14 @@ def _line_range(reader: Reader) -> tuple[int, int]:
     return first, last
 
 
-def list_(reader: Reader) -> Action:
+def list_(reader: Reader, printed: bool = False) -> Action:
     basic, (first, last) = reader.basic, _line_range(reader)
 
     def action() -> int:
         basic.board.set_word(system.LINE, system.DIRECT)
         basic.state.last_listed = last
+        if printed:
+            basic.memory[system.DEVICE] = system.TO_PRINTER
         return Phase.LIST + basic.program.first_from(first)
 
     return action
@@ -97,7 +100,7 @@ def list_line(reader: Reader) -> Action:
             return Phase.READY
         start = line + HEADER_BYTES
         stored = basic.memory[start : start + _LISTED_BYTES_MAX].tobytes().partition(b"\0")[0]
-        basic.screen.write(b"%d %b\r" % (number, tokens.spell(stored)))
+        basic.write(b"%d %b\r" % (number, tokens.spell(stored)))
         return Phase.LIST + basic.board.word(line)
 
     return action
@@ -125,16 +128,6 @@ def new(reader: Reader) -> Action:
         return Phase.READY
 
     return action
-
-
-def load(reader: Reader) -> Action:
-    return lambda: Phase.TAPE
-
-
-def await_tape(reader: Reader) -> Action:
-    reader.cost += FRAME
-    state = reader.basic.state
-    return lambda: Phase.READY if state.breaking else Phase.TAPE
 
 
 def system_(reader: Reader) -> Action:

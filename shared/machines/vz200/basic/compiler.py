@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from shared.machines.vz200.basic import commands, costs, data, flow, output, system
+from shared.machines.vz200.basic import commands, costs, data, flow, output, system, tape
 from shared.machines.vz200.basic.errors import BasicError, Fault
 from shared.machines.vz200.basic.numbers import DOUBLE, INTEGER, SINGLE
 from shared.machines.vz200.basic.program import HEADER_BYTES, Action, Step
@@ -63,9 +63,13 @@ _BY_WORD: dict[str, Compiler] = {
     "SYSTEM": commands.system_,
     "RANDOM": commands.random,
     "AUTO": flow.end,
-    # There is no printer and no tape recorder.
-    **dict.fromkeys(("LPRINT", "LLIST", "COPY", "CSAVE", "VERIFY"), flow.skip_statement),
-    **dict.fromkeys(("CLOAD", "CRUN"), commands.load),
+    "LPRINT": output.lprint,
+    "LLIST": partial(commands.list_, printed=True),
+    "COPY": output.copy,
+    "CSAVE": tape.csave,
+    "CLOAD": partial(tape.loading, loader=tape.load),
+    "CRUN": partial(tape.loading, loader=tape.run),
+    "VERIFY": partial(tape.loading, loader=tape.verify),
 }
 _STATEMENTS = {TOKENS[word]: compiler for word, compiler in _BY_WORD.items()}
 
@@ -109,7 +113,9 @@ _CONTINUATIONS: dict[int, Compiler] = {
     Phase.READ: data.read,
     Phase.DIM: data.dim,
     Phase.LIST: commands.list_line,
-    Phase.TAPE: commands.await_tape,
+    Phase.TAPE: tape.await_break,
+    Phase.TAPE_INPUT: data.tape_item,
+    Phase.LOADED_CODE: tape.start_loaded_code,
     Phase.READY: commands.ready,
     Phase.COMMAND: commands.command,
 }

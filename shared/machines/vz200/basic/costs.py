@@ -110,5 +110,10 @@ SCROLL = 11300
 CLEAR_SCREEN = 53100
 QUEUED_CHARACTER = 350
 
+# Far less than a real tape or printer takes.
+TAPE_BYTE = 250
+PRINTED_BYTE = 1000
+COPY = 700_000
+
 # A ROM entry point that does little.
 SERVICE = 250

@@ -2,7 +2,7 @@
 
 import re
 
-from shared.machines.vz200.basic import costs, expressions, flow, numbers, numerals, system
+from shared.machines.vz200.basic import costs, expressions, flow, numbers, numerals, system, tape
 from shared.machines.vz200.basic.errors import BasicError, Fault
 from shared.machines.vz200.basic.expressions import Target
 from shared.machines.vz200.basic.functions import natural
@@ -167,6 +167,8 @@ def _next_item(basic: Basic) -> int | None:
 
 
 def input_(reader: Reader) -> Action:
+    if reader.accept(ord("#")):
+        return tape.input_(reader)
     basic, prompt = reader.basic, b""
     if reader.accept(QUOTE):
         prompt = expressions.string_literal(reader).evaluate()
@@ -201,5 +203,26 @@ def input_item(reader: Reader) -> Action:
         elif separator and not more:
             basic.screen.write(b"?EXTRA IGNORED\r")
         return None
+
+    return action
+
+
+def tape_item(reader: Reader) -> Action:
+    """A variable of INPUT#."""
+    reader.cost += costs.READ
+    basic, target = reader.basic, expressions.target(reader)
+    state, more = basic.state, reader.accept(COMMA)
+    if more:
+        reader.phase = Phase.TAPE_INPUT
+
+    def action() -> None:
+        length = _assign_item(basic, target.locate(), target.kind, state.answer)
+        if length is None:
+            raise BasicError(Fault.BAD_FILE_DATA)
+        separator, state.answer = state.answer[length : length + 1], state.answer[length + 1 :]
+        if more and separator != b",":
+            raise BasicError(Fault.OUT_OF_DATA)
+        if separator and not more:
+            basic.screen.write(b"?EXTRA IGNORED\r")
 
     return action

@@ -9,7 +9,7 @@ import re
 from collections.abc import Callable
 from functools import cache
 
-from shared.machines.vz200.basic import costs, keys, numbers, numerals, system
+from shared.machines.vz200.basic import costs, device_calls, keys, numbers, numerals, system
 from shared.machines.vz200.basic.errors import BasicError, Fault
 from shared.machines.vz200.basic.functions import natural
 from shared.machines.vz200.basic.numbers import INTEGER, STRING, Number
@@ -137,7 +137,7 @@ def image() -> bytes:
 # A service gives True if it has not finished, or has seen to what runs next. Otherwise it returns
 # to its caller.
 Service = Callable[[Basic], bool | None]
-SERVICES: dict[int, Service] = {}
+SERVICES: dict[int, Service] = dict(device_calls.SERVICES)
 
 _CARRY, _ZERO = 0x01, 0x40
 _PRINTED_AT_ONCE = 32
@@ -247,8 +247,8 @@ def _relink(basic: Basic) -> None:
     registers.hl = registers.de = basic.program.relink()
 
 
-def _print(basic: Basic, text: bytes) -> None:
-    basic.screen.write(text)
+def _print(basic: Basic, text: bytes, on_screen: bool = False) -> None:
+    (basic.screen.write if on_screen else basic.write)(text)
     if text and basic.memory[system.FLAGS] & system.BUFFERED:
         registers = basic.board.processor.registers
         registers.iff1 = registers.iff2 = True
@@ -256,10 +256,15 @@ def _print(basic: Basic, text: bytes) -> None:
 
 @_at(0x01C9)
 def _clear_screen(basic: Basic) -> None:
-    _print(basic, b"\x1c\x1f")
+    _print(basic, b"\x1c\x1f", on_screen=True)
 
 
-@_at(0x033A, 0x032A)
+@_at(0x033A)
+def _show_character(basic: Basic) -> None:
+    _print(basic, bytes([basic.board.processor.registers.a]), on_screen=True)
+
+
+@_at(0x032A)
 def _print_character(basic: Basic) -> None:
     _print(basic, bytes([basic.board.processor.registers.a]))
 

@@ -81,6 +81,7 @@ def fail(basic: Basic, fault: Fault) -> None:
     board, state, memory = basic.board, basic.state, basic.memory
     board.clock += costs.ERROR
     state.usr_results.clear()
+    basic.back_to_screen()
     state.failed = state.statement
     memory[system.ERROR_CODE] = 2 * (fault - 1)
     board.set_word(system.ERROR_LINE, board.word(system.LINE))

@@ -2,10 +2,11 @@
 
 from collections.abc import Callable
 
-from shared.machines.vz200.basic import costs, expressions, functions, numerals, system, using
+from shared.machines.vz200.basic import costs, expressions, functions, numerals, system, tape, using
 from shared.machines.vz200.basic.errors import BasicError, Fault
 from shared.machines.vz200.basic.program import Action
 from shared.machines.vz200.basic.reader import CLOSE, COMMA, OPEN, SEMICOLON, Reader
+from shared.machines.vz200.basic.runtime import Basic
 from shared.machines.vz200.basic.screen import CELLS
 from shared.machines.vz200.basic.state import Phase
 from shared.machines.vz200.basic.terms import typed
@@ -37,6 +38,8 @@ def _within(value: int, low: int, high: int) -> int:
 def print_(reader: Reader) -> Action:
     reader.cost += costs.PRINT
     screen = reader.basic.screen
+    if reader.accept(ord("#")):
+        return tape.print_(reader)
     if not reader.accept(ord("@")):
         return print_item(reader)
     reader.cost += costs.PRINT_AT
@@ -46,15 +49,38 @@ def print_(reader: Reader) -> Action:
     return lambda: screen.move_to(_within(cell(), 0, CELLS - 1))
 
 
+def lprint(reader: Reader) -> Action:
+    reader.phase = Phase.PRINT
+    board = reader.basic.board
+    return lambda: board.write(system.DEVICE, system.TO_PRINTER)
+
+
+def copy(reader: Reader) -> Action:
+    reader.cost += costs.COPY
+    return reader.basic.printer.copy_screen
+
+
+def _last(basic: Basic, item: Action) -> Action:
+    """The item that ends a PRINT."""
+
+    def action() -> None:
+        item()
+        basic.back_to_screen()
+
+    return action
+
+
 def print_item(reader: Reader) -> Action:
-    basic, screen = reader.basic, reader.basic.screen
+    basic = reader.basic
     if reader.at_end():
-        return lambda: screen.write(b"\r")
+        return _last(basic, lambda: basic.write(b"\r"))
     if reader.accept(Token.USING):
         return _using(reader)
     if spacing := _spacing(reader):
         # After one of these, the statement ends without a new line.
-        reader.phase = Phase.SEPARATOR if reader.at_end() else Phase.PRINT
+        if reader.at_end():
+            return _last(basic, spacing)
+        reader.phase = Phase.PRINT
         return spacing
     reader.cost += costs.PRINT_ITEM
     evaluate = expressions.expression(reader).evaluate
@@ -66,23 +92,38 @@ def print_item(reader: Reader) -> Action:
             text, cost = numerals.show(value)
             basic.board.clock += cost
             value = text + b" "
-        screen.write(value)
+        basic.write(value)
 
     return action
 
 
 def _spacing(reader: Reader) -> Action | None:
-    screen, memory = reader.basic.screen, reader.basic.memory
+    basic = reader.basic
     if reader.accept(SEMICOLON):
         reader.cost += costs.SIMPLE
-        return screen.wait
+        return basic.screen.wait
     if reader.accept(COMMA):
-        return lambda: screen.write(b" " * (_ZONE - memory[system.COMMA_COLUMN] % _ZONE))
+        return lambda: basic.write(_comma(basic))
     if reader.accept(Token.TAB):
         column = expressions.byte(reader)
         reader.expect(CLOSE)
-        return lambda: screen.write(b" " * ((column() & 63) - screen.column))
+        return lambda: basic.write(b" " * ((column() & 63) - _tab_column(basic)))
     return None
+
+
+def _comma(basic: Basic) -> bytes:
+    device = basic.memory[system.DEVICE]
+    if device == system.TO_TAPE:
+        return b","
+    column = system.PRINTER_COLUMN if device == system.TO_PRINTER else system.COMMA_COLUMN
+    return b" " * (_ZONE - basic.memory[column] % _ZONE)
+
+
+def _tab_column(basic: Basic) -> int:
+    device = basic.memory[system.DEVICE]
+    if device == system.TO_TAPE:
+        raise BasicError(Fault.FUNCTION_CODE)
+    return basic.printer.column if device == system.TO_PRINTER else basic.screen.column
 
 
 def _using(reader: Reader) -> Action:
@@ -100,7 +141,7 @@ def _using(reader: Reader) -> Action:
 def using_item(reader: Reader) -> Action:
     reader.cost += costs.PRINT_USING
     basic, evaluate = reader.basic, expressions.expression(reader).evaluate
-    state, write = basic.state, basic.screen.write
+    state, write = basic.state, basic.write
     ends_line = not (reader.accept(SEMICOLON) or reader.accept(COMMA))
     if ends_line:
         reader.expect_end()
@@ -121,7 +162,7 @@ def using_item(reader: Reader) -> Action:
         if ends_line:
             write(b"\r")
 
-    return action
+    return action if reader.phase == Phase.USING else _last(basic, action)
 
 
 def cls(reader: Reader) -> Action:

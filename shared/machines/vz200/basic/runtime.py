@@ -1,8 +1,10 @@
 """The parts of BASIC that statements work on, and what it does to all of them at once."""
 
 from shared.machines.vz200.basic import costs, numbers, system
+from shared.machines.vz200.basic.cassette import Cassette
 from shared.machines.vz200.basic.editor import Editor
 from shared.machines.vz200.basic.numbers import DOUBLE, SINGLE, STRING, Number
+from shared.machines.vz200.basic.printer import Printer
 from shared.machines.vz200.basic.program import Program
 from shared.machines.vz200.basic.screen import CLEAR, Screen
 from shared.machines.vz200.basic.stack import Stack
@@ -21,12 +23,12 @@ _ACCUMULATOR = slice(system.DOUBLE_ACCUMULATOR, system.DOUBLE_ACCUMULATOR + DOUB
 
 
 class MachineCodeCall(Exception):
-    """Abandons a step at a USR. The step is taken again once the machine code has returned."""
+    """Abandons a step for machine code. After a USR, the step is then taken again."""
 
 
 class Basic:
-    def __init__(self, board: Board) -> None:
-        self.board = board
+    def __init__(self, board: Board, cassette: Cassette, printer: Printer) -> None:
+        self.board, self.cassette, self.printer = board, cassette, printer
         self.memory = board.memory
         self.state = state = State()
         self.key = 0  # The character that is down in this frame.
@@ -82,6 +84,25 @@ class Basic:
         """Print in no time."""
         for code in text:
             self.screen.put(code)
+
+    def write(self, text: bytes) -> None:
+        """Print on the screen, the printer or the tape."""
+        device = self.memory[system.DEVICE]
+        if device == system.TO_PRINTER:
+            self.board.clock += len(text) * costs.PRINTED_BYTE
+            self.printer.write(text)
+        elif device == system.TO_TAPE:
+            self.board.clock += len(text) * costs.TAPE_BYTE
+            self.cassette.write(text)
+        else:
+            self.screen.write(text)
+
+    def back_to_screen(self) -> None:
+        device = self.memory[system.DEVICE]
+        if device == system.TO_TAPE:
+            self.cassette.finish_block()
+        if device in (system.TO_PRINTER, system.TO_TAPE):
+            self.memory[system.DEVICE] = system.TO_SCREEN
 
     def new(self) -> None:
         start = min(max(self.program.start, PROGRAM_START), 0xFFFD)

@@ -48,6 +48,11 @@ class Screen:
         self._board.set_word(system.CURSOR, VIDEO + cell)
         self._memory[system.COLUMN] = cell % COLUMNS
 
+    def go_to_last_cell(self) -> None:
+        self.wait()
+        self.move_to(CELLS - 1)
+        self._memory[system.UNDER_CURSOR] = self._memory[END - 1]
+
     def set_latch(self, value: int) -> None:
         self._memory[system.LATCH] = value
         self._board.write(KEYBOARD, value)

@@ -28,8 +28,10 @@ class Phase(IntEnum):
     LIST = 11 << 16
     NEXT = 12 << 16
     DIM = 13 << 16
-    TAPE = 14 << 16  # Nothing: it waits for a tape that never comes.
+    TAPE = 14 << 16  # Nothing: what it waits for is not on the tape.
     READY = 15 << 16
+    TAPE_INPUT = 16 << 16
+    LOADED_CODE = 17 << 16  # Nothing: the machine code from a tape is about to start.
 
 
 ADDRESS = 0xFFFF  # Masks a place.
