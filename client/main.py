@@ -73,7 +73,7 @@ def _replay(arguments: argparse.Namespace) -> None:
 
 def _run(arguments: argparse.Namespace) -> None:
     headless, seed = arguments.headless, arguments.seed
-    for flag in "frames", "until_ready", "keys", "screenshot", "json":
+    for flag in "frames", "until_ready", "keys", "screenshot", "tape", "json":
         if not headless and getattr(arguments, flag) not in (None, False):
             raise Refused(f"--{flag.replace('_', '-')} needs --headless")
     if seed is None:
@@ -88,16 +88,25 @@ def _run(arguments: argparse.Namespace) -> None:
         until_ready=arguments.until_ready,
     )
     if not headless:
+        from client.tapes import with_kept_tape
         from client.window import launch
 
-        launch.run(recipe, title)
+        launch.run(with_kept_tape(recipe, title), title)
         return
     from client.headless.run import run_headless
 
     frames, until_ready = arguments.frames, arguments.until_ready
     if frames is None:
         frames = FRAMES_UNTIL_READY if until_ready else FRAMES_DEFAULT
-    run_headless(recipe, frames, until_ready, arguments.keys, arguments.screenshot, arguments.json)
+    run_headless(
+        recipe,
+        frames,
+        until_ready,
+        arguments.keys,
+        arguments.screenshot,
+        arguments.json,
+        arguments.tape,
+    )
 
 
 def _bot(arguments: argparse.Namespace) -> None:
@@ -177,6 +186,7 @@ def _parser() -> Parser:
     add("--until-ready", action="store_true", help="stop once the VZ has printed READY")
     add("--keys", type=Path, metavar="FILE", help="a JSON list of [first_frame, last_frame, key]")
     add("--screenshot", type=Path, metavar="PNG", help="save the last picture")
+    add("--tape", type=Path, metavar="FILE", help="a .tap or .cas to load from and save to")
 
     bot = commands.add_parser(
         "bot", parents=[remote, tuning, printing, trusting], help="play a match with bots"

@@ -107,7 +107,7 @@ class Recording(NamedTuple):
     """What a machine has saved and printed in this match."""
 
     blocks: tuple[bytes, ...] = ()  # Joined, they are an ordinary tape file.
-    count: int = 0  # Of all blocks ever saved: a full tape drops those that later ones replace.
+    saved: int = 0  # How many were ever saved: a full tape drops those that later ones replace.
     printout: bytes = b""  # UTF-8.
 
 

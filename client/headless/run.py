@@ -2,19 +2,30 @@
 
 import io
 import json
+import sys
 from collections import deque
 from pathlib import Path
 from typing import Annotated
 
 import msgspec
 
+from client import tapes
 from shared import files
 from shared.bots import best_input
 from shared.controls import Controls
 from shared.dice import Dice
 from shared.errors import BadData, Refused
 from shared.game import ClockGame, TurnGame
-from shared.simulation import BEGIN, ENTROPY, ClockSimulation, Event, Recipe, TurnSimulation, View
+from shared.simulation import (
+    BEGIN,
+    ENTROPY,
+    ClockSimulation,
+    Event,
+    Recipe,
+    Recording,
+    TurnSimulation,
+    View,
+)
 from shared.timeline import Entry, Timeline
 
 Frame = Annotated[int, msgspec.Meta(ge=0)]
@@ -45,7 +56,13 @@ def read_keys(path: Path, controls: Controls) -> list[Press]:
     return presses
 
 
-def _run_clock(timeline: Timeline, frames: int, until_ready: bool, presses: list[Press]) -> str:
+def _run_clock(
+    timeline: Timeline,
+    frames: int,
+    until_ready: bool,
+    presses: list[Press],
+    keeper: tapes.Keeper | None,
+) -> str:
     simulation = timeline.simulation
     assert isinstance(simulation, ClockSimulation)
     coming, down = deque(sorted(presses)), list[Press]()
@@ -58,6 +75,8 @@ def _run_clock(timeline: Timeline, frames: int, until_ready: bool, presses: list
             bits |= press[2]
         events = [Event(BEGIN)] if frame == 0 else []
         timeline.step(Entry(frame + 1, [(0, bits)], events), shown=frame == frames - 1)
+        if keeper:
+            keeper.collect(simulation, 0)
         if timeline.outcome():
             return "outcome"
         if until_ready and simulation.at_ready():
@@ -79,6 +98,14 @@ def _run_turns(timeline: Timeline, game: TurnGame, steps: int) -> str:
     return "frames"
 
 
+def _keep(recording: Recording, keeper: tapes.Keeper | None) -> None:
+    if keeper:
+        for path in keeper.write():
+            print(f"zedcade: wrote {path}", file=sys.stderr)
+    elif recording.blocks:
+        print("zedcade: the program saved to tape: --tape FILE keeps that", file=sys.stderr)
+
+
 def run_headless(
     recipe: Recipe,
     frames: int,
@@ -86,12 +113,17 @@ def run_headless(
     keys: Path | None,
     screenshot: Path | None,
     as_json: bool,
+    tape: Path | None = None,
 ) -> None:
-    timeline = Timeline(recipe)
+    timeline = Timeline(tapes.with_tape_file(recipe, tape) if tape else recipe)
+    keeper = tapes.Keeper(recipe, "", tape) if tape else None
     game, simulation = timeline.game, timeline.simulation
     if isinstance(game, ClockGame):
         presses = read_keys(keys, game.controls) if keys else []
-        stopped = _run_clock(timeline, frames, until_ready, presses)
+        try:
+            stopped = _run_clock(timeline, frames, until_ready, presses, keeper)
+        finally:  # Also after Ctrl-C.
+            _keep(simulation.recording(0), keeper)
     elif keys:
         raise Refused(f"{game.title} is played in turns, so it takes no --keys")
     else:
@@ -102,15 +134,18 @@ def run_headless(
         simulation.picture(View(0)).image().convert("RGB").save(png, "PNG")
         files.write(screenshot, png.getvalue())
     notice = simulation.notice() if isinstance(simulation, ClockSimulation) else ""
-    report = simulation.report()
+    report, printout = simulation.report(), simulation.recording(0).printout.decode()
     if as_json:
         outcome = msgspec.to_builtins(timeline.outcome())
         counts = {"frames": timeline.tick, "stopped": stopped, "digest": timeline.digest().hex()}
-        print(json.dumps({**counts, **report, "outcome": outcome, "notice": notice}))
+        said = {"outcome": outcome, "notice": notice, "printout": printout}
+        print(json.dumps(counts | report | said))
     else:
         rows = report["screen"]
         assert isinstance(rows, list)
         print(
             *rows, f"Stopped after {timeline.tick} frames ({stopped}). {notice}".strip(), sep="\n"
         )
+        if printout:
+            print("The printer has:", printout.removesuffix("\n"), sep="\n")
     timeline.close()

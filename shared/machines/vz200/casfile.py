@@ -64,7 +64,8 @@ def least_end(data: bytes, at: int = 0) -> int:
     if match[2][0] not in PROGRAMS:
         return match.end()
     start, end = _ADDRESSES.unpack(data[match.end() : match.end() + 4].ljust(4, b"\0"))
-    return match.end() + 4 + (end - start & 0xFFFF) + 2
+    size: int = end - start & 0xFFFF
+    return match.end() + _ADDRESSES.size + size + 2
 
 
 def finished(sent: bytes, starts_series: bool) -> bytes:

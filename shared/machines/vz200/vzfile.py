@@ -12,7 +12,7 @@ from shared.machines.vz200 import casfile
 
 _HEADER = struct.Struct("<4s17sBH")  # Magic, name, type, load address.
 _TYPE_AT = 21
-_BASIC, _MACHINE_CODE = 0xF0, 0xF1
+_BASIC, _MACHINE_CODE = casfile.PROGRAMS
 _MAGICS = (b"VZF0", b"VZFO", b"VZF1", b"VCF0")
 BLANK_MAGIC = b"  \0\0"
 _CONVERTED_MAGIC = b"  \r\n"  # Left by a transfer that took the file for text.
@@ -84,6 +84,13 @@ def _from_cassette(data: bytes) -> bytes:
     if len(image) < size:
         raise BadData(f"the cassette is cut short: it has {len(image):,} of {size:,} bytes")
     return _HEADER.pack(_MAGICS[0], header[2], header[1][0], start) + image
+
+
+def from_block(block: bytes) -> VzFile | None:
+    """The program in one of the recorder's blocks, if it holds one."""
+    kind, name, _ = casfile.header(block)
+    image = casfile.image(block)
+    return VzFile(_printable(name.decode("latin-1")), kind == _BASIC, *image) if image else None
 
 
 def write(file: VzFile) -> bytes:

@@ -9,7 +9,7 @@ from msgspec import Meta, Struct
 from shared.machines.recorder import Recorder, Save
 from shared.machines.vz200 import casfile
 from shared.machines.vz200.basic import system
-from shared.machines.vz200.board import TOP, VIDEO, Board
+from shared.machines.vz200.board import FRAME, TOP, VIDEO, Board
 from shared.machines.vz200.casfile import DATA, FileKey
 
 NOT_FOUND = "The program waits for something that is not on the tape: press BREAK"
@@ -54,6 +54,7 @@ class Cassette:
 
     def write(self, data: bytes) -> None:
         head = self.head
+        self._end_series_at_key()
         head.sent, head.idle = (head.sent + data)[:_SENT_BYTES_MAX], 0
         if head.sent.endswith(casfile.SYNC):
             earlier = head.sent.removesuffix(casfile.SYNC).rstrip(casfile.SYNC[:1])
@@ -67,8 +68,15 @@ class Cassette:
         if head.sent:
             block = casfile.finished(head.sent, starts_series=not head.in_series)
             self.recorder.record(block)
+            self._board.clock += FRAME  # So that a frame never records two.
             head.sent, head.offset = b"", 0
             head.in_series = casfile.header(block).kind == DATA
+
+    def _end_series_at_key(self) -> None:
+        """A player who acts after a pause in the records is saving anew."""
+        head = self.head
+        if self._board.held and head.idle == _BLOCK_GAP_FRAMES and not head.sent:
+            head.in_series = False
 
     def end_frame(self, typing: bool) -> None:
         """Nothing marks the end of a block or of a series, so go by what the machine does next."""
@@ -76,7 +84,8 @@ class Cassette:
         printing = self._memory[system.DEVICE] == system.TO_TAPE  # Its next item may be slow.
         if typing or (head.idle == _BLOCK_GAP_FRAMES and not printing):
             self.finish_block()
-        if typing or (self._board.held and head.idle == _BLOCK_GAP_FRAMES and not printing):
+        self._end_series_at_key()
+        if typing:
             head.in_series = False
         if typing and not self._memory[system.FLAGS] & system.AT_INPUT:
             recorder.position, head.offset = None, 0

@@ -191,7 +191,6 @@ SERVICES: dict[int, Callable[[Basic], bool | None]] = {
     0x3804: _show_status,
     0x3AF8: _stop_at_break,
     0x3711: _loading_error,
-    0x003B: lambda basic: basic.printer.write(bytes([basic.board.processor.registers.a])),
     0x3AE2: lambda basic: basic.printer.write(b"\r"),
     0x05C4: _printer_ready,
 }

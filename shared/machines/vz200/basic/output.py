@@ -13,7 +13,7 @@ from shared.machines.vz200.basic.terms import typed
 from shared.machines.vz200.basic.tokens import Token
 from shared.machines.vz200.board import FRAME, GRAPHICS_BIT, ORANGE_BIT, RAM, VIDEO
 
-_ZONE = 16
+_ZONE, _LAST_PRINTER_ZONE = 16, 112
 _TSTATES_PER_SECOND = FRAME * 50
 
 # For pitches 1 to 31: the frequency, and the cycles in one unit of duration.
@@ -115,6 +115,8 @@ def _comma(basic: Basic) -> bytes:
     device = basic.memory[system.DEVICE]
     if device == system.TO_TAPE:
         return b","
+    if device == system.TO_PRINTER and basic.printer.column >= _LAST_PRINTER_ZONE:
+        return b"\r"
     column = system.PRINTER_COLUMN if device == system.TO_PRINTER else system.COMMA_COLUMN
     return b" " * (_ZONE - basic.memory[column] % _ZONE)
 

@@ -6,12 +6,13 @@ from shared.machines.vz200.board import GRAPHICS_BIT, RAM, VIDEO, Board
 from shared.machines.vz200.display import BLOCKS, COLUMNS, TEXT_BYTES
 
 _NEW_LINES = b"\r\n\x0c"
+_BLOCKS = " " + BLOCKS[1:]
 _SHADES = " ░▒█"  # For the four colours of MODE(1).
 
 
 def _glyph(cell: int) -> str:
     """Inverse or not. The arrows are the characters that type them."""
-    return BLOCKS[cell & 15] if cell >= 0x80 else chr((cell + 32 & 0x3F) + 32)
+    return _BLOCKS[cell & 15] if cell >= 0x80 else chr((cell + 32 & 0x3F) + 32)
 
 
 def _character(code: int) -> str:

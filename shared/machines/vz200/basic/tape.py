@@ -71,6 +71,7 @@ def load(basic: Basic, called: bytes, run: bool = False) -> int:
         return Phase.TAPE
     kind, (address, data) = found
     board = basic.board
+    basic.screen.write(b"\r")
     board.load(address, data)
     if kind == casfile.MACHINE_CODE:
         basic.reread()
@@ -81,7 +82,7 @@ def load(basic: Basic, called: bytes, run: bool = False) -> int:
     basic.clear()
     if not run:
         return Phase.READY
-    basic.screen.write(b"\rREADY\r")
+    basic.screen.write(b"READY\r")
     return Phase.LINE + address
 
 
@@ -144,6 +145,7 @@ def input_(reader: Reader) -> Action:
         if not (block := basic.cassette.find(called, Wanted.DATA)):
             return Phase.TAPE
         go_to_status_row(basic)
+        basic.screen.write(b"\r")
         start = casfile.header(block).end
         basic.state.answer = block[start : start + _RECORD_BYTES_MAX].partition(b"\r")[0]
         _pay(basic, len(basic.state.answer))

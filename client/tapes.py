@@ -1,0 +1,214 @@
+"""Keeps what a machine saves and prints on the player's disk, and brings its tape back.
+
+Each program has an ordinary tape file in the data folder. Files only ever grow, and one that is
+damaged or is something else is left alone: a numbered one beside it takes over.
+"""
+
+import hashlib
+import logging
+import re
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from itertools import count, takewhile
+from pathlib import Path
+from typing import Any
+
+from msgspec import structs
+
+from shared import files
+from shared.errors import BadData, Refused, ZedcadeError
+from shared.machines import recorder
+from shared.machines.recorder import TAPE, Blocks, TapeFormat
+from shared.machines.spectrum import tapfile
+from shared.machines.vz200 import casfile, vzfile
+from shared.simulation import Recipe, Recording, Simulation
+
+log = logging.getLogger(__name__)
+
+FORMATS = {"spectrum": tapfile.FORMAT, "vz200": casfile.FORMAT}
+_FILE_BYTES_MAX = files.PROGRAM_BYTES_MAX  # So that every tape opens as a program.
+
+
+def folder() -> Path:
+    return files.data_folder() / "tapes"
+
+
+def tape_path(recipe: Recipe, title: str) -> Path:
+    """Of a machine's recipe. It goes by the program's content, so a new title changes nothing."""
+    suffix = FORMATS[recipe.game].suffix
+    if "program" not in recipe.content:
+        return folder() / f"{recipe.game}{suffix}"
+    ending = f"-{hashlib.sha256(recipe.content['program']).hexdigest()[:12]}{suffix}"
+    known = min(folder().glob(f"*{ending}"), default=None)
+    return known or folder() / f"{_safe(title) or recipe.game}{ending}"
+
+
+def with_kept_tape(recipe: Recipe, title: str) -> Recipe:
+    """The recipe, with whatever this player has saved from its program before."""
+    if not (format_ := FORMATS.get(recipe.game)):
+        return recipe
+    blocks: list[bytes] = []
+    for path in takewhile(_exists, _numbered(tape_path(recipe, title))):
+        try:
+            blocks += _read_tape(path, format_)
+        except ZedcadeError as error:
+            log.warning("%s", error)
+    return _with_blocks(recipe, format_, tuple(blocks))
+
+
+def with_tape_file(recipe: Recipe, path: Path) -> Recipe:
+    """The recipe with the tape at `path`, which need not exist yet. Raises ZedcadeError."""
+    if not (format_ := FORMATS.get(recipe.game)):
+        raise Refused("only the VZ200 and the Spectrum have a tape recorder")
+    return _with_blocks(recipe, format_, _read_tape(path, format_))
+
+
+def _with_blocks(recipe: Recipe, format_: TapeFormat, blocks: Blocks) -> Recipe:
+    content = {role: data for role, data in recipe.content.items() if role != TAPE}
+    if tape := recorder.to_bring(format_, blocks):
+        content[TAPE] = tape
+    return structs.replace(recipe, content=content)
+
+
+class Keeper:
+    """Follows one match. Give it the confirmed simulation, never a predicted one."""
+
+    def __init__(self, recipe: Recipe, title: str, tape: Path | None = None) -> None:
+        """`tape` is a file to use in place of the program's own. A game with no tape is ignored."""
+        self._format = FORMATS.get(recipe.game)
+        self._path = tape or (tape_path(recipe, title) if self._format else Path())
+        self._exports = recipe.game == "vz200" and tape is None
+        self._seen: Recording | None = None
+        self._blocks: list[bytes] = []  # These two are still to be written.
+        self._printout = b""
+        # What a match already holds when it is joined may have been kept on an earlier visit.
+        self._blocks_may_repeat = self._printout_may_repeat = True
+
+    def keep(self, simulation: Simulation[Any], seat: int | None = None) -> list[Path]:
+        """`collect`, then `write`."""
+        self.collect(simulation, seat)
+        return self.write()
+
+    def collect(self, simulation: Simulation[Any], seat: int | None = None) -> None:
+        """Note what is new, without touching the disk. Cheap enough for every frame."""
+        now, seen = simulation.recording(seat), self._seen
+        self._seen = now
+        if seen is None:
+            seen, self._printout_may_repeat = Recording(), bool(now.printout)
+        elif now == seen:
+            return
+        # After a rewind there is less than before, and what was kept stays kept.
+        if now.blocks != seen.blocks[: len(now.blocks)] or now.saved > seen.saved:
+            same = _common_start(seen.blocks, now.blocks)
+            fresh = now.saved - seen.saved
+            dropped = now.saved > len(now.blocks)
+            self._blocks += now.blocks[-fresh:] if dropped and fresh > 0 else now.blocks[same:]
+        if now.printout.startswith(seen.printout):
+            self._printout += now.printout[len(seen.printout) :]
+        elif not seen.printout.startswith(now.printout):
+            lines = now.printout.splitlines(keepends=True)
+            same = _common_start(seen.printout.splitlines(keepends=True), lines)
+            self._printout += b"".join(lines[same:])
+
+    def write(self) -> list[Path]:
+        """Gives the files that changed. Raises ZedcadeError, and then tries again next time."""
+        changed = []
+        if self._format and self._blocks:
+            blocks, split = tuple(self._blocks), self._format.split
+            if path := _append(self._path, blocks, split, self._blocks_may_repeat):
+                changed.append(path)
+            self._blocks, self._blocks_may_repeat = [], False
+            if path and self._exports:
+                changed += _export_programs(path, blocks)
+        if self._format and self._printout:
+            printer = self._path.with_name(f"{self._path.stem}-printer.txt")
+            if path := _append(printer, _lines(self._printout), _lines, self._printout_may_repeat):
+                changed.append(path)
+            self._printout, self._printout_may_repeat = b"", False
+        return changed
+
+
+def _safe(title: str) -> str:
+    return "-".join(re.findall(r"[^\W_]+", title.lower()))[:40].rstrip("-")
+
+
+def _numbered(path: Path) -> Iterator[Path]:
+    yield path
+    for number in count(2):
+        yield path.with_name(f"{path.stem}-{number}{path.suffix}")
+
+
+def _exists(path: Path) -> bool:
+    try:
+        return path.exists()
+    except OSError:
+        return False  # Writing it will name the cause.
+
+
+def _read(path: Path) -> bytes:
+    return files.read(path, _FILE_BYTES_MAX) if _exists(path) else b""
+
+
+def _read_tape(path: Path, format_: TapeFormat) -> Blocks:
+    data = _read(path)
+    try:
+        return format_.split(data)
+    except BadData as error:
+        raise BadData(f"cannot use {path} as the tape: {error}") from None
+
+
+def _lines(text: bytes) -> Blocks:
+    if b"\0" in text:
+        raise BadData("it is not text")
+    return tuple(text.splitlines(keepends=True))
+
+
+def _common_start(first: Sequence[bytes], second: Sequence[bytes]) -> int:
+    pairs = enumerate(zip(first, second, strict=False))
+    return next((at for at, (a, b) in pairs if a != b), min(len(first), len(second)))
+
+
+def _overlap(old: Blocks, new: Blocks) -> int:
+    """How much of the start of `new` is the end of `old`."""
+    sizes = range(min(len(old), len(new)), 0, -1)
+    return next((n for n in sizes if old[-n] == new[0] and old[-n:] == new[:n]), 0)
+
+
+def _append(
+    first: Path, new: Blocks, split: Callable[[bytes], Blocks], may_repeat: bool
+) -> Path | None:
+    """Add to the first file that is sound and has room, and that no later one follows."""
+    paths = _numbered(first)
+    path, following = next(paths), next(paths)
+    while True:
+        # A kept tape is read in order, so only its last file may grow.
+        if not (first.parent == folder() and _exists(path) and _exists(following)):
+            with suppress(BadData):
+                old = split(_read(path))
+                added = new[_overlap(old, new) :] if may_repeat else new
+                if not added:
+                    return None
+                data = b"".join(old + added)
+                if not old or len(data) <= _FILE_BYTES_MAX:
+                    files.write(path.resolve(), data)
+                    return path
+        path, following = following, next(paths)
+
+
+def _export_programs(tape: Path, new: Blocks) -> list[Path]:
+    """Most VZ emulators want a .vz file, so the newest program of each name is one too."""
+    programs = {file.name: file for block in new if (file := vzfile.from_block(block))}
+    if not programs:
+        return []
+    on_tape = map(vzfile.from_block, _read_tape(tape, casfile.FORMAT))
+    replaceable = {vzfile.write(file) for file in on_tape if file}
+    written = []
+    for name, file in programs.items():
+        first = tape.with_name(f"{tape.stem}-{_safe(name) or 'program'}.vz")
+        for path in _numbered(first):
+            with suppress(BadData):
+                if not _exists(path) or _read(path) in replaceable:
+                    files.write(path, vzfile.write(file))
+                    written.append(path)
+                    break
+    return written
