@@ -12,7 +12,10 @@ from shared.machines.vz200 import vzfile
 from shared.programs import recognise
 from shared.simulation import Recording
 from shared.timeline import Timeline
+from shared.wire.records import Setup
+from shared.wire.requests import Configure, Ready, Start
 from tests.shared.machines.spectrum import builders as b
+from tests.world import World
 
 COUNTER = '10 INPUT#"N",N:N=N+1:PRINT#"N",N:PRINT "RUN";N:LPRINT N'
 FIRST = b"\x80" * 255 + b"\xfe" * 5 + b"\xf2N\0 0 \r"
@@ -143,3 +146,19 @@ def test_a_headless_run_refuses_a_tape_that_it_could_not_extend(tmp_path, capsys
     assert tape.read_bytes() == data
     with pytest.raises(Refused, match="tape recorder"):
         headless(capsys, catalogue.find("digger").recipe(), tape)
+
+
+def test_a_tape_travels_to_a_room_and_a_late_joiner_agrees(tmp_path):
+    world, recipe = World(tmp_path / "server"), vz(COUNTER)
+    files.write(tapes.tape_path(recipe, "game"), FIRST)
+    owner, guest = world.room("vz200")
+    offered = owner.offer(tapes.with_kept_tape(recipe, "game").content)
+    assert not owner.ask(Configure(Setup("vz200", "shared", 2, {}, offered)))
+    world.run(1)
+    assert not guest.ask(Ready()) and not owner.ask(Start(fast=True))
+    world.run(2)
+    watcher = world.watch(owner)
+    world.run(2)
+    world.agree([owner, guest, watcher])
+    assert watcher.play.simulation.recording().printout == b" 1 \n"
+    world.close()

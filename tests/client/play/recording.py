@@ -23,10 +23,13 @@ from tests.world import World
 STORED = Path(__file__).parent / "stored"
 
 _VZ = b"""10 FOR I=1 TO 20:PRINT I;SQR(I);RND(9);INKEY$:NEXT
+15 PRINT#"A",RND(9):INPUT#"A",A:LPRINT A:CSAVE"P"
 20 MODE(1)
 30 SET(RND(127),RND(63)):GOTO 30
 """
-_SPECTRUM = b"10 BORDER 1: CIRCLE 128,88,20+RND*60: PRINT INKEY$;: BEEP .05,5: GO TO 10\n"
+_SPECTRUM = b"""5 LPRINT RND: SAVE "x" CODE 0,9: LOAD "x" CODE 40000
+10 BORDER 1: CIRCLE 128,88,20+RND*60: PRINT INKEY$;: BEEP .05,5: GO TO 10
+"""
 
 # Mode, options, a listing, and the seconds after which the owner ends it.
 MATCHES = {

@@ -2,10 +2,11 @@
 
 import pytest
 
-from client.headless.replay import verify
+from client.headless.replay import verify, verify_file
 from client.play.replay import ReplayPlay
 from client.play.replay_index import ReplayIndex
 from shared import catalogue
+from shared.errors import BadData
 from shared.replay import Replay
 from shared.simulation import Outcome, Score
 from tests.client.play.recording import STORED, stored_path
@@ -20,6 +21,8 @@ ENDINGS = {
     ),
     "spacer-1": (1105, Outcome((), (Score(150, 0, "round 4"), Score(160, 0, "round 4")), _ENDED)),
     "spectrum-1": (405, Outcome((), _BLANK, _ENDED)),
+    "spectrum-2": (405, Outcome((), _BLANK, _ENDED)),
+    "vz200-2": (405, Outcome((), _BLANK, _ENDED)),
     "vz200-1": (405, Outcome((), _BLANK, _ENDED)),
 }
 
@@ -31,6 +34,17 @@ def test_todays_rules_reproduce_the_stored_match(game):
     assert not index.difference and index.outcome
     assert verify(index, timeline) >= min(index.last, 6)
     timeline.close()
+
+
+@pytest.mark.parametrize("name", ["spectrum-1", "vz200-1"])
+def test_a_replay_from_before_the_recorder_still_verifies(name, capsys):
+    verify_file(STORED / f"{name}.zcr", as_json=False)
+    assert "verifies: 405 steps" in capsys.readouterr().out
+
+
+def test_one_that_today_would_save_names_the_difference_in_rules():
+    with pytest.raises(BadData, match="does not verify.*VZ200 rules 1, and yours are"):
+        verify_file(STORED / "vz200-1-csave.zcr", as_json=False)
 
 
 @pytest.mark.parametrize("path", sorted(STORED.glob("*.zcr")), ids=lambda path: path.stem)

@@ -57,7 +57,8 @@ def test_a_tap_cut_anywhere_inside_a_block_says_so():
 
 def test_a_tap_may_be_padded_or_lack_headers():
     for padding in (b"\0", b"\x1a" * 90, bytes(100_000)):
-        assert media.load(tap(HELLO) + padding) == media.load(tap(HELLO))
+        (side,) = program.decode(media.load(tap(HELLO) + padding)).sides
+        assert [block.data for block in side] == HELLO
     assert len(program.decode(media.load(tap([b.block(7, b"a"), b.block(9, b"b")]))).sides[0]) == 2
 
 

@@ -80,7 +80,7 @@ def test_every_kind_of_save_comes_back(listing, shown, model):
 @both_models
 def test_merge_adds_the_lines_of_a_saved_program(model):
     kept = b.basic(b.line(20, "PRINT", '"merged"'), name="p")
-    assert "merged" in finish(start('10 MERGE "p"', model, kept))
+    assert "merged" in finish(start('10 MERGE "p": GO TO 20', model, kept))
 
 
 @both_models

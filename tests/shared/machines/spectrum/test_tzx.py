@@ -101,8 +101,7 @@ def test_loops_jumps_and_calls_set_the_order():
 
 
 def test_a_tape_that_jumps_back_for_ever_is_played_once():
-    tape = program.decode(media.load(tzx(pulses(100), word_block(JUMP, -1))))
-    assert len(tape.sides[0]) <= 2
+    assert lengths(pulses(100), pulses(200), word_block(JUMP, -2)) == [100, 200]
     assert program.decode(media.load(tzx(word_block(JUMP, 0)))).sides == ((),)
 
 
