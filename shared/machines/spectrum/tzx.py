@@ -88,14 +88,14 @@ def read(data: bytes) -> Tape:
     if data[8] > 1:
         raise BadData(f"the tape is TZX version {data[8]}, and only version 1 is supported")
     chunks = list(_split(data))
-    recorder = _Recorder()
+    builder = _BlockBuilder()
     for number in _playing_order(chunks):
         try:
-            recorder.add(*chunks[number])
+            builder.add(*chunks[number])
         except (IndexError, ValueError, struct.error):
             kind = chunks[number].kind
             raise BadData(f"the tape is damaged: block {number + 1} (type {kind:02X})") from None
-    sides = [tuple(side) for side in recorder.sides if side] or [()]
+    sides = [tuple(side) for side in builder.sides if side] or [()]
     _refuse_other_computers(sides[0])
     return tapes.make_tape(sides, _needs_128(chunks), _title(chunks))
 
@@ -122,18 +122,18 @@ def _split(data: bytes) -> Iterator[_Chunk]:
 def _playing_order(chunks: list[_Chunk]) -> Iterator[int]:
     number = loop_start = passes = 0
     returns: list[int] = []  # Where each coming Return goes: later calls, then back.
-    jumps_taken = set()
+    visited = set()
     for _ in range(_STEPS_MAX):
         if number == len(chunks):
             return
         if not 0 <= number < len(chunks):
             raise BadData("the tape is damaged: it jumps to a block that is not there")
+        if (place := (number, passes, len(returns), *returns[:1])) in visited:
+            return  # From here the tape would repeat itself for ever.
+        visited.add(place)
         kind, body = chunks[number]
         following = number + 1
         if kind == _JUMP:
-            if (place := (number, passes, len(returns), *returns[:1])) in jumps_taken:
-                return  # From here the tape would repeat itself for ever.
-            jumps_taken.add(place)
             following = number + int.from_bytes(body, "little", signed=True)
         elif kind == _LOOP:
             loop_start, passes = following, int.from_bytes(body, "little")
@@ -153,7 +153,7 @@ def _playing_order(chunks: list[_Chunk]) -> Iterator[int]:
     raise tapes.too_many_blocks()
 
 
-class _Recorder:
+class _BlockBuilder:
     """Makes our blocks of TZX's, following the signal's level from each to the next."""
 
     def __init__(self) -> None:

@@ -43,7 +43,7 @@ def test_a_replay_from_before_the_recorder_still_verifies(name, capsys):
 
 
 def test_one_that_today_would_save_names_the_difference_in_rules():
-    with pytest.raises(BadData, match="does not verify.*VZ200 rules 1, and yours are"):
+    with pytest.raises(BadData, match=r"does not verify.*VZ200 rules 1, and yours are"):
         verify_file(STORED / "vz200-1-csave.zcr", as_json=False)
 
 

@@ -64,8 +64,8 @@ def test_code_is_saved_as_a_tap_and_loaded_again(model):
          'SAVE "y" CODE 4e4,1: LOAD "x" CODE: PRINT "=";PEEK 4e4: LOAD "" CODE: PRINT "=";PEEK 4e4',
          "=2\n\nBytes: y\n=3"),
         ('DIM a(1): DIM b(1): DIM c$(2): LET a(1)=5: LET b(1)=6: LET c$="hi": SAVE "g" DATA a(): '
-         'SAVE "g" DATA b(): SAVE "g" DATA c$(): CLEAR: DIM c$(2): LOAD "" DATA a(): LOAD "g" DATA b(): '
-         'LOAD "g" DATA c$(): PRINT a(1);b(1);c$', "56hi"),
+         'SAVE "g" DATA b(): SAVE "g" DATA c$(): CLEAR: DIM c$(2): LOAD "" DATA a(): '
+         'LOAD "g" DATA b(): LOAD "g" DATA c$(): PRINT a(1);b(1);c$', "56hi"),
         ('PRINT "drawn": SAVE "s" SCREEN$: CLS: LOAD "" SCREEN$', "drawn"),
         ('SAVE "p": VERIFY "p": VERIFY "": PRINT "same"', "same"),
         ('SAVE "c" CODE 4e4,9: POKE 40005,1: VERIFY "c" CODE', "Tape loading error"),
