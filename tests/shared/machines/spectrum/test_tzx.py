@@ -102,7 +102,7 @@ def test_loops_jumps_and_calls_set_the_order():
 
 def test_a_tape_that_jumps_back_for_ever_is_played_once():
     blocks = b.code(b"once")
-    (side,) = program.decode(media.load(tzx(standard(*blocks), word_block(JUMP, -2)))).sides
+    (side,) = program.decode(media.load(tzx(b.standard(*blocks), word_block(JUMP, -2)))).sides
     assert [block.data for block in side] == blocks
     assert program.decode(media.load(tzx(word_block(JUMP, 0)))).sides == ((),)
 
