@@ -14,6 +14,7 @@ from shared.codec import unpack
 from shared.errors import BadData, Refused, ZedcadeError
 from shared.text import one_line
 from shared.wire.address import Address
+from shared.wire.credentials import secret_for
 from shared.wire.framing import REPLY_BYTES_MAX, REQUEST_BYTES_MAX, Frames, Link, frame, tag_of
 from shared.wire.replies import AnyReply, Goodbye, Pong, Welcome
 from shared.wire.requests import PROTOCOL, Bye, Hello, Keys, Ping
@@ -197,7 +198,9 @@ class Channel:
         assert self._link
         # Text from a command line may hold surrogates, which cannot be packed.
         password = self.password.encode(errors="replace").decode()
-        hello = Hello(PROTOCOL, VERSION, one_line(self.name), self._secret, password, self._token)
+        secret = secret_for(self._secret, fingerprint)
+        proofs = identity.proofs(self._secret, self.address, fingerprint)
+        hello = Hello(PROTOCOL, VERSION, one_line(self.name), secret, password, self._token, proofs)
         self._link.write(frame(hello))
 
     def _note(self, message: AnyReply, at: float, now: float) -> None:

@@ -9,8 +9,10 @@ import msgspec
 from shared import files
 from shared.errors import BadData
 from shared.wire.address import Address
+from shared.wire.credentials import PROOFS_MAX, key_of, proof, secret_for
 
 FORMAT = 1
+HISTORY_MAX = 256
 
 
 class _Versioned(msgspec.Struct):
@@ -22,7 +24,13 @@ class _Identity(_Versioned):
 
 
 class _Servers(_Versioned):
-    fingerprints: dict[str, str]
+    fingerprints: dict[str, str]  # By address.
+    history: list[tuple[str, str]] = []  # The latest pins, even if replaced since. Oldest first.
+
+    def pins(self) -> list[tuple[str, str]]:
+        """Every address and fingerprint that is remembered, oldest first."""
+        recent = set(self.history)
+        return [pin for pin in self.fingerprints.items() if pin not in recent] + self.history
 
 
 Stored = TypeVar("Stored", bound=_Versioned)
@@ -43,7 +51,7 @@ def _write(path: Path, stored: _Versioned) -> None:
 
 
 def own_secret() -> bytes:
-    """Made on first use. With a name, it is all there is to a player."""
+    """Made on first use. With a name, it is all there is to a player, so it is never sent."""
     path = files.settings_folder() / "identity.json"
     if not path.exists():
         _write(path, _Identity(FORMAT, secrets.token_hex(32)))
@@ -54,14 +62,31 @@ def _servers_path() -> Path:
     return files.settings_folder() / "known-servers.json"
 
 
-def _pins() -> dict[str, str]:
+def _servers() -> _Servers:
     path = _servers_path()
-    return _read(path, _Servers).fingerprints if path.exists() else {}
+    return _read(path, _Servers) if path.exists() else _Servers(FORMAT, {})
 
 
 def pinned(address: Address) -> str | None:
-    return _pins().get(str(address))
+    return _servers().fingerprints.get(str(address))
 
 
 def pin(address: Address, fingerprint: str) -> None:
-    _write(_servers_path(), _Servers(FORMAT, {**_pins(), str(address): fingerprint}))
+    servers, new = _servers(), (str(address), fingerprint)
+    # This address's go last, so that the one being replaced is not the first to be forgotten.
+    history = sorted((old for old in servers.pins() if old != new), key=lambda p: p[0] == new[0])
+    servers.history = [*history, new][-HISTORY_MAX:]
+    servers.fingerprints[str(address)] = fingerprint
+    _write(_servers_path(), servers)
+
+
+def proofs(secret: bytes, address: Address, fingerprint: str) -> list[bytes]:
+    """Of the keys under which the server being greeted may know this player, likeliest first.
+
+    It may have had another certificate, also at another address. The first release sent every
+    server the secret itself.
+    """
+    pins = sorted(_servers().pins()[::-1], key=lambda pin: pin[0] != str(address))
+    others = dict.fromkeys(other for _, other in pins if other != fingerprint)
+    sent = [secret, *(secret_for(secret, other) for other in others)]
+    return [proof(key_of(one), fingerprint) for one in sent[:PROOFS_MAX]]

@@ -6,7 +6,8 @@ from msgspec import Meta, Struct
 
 from shared.simulation import OWNER, Seat, Tick
 from shared.wire.content import Chunk, Fetch
-from shared.wire.records import Setup
+from shared.wire.credentials import PROOFS_MAX
+from shared.wire.records import Hash, Setup
 
 PROTOCOL = 1
 
@@ -27,6 +28,7 @@ class Hello(Versions, tag="hello"):
     secret: Annotated[bytes, Meta(min_length=16, max_length=64)]
     password: str = ""
     token: bytes = b""  # From an earlier Welcome, to carry on as that person.
+    proofs: Annotated[list[Hash], Meta(max_length=PROOFS_MAX)] = []  # Of the sender's earlier keys.
 
 
 class Ping(Request, tag="p"):
