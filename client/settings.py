@@ -137,7 +137,7 @@ def _plain(values: Values) -> dict[str, Any]:
 
 
 def _read(path: Path) -> tomlkit.TOMLDocument:
-    text = files.decode_text(files.read(path, _BYTES_MAX)) if path.exists() else ""
+    text = files.read_text(path, _BYTES_MAX) if path.exists() else ""
     try:
         return tomlkit.parse(text if text.strip() else _TEMPLATE)
     except (TOMLKitError, ValueError, RecursionError) as error:

@@ -37,7 +37,7 @@ class Config(Struct, frozen=True, forbid_unknown_fields=True):
 def read_config(path: Path) -> Config:
     """Folders that the file names are taken as relative to the file."""
     try:
-        table = tomllib.loads(files.decode_text(files.read(path)))
+        table = tomllib.loads(files.read_text(path))
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         raise BadData(f"{path} is not valid TOML: {error}") from None
     if isinstance(version := table.get("version"), int) and version > FORMAT:

@@ -1,8 +1,8 @@
 """Users' files: where they live, and reading and writing them without surprises."""
 
 import codecs
-import math
 import os
+import re
 import tempfile
 from pathlib import Path
 from typing import NamedTuple
@@ -15,7 +15,7 @@ from shared.errors import BadData, ZedcadeError, cause
 PROGRAM_BYTES_MAX = 8 * 1024 * 1024
 
 _ENCODINGS = ["utf_8", "utf_16", "utf_32", "latin_1"]
-_UNMARKED = ["utf_16_le", "utf_16_be"]
+_BESIDE_NUL = re.compile("[^\0]\0|\0[^\0]")
 
 
 def settings_folder() -> Path:
@@ -69,29 +69,39 @@ def write(path: Path, data: bytes, private: bool = False) -> None:
 
 class Decoded(NamedTuple):
     text: str  # With "\n" for line ends.
-    encoding: str  # "latin_1" if every byte kept its own value.
+    raw: bool  # It is Latin-1, so every byte kept its own value.
 
 
-def decode(data: bytes, guess: bool = False) -> Decoded:
-    """Text as any editor saves it: as its byte-order mark says, or else UTF-8, or else Latin-1.
-
-    `guess` also finds UTF-16 that has no mark, but may take a few odd characters for it.
-    """
+def decode(data: bytes) -> Decoded:
+    """Text as any editor saves it: as its byte-order mark says, or else UTF-8, or else Latin-1."""
     match = charset_normalizer.from_bytes(
-        data.removeprefix(codecs.BOM_UTF8),
-        cp_isolation=_ENCODINGS + _UNMARKED if guess else _ENCODINGS,
-        # The library weighs how much a sample looks like prose, which levels and BASIC do not.
-        # So nothing is too messy, and a sample of one byte leaves it nothing to weigh.
-        threshold=math.inf,
+        data.removeprefix(codecs.BOM_UTF8),  # It is no part of the text, even of Latin-1.
+        cp_isolation=_ENCODINGS,
+        # Settings, levels and BASIC are not prose, so no sample is judged by how it reads,
         steps=1,
-        chunk_size=4096 if guess else 1,
-        preemptive_behaviour=False,
+        chunk_size=0,
+        preemptive_behaviour=False,  # and no "charset=" in them is believed.
     ).best()
     assert match is not None  # Any bytes are Latin-1.
     # A DOS editor ends its files with Ctrl-Z.
     text = str(match).replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a")
-    return Decoded(text, match.encoding)
+    return Decoded(text, match.encoding == "latin_1")
 
 
-def decode_text(data: bytes) -> str:
-    return decode(data).text
+def unreadable(text: str) -> str | None:
+    """What to tell someone whose file, once decoded, has a NUL at nearly every other place."""
+    if len(_BESIDE_NUL.findall(text)) > max(1, 0.4 * len(text)):
+        return "it seems to be UTF-16 without a byte-order mark: save it as UTF-8"
+    return None
+
+
+def decode_text(data: bytes, name: str) -> str:
+    """Raises BadData, citing `name`."""
+    text = decode(data).text
+    if why := unreadable(text):
+        raise BadData(f"cannot read {name}: {why}")
+    return text
+
+
+def read_text(path: Path, limit: int = PROGRAM_BYTES_MAX) -> str:
+    return decode_text(read(path, limit), str(path))

@@ -33,7 +33,7 @@ Press = tuple[int, int, int]  # First frame, last frame, bits.
 
 
 def read_keys(path: Path, controls: Controls) -> list[Press]:
-    text = files.decode_text(files.read(path))
+    text = files.read_text(path)
     try:
         listed = msgspec.json.decode(text, type=list[tuple[Frame, Frame, str | int]])
     except (msgspec.DecodeError, RecursionError) as error:

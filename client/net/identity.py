@@ -27,17 +27,18 @@ class _Servers(_Versioned):
     fingerprints: dict[str, str]  # By address.
     history: list[tuple[str, str]] = []  # The latest pins, even if replaced since. Oldest first.
 
-    def pins(self) -> list[tuple[str, str]]:
-        """Every address and fingerprint that is remembered, oldest first."""
+    def pins(self, last: Address) -> list[tuple[str, str]]:
+        """Every address and fingerprint that is remembered: oldest first, but one address last."""
         recent = set(self.history)
-        return [pin for pin in self.fingerprints.items() if pin not in recent] + self.history
+        older = [pin for pin in self.fingerprints.items() if pin not in recent]
+        return sorted(older + self.history, key=lambda pin: pin[0] == str(last))
 
 
 Stored = TypeVar("Stored", bound=_Versioned)
 
 
 def _read(path: Path, shape: type[Stored]) -> Stored:
-    text = files.decode_text(files.read(path))
+    text = files.read_text(path)
     try:
         if msgspec.json.decode(text, type=_Versioned).version > FORMAT:
             raise BadData(f"{path} was written by a newer Zedcade: upgrade this one")
@@ -74,7 +75,7 @@ def pinned(address: Address) -> str | None:
 def pin(address: Address, fingerprint: str) -> None:
     servers, new = _servers(), (str(address), fingerprint)
     # This address's go last, so that the one being replaced is not the first to be forgotten.
-    history = sorted((old for old in servers.pins() if old != new), key=lambda p: p[0] == new[0])
+    history = [old for old in servers.pins(last=address) if old != new]
     servers.history = [*history, new][-HISTORY_MAX:]
     servers.fingerprints[str(address)] = fingerprint
     _write(_servers_path(), servers)
@@ -86,7 +87,7 @@ def proofs(secret: bytes, address: Address, fingerprint: str) -> list[bytes]:
     It may have had another certificate, also at another address. The first release sent every
     server the secret itself.
     """
-    pins = sorted(_servers().pins()[::-1], key=lambda pin: pin[0] != str(address))
+    pins = reversed(_servers().pins(last=address))
     others = dict.fromkeys(other for _, other in pins if other != fingerprint)
     sent = [secret, *(secret_for(secret, other) for other in others)]
     return [proof(key_of(one), fingerprint) for one in sent[:PROOFS_MAX]]

@@ -6,7 +6,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from shared.files import decode
 from shared.machines.vz200.basic.tokens import KEYWORDS
 from shared.programs.spectrum_syntax import STATEMENTS
 from shared.programs.spectrum_tokens import TOKENS
@@ -78,16 +77,6 @@ class _Row(NamedTuple):
     number: int | None = None
     body: str = ""
     code: bool = False  # It is numbered, and reads as BASIC.
-
-
-def text_of(data: bytes) -> tuple[str, bool]:
-    """A file's text, and whether it is raw: in a machine's own bytes."""
-    text, encoding = decode(data, guess=True)
-    # A guess is believed only of UTF-16 that is mostly ASCII, as BASIC is. A machine's graphics
-    # and NULs can pass for the other kind.
-    if "utf_16" not in encoding or 2 * len(text.encode("ascii", "ignore")) < len(text):
-        text, encoding = decode(data)
-    return text, encoding == "latin_1"
 
 
 def skeleton(text: str) -> str:

@@ -7,7 +7,7 @@ from pathlib import PureWindowsPath
 from typing import NamedTuple
 
 from shared.errors import BadData
-from shared.files import PROGRAM_BYTES_MAX
+from shared.files import PROGRAM_BYTES_MAX, decode, unreadable
 from shared.machines.spectrum import media
 from shared.machines.vz200 import vzfile
 from shared.programs import dialect, listing, spectrum_listing, unsupported_files, vz_listing, zips
@@ -138,7 +138,7 @@ def _identify(data: bytes, name: str) -> Sequence[_Found]:
         raise _NotAProgram("it is empty")
     if zips.is_zip(data):
         raise BadData("it is a zip inside a zip: unpack it first")
-    text, raw = listing.text_of(data) if len(data) <= _TEXT_BYTES_MAX else (None, False)
+    text, raw = decode(data) if len(data) <= _TEXT_BYTES_MAX else (None, False)
     if text is not None and 50 * len(_CONTROL_CODES.findall(text)) > len(text):
         text = None
     if vzfile.has_magic(data, textual=text is not None):
@@ -153,6 +153,8 @@ def _identify(data: bytes, name: str) -> Sequence[_Found]:
     except BadData:
         if not vzfile.is_plausible(data):
             raise
+    if text is not None and (why := unreadable(text)):
+        raise _NotAProgram(why)
     if text is not None and (texts := _listings(text, raw, title)):
         return texts
     if vzfile.is_plausible(data) or data.startswith(vzfile.BLANK_MAGIC):

@@ -4,7 +4,7 @@ import zlib
 
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from shared import files
@@ -96,18 +96,28 @@ def test_inflation_is_bounded(data, cause):
     "text", ["", "é", "[]", 'name = "ÉÈÀ"', "#.#." * 99, "# coding: latin-1 é"]
 )
 def test_text_as_editors_save_it_however_short_or_unlike_prose(encoding, text):
-    assert files.decode_text(text.encode(encoding)) == text
-    assert files.decode_text(f"{text}\r\n1\r2\n\x1a".encode(encoding)) == f"{text}\n1\n2\n"
+    assert files.decode_text(text.encode(encoding), "it") == text
+    assert files.decode(f"{text}\r\n1\r2\n\x1a".encode(encoding)).text == f"{text}\n1\n2\n"
 
 
 @given(st.text(st.characters(codec="utf-8", exclude_characters="\r\x1a\ufeff")))
+@example('name = "p£ss€wörd"')
 def test_utf_8_is_never_taken_for_anything_else(text):
-    assert files.decode(text.encode()) == (text, "utf_8")
+    assert files.decode(text.encode()) == (text, False)
 
 
 @pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be"])
-def test_a_guess_finds_utf_16_without_its_mark(encoding):
-    assert files.decode("café\none\ntwo\n".encode(encoding), guess=True).text == "café\none\ntwo\n"
+@pytest.mark.parametrize("text", ["{ }", 'name = "Zoë €"\r\nport = 1\r\n'])
+def test_utf_16_without_its_mark_is_refused_by_name(tmp_path, encoding, text):
+    (tmp_path / "a.toml").write_bytes(text.encode(encoding))
+    with pytest.raises(ZedcadeError, match=r"a\.toml: .* UTF-16 without a byte-order mark"):
+        files.read_text(tmp_path / "a.toml")
+
+
+@given(st.sampled_from([b"", b"\xef\xbb\xbf"]), st.lists(st.integers(32, 255)).map(bytes))
+def test_bytes_that_are_not_utf_8_keep_their_values(mark, graphics):
+    data = b'10 PRINT "\x8f' + graphics
+    assert files.decode(mark + data) == ("".join(map(chr, data)), True)
 
 
 def test_a_failed_write_leaves_the_old_file_and_nothing_else(tmp_path, monkeypatch):

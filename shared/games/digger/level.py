@@ -6,7 +6,7 @@ from functools import cache
 from importlib import resources
 
 from shared.errors import BadData
-from shared.files import decode_text
+from shared.files import decode
 from shared.games.digger import grid
 from shared.games.digger.grid import COLUMNS, EDGE, GAP, ROWS, TRACK, WALL
 
@@ -56,7 +56,7 @@ class Level:
 def load(number: int) -> Level:
     file = resources.files("shared.games.digger") / "levels" / f"{number:02}.txt"
     try:
-        return parse(decode_text(file.read_bytes()))
+        return parse(decode(file.read_bytes()).text)
     except (BadData, OSError) as error:
         raise BadData(f"Diamond Digger's level {number} cannot be read: {error}") from None
 

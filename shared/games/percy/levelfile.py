@@ -4,7 +4,7 @@ import re
 import unicodedata
 
 from shared.errors import BadData
-from shared.files import decode
+from shared.files import decode_text
 from shared.games.percy.arena import (
     COLOURS,
     COLUMNS,
@@ -40,11 +40,11 @@ def write(level: Level) -> bytes:
     return "".join(line + "\n" for line in lines).encode()
 
 
-def read(data: bytes, name: str, guess_encoding: bool = True) -> Level:
+def read(data: bytes, name: str) -> Level:
     """A level, which may yet be unplayable: see `faults`. Raises BadData, citing `name`."""
     if len(data) > BYTES_MAX:
         raise BadData(f"{name} is too large to be a level: the limit is {BYTES_MAX:,} bytes")
-    lines = _lines(decode(data, guess_encoding).text)
+    lines = _lines(decode_text(data, name))
     header = _HEADER.fullmatch(lines[0][1]) if lines else None
     if not header:
         raise BadData(
@@ -150,8 +150,7 @@ def _walled_off(tanks: dict[int, str], blocks: set[int]) -> list[str]:
 
 def playable(data: bytes, name: str, seats: int, tanks: int) -> Level:
     """The part of a level that a war of this size uses. Raises BadData."""
-    # This runs in the simulation, where every peer must read the same bytes alike.
-    level = read(data, name, guess_encoding=False)
+    level = read(data, name)
     if found := faults(level, seats, tanks):
         raise BadData(f"{name} cannot be played: {'; '.join(found[:3])}")
     return Level(level.blocks, tuple(in_play(level.starts, seats, tanks)))

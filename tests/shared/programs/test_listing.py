@@ -29,7 +29,7 @@ SAVED = {
     "ctrl-z": TEXT.encode() + b"\x1a",
     "bom": TEXT.encode("utf-8-sig"),
     "utf-16": TEXT.encode("utf-16"),
-    "utf-16-be-no-bom": TEXT.encode("utf-16-be"),
+    "utf-16-be": ("\ufeff" + TEXT).encode("utf-16-be"),
     "utf-32": TEXT.encode("utf-32"),
     "lower-case": TEXT.lower().encode(),
     "nul": TEXT.replace(" ", "\0").encode(),
@@ -55,6 +55,13 @@ SAVED = {
 def test_however_it_was_saved(data):
     assert image(data) == IMAGE
     assert recognise(data, "game.txt").notes == ()
+
+
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be"])
+@pytest.mark.parametrize("text", [TEXT, "1 A=1\n2 B=2\n"])
+def test_utf_16_without_its_mark_is_refused_and_not_misread(encoding, text):
+    with pytest.raises(BadData, match="UTF-16 without a byte-order mark"):
+        image(text.encode(encoding))
 
 
 @pytest.mark.parametrize("data", ['"A","B"', '1,"two words: more",3', '"A":PRINT 1', '"open'])

@@ -30,7 +30,6 @@ def test_version_1_is_this_text():
     [
         TEXT.replace("\n", "\r\n").encode("utf-8-sig"),
         TEXT.replace("\n", "\r\n").encode("utf-16"),
-        TEXT.encode("utf-16-le"),
         TEXT.replace("\n", " \t\n").encode() + b"\x1a",
         TEXT.upper().rstrip().encode(),
         TEXT.replace("...", "…").replace(" ", "\u00a0").encode(),
@@ -40,6 +39,11 @@ def test_version_1_is_this_text():
 )
 def test_a_level_survives_other_editors(data):
     assert levelfile.read(data, "A.LEV") == LEVEL
+
+
+def test_a_level_in_utf_16_without_its_mark_is_refused_by_name():
+    with pytest.raises(BadData, match=r"A\.LEV: .* UTF-16 without a byte-order mark"):
+        levelfile.read(TEXT.encode("utf-16-le"), "A.LEV")
 
 
 @pytest.mark.parametrize(
