@@ -51,6 +51,11 @@ def final_standings(outcome: Outcome) -> list[Standing]:
     ]
 
 
+def seat_name(names: Sequence[str], seat: int) -> str:
+    """Also of a seat that nobody has."""
+    return (names[seat] if 0 <= seat < len(names) else "") or f"Seat {seat + 1}"
+
+
 def all_tied(standings: Sequence[Standing]) -> bool:
     """Nobody is ahead of anybody."""
     return len({standing.place for standing in standings}) < 2

@@ -1,6 +1,7 @@
 """What is the same whether a match is online, offline or a replay."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 from typing import Any
 
 from shared.input.orders import Draft
@@ -32,6 +33,8 @@ class Play(ABC):
         self.status = Status(timeline.tick, "countdown")
         self.drafts: dict[int, Draft] = {}  # This computer's inputs for the turn, by seat.
         self.frame: int | None = None  # Of the last turn's animation, while that runs.
+        self.typed = False  # Online: this player has typed at a machine's prompt.
+        self.before_closing: list[Callable[[], object]] = []
         self._now = self._status_at = self._animated_at = now
 
     @abstractmethod
@@ -112,6 +115,8 @@ class Play(ABC):
         self.frame = None
 
     def close(self) -> None:
+        while self.before_closing:
+            self.before_closing.pop()()
         self.timeline.close()
 
     def _begin_turn(self) -> None:

@@ -2,16 +2,19 @@
 
 from collections import deque
 from collections.abc import Sequence
+from contextlib import closing, suppress
 from pathlib import Path
 
+from client.play import recordings
 from client.play.base import SOUND_TICKS_MAX, Play
-from shared.errors import BadData, ZedcadeError
+from client.play.journal import Journal
+from shared.errors import BadData, Refused, ZedcadeError
 from shared.input.orders import Draft
 from shared.pacing.clock import CATCH_UP_TICKS_MAX, ClockMatch
 from shared.pacing.match import Entropy, fresh_entropy
 from shared.pacing.start import match_for
 from shared.pacing.turns import TurnMatch
-from shared.replay import Header, Replay, Saved
+from shared.replay import Header, Record, Replay, Saved
 from shared.simulation import OWNER, TICKS_PER_SECOND, ClockSimulation, Recipe, TurnSimulation
 from shared.sound import Samples
 from shared.timeline import Checkpoint, Timeline, playable
@@ -38,15 +41,29 @@ class OfflinePlay(Play):
         self.names = (*names, *list(unnamed)[len(names) :])
         self.owner = True
         self.speed = 1  # Raise it to fast-forward.
+        self.touched = False  # A person has played, so it is worth keeping.
+        self.discarded = False  # It is not to be offered again.
+        self.path: Path | None = None  # The recording that it adds to, if it was continued.
+        self.follows: Path | None = None  # One that it was continued from, and cannot add to.
         self._bots = tuple(bots)
         self._entropy = entropy
         self._clock = 0.0  # The match's own time, which fast-forwarding hurries.
         self._owed = 0.5
         self._held = dict.fromkeys(self.seats, 0)
-        self._past: deque[Checkpoint] = deque([self.timeline.checkpoint()], REWINDS_KEPT)
-        self._go_on(paused=False)
+        self._start(paused=False)
         if self.race and self.seats:
             self.race.focus = self.seats[0]
+
+    @property
+    def _header(self) -> Header:
+        return Header(self.recipe, self.game.engine, self.title, self.names, self._bots)
+
+    def _start(self, paused: bool, records: Sequence[Record] = ()) -> None:
+        """Nothing before the timeline's step can be gone back to. `records` led up to it."""
+        self.first_tick = self.timeline.tick
+        self.journal = Journal(self.timeline, self._header, records)
+        self._past: deque[Checkpoint] = deque([self.timeline.checkpoint()], REWINDS_KEPT)
+        self._go_on(paused)
 
     def _go_on(self, paused: bool) -> None:
         """Pace the timeline from wherever it now is."""
@@ -55,7 +72,7 @@ class OfflinePlay(Play):
         self._match = match_for(timeline, self._entropy, timeline.on_clock, clock)
         for seat in range(self.recipe.seats):
             self._match.hold(seat, "bot" if seat in self._bots else "person", clock)
-        self._match.advance(clock)
+        self.journal.add(self._match.advance(clock))
         self._match.pause(paused, clock)
         self.drafts, self.frame = {}, None
         self._reset_keys()
@@ -78,7 +95,8 @@ class OfflinePlay(Play):
         if isinstance(self._match, ClockMatch):
             sounds = self._advance_clock(self._match, elapsed)
         else:
-            if self._match.advance(self._clock):
+            if entries := self._match.advance(self._clock):
+                self.journal.add(entries)
                 self._begin_turn()
                 self._remember_turn()
             sounds = self._animate(self._match.status(self._clock).speed * self.speed)
@@ -96,7 +114,7 @@ class OfflinePlay(Play):
         simulation = self.timeline.simulation
         assert isinstance(simulation, ClockSimulation)
         if match.phase != "running":
-            match.advance(self._clock)
+            self.journal.add(match.advance(self._clock))
             return []
         sounds = []
         self._owed += elapsed * TICKS_PER_SECOND
@@ -104,7 +122,7 @@ class OfflinePlay(Play):
             self._owed -= 1
             # Fast-forwarding plays one tick in `speed`, so that the sound keeps up.
             shown = self.timeline.tick % self.speed == 0
-            match.step(self._clock, shown)
+            self.journal.add(match.step(self._clock, shown))
             if shown:
                 sounds.append(simulation.sound())
             if self.timeline.tick % REWIND_TICKS == 0:
@@ -117,16 +135,20 @@ class OfflinePlay(Play):
             self._held[seat] = bits
             if self._match.phase in ("running", "countdown"):
                 self._match.press(seat, 0, bits)
+                self.touched = True
 
     def order(self, seat: int, value: bytes, sealed: bool = False) -> None:
         assert isinstance(self._match, TurnMatch)
         self._match.order(self.timeline.tick + 1, seat, value, sealed)
         self.drafts[seat] = Draft(value, sealed)
+        self.touched |= bool(self.seats)
         self._note_status()
 
     def pause(self, paused: bool) -> None:
         if self._match.phase == "paused":
             self._reset_keys()
+        elif paused:
+            self.journal.flush()
         self._match.pause(paused, self._clock)
         self._note_status()
 
@@ -142,19 +164,22 @@ class OfflinePlay(Play):
         if self._past[-1].tick == self.timeline.tick:
             return False
         self.timeline.restore(self._past[-1])
+        self.journal.rewound()
         self._go_on(paused=self._match.phase == "paused")
         return True
 
     def save(self, path: Path) -> None:
-        header = Header(self.recipe, self.game.engine, self.title, self.names, self._bots)
-        Replay(header, [Saved(self.timeline.checkpoint())]).write(path)
+        Replay(self._header, [Saved(self.timeline.checkpoint())]).write(path)
 
     @classmethod
     def load(cls, path: Path, now: float) -> "OfflinePlay":
-        """Go on, paused, from a saved game or the last checkpoint of a replay."""
-        replay = Replay.read(path)
+        """A new game, paused, from a saved game or the last checkpoint of a replay."""
+        return cls._at_last_checkpoint(Replay.read(path), path.name, now)
+
+    @classmethod
+    def _at_last_checkpoint(cls, replay: Replay, name: str, now: float) -> "OfflinePlay":
         if not replay.checkpoints:
-            raise BadData(f"{path.name} holds no saved moment to go on from")
+            raise BadData(f"{name} holds no saved moment to go on from")
         header = replay.header
         try:
             play = cls(header.recipe, now, header.title, header.names, header.bots)
@@ -163,6 +188,27 @@ class OfflinePlay(Play):
             # A state is good under later rules too. If it does not fit, they are the likely cause.
             playable(header.recipe.game, header.recipe.rules, header.engine)
             raise
-        play._past[0] = replay.checkpoints[-1]
-        play._go_on(paused=True)
+        play._start(paused=True)
+        return play
+
+    @classmethod
+    def resume(cls, path: Path, now: float) -> "OfflinePlay":
+        """Go on with an unfinished game, and with its recording."""
+        replay, bookmark = Replay.read(path), recordings.bookmark(path)
+        play = cls._at_last_checkpoint(replay, path.name, now)
+        try:
+            with closing(replay.latest()) as latest:
+                play.timeline.restore(latest.checkpoint())
+        except ZedcadeError:  # Its log is for other rules, so a new recording starts here.
+            play.follows = path
+        else:
+            play.path = path
+            play._start(paused=True, records=replay.records)
+        play.touched = True
+        if not play.timeline.on_clock:
+            play.pause(False)  # A turn waits in any case.
+            for seat, draft in bookmark.drafts.items():
+                if bookmark.tick == play.tick and seat in play.awaited:
+                    with suppress(Refused):
+                        play.order(seat, draft.value, draft.sealed)
         return play

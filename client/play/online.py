@@ -184,6 +184,7 @@ class OnlinePlay(Play):
     def press(self, seat: int, bits: int) -> None:
         self._held = bits
         if self.predictor and self.status.phase == "running" and bits != self.predictor.held:
+            self.typed |= bool(bits) and self.predictor.simulation.wants_text()
             self._send(self.predictor.press(bits))
 
     def order(self, seat: int, value: bytes, sealed: bool = False) -> None:

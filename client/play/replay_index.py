@@ -9,6 +9,7 @@ from shared.errors import BadData, Refused
 from shared.game import ClockGame
 from shared.replay import Ending, Replay, Saved
 from shared.simulation import TICKS_PER_SECOND, Outcome
+from shared.standings import seat_name
 from shared.text import NAME_MAX, TITLE_MAX, one_line
 from shared.timeline import Checkpoint, Entry, Log, Timeline
 
@@ -22,8 +23,8 @@ class ReplayIndex:
         self.header = header = replay.header
         self.game = catalogue.find(header.recipe.game)
         self.title = one_line(header.title)[:TITLE_MAX] or self.game.title
-        given = [one_line(name)[:NAME_MAX] for name in header.names] + [""] * header.recipe.seats
-        self.names = tuple(given[n] or f"Player {n + 1}" for n in range(header.recipe.seats))
+        given = [one_line(name)[:NAME_MAX] for name in header.names]
+        self.names = tuple(seat_name(given, seat) for seat in range(header.recipe.seats))
         self.entries: dict[int, Entry] = {}
         self.checkpoints: dict[int, Checkpoint] = {}
         self.outcome: Outcome | None = None  # As recorded. None if the match was broken off.

@@ -24,7 +24,11 @@ def play(
     """Start a match on top of the current screen. Raises ZedcadeError for a bad recipe."""
     if not names and app.settings.name and 0 not in bots:
         names = [app.settings.name]
-    _OfflineFlow(app, OfflinePlay(recipe, app.now, title, names, bots))
+    show(app, OfflinePlay(recipe, app.now, title, names, bots))
+
+
+def show(app: Shell, match: OfflinePlay) -> None:
+    _OfflineFlow(app, match)
 
 
 class _OfflineFlow:
@@ -95,7 +99,7 @@ class OfflinePicker(GamePicker):
             return True
         saved = OfflinePlay.load(path, self.app.now)
         self.app.close_above(self)
-        _OfflineFlow(self.app, saved)
+        show(self.app, saved)
         return True
 
     def take(self, program: Program) -> None:

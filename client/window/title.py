@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
+from client.play import recordings
 from client.window.graphics import look
 from client.window.graphics.canvas import Canvas
 from client.window.menus.match_form import is_machine
@@ -18,9 +19,11 @@ from client.window.replays.page import ReplaysPage
 from client.window.shell.logo import Logo
 from client.window.shell.page import Footer, sky
 from client.window.shell.screen import MENU_KEYS, Screen, Shell
+from client.window.unfinished import ContinuePage
 from client.window.widgets import Button, Centre, Column, Label, Row, Spacer, Widget
 from shared import VERSION, catalogue
 from shared.wire.address import Address
+from shared.words import counted
 
 _SLIDE_S = 6.0
 
@@ -61,9 +64,14 @@ class Title(Screen):
             ("Settings", lambda: app.push(SettingsPage(app)), "Name, sound, picture and keys."),
             ("Quit", app.quit, ""),
         ]
+        if waiting := len(recordings.unfinished()):
+            hint = f"You have {counted(waiting, 'unfinished game')}."
+            entries.insert(0, ("Continue", lambda: app.push(ContinuePage(app)), hint))
         picture = self._preview.of(game).within(app.size[0] - 160, app.size[1] - 135)
         buttons = [Button(text, action, hint=hint).sized(grow=1) for text, action, hint in entries]
-        menu = Column(*buttons).sized(130, min(max(picture.height or 0, 136), 176))
+        menu = Column(*buttons).sized(
+            130, min(max(picture.height or 0, 19 * len(buttons) + 3), 176)
+        )
         caption = Row(
             Spacer(130), Label(game.title, look.DIM, "centre").sized(picture.width), gap=16
         )

@@ -141,9 +141,10 @@ class ClockMatch(Match):
             self._entries.append(entry)
         self._account.charge(step_done=True)
 
-    def step(self, now: float, shown: bool = False) -> None:
-        """Take one whole step, due or not, for a caller that keeps time itself."""
-        self._finish(self._next_entry(now), shown)
+    def step(self, now: float, shown: bool = False) -> list[Entry]:
+        """Like `advance`, but one whole step, due or not, for a caller that keeps time itself."""
+        entry = self._next_entry(now)
+        return [entry] if self._finish(entry, shown) else []
 
     def _next_entry(self, now: float) -> Entry:
         entry = self._new_entry()

@@ -3,12 +3,13 @@
 from collections.abc import Callable
 from functools import partial
 
+from client.play.offline import OfflinePlay
 from client.window.graphics import look
 from client.window.graphics.canvas import Canvas
 from client.window.match import notes
 from client.window.match.state import MatchState
 from client.window.menus.settings import SettingsPage
-from client.window.shell.dialogs import Choose, Dialog
+from client.window.shell.dialogs import Action, Choose, Dialog
 from client.window.shell.screen import Screen
 from client.window.widgets import Button, Centre, Column, Item, Panel, Paragraph, Row, Widget
 from client.window.widgets.text import Label
@@ -79,16 +80,21 @@ class MatchMenu(Screen):
         self.app.push(SettingsPage(self.app))
 
     def _leave(self) -> None:
-        if not self._play.seats or self._play.outcome:
-            self._match.close()
+        play, close = self._play, self._match.close
+        buttons: dict[str, Action]
+        if isinstance(play, OfflinePlay) and play.touched and not play.timeline.outcome():
+            text = "It is kept. To go on with it, choose Continue on the title screen."
+            buttons = {"Leave": close, "Discard it": partial(self._discard, play)}
+        elif self._session and play.seats and not play.outcome:
+            text, buttons = "You give up your seat, and the others play on.", {"Leave": close}
+        else:
+            close()
             return
-        text = (
-            "You give up your seat, and the others play on."
-            if self._session
-            else "Whatever you have not saved is lost."
-        )
-        buttons = {"Leave": self._match.close, "Stay": None}
-        self.app.push(Dialog(self.app, "Leave the game?", text, buttons))
+        self.app.push(Dialog(self.app, "Leave the game?", text, {**buttons, "Stay": None}))
+
+    def _discard(self, play: OfflinePlay) -> None:
+        play.discarded = True
+        self._match.close()
 
     def _pace(self, state: MatchState) -> list[Widget]:
         rows: list[Widget] = []

@@ -6,6 +6,7 @@ from client.net.session import Session
 from client.play.base import Play
 from client.window.graphics import lettering, look
 from shared.simulation import TICKS_PER_SECOND, ClockSimulation
+from shared.standings import seat_name
 
 Note = tuple[str, int]  # And its colour.
 
@@ -77,4 +78,4 @@ def verdict(play: Play) -> str:
         return "Game over"
     if play.seats == winners:
         return "You win!"
-    return f"{''.join(play.names[winners[0] :][:1]) or f'Seat {winners[0] + 1}'} wins"
+    return f"{seat_name(play.names, winners[0])} wins"

@@ -8,7 +8,7 @@ from client.window.graphics import lettering, look
 from client.window.graphics.canvas import Canvas, Rect
 from client.window.widgets import Widget
 from shared.simulation import TurnSimulation
-from shared.standings import Standing, all_tied
+from shared.standings import Standing, all_tied, seat_name
 
 LINE = look.LINE - 1
 
@@ -56,7 +56,7 @@ def players(play: Play, standings: Sequence[Standing]) -> list[Player]:
         found.append(
             Player(
                 seat,
-                name or f"Seat {seat + 1}",
+                seat_name(play.names, seat),
                 look.FAINT if presence == "free" else colours.get(seat, own),
                 0 if tied else place or 0,
                 str(score.points) if score else "",

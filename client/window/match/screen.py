@@ -12,6 +12,7 @@ from client.window.input.clock import ClockInput
 from client.window.input.turns import TurnInput
 from client.window.match import notes
 from client.window.match.chat import RoomChat
+from client.window.match.keeping import Keeping
 from client.window.match.layout import MatchLayout
 from client.window.match.menu import MatchMenu
 from client.window.match.race import RaceView
@@ -59,6 +60,8 @@ class MatchScreen(Screen):
         self.time: TimeControls | None = None
         if isinstance(play, OfflinePlay):
             self.time = TimeControls(self.app, play, self._load)
+        # A replay keeps nothing.
+        self._keeping = Keeping(self.app, play) if self.time or self.session else None
         self._scoreboard = Scoreboard(play.timeline)
         self.players: list[Player] = []
         self.notes: list[notes.Note] = []
@@ -76,6 +79,8 @@ class MatchScreen(Screen):
     def closed(self) -> None:
         if not self.session:
             self.play.close()
+        elif self._keeping:
+            self._keeping.finish()
 
     # Each frame.
 
@@ -138,6 +143,8 @@ class MatchScreen(Screen):
             self._facts_for, self._facts_at = facts, now
             self.players = players(play, self._standings())
             self.notes = notes.notes(play, self.session)
+            if self._keeping and self._keeping.problem:
+                self.notes.insert(0, ("Not saved: the disk cannot be written to.", look.RED))
             if note := self.input.note():
                 self.notes.append((note, look.TEXT))
 

@@ -8,7 +8,7 @@ from client.window.shell.dialogs import Action, Dialog
 from client.window.shell.screen import Shell
 from client.window.widgets import Column, Item, Label, ListBox, Widget
 from shared.simulation import Outcome
-from shared.standings import Standing, final_standings, leader_first
+from shared.standings import Standing, final_standings, leader_first, seat_name
 
 _PAUSE_S = 2.0  # The last picture is left to be looked at, and the last keys to be let go.
 
@@ -31,12 +31,8 @@ class ResultsPause:
         return False
 
 
-def _name(names: Sequence[str], seat: int) -> str:
-    return (names[seat] if 0 <= seat < len(names) else "") or f"Player {seat + 1}"
-
-
 def headline(outcome: Outcome, names: Sequence[str]) -> str:
-    winners = [_name(names, seat) for seat in outcome.winners]
+    winners = [seat_name(names, seat) for seat in outcome.winners]
     if not winners:
         return "Game over"
     if len(winners) == 1:
@@ -74,6 +70,6 @@ class Results(Dialog):
         # Two spaces are as wide as a digit.
         points = str(score.points).rjust(digits).replace(" ", "  ") if score else ""
         note = "    ".join(filter(None, (score.note if score else "", points)))
-        text = f"{place}.  {_name(self.names, seat)}{'  ★' if won else ''}"
+        text = f"{place}.  {seat_name(self.names, seat)}{'  ★' if won else ''}"
         colour = look.YELLOW if won else look.TEXT
         return Item(seat, text, note, colour=colour, note_colour=colour)

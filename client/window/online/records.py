@@ -177,7 +177,7 @@ class PastMatches(_PollingPage):
         match = self.matches[match_id]
 
         def keep(data: bytes) -> None:
-            saved_replays.keep(match, data)
+            saved_replays.keep(match.title, match.ended, data)
             self.app.toast("Saved, under Replays on the title screen", look.GREEN)
 
         self._fetch(match_id, keep)

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
+from client.play import recordings
 from client.window.graphics import look
 from client.window.menus.file_browser import FileBrowser
 from client.window.replays import saved_replays
@@ -12,7 +13,6 @@ from client.window.shell.dialogs import Dialog
 from client.window.shell.page import Page
 from client.window.shell.screen import Shell
 from client.window.widgets import Button, Item, Label, ListBox, Panel, Row, Widget
-from shared.errors import ZedcadeError
 
 
 class ReplaysPage(Page):
@@ -24,13 +24,13 @@ class ReplaysPage(Page):
         self.list.primary = True
         self._look()
 
-    def _look(self) -> None:
+    def _look(self, chosen: Path | None = None) -> None:
         def done(items: list[Item[Path]]) -> None:
             self.list.empty = (
-                "None yet. A server records every match: in its lobby, choose Past matches, "
-                "and save one. Or drop a .zcr file on this window."
+                "None yet. Every offline game is recorded here. For an online one, choose Past "
+                "matches in its lobby, and save it. Or drop a .zcr file on this window."
             )
-            self.list.show(items)
+            self.list.show(items, chosen)
             self.set_focus(self.list if items else None)
 
         self.app.work(saved_replays.listing, done)
@@ -43,9 +43,15 @@ class ReplaysPage(Page):
         chosen = self.list.value
         path = chosen or Path()
         watch, delete = partial(watch_replay, self.app, path), partial(self._confirm, path)
+        automatic = saved_replays.is_automatic(path)
+        hint = "Offline games make way for newer ones. One that you save gets a ★, and stays."
+        save = Button("Save", partial(self._save, path), enabled=automatic, hint=hint)
         buttons = Row(
-            Label(str(saved_replays.folder()), look.DIM).sized(0, grow=1),
+            Label(str(path.parent if chosen else saved_replays.folder()), look.DIM).sized(
+                0, grow=1
+            ),
             Button("Watch", watch, primary=True, enabled=bool(chosen)).sized(60),
+            save.sized(60),
             Button("Delete", delete, enabled=bool(chosen)).sized(60),
         )
         self.list.hint = path.name
@@ -55,13 +61,15 @@ class ReplaysPage(Page):
         watch_replay(self.app, path)
         return True
 
+    def _save(self, path: Path) -> None:
+        self._look(saved_replays.keep_recording(path))
+
     def _confirm(self, path: Path) -> None:
+        waits = "This game is unfinished, and you could no longer continue it."
+        text = waits if recordings.is_unfinished(path) else path.name
         buttons = {"Delete it": partial(self._delete, path), "Keep it": None}
-        self.app.push(Dialog(self.app, "Delete this replay?", path.name, buttons, look.ORANGE))
+        self.app.push(Dialog(self.app, "Delete this replay?", text, buttons, look.ORANGE))
 
     def _delete(self, path: Path) -> None:
-        try:
-            path.unlink(missing_ok=True)
-        except OSError as error:
-            raise ZedcadeError(f"cannot delete {path}: {error.strerror}") from None
+        recordings.delete(path)
         self._look()

@@ -1,14 +1,16 @@
-"""The replays that the user has saved, and how a past match reads in a list."""
+"""The replays on this computer, and how a past match reads in a list."""
 
 import contextlib
 import hashlib
 import os
 import re
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import TypeVar
 
+from client.play import recordings
 from client.play.replay_index import ReplayIndex
 from client.window.graphics import lettering, look
 from client.window.menus.match_form import with_mode
@@ -16,9 +18,8 @@ from client.window.widgets import Item
 from shared import catalogue, files
 from shared.errors import ZedcadeError
 from shared.game import TurnGame
-from shared.replay import Replay
+from shared.replay import FILE_BYTES_MAX, Replay
 from shared.simulation import TICKS_PER_SECOND, Outcome
-from shared.wire.records import Finished
 from shared.words import counted
 
 T = TypeVar("T")
@@ -44,6 +45,10 @@ def _date(form: str, ended: float) -> str:
     return time.strftime(form, time.localtime(min(max(ended, 0), _TIME_MAX)))
 
 
+def when(ended: float) -> str:
+    return _date("%Y-%m-%d %H:%M", ended)
+
+
 def row(
     value: T, title: str, lasted: str, names: Sequence[str], outcome: Outcome | None, ended: float
 ) -> Item[T]:
@@ -52,36 +57,69 @@ def row(
     rest = ", ".join(name for seat, name in enumerate(names) if name and seat not in winners)
     who = f"{' and '.join(won)} beat {rest}" if won and rest else rest or " and ".join(won)
     facts = [title, lasted, *["unfinished"] * (outcome is None)]
-    return Item(value, " · ".join(facts), _date("%Y-%m-%d %H:%M", ended), who, look.WHITE)
+    return Item(value, " · ".join(facts), when(ended), who, look.WHITE)
 
 
-def keep(match: Finished, data: bytes) -> Path:
+def keep(title: str, ended: float, data: bytes) -> Path:
     """The name comes from the content, so saving twice makes one file and overwrites no other."""
-    words = re.sub(r"[^a-z0-9]+", "-", match.title.lower()).strip("-")[:30] or "match"
+    words = re.sub(r"[^a-z0-9]+", "-", title.lower()).strip("-")[:30] or "match"
     tag = hashlib.sha256(data).hexdigest()[:8]
-    path = folder() / f"{_date('%Y-%m-%d-%H%M', match.ended)}-{words}-{tag}.zcr"
+    path = folder() / f"{_date('%Y-%m-%d-%H%M', ended)}-{words}-{tag}.zcr"
     files.write(path, data)
     with contextlib.suppress(OSError, OverflowError):
-        os.utime(path, (time.time(), match.ended))
+        os.utime(path, (time.time(), ended))
     return path
 
 
-def _describe(path: Path, ended: float) -> Item[Path]:
-    try:
-        index = ReplayIndex(Replay.read(path))
-    except ZedcadeError as error:
-        why = lettering.sentence(str(error))
-        return Item(path, path.name, "cannot be read", why, look.DIM, look.RED)
+def is_automatic(path: Path) -> bool:
+    return path.parent == recordings.folder()
+
+
+def keep_recording(path: Path) -> Path:
+    """Put one out of the quota's reach. An unfinished game also stays where it is."""
+    title = ReplayIndex(Replay.read(path)).title
+    kept = keep(title, path.stat().st_mtime, files.read(path, FILE_BYTES_MAX))
+    if not recordings.is_unfinished(path):
+        recordings.delete(path)
+    return kept
+
+
+def _rows(
+    found: Iterable[tuple[Path, os.stat_result]],
+    describe: Callable[[Path, ReplayIndex, float], Item[Path] | None],
+) -> list[Item[Path]]:
+    rows = []
+    for path, facts in sorted(found, key=lambda each: each[1].st_mtime, reverse=True):
+        try:
+            rows.append(describe(path, ReplayIndex(Replay.read(path)), facts.st_mtime))
+        except ZedcadeError as error:
+            why = lettering.sentence(str(error))
+            rows.append(Item(path, path.name, "cannot be read", why, look.DIM, look.RED))
+    return [each for each in rows if each]
+
+
+def _replay_row(path: Path, index: ReplayIndex, ended: float) -> Item[Path] | None:
+    if is_automatic(path) and index.first == index.last:
+        return None  # A program that was typed online, which has no play to watch.
     title = with_mode(index.title, index.header.recipe.mode)
     lasted = length(index.game.id, index.last - index.first)
-    return row(path, title, lasted, index.names, index.outcome, ended)
+    item = row(path, title, lasted, index.names, index.outcome, ended)
+    return item if is_automatic(path) else replace(item, text=f"★ {item.text}")
+
+
+def _unfinished_row(path: Path, index: ReplayIndex, left: float) -> Item[Path]:
+    title = with_mode(index.title, index.header.recipe.mode)
+    detail = f"{when(left)} · {', '.join(index.names)}"
+    return Item(path, title, length(index.game.id, index.last), detail, look.WHITE)
 
 
 def listing() -> list[Item[Path]]:
     """Newest first. It reads every file, so call it off the window's thread."""
-    dated = []
-    for path in folder().glob("*.[zZ][cC][rR]"):
-        with contextlib.suppress(OSError):
-            if path.is_file():
-                dated.append((path.stat().st_mtime, path))
-    return [_describe(path, ended) for ended, path in sorted(dated, reverse=True)]
+    found = recordings.newest_first(folder()) + recordings.newest_first(recordings.folder())
+    return _rows(found, _replay_row)
+
+
+def unfinished() -> list[Item[Path]]:
+    """Likewise, for the games that can be continued."""
+    found = recordings.newest_first(recordings.folder())
+    return _rows((each for each in found if recordings.is_unfinished(each[0])), _unfinished_row)

@@ -36,6 +36,7 @@ class App:
         self.canvas = Canvas(width, height)
         self.screens: list[Screen] = []
         self.frame_tasks: list[Callable[[float], object]] = []
+        self._quit_checks: list[Callable[[], bool]] = []
         self._exit_tasks: list[Callable[[], object]] = []
         self._speaker: Callable[[Sequence[Samples]], object] = lambda ticks: None
         self.pointer = (-1.0, -1.0)  # In big pixels.
@@ -86,7 +87,8 @@ class App:
     def quit(self, agreed: Screen | None = None) -> None:
         """Close the window, unless a screen objects. Those down to `agreed` have been asked."""
         below = self.screens.index(agreed) if agreed in self.screens else len(self.screens)
-        if all(screen.may_quit() for screen in reversed(self.screens[:below])):
+        checks = [screen.may_quit for screen in reversed(self.screens[:below])]
+        if all(may_quit() for may_quit in checks + self._quit_checks):
             self.shut()
 
     def shut(self) -> None:
@@ -100,6 +102,11 @@ class App:
         """It is given the time, until it is cancelled."""
         self.frame_tasks.append(task)
         return partial(self.frame_tasks.remove, task)
+
+    def before_quit(self, may_quit: Callable[[], bool]) -> Cancel:
+        """Like a screen's `may_quit`, for what has no screen."""
+        self._quit_checks.append(may_quit)
+        return partial(self._quit_checks.remove, may_quit)
 
     def at_exit(self, task: Callable[[], object]) -> Cancel:
         self._exit_tasks.append(task)

@@ -124,7 +124,9 @@ def test_the_list_shows_good_and_bad_files_and_deletes_only_when_told(window):
 
 def test_what_a_server_calls_a_match_cannot_choose_where_it_is_saved():
     match = Finished("../id", "../game", "../../Con: <é>", "shared", (), 1, 10**18, None)
-    paths = {saved_replays.keep(match, data) for data in (b"one", b"one", b"two")}
+    paths = {
+        saved_replays.keep(match.title, match.ended, data) for data in (b"one", b"one", b"two")
+    }
     assert paths == set(saved_replays.folder().iterdir()) and len(paths) == 2
 
 

@@ -1,0 +1,113 @@
+"""What of a match belongs on the player's disk: an offline game, or a program typed online."""
+
+from abc import ABC, abstractmethod
+
+from msgspec import structs
+
+from client.play.base import Play
+from client.play.journal import Change
+from client.play.offline import OfflinePlay
+from client.play.recordings import Bookmark, RecordingFile
+from shared.race import lane_recipe, own_part
+from shared.replay import Header, Saved, opening
+from shared.simulation import TICKS_PER_SECOND, ClockSimulation
+from shared.timeline import Timeline
+from shared.wire.framing import frame
+
+TYPED_EVERY_TICKS = 3 * TICKS_PER_SECOND
+
+
+class Keeper(ABC):
+    """`collect` and `write` are never called at the same time."""
+
+    what = ""  # As a message names it.
+
+    @abstractmethod
+    def collect(self, leaving: bool) -> None:
+        """On the match's thread: note what is new, without touching the disk."""
+
+    @abstractmethod
+    def write(self) -> str:
+        """On any thread. Gives news for the player, if any. After a ZedcadeError, call it again."""
+
+    def close(self) -> None:  # noqa: B027
+        """After the last `collect`."""
+
+
+class GameKeeper(Keeper):
+    """Records an offline game, from when it is first touched."""
+
+    what = "your game"
+
+    def __init__(self, play: OfflinePlay) -> None:
+        self._play = play
+        self._file = RecordingFile(play.game.id, play.path, play.follows)
+
+    def collect(self, leaving: bool) -> None:
+        play = self._play
+        over = play.timeline.outcome() is not None
+        if play.touched or (over and play.tick > play.first_tick):
+            if leaving:
+                play.journal.checkpoint()
+            wanted = play.touched and not (over or play.discarded)
+            bookmark = Bookmark.of(play.tick, play.drafts) if wanted else None
+            self._file.update(play.journal.take_change(), bookmark)
+
+    def write(self) -> str:
+        self._file.write()
+        return ""
+
+
+class TypedKeeper(Keeper):
+    """Keeps a room's machine as an offline game, for a player who has typed at it."""
+
+    what = "your program"
+
+    def __init__(self, play: Play) -> None:
+        self._play = play
+        self._file = RecordingFile(play.game.id)
+        self._alone: Timeline | None = None
+        self._seat: int | None = None
+        self._news = ""
+
+    def collect(self, leaving: bool) -> None:
+        play, alone = self._play, self._alone
+        if not play.typed:
+            return
+        due = leaving or not alone or abs(play.tick - alone.tick) >= TYPED_EVERY_TICKS
+        if play.seats:
+            self._seat = play.seats[0]
+            if due or (alone and play.status.phase != "running" and play.tick > alone.tick):
+                self._copy(self._seat)
+        elif self._seat is not None:  # What the seat's next player does is not ours to keep.
+            self._copy(self._seat)
+            self._seat = None
+        if leaving and self._alone:
+            self._news = "What you typed is kept: choose Continue on the title screen."
+
+    def _copy(self, seat: int) -> None:
+        play, machine = self._play, self._play.simulation  # With keys that are still on their way.
+        assert isinstance(machine, ClockSimulation)
+        if not self._alone:
+            self._alone = Timeline(structs.replace(lane_recipe(play.recipe), mode="shared"))
+        alone = self._alone
+        alone.simulation.restore(own_part(machine, seat)[0].snapshot())
+        alone.tick = play.tick
+        header = Header(alone.recipe, play.game.engine, play.title, play.names[seat : seat + 1])
+        data = opening(header) + frame(Saved(alone.checkpoint()))
+        self._file.update(Change(0, data), Bookmark.of(0, {}))
+
+    def write(self) -> str:
+        self._file.write()
+        news, self._news = self._news, ""
+        return news
+
+    def close(self) -> None:
+        if self._alone:
+            self._alone.close()
+
+
+def keepers_of(play: Play) -> list[Keeper]:
+    if isinstance(play, OfflinePlay):
+        return [GameKeeper(play)]
+    return [TypedKeeper(play)] if "program" in play.game.roles else []
