@@ -88,10 +88,9 @@ def _run(arguments: argparse.Namespace) -> None:
         until_ready=arguments.until_ready,
     )
     if not headless:
-        from client.tapes import with_kept_tape
         from client.window import launch
 
-        launch.run(with_kept_tape(recipe, title), title)
+        launch.run(recipe, title)
         return
     from client.headless.run import run_headless
 

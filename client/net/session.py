@@ -121,6 +121,12 @@ class Session:
         self._offered = {files[role].hash: data for role, data in content.items()}
         return files
 
+    def room_content(self) -> dict[str, bytes] | None:
+        """The room's files by role, once they have all arrived."""
+        if not (self.room and self._download) or self._download.wanted():
+            return None
+        return {role: self._download.whole[file] for role, file in self.room.setup.files.items()}
+
     def find_room(self, wanted: str) -> Room:
         """By id, or else by name. Raises Refused."""
         rooms = list(self.rooms.values())
@@ -265,7 +271,7 @@ class Session:
         self.play = None
 
     def _sync(self, sync: Sync, now: float) -> None:
-        if not (self.room and self._download):
+        if not self.room:
             return
         seats = self.play.recipe.seats if self.play and self.play.match == sync.match else 0
         if not 0 <= (sync.seat or 0) < (seats or sync.recipe.seats):
@@ -275,13 +281,12 @@ class Session:
             return
         self._end_play()
         self._resync_at = None
-        if self._download.wanted():
+        if (content := self.room_content()) is None:
             self._resync_at = now
             return
         playable(sync.recipe.game, sync.recipe.rules, sync.engine)
         if sync.files != self.room.setup.files:
             raise BadData("the server's match is not the one that its room describes")
-        content = {role: self._download.whole[file] for role, file in sync.files.items()}
         timeline = Timeline(structs.replace(sync.recipe, content=content))
         self.play = OnlinePlay(timeline, self.room.setup.title, sync, self.send, now)
 

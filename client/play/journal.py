@@ -94,7 +94,7 @@ class Journal:
         saved = [n for n, record in enumerate(records) if isinstance(record, Saved)]
         dropped = set(saved[1:-1:2])
         self._append(record for n, record in enumerate(records) if n not in dropped)
-        self._thin_at = len(self._data) + THIN_EVERY_BYTES
+        self._unchanged, self._thin_at = 0, len(self._data) + THIN_EVERY_BYTES
 
 
 def _tick_of(record: Record) -> int:

@@ -1,12 +1,15 @@
-"""What of a match belongs on the player's disk: an offline game, or a program typed online."""
+"""What of a match belongs on the player's disk: an offline game, a program typed online, a tape."""
 
 from abc import ABC, abstractmethod
+from pathlib import Path
 
 from msgspec import structs
 
+from client import tapes
 from client.play.base import Play
 from client.play.journal import Change
 from client.play.offline import OfflinePlay
+from client.play.online import OnlinePlay
 from client.play.recordings import Bookmark, RecordingFile
 from shared.race import lane_recipe, own_part
 from shared.replay import Header, Saved, opening
@@ -27,8 +30,8 @@ class Keeper(ABC):
         """On the match's thread: note what is new, without touching the disk."""
 
     @abstractmethod
-    def write(self) -> str:
-        """On any thread. Gives news for the player, if any. After a ZedcadeError, call it again."""
+    def write(self) -> list[str]:
+        """On any thread. Gives news for the player. After a ZedcadeError, call it again."""
 
     def close(self) -> None:  # noqa: B027
         """After the last `collect`."""
@@ -53,9 +56,9 @@ class GameKeeper(Keeper):
             bookmark = Bookmark.of(play.tick, play.drafts) if wanted else None
             self._file.update(play.journal.take_change(), bookmark)
 
-    def write(self) -> str:
+    def write(self) -> list[str]:
         self._file.write()
-        return ""
+        return []
 
 
 class TypedKeeper(Keeper):
@@ -68,7 +71,7 @@ class TypedKeeper(Keeper):
         self._file = RecordingFile(play.game.id)
         self._alone: Timeline | None = None
         self._seat: int | None = None
-        self._news = ""
+        self._news: list[str] = []
 
     def collect(self, leaving: bool) -> None:
         play, alone = self._play, self._alone
@@ -83,7 +86,7 @@ class TypedKeeper(Keeper):
             self._copy(self._seat)
             self._seat = None
         if leaving and self._alone:
-            self._news = "What you typed is kept: choose Continue on the title screen."
+            self._news = ["What you typed is kept: choose Continue on the title screen."]
 
     def _copy(self, seat: int) -> None:
         play, machine = self._play, self._play.simulation  # With keys that are still on their way.
@@ -97,9 +100,9 @@ class TypedKeeper(Keeper):
         data = opening(header) + frame(Saved(alone.checkpoint()))
         self._file.update(Change(0, data), Bookmark.of(0, {}))
 
-    def write(self) -> str:
+    def write(self) -> list[str]:
         self._file.write()
-        news, self._news = self._news, ""
+        news, self._news = self._news, []
         return news
 
     def close(self) -> None:
@@ -107,7 +110,36 @@ class TypedKeeper(Keeper):
             self._alone.close()
 
 
+class TapeKeeper(Keeper):
+    """Keeps what a machine saves and prints, for whoever has a seat at it."""
+
+    what = "the tape or printout"
+
+    def __init__(self, play: Play) -> None:
+        self._play = play
+        self._tape = tapes.Keeper(play.recipe, play.title)
+        self._printed_to: Path | None = None
+
+    def collect(self, leaving: bool) -> None:
+        play = self._play
+        astray = isinstance(play, OnlinePlay) and play.follower.differs_at is not None
+        if play.seats and not astray:
+            self._tape.collect(play.timeline.simulation, play.seats[0])
+
+    def write(self) -> list[str]:
+        news = []
+        for path in self._tape.write():
+            if path.suffix != ".txt":
+                news.append(f"Saved to {path}")
+            elif path != self._printed_to:  # A printer may run for minutes.
+                self._printed_to = path
+                news.append(f"Printing to {path}")
+        return news
+
+
 def keepers_of(play: Play) -> list[Keeper]:
+    """For a match that is being played or watched, and not replayed."""
+    machine = play.game.id in tapes.FORMATS
     if isinstance(play, OfflinePlay):
-        return [GameKeeper(play)]
-    return [TypedKeeper(play)] if "program" in play.game.roles else []
+        return [GameKeeper(play), TapeKeeper(play)] if machine else [GameKeeper(play)]
+    return [TypedKeeper(play), TapeKeeper(play)] if machine else []

@@ -154,8 +154,7 @@ class RecordingFile:
 
     def _write_from(self, offset: int) -> None:
         try:
-            # Much of a file is replaced in one step, or a crash in between would lose it.
-            if offset * 2 < len(self._data):
+            if not offset:
                 files.write(self.path, bytes(self._data))
                 return
             with self.path.open("r+b") as file:

@@ -7,6 +7,7 @@ from pathlib import Path
 from msgspec import structs
 
 from client.play.offline import OfflinePlay
+from client.tapes import with_kept_tape
 from client.window.match.screen import MatchScreen
 from client.window.menus import own_screens, results, saved_games
 from client.window.menus.picker import GamePicker
@@ -24,7 +25,7 @@ def play(
     """Start a match on top of the current screen. Raises ZedcadeError for a bad recipe."""
     if not names and app.settings.name and 0 not in bots:
         names = [app.settings.name]
-    show(app, OfflinePlay(recipe, app.now, title, names, bots))
+    show(app, OfflinePlay(with_kept_tape(recipe, title), app.now, title, names, bots))
 
 
 def show(app: Shell, match: OfflinePlay) -> None:

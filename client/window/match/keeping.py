@@ -1,7 +1,6 @@
 """Brings what a match must keep to the disk as it goes, and says when that fails."""
 
 from concurrent.futures import Future, ThreadPoolExecutor
-from functools import partial
 
 from client.play.base import Play
 from client.play.keepers import keepers_of
@@ -53,10 +52,10 @@ class Keeping:
         news, problem = [], ""
         for keeper in self._keepers:
             try:
-                news.append(keeper.write())
+                news += keeper.write()
             except ZedcadeError as error:
                 problem = problem or lettering.sentence(f"{keeper.what} is not saved: {error}")
-        return list(filter(None, news)), problem
+        return news, problem
 
     def _report(self) -> None:
         """Waits for the write that is under way, if there is one."""
@@ -94,7 +93,7 @@ class Keeping:
         if not self.problem:
             self._stop()
         elif self._app.screens:
-            self._ask("Zedcade keeps trying for as long as this window is open.", {"OK": None})
+            self._app.toast(f"{self.problem} Zedcade keeps trying while it is open.", look.RED)
         else:
             self._ask_before_closing(self._retry)
 
@@ -109,13 +108,10 @@ class Keeping:
         return not self.problem
 
     def _ask_before_closing(self, again: Action) -> None:
-        buttons = {"Try again": again, "Close anyway": self._give_up}
         stay = None if self._app.screens else again
-        self._ask("If the window closes now, that is lost.", {**buttons, "Cancel": stay})
-
-    def _ask(self, advice: str, buttons: dict[str, Action]) -> None:
-        dialog = partial(Dialog, self._app, "Not saved", f"{self.problem} {advice}")
-        self._dialogs.show(dialog(buttons, look.RED))
+        buttons = {"Try again": again, "Close anyway": self._give_up, "Cancel": stay}
+        text = f"{self.problem} If the window closes now, it is lost."
+        self._dialogs.show(Dialog(self._app, "Not saved", text, buttons, look.RED))
 
     def _give_up(self) -> None:
         self._playing = False

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from client.net.session import Borrowed, Notice
+from client.tapes import with_kept_tape
 from client.window.menus.match_form import MatchForm
 from client.window.menus.picker import GamePicker
 from client.window.menus.programs import bring
@@ -10,6 +11,8 @@ from client.window.online.joined_server import JoinedServer
 from client.window.shell.dialogs import Choose, Dialog
 from client.window.shell.screen import Shell
 from client.window.widgets import Button, Item, Label, ProgressBar, Row, TextField, Toggle, Widget
+from shared.machines.recorder import TAPE
+from shared.simulation import Recipe
 from shared.text import TITLE_MAX
 from shared.wire.records import Room, Setup
 from shared.wire.replies import Library, Refusal
@@ -75,11 +78,20 @@ class RoomPicker(GamePicker):
         hint = "Name the room, lock it, or keep spectators out."
         return Button(text, lambda: self.app.push(self.access), hint=hint, name="access")
 
+    def _with_tape(self, own: dict[str, bytes]) -> dict[str, bytes]:
+        """With what this player has saved from the program before."""
+        form, there = self.form, self.server.session.room_content() or {}
+        if not form.kept.keys() <= there.keys():
+            return own
+        content = {role: there[role] for role in form.kept} | own
+        tape = with_kept_tape(Recipe(form.game.id, content=content), form.title).content.get(TAPE)
+        return {**own, TAPE: tape} if tape else own
+
     def go(self) -> None:
         if self.waiting:
             return
         form, access = self.form, self.access
-        files = form.kept | self.server.session.offer(form.own_content())
+        files = form.kept | self.server.session.offer(self._with_tape(form.own_content()))
         setup = Setup(form.game.id, form.mode, form.seats, form.options, files, form.title)
         if not self.room:
             name, password = access.room_name.text.strip(), access.password.text

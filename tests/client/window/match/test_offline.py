@@ -91,7 +91,7 @@ def test_any_title_saves_inside_the_folder(digger, home, title):
     digger.play.title = title
     digger.window.press("F5", "F8")
     assert digger.window.sees("newest")
-    assert [path.parent.name for path in home.parent.rglob("*.zcr")] == ["saves"]
+    assert {path.parent.name for path in home.parent.rglob("*.zcr")} - {"recordings"} == {"saves"}
 
 
 def test_leaving_asks_first(digger):
