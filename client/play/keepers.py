@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from pathlib import Path
+from typing import Any, cast
 
 from msgspec import structs
 
@@ -13,7 +14,7 @@ from client.play.online import OnlinePlay
 from client.play.recordings import Bookmark, RecordingFile
 from shared.race import lane_recipe, own_part
 from shared.replay import Header, Saved, opening
-from shared.simulation import TICKS_PER_SECOND, ClockSimulation
+from shared.simulation import TICKS_PER_SECOND, ClockSimulation, Recording, Simulation
 from shared.timeline import Timeline
 from shared.wire.framing import frame
 
@@ -110,6 +111,19 @@ class TypedKeeper(Keeper):
             self._alone.close()
 
 
+class _SinceLoading:
+    """A machine without what it had saved before. Kept again, that would undo newer saves."""
+
+    def __init__(self, machine: Simulation[Any], seat: int) -> None:
+        self._machine, self._before = machine, machine.recording(seat)
+
+    def recording(self, seat: int) -> Recording:
+        now, before = self._machine.recording(seat), self._before
+        saved = max(now.saved - before.saved, 0)
+        blocks = now.blocks[-saved:] if saved else ()
+        return Recording(blocks, saved, now.printout.removeprefix(before.printout))
+
+
 class TapeKeeper(Keeper):
     """Keeps what a machine saves and prints, for whoever has a seat at it."""
 
@@ -118,13 +132,16 @@ class TapeKeeper(Keeper):
     def __init__(self, play: Play) -> None:
         self._play = play
         self._tape = tapes.Keeper(play.recipe, play.title)
+        self._machine = play.timeline.simulation
+        if isinstance(play, OfflinePlay) and play.seats:
+            self._machine = cast(Simulation[Any], _SinceLoading(self._machine, play.seats[0]))
         self._printed_to: Path | None = None
 
     def collect(self, leaving: bool) -> None:
         play = self._play
         astray = isinstance(play, OnlinePlay) and play.follower.differs_at is not None
         if play.seats and not astray:
-            self._tape.collect(play.timeline.simulation, play.seats[0])
+            self._tape.collect(self._machine, play.seats[0])
 
     def write(self) -> list[str]:
         news = []
@@ -141,5 +158,5 @@ def keepers_of(play: Play) -> list[Keeper]:
     """For a match that is being played or watched, and not replayed."""
     machine = play.game.id in tapes.FORMATS
     if isinstance(play, OfflinePlay):
-        return [GameKeeper(play), TapeKeeper(play)] if machine else [GameKeeper(play)]
-    return [TypedKeeper(play), TapeKeeper(play)] if machine else []
+        return [TapeKeeper(play), GameKeeper(play)] if machine else [GameKeeper(play)]
+    return [TapeKeeper(play), TypedKeeper(play)] if machine else []
