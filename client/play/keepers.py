@@ -12,6 +12,7 @@ from client.play.journal import Change
 from client.play.offline import OfflinePlay
 from client.play.online import OnlinePlay
 from client.play.recordings import Bookmark, RecordingFile
+from shared.machines.spectrum.tapfile import HEADER, shape
 from shared.race import lane_recipe, own_part
 from shared.replay import Header, Saved, opening
 from shared.simulation import TICKS_PER_SECOND, ClockSimulation, Recording, Simulation
@@ -140,7 +141,11 @@ class TapeKeeper(Keeper):
     def collect(self, leaving: bool) -> None:
         play = self._play
         astray = isinstance(play, OnlinePlay) and play.follower.differs_at is not None
-        if play.seats and not astray:
+        if not play.seats or astray:
+            return
+        # A Spectrum pauses between a header and its data, and has saved nothing until then.
+        last = self._machine.recording(play.seats[0]).blocks[-1:]
+        if leaving or play.game.id != "spectrum" or [*map(shape, last)] != [HEADER]:
             self._tape.collect(self._machine, play.seats[0])
 
     def write(self) -> list[str]:

@@ -205,8 +205,11 @@ class OfflinePlay(Play):
             play.path = path
             play._start(paused=True, records=replay.records)
         play.touched = True
-        if not play.timeline.on_clock:
-            play.pause(False)  # A turn waits in any case.
+        simulation = play.simulation
+        if isinstance(simulation, ClockSimulation):
+            play.pause(not simulation.wants_text())  # A prompt waits in any case, as a turn does.
+        else:
+            play.pause(False)
             for seat, draft in bookmark.drafts.items():
                 if bookmark.tick == play.tick and seat in play.awaited:
                     with suppress(Refused):

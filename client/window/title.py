@@ -72,15 +72,13 @@ class Title(Screen):
         menu = Column(*buttons).sized(
             130, min(max(picture.height or 0, 19 * len(buttons) + 3), 176)
         )
-        caption = Row(
-            Spacer(130), Label(game.title, look.DIM, "centre").sized(picture.width), gap=16
-        )
+        caption = Label(game.title, look.DIM, "centre").sized(height=look.LINE)
+        slide = Centre(Column(picture, caption)).sized(picture.width)
         middle = Column(
             Logo(5 if app.size[1] < 350 else 6),
             Label("8-bit games, played together", look.TEXT, "centre"),
             Spacer(8),
-            Centre(Row(menu, picture, gap=16)),
-            Centre(caption.sized(height=look.LINE)),
+            Centre(Row(menu, slide, gap=16)),
         )
         nearby = self._nearby.buttons(self._join, app.size[0] - 80)
         version = Label(f"Version {VERSION}", look.FAINT, "right").sized(grow=1)

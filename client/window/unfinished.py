@@ -19,7 +19,7 @@ from shared.picture import Picture
 
 
 def _last_picture(path: Path) -> Picture:
-    with closing(OfflinePlay.load(path, 0.0)) as play:
+    with closing(OfflinePlay.resume(path, 0.0)) as play:
         return play.picture(play.seats[0] if play.seats else None)
 
 

@@ -3,16 +3,14 @@
 from collections.abc import Sequence
 
 from client.net.session import Borrowed, Notice
-from client.tapes import with_kept_tape
 from client.window.menus.match_form import MatchForm
 from client.window.menus.picker import GamePicker
 from client.window.menus.programs import bring
 from client.window.online.joined_server import JoinedServer
+from client.window.online.room_tape import tape_for
 from client.window.shell.dialogs import Choose, Dialog
 from client.window.shell.screen import Shell
 from client.window.widgets import Button, Item, Label, ProgressBar, Row, TextField, Toggle, Widget
-from shared.machines.recorder import TAPE
-from shared.simulation import Recipe
 from shared.text import TITLE_MAX
 from shared.wire.records import Room, Setup
 from shared.wire.replies import Library, Refusal
@@ -83,9 +81,8 @@ class RoomPicker(GamePicker):
         form, there = self.form, self.server.session.room_content() or {}
         if not form.kept.keys() <= there.keys():
             return own
-        content = {role: there[role] for role in form.kept} | own
-        tape = with_kept_tape(Recipe(form.game.id, content=content), form.title).content.get(TAPE)
-        return {**own, TAPE: tape} if tape else own
+        kept = {role: there[role] for role in form.kept}
+        return own | tape_for(form.game.id, form.title, kept | own)
 
     def go(self) -> None:
         if self.waiting:

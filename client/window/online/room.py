@@ -13,6 +13,7 @@ from client.window.online.chat_page import ChatPage
 from client.window.online.invitation import Invitation
 from client.window.online.joined_server import JoinedServer
 from client.window.online.picker import RoomPicker
+from client.window.online.room_tape import with_newer_tape
 from client.window.shell.dialogs import Action, Dialog
 from client.window.shell.page import BODY_WIDTH_MAX
 from client.window.shell.screen import MENU_KEYS, Shell
@@ -35,7 +36,18 @@ from shared.input.bindings import Bindings
 from shared.simulation import Outcome
 from shared.text import CHAT_MAX
 from shared.wire.records import Person, Place, Room
-from shared.wire.requests import Ready, Rematch, Remove, Request, Say, SetBot, Sit, Stand, Start
+from shared.wire.requests import (
+    Configure,
+    Ready,
+    Rematch,
+    Remove,
+    Request,
+    Say,
+    SetBot,
+    Sit,
+    Stand,
+    Start,
+)
 
 _BUTTON_WIDTH = 48
 
@@ -82,6 +94,18 @@ class RoomPage(ChatPage):
         self.preview = Preview(self.app)
         self.chat = ChatBox(lambda text: server.send(Say(text, True)), "Say to the room", CHAT_MAX)
         self._old_chat = [line for line in self.session.chat if not line.in_room]
+        self._played = False
+
+    def update(self, now: float) -> None:
+        """What was saved in one match is in the recorder for the next."""
+        room = self.server.room
+        if room and room.state == "playing":
+            self._played = True
+        elif self._played and self is self.app.top and self.session.online:
+            self._played = False
+            if setup := with_newer_tape(self.session):
+                self.session.send(Configure(setup))
+                self.app.toast("Your new saves go into the recorder for the next match.")
 
     def watch(self) -> object:
         return self.session.revision, self.session.progress
@@ -280,4 +304,7 @@ class RoomResults(Results):
             action()
 
     def _rematch(self) -> None:
-        self.server.send(Rematch())
+        if with_newer_tape(self.session):
+            self.answer(self._show_room)  # Which changes the tape first.
+        else:
+            self.server.send(Rematch())

@@ -44,7 +44,7 @@ class ReplaysPage(Page):
         path = chosen or Path()
         watch, delete = partial(watch_replay, self.app, path), partial(self._confirm, path)
         automatic = saved_replays.is_automatic(path)
-        hint = "Offline games make way for newer ones. One that you save gets a ★, and stays."
+        hint = "Give it a ★, so that it never makes way for newer games."
         save = Button("Save", partial(self._save, path), enabled=automatic, hint=hint)
         buttons = Row(
             Label(str(path.parent if chosen else saved_replays.folder()), look.DIM).sized(

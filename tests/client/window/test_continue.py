@@ -13,7 +13,7 @@ from shared import catalogue
 from shared.games.percy.battle import FIRE, FORWARD
 from shared.simulation import END
 from shared.wire.requests import Command, Leave
-from tests.client.window.online.test_online import arrive
+from tests.client.window.online.test_online import arrive, end_match
 
 
 class Visit:
@@ -82,7 +82,6 @@ def test_a_half_typed_program_and_a_half_given_turn_both_wait_after_the_window_c
     assert second.go_on("Percy").play.draft(0).value == bytes([FORWARD, FIRE])
     leave(second.window)
     machine = second.go_on("VZ200")
-    second.window.press("F2")
     type_in(second.window, machine, "NT 99\nRUN\n", " 99")
     assert " 42" in on_screen(machine) and len(recordings.unfinished()) == 2
 
@@ -231,3 +230,17 @@ def test_a_tape_saved_in_one_room_is_brought_to_the_next(net):
         leave(ann)
         ann.wait_for_screen("Lobby")
         assert ann.sees("What you typed is kept")
+
+
+def test_a_tape_saved_in_one_match_is_there_for_the_rematch(net):
+    ann = arrive(net, "Ann")
+    for text in "New room", "VZ200", "Make the room":
+        ann.click(text)
+    for lines, shown in ('10 REM ONE\nCSAVE"X"\n', "CSAVE"), ('CLOAD"X"\nLIST\n', "REM ONE"):
+        ann.click("Start")
+        ann.until(lambda: ann.screen == "MatchScreen" and not ann.sees("Get ready"))
+        type_in(ann, ann.app.top, lines, shown)
+        ann.until(kept_tape)
+        end_match(ann, "Nobody")
+        ann.click("Rematch")
+        ann.until(lambda: "tape" in ann.app.screens[1].session.room.setup.files)
