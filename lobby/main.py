@@ -15,7 +15,7 @@ from typing import Any
 from msgspec import structs
 from twisted.logger import STDLibLogObserver, globalLogBeginner
 
-from lobby.admin.actions import ACTIONS, Lobby
+from lobby.admin.actions import ACTIONS
 from lobby.admin.command import administer
 from lobby.admin.control import serve_admin
 from lobby.config import DEFAULT_WEB_PORT, FILE_NAME, Config, read_config
@@ -113,15 +113,16 @@ def _serve(config: Config, folder: Path, storage: Storage) -> None:
     host = _host(config.host)
     context, fingerprint = load_certificate(folder)
     limits = config.limits
-    if (possible := connections_possible(limits.connections)) < limits.connections:
+    if (possible := connections_possible(limits.connections, limits.rooms)) < limits.connections:
         log.info("this system allows the server %d connections", possible)
         limits = structs.replace(limits, connections=possible)
-    server = LobbyServer(name, password, limits, storage, Library(library), LoadMonitor())
+    programs = Library(library, DiskWorker(threaded=True))
+    server = LobbyServer(name, password, fingerprint, limits, storage, programs, LoadMonitor())
     address = serve(reactor, server, context, Address(host, config.port))
     web = _serve_web(reactor, server, host, config)
-    serve_admin(reactor, folder, Lobby(storage.players, server))
     gc.freeze()  # Or every full collection would go through all the modules, and miss a tick.
     server.recover(time.perf_counter())
+    serve_admin(reactor, folder, storage, server)
     if config.announce:
         announce(reactor, server, fingerprint, address)
 

@@ -20,3 +20,9 @@ class Refused(ZedcadeError):
     def __init__(self, text: str, code: str = "refused") -> None:
         super().__init__(text)
         self.code = code  # For programs: docs/protocol.md lists them.
+
+
+def code_of(error: ZedcadeError) -> str:
+    if isinstance(error, Refused):
+        return error.code
+    return "malformed" if isinstance(error, BadData) else "refused"

@@ -4,6 +4,7 @@ import codecs
 import os
 import re
 import tempfile
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -47,7 +48,13 @@ def read(path: Path, limit: int = PROGRAM_BYTES_MAX) -> bytes:
     return data
 
 
-def write(path: Path, data: bytes, private: bool = False) -> None:
+def make_private(path: Path) -> None:
+    """Unzipping or copying a file may have opened it to everyone."""
+    with suppress(OSError):
+        path.chmod(path.stat().st_mode & 0o700)
+
+
+def write(path: Path, data: bytes, private: bool = False, durable: bool = True) -> None:
     """Replace a file so that a crash leaves either the old one or the new one, whole."""
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
@@ -57,7 +64,8 @@ def write(path: Path, data: bytes, private: bool = False) -> None:
             with os.fdopen(handle, "wb") as file:
                 file.write(data)
                 file.flush()
-                os.fsync(file.fileno())
+                if durable:
+                    os.fsync(file.fileno())
             if not private:
                 draft.chmod(0o644)
             draft.replace(path)

@@ -21,12 +21,14 @@ class Recorder:
         """Note the log up to the timeline's step. Returns the records that are due."""
         self._entries += entries
         self.tick = self._timeline.tick
-        on_clock = self._timeline.on_clock
-        if self.tick - self._written < (WRITE_TICKS if on_clock else 1):
+        if self.tick - self._written < (WRITE_TICKS if self._timeline.on_clock else 1):
             return b""
-        interval = CHECKPOINT_TICKS if on_clock else CHECKPOINT_TURNS
-        due = checkpoints and self.tick - self.checkpoint_tick >= interval
-        return self.checkpoint() if due else self.flush()
+        return self.checkpoint() if checkpoints and self.checkpoint_due else self.flush()
+
+    @property
+    def checkpoint_due(self) -> bool:
+        interval = CHECKPOINT_TICKS if self._timeline.on_clock else CHECKPOINT_TURNS
+        return self.tick - self.checkpoint_tick >= interval
 
     def flush(self) -> bytes:
         """The log that is still held back."""

@@ -16,6 +16,7 @@ from shared.wire.framing import LENGTH_BYTES, Frames, frame
 
 MAGIC = b"ZCR\x1a"
 FORMAT = 1
+HEADER_AT = len(MAGIC) + 2  # After the format's version.
 FILE_BYTES_MAX = 256 * 1024 * 1024
 
 
@@ -86,14 +87,14 @@ class Replay:
         data = files.read(path, FILE_BYTES_MAX)
         if not data.startswith(MAGIC):
             raise BadData(f"{path.name} is not a Zedcade replay or saved game")
-        if (found := int.from_bytes(data[4:6], "big")) > FORMAT:
+        if (found := int.from_bytes(data[len(MAGIC) : HEADER_AT], "big")) > FORMAT:
             raise BadData(
                 f"{path.name} is in format {found}, and this Zedcade reads up to {FORMAT}: upgrade"
             )
         # A power cut can also leave zeros, from the middle of a record on.
-        first, *rest = list(takewhile(bool, Frames(2**32).feed(data[6:]))) or [b""]
+        first, *rest = list(takewhile(bool, Frames(2**32).feed(data[HEADER_AT:]))) or [b""]
         header = unpack(first, Header, f"the start of {path.name}")
-        replay = cls(header, size=6 + LENGTH_BYTES + len(first))
+        replay = cls(header, size=HEADER_AT + LENGTH_BYTES + len(first))
         for body in rest:
             end = replay.size + LENGTH_BYTES + len(body)
             try:

@@ -59,10 +59,10 @@ def eventually(condition, seconds=90):
 
 
 class Server:
-    def __init__(self, folder, *arguments, port=0, **how):
+    def __init__(self, folder, *arguments, port=0, log=None, **how):
         self.folder = folder
         folder.mkdir(exist_ok=True)
-        self._log = folder.with_suffix(".log")
+        self._log = log or folder.with_suffix(".log")
         with self._log.open("a") as log:
             flags = ("--port", port, "--web-port", 0, "--data-dir", folder, *arguments)
             self.process = start("lobby", *flags, stderr=log, **how)

@@ -8,23 +8,30 @@ import logging
 import multiprocessing
 import os
 import random
+import re
 import sys
 import tempfile
 import traceback
+from collections import Counter
 from pathlib import Path
 from unittest.mock import patch
 
+import msgpack
+
 from shared import catalogue
+from shared.codec import unpack
 from shared.replay import Replay
 from shared.simulation import END
 from shared.wire import requests as asks
-from shared.wire.records import Setup
+from shared.wire.framing import Frames
+from shared.wire.records import Finished, Setup
 from shared.wire.replies import Refusal
 from tests.toys import BIDS, TALLY
 from tests.world import STEP_S, Client, World
 
 STORM_S = 12
 CALM_S = 200  # The most that the matches may then take to end.
+EXPECTED = re.compile(r"cannot save: No space|cannot go on: cannot read")
 SETUPS = [
     Setup("tally", "shared", 3, {"length": 150}),
     Setup("tally", "race", 3, {"length": 150}),
@@ -43,6 +50,7 @@ REAL_SETUPS = [
 class Faults(logging.Handler):
     def __init__(self):
         super().__init__(logging.WARNING)
+        self.addFilter(lambda record: not EXPECTED.search(record.getMessage()))
         self.seen = []
 
     def emit(self, record):
@@ -60,6 +68,14 @@ class Storm:
         self.bids = iter(self.dice.sample(range(100, 1000), 900))
         self.secrets = {}  # Each bid is made once: to its author,
         self.checked = {}  # and to those who have had the seat that holds it.
+        self.numbers = {}  # By room number: its name, which no two rooms share.
+        self.stored_rooms = set()  # Still open since the disk last had nothing left to write.
+        self.accepted = {}  # By match, seat and step: the orders that were acknowledged.
+        self.scored = (
+            Counter()
+        )  # By match and player: points made from their seat, repeats included.
+        self.matches, self.points = [], {}  # Those known to be stored, and each seat's points.
+        self.read_upto = {}  # By wire: how far it has been read, and the match that it follows.
         for name in self.names:
             self.arrive(name)
 
@@ -82,15 +98,22 @@ class Storm:
         if not room:
             rooms = [asks.Join(key, watch=dice.random() < 0.25) for key in client.rooms]
             create = not rooms or dice.random() < 0.15
-            client.send(asks.Create(dice.choice(self.setups)) if create else dice.choice(rooms))
+            named = asks.Create(dice.choice(self.setups), f"Room {dice.getrandbits(40)}")
+            if self.matches and dice.random() < 0.4:
+                client.send(asks.Resume(dice.choice(self.matches)))
+            else:
+                client.send(named if create else dice.choice(rooms))
         elif dice.random() < 0.15:
             odd = [asks.Leave(), asks.Sit(seat), asks.Stand(), asks.Stand(someone), asks.Say("hi")]
             odd += [asks.Pause(dice.random() < 0.4), asks.Configure(dice.choice(self.setups))]
             odd += [asks.Remove(someone), asks.Command(END, seat), asks.SetBot(seat), asks.Repair()]
+            odd += [asks.Propose(what) for what in ("adjourn", "adjourn", "end", "")]
             client.send(dice.choice(odd))
         elif room.state != "playing":
             start = [asks.Start(dice.random() < 0.7)] * 3 + [asks.SetBot(seat), asks.Rematch()]
             client.send(dice.choice(start if client.owner else [asks.Ready(), asks.Rematch()]))
+        elif play and not play.seats and dice.random() < 0.3:
+            client.send(asks.Sit(seat))
         elif play and play.game is BIDS:
             for own in play.awaited:
                 bid = b"%d" % next(self.bids)
@@ -102,7 +125,7 @@ class Storm:
         client = dice.choice(world.clients)
         wire = getattr(client, "wire", None)
         match dice.choice(
-            ["cut", "half", "stall", "mend", "mend", "hang", "crash", "restart", "disk"]
+            ["cut", "half", "stall", "mend", "mend", "hang", "crash", "restart", "disk", "full"]
         ):
             case "cut" | "half" as kind if wire and wire.open:
                 wire.cut(server_notices=kind == "cut")
@@ -112,6 +135,8 @@ class Storm:
                 self.mend()
             case "disk":
                 world.disk_stalled = True
+            case "full":
+                world.disk_full = True
             case "hang":
                 client.frozen = True
             case "crash":
@@ -124,16 +149,42 @@ class Storm:
                 self.restart_at = world.now + dice.uniform(0, 2)
 
     def mend(self):
-        self.world.disk_stalled = False
+        self.world.disk_stalled = self.world.disk_full = False
         for wire in self.world.wires:
             wire.up.stalled = wire.down.stalled = False
         for client in self.world.clients:
             client.frozen = False
 
+    def start_server(self, stormy):
+        world = self.world
+        paths = sorted(world.folder.glob("replays/*.zcr"))
+        hidden = [path for path in paths if stormy and self.dice.random() < 0.15]
+        for path in hidden:
+            path.rename(path.with_suffix(".away"))
+        world.start_server()
+        for path in hidden:
+            path.with_suffix(".away").rename(path)
+        unread = {path.stem for path in hidden}
+        unfinished = world.storage.archive._database.rows("SELECT match, room FROM unfinished")
+        waiting = {room_id for match, room_id in unfinished if match in unread}
+        assert self.stored_rooms <= waiting | {room.id for room in self.rooms()}, "a room was lost"
+        for room in self.rooms():
+            if match := room.series.match:
+                self.check_orders(match)
+
+    def check_orders(self, match):
+        for (match_id, seat, tick), drafts in self.accepted.items():
+            if match.id == match_id and tick > match.timeline.tick:
+                assert tick == match.timeline.tick + 1, "a turn was lost"
+                # One that came later may have been stored, though it was never acknowledged.
+                held = match.orders.get(seat)
+                outdated = set(drafts) - {drafts[-1], b""}
+                assert held and held.draft not in outdated, "an acknowledged order was lost"
+
     def step(self, stormy):
         world = self.world
         if not world.server and world.now >= self.restart_at:
-            world.start_server()
+            self.start_server(stormy)
         for client in world.clients:
             client.pilot_on = bool(client.play) and (client.play.game is not BIDS or not stormy)
             if client.channel.failure:
@@ -161,9 +212,13 @@ class Storm:
                 if play.timeline.outcome():
                     self.endings.setdefault(play.match, set()).add(play.timeline.digest())
                     assert len(self.endings[play.match]) == 1, "one match had two endings"
+        self.note_progress()
         seated = [seat.person for room in self.rooms() for seat in room.seating if seat.person]
         assert len(seated) == len(set(seated)), "someone has two seats"
         for room in self.rooms():
+            assert self.numbers.setdefault(room.id, room.settings.name) == room.settings.name, (
+                "a room's number was used again"
+            )
             assert room.members.owner in room.members
             assert all(person.room == room.id for person in room.members)
             for number, seat in enumerate(room.seating):
@@ -171,6 +226,36 @@ class Storm:
                 assert sitters == ([seat.person] if seat.person else []), "a seat has two owners"
             if room.series.match and room.series.match.in_turns:
                 self.check_secrecy(room)
+
+    def note_progress(self):
+        world = self.world
+        for wire in world.wires:
+            self.note_acknowledged(wire)
+        if not world.server:
+            return
+        stored = not (world.disk_stalled or world.disk.trouble)
+        open_rooms = {room.id for room in self.rooms()}
+        self.stored_rooms = open_rooms if stored else self.stored_rooms & open_rooms
+        for room in self.rooms():
+            if not (match := room.series.match):
+                continue
+            if match.id not in self.matches and match.recorded_ticks and stored:
+                self.matches.append(match.id)
+            points = [score.points for score in match.timeline.simulation.scores()]
+            before, self.points[match.id] = self.points.get(match.id, [0] * len(points)), points
+            for seat, was, now in zip(room.seating, before, points, strict=True):
+                if seat.person:
+                    self.scored[match.id, seat.player_id] += max(now - was, 0)
+
+    def note_acknowledged(self, wire):
+        frames, read, match = self.read_upto.get(wire) or (Frames(2**32), 0, None)
+        for body in frames.feed(bytes(wire.down.carried[read:])):
+            if body[1:6] == b"\xa4sync":
+                match = msgpack.unpackb(body)[1]
+            elif body[1:10] == b"\xa8accepted":
+                _, tick, seat, draft, _ = msgpack.unpackb(body)
+                self.accepted.setdefault((match, seat, tick), []).append(draft)
+        self.read_upto[wire] = frames, len(wire.down.carried), match
 
     def check_secrecy(self, room):
         """No bid that the server holds has been sent to anyone who never had that seat."""
@@ -196,18 +281,35 @@ class Storm:
         raise AssertionError("a match never ended")
 
     def check_archive(self):
-        """Every ending that anyone saw is stored, and its replay leads to the same state."""
+        """Every ending that anyone saw is stored, and every other match can be taken up again."""
         storage = self.world.storage
-        stored = {one.summary.id: one.summary.outcome for one in storage._database.history()}
+        rows = storage.archive._database.rows
+        stored = {
+            match: unpack(summary, Finished, "a result").outcome
+            for match, summary in rows("SELECT id, summary FROM matches")
+        }
+        unfinished = {match for (match,) in rows("SELECT match FROM unfinished")}
+        assert not unfinished & stored.keys(), "a match is both over and not"
+        assert set(self.matches) <= unfinished | stored.keys(), "a match was lost"
         for match, digests in self.endings.items():
             timeline = Replay.read(storage.replays.path(match)).latest()
             assert {timeline.digest()} == digests, "a replay ends otherwise than its match"
-            assert stored.get(match) == timeline.outcome(), "a result was lost"
+            # One that was unreadable at a start gets its result when it is next taken up.
+            assert match in unfinished or stored[match] == timeline.outcome(), "a result was lost"
+        for match in self.matches:
+            assert self.world.verified(match)
+        credited = (
+            "SELECT match, player, sum(points) FROM results WHERE game = 'tally' GROUP BY 1, 2"
+        )
+        for match, player, points in rows(credited):
+            assert (points or 0) <= self.scored[match, player], "points went to the wrong player"
+        (total,) = rows("SELECT coalesce(sum(rating - 1000), 0) FROM ratings")[0]
+        assert total < 1e-6, "rating came from nowhere"
 
     def calm_down(self, step):
         """Whether every match has ended, and everyone in its room has seen that."""
         for room in self.rooms():
-            if room.series.match and room.series.match.paused:
+            if room.series.match and room.series.match.halted:
                 room.pause(False, self.world.now)
             # Random keys never finish a real level, so the owner calls time.
             if room.series.match and self.setups is REAL_SETUPS and step > 250:

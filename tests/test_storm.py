@@ -1,7 +1,10 @@
 import pytest
 
 from lobby.people import tell
+from lobby.rooms.credits import Credits
 from lobby.rooms.log_feed import LogFeed
+from lobby.storage.adjourned import AdjournedMatches
+from lobby.storage.saved_rooms import SavedRooms
 from shared.wire.replies import Accepted
 from tests.storm import weather
 from tests.toys import Tally
@@ -32,3 +35,47 @@ def test_the_storm_notices_a_leaked_order(monkeypatch):
     with pytest.raises(AssertionError, match="order leaked"):
         for seed in range(20):
             weather(seed)
+
+
+def forgetful(monkeypatch):
+    real = SavedRooms._write
+    monkeypatch.setattr(SavedRooms, "_write", lambda self, _, numbers: real(self, {}, numbers))
+
+
+def hasty(monkeypatch):
+    real = SavedRooms.changed
+    monkeypatch.setattr(SavedRooms, "changed", lambda s, n, then=bool: [real(s, n), then()])
+
+
+def renumbering(monkeypatch):
+    real = SavedRooms.open
+    monkeypatch.setattr(SavedRooms, "open", lambda s: [real(s), setattr(s, "_last_number", 0)][0])
+
+
+def generous(monkeypatch):
+    monkeypatch.setattr(Credits, "_earned", lambda self, entrant: self._points(entrant.seat))
+
+
+def discarding(monkeypatch):
+    def drop(self, match, *_):
+        self._database.change("DELETE FROM unfinished WHERE match = ?", match.id)
+
+    monkeypatch.setattr(AdjournedMatches, "add", drop)
+
+
+@pytest.mark.parametrize(
+    ("fault", "complaint"),
+    [
+        (forgetful, "room was lost|match was lost"),
+        (hasty, "was lost|two endings|ends otherwise"),
+        (renumbering, "number was used again"),
+        (generous, "wrong player"),
+        (discarding, "match was lost"),
+    ],
+)
+def test_the_storm_notices_what_is_lost_or_miscredited(monkeypatch, fault, complaint):
+    fault(monkeypatch)
+    with pytest.raises(AssertionError, match=complaint):
+        for seed in range(200):
+            if seed % 10 != 9:  # The real games are slow.
+                weather(seed)

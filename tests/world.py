@@ -1,5 +1,6 @@
 """The real server and real clients on a simulated network, with a clock that tests turn."""
 
+import errno
 import hashlib
 import random
 from collections import deque
@@ -7,9 +8,11 @@ from functools import partial
 
 import msgpack
 
+from client.headless.replay import verify
 from client.net.channel import Channel, Closed, Opened, Received
 from client.net.session import Session
 from client.play.bot_player import BotPlayer
+from client.play.replay_index import ReplayIndex
 from lobby.limits import Limits
 from lobby.net.framed import FramedConnection
 from lobby.rooms.load import LoadMonitor
@@ -17,15 +20,19 @@ from lobby.service.server import LobbyServer
 from lobby.storage.disk import DiskWorker
 from lobby.storage.folder import Storage
 from lobby.storage.library import Library
+from shared.codec import unpack
 from shared.pacing.budget import Budget
+from shared.replay import Replay
 from shared.wire.address import Address
 from shared.wire.content import Cache
 from shared.wire.framing import Frames
 from shared.wire.records import Setup
-from shared.wire.replies import Refusal
+from shared.wire.replies import AdjournedMatches, AnyReply, Boards, Kept, Matches, Refusal
+from shared.wire.replies import Library as LibraryPage
 from shared.wire.requests import Create, Join, Ready, Start
 
 STEP_S = 0.02
+ANSWERS = (AdjournedMatches, Boards, Kept, LibraryPage, Matches)
 ADDRESS = Address("server.test")
 
 
@@ -148,9 +155,41 @@ class Client(Session):
         self.world.run(0.1 + 2 * self.wire.delay_s)
         return " ".join(one.text for one in self.notices if isinstance(one, Refusal))
 
+    def answer(self, request):
+        """Send, wait, and return the last message that came of the kind that answers it."""
+        self.wire.down.carried.clear()
+        assert not self.ask(request)
+        bodies = Frames(2**32).feed(bytes(self.wire.down.carried))
+        replies = (unpack(body, AnyReply, "a reply") for body in bodies)
+        return [one for one in replies if isinstance(one, ANSWERS)][-1]
+
     @property
     def totals(self):
         return self.play.timeline.simulation.totals
+
+
+class Disk(DiskWorker):
+    """The real worker, on a disk that can stall or be full."""
+
+    def __init__(self, world):
+        super().__init__(threaded=False)
+        self.world, self.waiting = world, deque()
+
+    def write(self, job, then=None):
+        def attempt():
+            if self.world.disk_full:
+                raise OSError(errno.ENOSPC, "No space left on device")
+            job()
+
+        super().write(attempt, then)
+
+    def _submit(self, job):
+        self.waiting.append(job)
+        self.work()
+
+    def work(self):
+        while self.waiting and not self.world.disk_stalled:
+            self.waiting.popleft()()
 
 
 class World:
@@ -160,41 +199,51 @@ class World:
         self.entropy = partial(random.Random(seed).getrandbits, 63)
         self.now = 1000.0
         self.work_s = 0.0  # The server's stopwatch.
-        self.disk_stalled = False
+        self.disk_stalled = self.disk_full = False
         self.fingerprint = "a" * 64
         self.wires, self.clients = [], []
         self.start_server()
 
     def start_server(self):
-        disk = DiskWorker(threaded=False)
-        self.unwritten, self._write = deque(), disk.do
-        disk.do = self._queue_write
-        self.storage = Storage(self.folder, disk, self.limits.replays_mib, durable=False)
-        library, load = Library(self.folder / "library"), LoadMonitor(Budget(lambda: self.work_s))
+        self.disk = Disk(self)
+        self.storage = Storage(self.folder, self.disk, self.limits.replays_mib, durable=False)
+        library = Library(self.folder / "library", DiskWorker(threaded=False))
+        load = LoadMonitor(Budget(lambda: self.work_s))
         self.server = LobbyServer(
-            "Test", self.password, self.limits, self.storage, library, load, self.entropy
+            "Test",
+            self.password,
+            self.fingerprint,
+            self.limits,
+            self.storage,
+            library,
+            load,
+            self.entropy,
         )
         self.server.recover(self.now)
 
-    def _queue_write(self, *job):
-        self.unwritten.append(job)
-        self._write_queued()
-
-    def _write_queued(self):
-        while self.unwritten and not self.disk_stalled:
-            self._write(*self.unwritten.popleft())
-
     def kill_server(self):
         """As `kill -9` does: nothing more is written or said."""
-        self.disk_stalled = True
+        self.disk_stalled, self.disk.trouble = True, ""
         self.storage.close()
         self.server, self.disk_stalled = None, False
         for wire in self.wires:
             wire.cut(server_notices=False)
         self.wires = []
 
+    def restart(self, clean=False):
+        if clean:
+            self.server.shut_down(self.now)
+        self.kill_server()
+        self.run(1)
+        self.start_server()
+
+    def replace_certificate(self, fingerprint):
+        self.fingerprint = fingerprint
+        self.storage.players.use_certificate(fingerprint)
+
     def close(self):
         if self.server:
+            self.disk_full = self.disk_stalled = False
             self.storage.close()
 
     def connect(self, name, **how):
@@ -214,7 +263,7 @@ class World:
                 wire.deliver(self.now)
         self.wires = [wire for wire in self.wires if wire.open]
         if self.server:
-            self._write_queued()
+            self.disk.work()
             self.server.advance(self.now)
         for client in self.clients:
             client.frame(self.now)
@@ -252,15 +301,53 @@ class World:
         assert not watcher.ask(Join(client.room.id, password, watch=True))
         return watcher
 
+    def finish(self, players):
+        """Let bots play their match out."""
+        for client in players:
+            client.pilot_on = True
+        self.until(lambda: all(client.room.state == "finished" for client in players))
+        self.run(0.1)
+
+    def bid(self, clients, *values):
+        """One turn of Bids."""
+        for client, value in zip(clients, values, strict=False):
+            client.play.order(client.seat, value, sealed=True)
+        self.run(0.1)
+
+    def duel(self, first, second, **how):
+        players = self.match("bids", length=1, **how)
+        self.bid(players, first, second)
+        self.until(lambda: players[0].room.state == "finished")
+        self.run(0.1)
+        return players
+
+    def leaders(self):
+        """Each board's names and values, by its game and variant."""
+        return {
+            (board.game, board.variant): [(one.name, one.value) for one in board.leaders]
+            for board in self.server.boards()
+        }
+
+    def replay(self, match):
+        return Replay.read(self.storage.replays.path(match))
+
+    def verified(self, match):
+        """The last digest of a replay that holds its match from the first step."""
+        index = ReplayIndex(self.replay(match))
+        timeline = index.timeline()
+        assert timeline.tick == 0
+        verify(index, timeline)
+        return timeline.digest()
+
     def running(self, client):
         return self.server.room(client.room.id).series.match
 
     def agree(self, clients, repairs=0):
         """Whether all reach the server's state, having needed just so many repairs."""
         match = self.running(clients[0])
-        match.pause(True, self.now)
+        match.pause(True, "", self.now)
         self.run(1.5)
         digests = {client.play.timeline.digest() for client in clients}
-        match.pause(False, self.now)
+        match.pause(False, "", self.now)
         needed = sum(client.play.repairs for client in clients)
         return digests == {match.timeline.digest()} and needed == repairs

@@ -109,14 +109,15 @@ class Action(NamedTuple):
     argument: str
     help: str
     when_stopped: bool  # Whether it also makes sense while no server runs.
+    stores: bool = False  # It is not done until it is safe on the disk.
 
 
 ACTIONS = {
     "list": Action(_list, "", "show people, rooms and bans", True),
     "kick": Action(_kick, "NAME", "disconnect someone", False),
-    "ban": Action(_ban, "NAME", "keep out the player who owns a name", True),
-    "unban": Action(_unban, "NAME", "lift a ban", True),
+    "ban": Action(_ban, "NAME", "keep out the player who owns a name", True, stores=True),
+    "unban": Action(_unban, "NAME", "lift a ban", True, stores=True),
     "announce": Action(_announce, "TEXT", "say something to everyone", False),
-    "close": Action(_close, "ROOM", "close the room with this id", False),
-    "release": Action(_release, "NAME", "let another player take a name", True),
+    "close": Action(_close, "ROOM", "close the room with this id", False, stores=True),
+    "release": Action(_release, "NAME", "let another player take a name", True, stores=True),
 }

@@ -31,6 +31,4 @@ def administer(folder: Path, action: str, argument: str) -> str:
         if not ACTIONS[action].when_stopped:
             raise Refused(f"no server is running in {folder}")
         answer = ACTIONS[action].run(Lobby(storage.players), argument, time.perf_counter())
-    if storage.advance(time.perf_counter()):
-        raise ZedcadeError(f"that could not be saved in {folder}")
     return f"{answer}\n(No server is running.)"

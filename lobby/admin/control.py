@@ -5,6 +5,7 @@ import logging
 import secrets
 import socket
 import time
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +15,8 @@ from twisted.protocols.policies import TimeoutFactory
 
 from lobby.admin.actions import ACTIONS, Lobby
 from lobby.net.ports import listen
+from lobby.service.server import LobbyServer
+from lobby.storage.folder import Storage
 from shared import files
 from shared.codec import pack, unpack
 from shared.errors import Refused, ZedcadeError
@@ -23,6 +26,7 @@ log = logging.getLogger(__name__)
 
 KEY_FILE = "admin.key"
 TIMEOUT_S = 10
+SAVING_S = 5
 
 
 class _Key(Struct):
@@ -45,8 +49,9 @@ class _Answer(Struct):
 class _Control(protocol.Protocol):
     transport: Any
 
-    def __init__(self, lobby: Lobby, token: bytes) -> None:
-        self._lobby, self._token = lobby, token
+    def __init__(self, reactor: Any, storage: Storage, lobby: Lobby, token: bytes) -> None:
+        self._reactor, self._storage, self._lobby, self._token = reactor, storage, lobby, token
+        self._answered = False
         self._frames = Frames(REQUEST_BYTES_MAX)
 
     def dataReceived(self, data: bytes) -> None:
@@ -59,17 +64,31 @@ class _Control(protocol.Protocol):
             if question.action not in ACTIONS:
                 raise Refused("the running server is older than this command: restart it")
             log.info("admin: %s %r", question.action, question.argument)
-            text = ACTIONS[question.action].run(self._lobby, question.argument, time.perf_counter())
-            answer = _Answer(True, text)
+            action = ACTIONS[question.action]
+            text = action.run(self._lobby, question.argument, time.perf_counter())
         except ZedcadeError as error:
-            answer = _Answer(False, str(error))
-        self.transport.write(frame(answer))
-        self.transport.loseConnection()
+            self._answer(False, str(error))
+            return
+        if action.stores:
+            self._storage.when_stored(partial(self._answer, True, text))
+            self._reactor.callLater(SAVING_S, self._not_saved)
+        else:
+            self._answer(True, text)
+
+    def _not_saved(self) -> None:
+        why = self._storage.trouble or "the disk is slow"
+        self._answer(False, f"that is in force, but not saved yet, and a stop would undo it: {why}")
+
+    def _answer(self, done: bool, text: str) -> None:
+        if not self._answered:
+            self._answered = True
+            self.transport.write(frame(_Answer(done, text)))
+            self.transport.loseConnection()
 
 
-def serve_admin(reactor: Any, folder: Path, lobby: Lobby) -> None:
-    token = secrets.token_bytes(32)
-    factory: Any = protocol.Factory.forProtocol(lambda: _Control(lobby, token))
+def serve_admin(reactor: Any, folder: Path, storage: Storage, server: LobbyServer) -> None:
+    token, lobby = secrets.token_bytes(32), Lobby(storage.players, server)
+    factory: Any = protocol.Factory.forProtocol(lambda: _Control(reactor, storage, lobby, token))
     address = listen(reactor, "127.0.0.1", 0, TimeoutFactory(factory, TIMEOUT_S))
     try:
         files.write(folder / KEY_FILE, pack(_Key(1, address.port, token)), private=True)

@@ -20,6 +20,7 @@ def load_certificate(folder: Path) -> tuple[ssl.SSLContext, str]:
     path = folder / FILE_NAME
     if not path.exists():
         files.write(path, _make(), private=True)
+    files.make_private(path)
     context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
     context.num_tickets = 0  # No client resumes a session.
     context.options |= ssl.OP_NO_RENEGOTIATION

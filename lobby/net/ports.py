@@ -20,24 +20,25 @@ from shared.wire.address import Address
 log = logging.getLogger(__name__)
 
 BACKLOG = 512
-FILES_SPARE = 300  # For browsers, the database and replays.
+FILES_SPARE = 300  # For browsers and the database.
 
 
-def connections_possible(wanted: int) -> int:
+def connections_possible(wanted: int, replays: int) -> int:
     """Raise the limit on open files as far as that takes, and say how many fit."""
     if sys.platform == "win32":
         return min(wanted, 512 - FILES_SPARE // 2)  # All that select() can watch.
     import resource
 
     soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
-    needed = wanted + FILES_SPARE
+    spare = FILES_SPARE + replays
+    needed = wanted + spare
     if sys.platform != "linux":
         needed = min(needed, 1024)  # Likewise.
     if hard != resource.RLIM_INFINITY:
         needed = min(needed, hard)
     if soft != resource.RLIM_INFINITY and soft < needed:
         resource.setrlimit(resource.RLIMIT_NOFILE, (needed, hard))
-    return max(needed - FILES_SPARE, min(wanted, needed // 2))
+    return max(needed - spare, min(wanted, needed // 2))
 
 
 class _Port(tcp.Port):

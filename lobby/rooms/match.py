@@ -1,19 +1,25 @@
 """A match being played: its steps are taken, written down, and then fed to its subscribers."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Protocol
 
+from lobby.rooms.credits import Credits
 from lobby.rooms.seats import Seat
 from lobby.storage.journal import Journal
-from lobby.storage.saved_rooms import SavedRooms
+from lobby.storage.saved import Absence, SavedCredits
 from shared.errors import Refused
 from shared.pacing.clock import ClockMatch
 from shared.pacing.turns import TurnMatch
-from shared.simulation import Outcome
-from shared.timeline import Entry, Timeline
+from shared.replay import Header
+from shared.simulation import END, OWNER, Outcome
+from shared.timeline import Entry
 from shared.wire.records import Phase
 from shared.wire.replies import Accepted, Status
 from shared.wire.requests import Order
+
+# Stores the match with its room, and calls back once that and its replay so far are safe.
+Store = Callable[[Callable[[], None]], None]
 
 
 class Subscriber(Protocol):
@@ -25,21 +31,24 @@ class RunningMatch:
     def __init__(
         self,
         match_id: str,
+        header: Header,
         pacing: ClockMatch | TurnMatch,
         journal: Journal,
-        saved: SavedRooms,
-        credits: dict[int, tuple[str, str]] | None = None,
+        credits: SavedCredits,
+        store: Store,
     ) -> None:
-        self.id = match_id
-        self.timeline: Timeline = pacing.timeline
-        self.paused = False
-        # A seat's result counts for whoever sat there first: their name and player id.
-        self.credits = credits or {}
-        self._pacing, self._journal, self._saved = pacing, journal, saved
+        self.id, self.header, self.timeline = match_id, header, pacing.timeline
+        self.credits = Credits(credits, self.timeline.simulation.scores)
+        self.orders: dict[int, Accepted] = {}  # The last that each seat gave.
+        self.paused = False  # By its owner.
+        self.halted = False  # That, or waiting for its players.
+        self._pacing, self._journal, self._store = pacing, journal, store
         self._subscribers: dict[Subscriber, None] = {}
-        self._gathering = False  # After a restart, until the players are back.
+        self._gathering = False  # After a restart or an adjournment, until all are back.
+        self._missing: set[int] = set()  # The seats that it is then waiting for.
         self._unrevealed: list[Entry] = []  # A turn, or a last step, on its way to the disk.
         self._saving = False
+        self._stepped_at = 0.0
 
     @property
     def is_race(self) -> bool:
@@ -56,6 +65,14 @@ class RunningMatch:
     @property
     def load(self) -> float:
         return self._pacing.load
+
+    @property
+    def recorded_ticks(self) -> int:
+        return self._journal.tick
+
+    @property
+    def too_long(self) -> bool:
+        return self._journal.full
 
     @property
     def revealed(self) -> bool:
@@ -80,8 +97,16 @@ class RunningMatch:
 
     def seated(self, number: int, seat: Seat, now: float) -> None:
         self._pacing.hold(number, seat.holder, now)
-        if seat.holder != "free":
-            self.credits.setdefault(number, (seat.name, seat.player_id))
+        if not (self.outcome() or self._pacing.ending):
+            self.credits.seated(number, seat, self._leaving(number))
+        self._missing.discard(number)
+        if seat.holder == "dropped" or self.credits.awaits(number, seat):
+            self._missing.add(number)
+
+    def _leaving(self, number: int) -> Absence:
+        if self._gathering and number in self._missing:
+            return "excused"  # It was the server that went away.
+        return "stepped out" if self.halted else "walked out"
 
     def heard(self, seat: int, now: float) -> None:
         self._pacing.heard(seat, now)
@@ -95,8 +120,11 @@ class RunningMatch:
     def order(self, order: Order, stored: Callable[[Accepted], None]) -> None:
         if not isinstance(self._pacing, TurnMatch):
             raise Refused("this game takes keys, not orders")
+        if not self.revealed and order.tick > self.timeline.tick:
+            raise Refused("it is not your turn", "turn")
         held = self._pacing.order(order.tick, order.seat, order.draft, order.sealed)
-        self._saved.keep_order(self.id, held, lambda: stored(held))
+        self.orders[order.seat] = held
+        self._store(partial(stored, held))
 
     def held_order(self, seat: int) -> Accepted | None:
         return self._pacing.accepted(seat) if isinstance(self._pacing, TurnMatch) else None
@@ -106,47 +134,70 @@ class RunningMatch:
         if self.held_order(number):
             self.order(Order(self.timeline.tick + 1, number, b""), lambda _: None)
 
-    def command(self, kind: str, seat: int) -> None:
+    def command(self, kind: str, seat: int, by: str = "") -> None:
+        """`by` is the owner's player id, unless everyone has agreed to it."""
         self._pacing.command(kind, seat)
+        if kind == END and not self.outcome():
+            self.credits.end_by(by)
 
-    def pause(self, paused: bool, now: float) -> None:
-        self._pacing.pause(paused, now)
-        self.paused, self._gathering = paused, False
+    def pause(self, paused: bool, by: str, now: float) -> None:
+        if self._gathering and not paused:
+            self._gathering = False
+            self.credits.go_on_without("adjourned", by=by)
+        self.paused = paused
+        self._halt_if_due(now)
 
     def gather(self, orders: list[Accepted], paused: bool, now: float) -> None:
         """Go on from what was stored, once the players are back."""
         for order in orders:
             if isinstance(self._pacing, TurnMatch) and order.tick == self.timeline.tick + 1:
-                self._pacing.order(order.tick, order.seat, order.draft, order.sealed)
+                held = self._pacing.order(order.tick, order.seat, order.draft, order.sealed)
+                self.orders[order.seat] = held
         self._pacing.pause(True, now)
-        self.paused, self._gathering = paused, True
+        self.paused, self.halted, self._gathering = paused, True, True
+
+    def _halt_if_due(self, now: float) -> None:
+        waiting = False
+        if self._missing:
+            deserted = "dropped" in self._pacing.holders and "person" not in self._pacing.holders
+            waiting = (self._gathering or deserted) and not self.outcome()
+        else:
+            self._gathering = False
+        if self.halted != (self.paused or waiting):
+            self.halted = not self.halted
+            self._pacing.pause(self.halted, now)
 
     def advance(self, now: float) -> None:
-        if self._gathering and "dropped" not in self._pacing.holders:
-            self.pause(self.paused, now)
+        self._halt_if_due(now)
         if self._saving:
             return
         entries, self._unrevealed = self._unrevealed, []
-        if not entries:
+        if entries and isinstance(self._pacing, TurnMatch):
+            self._pacing.postpone(now - self._stepped_at)
+        elif not entries:
             entries = self._pacing.advance(now)
-            if self._pacing.mid_step:
+            if self._pacing.mid_step or not self._record(entries, now):
                 return
-            if entries and (self.phase == "over" or self.in_turns):
-                self._unrevealed, self._saving = entries, True
-                self._journal.add(entries, then=self._on_saved)
-                return
-            self._journal.add(entries)
         for subscriber in self._subscribers:
             subscriber.advanced(self, entries, now)
 
-    def _on_saved(self) -> None:
+    def _record(self, entries: list[Entry], now: float) -> bool:
+        """Whether they may be shown at once."""
+        decisive = bool(entries) and (self.in_turns or self.phase == "over")
+        self._journal.add(entries, firmly=decisive)
+        if decisive:
+            if self.in_turns:
+                self.credits.turn_played(any(seat != OWNER for seat, _ in entries[-1].inputs))
+            self._unrevealed, self._saving, self._stepped_at = entries, True, now
+            self._store(self._stored)
+        return not decisive
+
+    def _stored(self) -> None:
         self._saving = False
 
     def flush(self) -> None:
         self._journal.flush()
 
-    def stop(self, outcome: Outcome | None) -> int:
-        """Finish the replay, and return its last step."""
+    def stop(self, outcome: Outcome | None) -> None:
         self._journal.close(outcome)
         self._subscribers.clear()
-        return self._journal.tick

@@ -1,95 +1,94 @@
-"""Starting matches, taking stored ones up again, and telling the listeners how each ended."""
+"""Starting matches, putting them away and taking them up, and telling how each ended."""
 
 import time
 from collections.abc import Callable
 
 from msgspec import structs
 
-from lobby.results import MatchEnded
+from lobby.results import Duel, MatchEnded
 from lobby.rooms.load import LoadMonitor
-from lobby.rooms.match import RunningMatch
+from lobby.rooms.match import RunningMatch, Store
 from lobby.rooms.seats import Seat, names_at
 from lobby.rooms.setup import CheckedSetup
+from lobby.storage.adjourned import AdjournedMatches
 from lobby.storage.replays import Replays
-from lobby.storage.saved_rooms import SavedRoom, SavedRooms
+from lobby.storage.salvage import Salvaged
+from lobby.storage.saved import SavedCredits, SavedMatch
 from shared.pacing.clock import ClockMatch
 from shared.pacing.match import Entropy
 from shared.pacing.start import match_for
 from shared.replay import Header
 from shared.simulation import Outcome
 from shared.timeline import Timeline
-from shared.wire.records import Finished, files_of
+from shared.wire.records import Finished
 
 
 class MatchService:
     def __init__(
-        self, replays: Replays, saved: SavedRooms, load: LoadMonitor, entropy: Entropy
+        self, replays: Replays, adjourned: AdjournedMatches, load: LoadMonitor, entropy: Entropy
     ) -> None:
-        self._replays, self._saved, self._load, self._entropy = replays, saved, load, entropy
+        self._replays, self._adjourned = replays, adjourned
+        self._load, self._entropy = load, entropy
         self._listeners: list[Callable[[MatchEnded], None]] = []
 
     def on_end(self, listener: Callable[[MatchEnded], None]) -> None:
         self._listeners.append(listener)
 
-    def start(self, setup: CheckedSetup, seats: list[Seat], fast: bool, now: float) -> RunningMatch:
+    def start(
+        self, setup: CheckedSetup, seats: list[Seat], fast: bool, store: Store, now: float
+    ) -> RunningMatch:
         """Raises Refused if the server has no time or room for it."""
         self._load.check_not_full()
         self._replays.check_room_for(setup.recipe)
         timeline = Timeline(structs.replace(setup.recipe, seats=len(seats), seed=self._entropy()))
         bots = tuple(number for number, seat in enumerate(seats) if seat.bot)
         header = Header(timeline.recipe, timeline.game.engine, setup.title, names_at(seats), bots)
-        return self._run(f"{self._entropy():016x}", header, timeline, 0, fast, {}, now)
-
-    def resume(
-        self, match_id: str, saved: SavedRoom, now: float
-    ) -> tuple[RunningMatch, CheckedSetup]:
-        """The match, paused for its players, and the setup of its room. Raises ZedcadeError."""
-        replay = self._replays.read(match_id)
-        header, timeline = replay.header, replay.latest()
-        match = self._run(match_id, header, timeline, replay.size, saved.fast, saved.credits, now)
-        match.gather(self._saved.orders(match_id), saved.paused, now)
-        recipe = structs.replace(header.recipe, seats=saved.planned_seats)
-        return match, CheckedSetup(recipe, files_of(recipe.content), header.title)
-
-    def _run(
-        self,
-        match_id: str,
-        header: Header,
-        timeline: Timeline,
-        size: int,
-        fast: bool,
-        credits: dict[int, tuple[str, str]],
-        now: float,
-    ) -> RunningMatch:
-        journal = self._replays.journal(match_id, header, timeline, size)
+        match_id = f"{self._entropy():016x}"
+        journal = self._replays.journal(match_id, header, timeline)
         pacing = match_for(timeline, self._entropy, fast, now, self._load.budget)
+        if isinstance(pacing, ClockMatch):
+            pacing.begin()
+        return RunningMatch(match_id, header, pacing, journal, SavedCredits(), store)
+
+    def resume(self, saved: SavedMatch, found: Salvaged, store: Store, now: float) -> RunningMatch:
+        """It waits for its players. Raises ZedcadeError."""
+        timeline = found.go_on()
+        journal = self._replays.journal(saved.id, found.header, timeline, found)
+        pacing = match_for(timeline, self._entropy, saved.fast, now, self._load.budget)
         if isinstance(pacing, ClockMatch) and timeline.tick == 0:
             pacing.begin()
-        return RunningMatch(match_id, pacing, journal, self._saved, credits)
+        match = RunningMatch(saved.id, found.header, pacing, journal, saved.credits, store)
+        match.gather(saved.orders, saved.paused, now)
+        return match
+
+    def adjourn(
+        self, match: RunningMatch, saved: SavedMatch, duels: list[Duel], then: Callable[[], None]
+    ) -> None:
+        """`then` is called once it is safely put away."""
+        self._stop(match, None)
+        self._adjourned.add(saved, match.header.recipe.content, duels, then)
 
     def end(
-        self,
-        match: RunningMatch,
-        outcome: Outcome | None,
-        title: str,
-        names: tuple[str, ...],
-        private: bool,
-    ) -> MatchEnded:
-        timeline, recipe = match.timeline, match.timeline.recipe
-        ticks = match.stop(outcome)
+        self, match: RunningMatch, outcome: Outcome | None, names: tuple[str, ...], private: bool
+    ) -> None:
+        self._stop(match, outcome)
+        recipe, cut_short = match.timeline.recipe, match.timeline.cut_short
         summary = Finished(
             match.id,
             recipe.game,
-            title,
+            match.header.title,
             recipe.mode,
             names,
-            ticks,
+            match.recorded_ticks,
             int(time.time()),
             outcome,
-            timeline.cut_short,
+            cut_short,
         )
-        credits = [match.credits.get(seat, ("", "")) for seat in range(len(names))]
-        ended = MatchEnded(summary, credits, private)
+        duels = match.credits.duels(outcome, cut_short)
+        ended = MatchEnded(summary, recipe, match.credits.earned(), duels, private)
         for listener in self._listeners:
             listener(ended)
-        return ended
+
+    def _stop(self, match: RunningMatch, outcome: Outcome | None) -> None:
+        match.stop(outcome)
+        self._replays.stopped(match.id)

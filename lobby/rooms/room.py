@@ -9,24 +9,17 @@ from msgspec import structs
 from lobby.people import Person, tell
 from lobby.rooms.match import RunningMatch
 from lobby.rooms.members import Members
+from lobby.rooms.saving import saved_member, saved_seats
 from lobby.rooms.seats import Seating
 from lobby.rooms.series import Series
 from lobby.rooms.setup import CheckedSetup
+from lobby.storage.saved import RoomSettings, SavedRoom
+from lobby.storage.saved_rooms import RoomState
 from shared.errors import Refused, ZedcadeError
+from shared.simulation import END, OWNER, Outcome
 from shared.wire import records
 from shared.wire.replies import Inside
 from shared.wire.requests import Order
-
-
-@dataclass(frozen=True)
-class RoomSettings:
-    name: str
-    lock: bytes = b""  # A hash of its password.
-    watchable: bool = True
-
-    @property
-    def private(self) -> bool:
-        return bool(self.lock) or not self.watchable
 
 
 @dataclass(eq=False)
@@ -41,7 +34,7 @@ class Room:
     on_change: Callable[["Room"], None]
 
     def record(self) -> records.Room:
-        series, game = self.series, self.series.setup.game
+        series, match, game = self.series, self.series.match, self.series.setup.game
         watching = (one for one in self.members if self.seating.seat_of(one) is None)
         return records.Room(
             self.id,
@@ -57,6 +50,8 @@ class Room:
             game.engine,
             series.outcome,
             series.played_by,
+            bool(match and match.halted),
+            bool(match and match.credits.at_stake),
         )
 
     def listing(self) -> records.Room:
@@ -65,9 +60,31 @@ class Room:
         hidden = structs.replace(record.setup, files={})
         return structs.replace(record, setup=hidden) if self.settings.private else record
 
+    def saved(self) -> RoomState:
+        series, setup = self.series, self.series.setup
+        room = SavedRoom(
+            self.id,
+            self.settings,
+            setup.record(setup.recipe.seats),
+            saved_member(self.members.rightful_owner),
+            [saved_member(person) for person in self.members],
+            saved_seats(self.seating),
+            sorted(self.members.banned),
+            series.fast,
+            series.match is not None,
+            series.outcome,
+            series.played_by,
+        )
+        return RoomState(room, series.saved(self.settings), setup.recipe.content)
+
+    def change_settings(self, settings: RoomSettings) -> None:
+        self.settings = settings
+        self._changed()
+
     def enter(self, person: Person, seat: int | None, now: float) -> Person | None:
         """Returns the dead window of their own whose seat they took, if any."""
         self.members.add(person)
+        self.members.connected(person)
         if seat is not None:
             return self.sit(person, seat, now)
         self._reseated([person], now)
@@ -75,16 +92,34 @@ class Room:
 
     def leave(self, person: Person, now: float, reason: str) -> None:
         person.send(Inside(None, reason))
+        self._carry_out(self.seating.agreed(apart_from=person))
         self.seating.vacate(person, now)
         self.members.remove(person)
         if self.series.feed:
             self.series.feed.forget(person)
+        if (match := self.series.match) and self._deserted(match):
+            self.put_away()
         self._changed()
+
+    def _deserted(self, match: RunningMatch) -> bool:
+        if not self.members:
+            return True
+        # Those who watch see the last turn out, and a match of bots goes on for them.
+        players_gone = not any(one.player_id in match.credits for one in self.members)
+        return bool(match.credits) and players_gone and not match.outcome()
+
+    def ban(self, person_id: int) -> list[Person]:
+        """Returns the members who must now leave."""
+        player_id, leaving = self.members.ban(person_id)
+        if match := self.series.match:
+            match.credits.put_out(player_id, by=self.members.owner.player_id)
+        self.on_change(self)
+        return leaving
 
     def link_changed(self, person: Person, now: float) -> None:
         """A member's connection has dropped, or has come back."""
         if person.connection:
-            self.members.reconnected(person)
+            self.members.connected(person)
         self.seating.refresh(person, now)
         self._changed()
         self.sync(person, now)
@@ -155,26 +190,63 @@ class Room:
         match.order(order, partial(feed.acknowledge, person))
 
     def pause(self, paused: bool, now: float) -> None:
-        self.running().pause(paused, now)
-        self.on_change(self)
+        self.running().pause(paused, self.members.owner.player_id, now)
+        self._changed()
+
+    def command(self, kind: str, seat: int) -> None:
+        owner = self.members.owner
+        agreed = self.seating.agreed(apart_from=owner) == "end"
+        self.running().command(kind, seat, "" if agreed else owner.player_id)
+
+    def propose(self, person: Person, what: records.Proposal) -> None:
+        """Where no rating is at stake, the owner needs nobody's agreement."""
+        if person is self.members.owner and what and not self.running().credits.at_stake:
+            self._carry_out(what)
+            return
+        self.running()
+        self.seating.propose(person, what)
+        self._changed()
+        self._carry_out(self.seating.agreed())
+
+    def _carry_out(self, proposal: records.Proposal) -> None:
+        if (match := self.series.match) and not match.outcome():
+            if proposal == "adjourn":
+                self.series.adjourn(self.settings)
+                self._changed()
+            elif proposal == "end":
+                match.command(END, OWNER)
+
+    def put_away(self) -> None:
+        """Adjourn any match that someone could want to go on with, and end any other."""
+        if not (match := self.series.match):
+            return
+        if match.outcome() or not (match.credits and match.recorded_ticks):
+            self.finish(match.outcome())
+        else:
+            self._carry_out("adjourn")
 
     def advance(self, now: float) -> None:
         if self.members.find_deputy(now):
             self._changed()
         if match := self.series.match:
+            before = match.halted, match.in_turns and match.credits.at_stake
             match.advance(now)
             if match.over:
-                self.finish()
+                if match.too_long:
+                    self.members.say("The match has ended: it is as long as a replay can hold")
+                self.finish(match.outcome())
+            elif match.too_long:
+                self._carry_out("end")
+            elif before != (match.halted, match.in_turns and match.credits.at_stake):
+                self._changed()
         elif self.series.rematch_due():
             try:
                 self.start(self.series.fast, now)
             except ZedcadeError as error:
                 self.members.say(str(error))
 
-    def finish(self, broken: bool = False) -> None:
-        """End the match, with its outcome if it has reached one and is not `broken`."""
-        match = self.series.match
-        self.series.finish(match.outcome() if match and not broken else None, self.settings.private)
+    def finish(self, outcome: Outcome | None) -> None:
+        self.series.finish(outcome, self.settings.private)
         self._changed()
 
     def _changed(self) -> None:

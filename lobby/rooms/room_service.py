@@ -8,13 +8,13 @@ from lobby.people import People, Person
 from lobby.rooms.load import LoadMonitor
 from lobby.rooms.match_service import MatchService
 from lobby.rooms.members import Members
-from lobby.rooms.room import Room, RoomSettings
-from lobby.rooms.saving import restored, saved_form
+from lobby.rooms.room import Room
 from lobby.rooms.seats import Seating
 from lobby.rooms.series import Series
 from lobby.rooms.setup import CheckedSetup
-from lobby.storage.saved_rooms import SavedRoom, SavedRooms
-from shared.errors import Refused, ZedcadeError
+from lobby.storage.saved import RoomSettings
+from lobby.storage.saved_rooms import RoomState, SavedRooms
+from shared.errors import Refused
 from shared.wire.replies import Inside
 
 log = logging.getLogger(__name__)
@@ -32,7 +32,6 @@ class RoomService:
         self._people, self._matches, self._saved, self._load = people, matches, saved, load
         self._rooms_max = rooms_max
         self._rooms: dict[int, Room] = {}
-        self._last_id = 0
         self._changed: set[int] = set()
 
     def __iter__(self) -> Iterator[Room]:
@@ -44,6 +43,9 @@ class RoomService:
     def room_of(self, person: Person) -> Room | None:
         return None if person.room is None else self._rooms[person.room]
 
+    def playing(self, match_id: str) -> Room | None:
+        return next((r for r in self if r.series.match and r.series.match.id == match_id), None)
+
     def take_changes(self) -> list[int]:
         """The ids of the rooms that have opened, changed or closed since the last call."""
         changed, self._changed = self._changed, set()
@@ -54,15 +56,31 @@ class RoomService:
             raise Refused(f"the server has all its {self._rooms_max} rooms in use", "full")
         self._load.check_not_full()
 
+    def build(
+        self,
+        settings: RoomSettings,
+        setup: CheckedSetup,
+        members: Members,
+        seating: Seating,
+        room_id: int | None = None,
+    ) -> Room:
+        """A room that is not open yet. Without an id it is a new one, and may be refused."""
+        if room_id is None:
+            self.check_can_create()
+            room_id = self._saved.next_number()
+        store = partial(self._saved.changed, room_id)
+        series = Series(room_id, setup, members, seating, self._matches, store)
+        return Room(room_id, settings, members, seating, series, self._note)
+
+    def open(self, room: Room) -> None:
+        self._rooms[room.id] = room
+        self._note(room)
+
     def create(
         self, owner: Person, settings: RoomSettings, setup: CheckedSetup, now: float
     ) -> Room:
-        self.check_can_create()
-        room_id = self._last_id + 1
-        members, seating = Members(owner), Seating(setup.recipe.seats)
-        series = Series(room_id, setup, members, seating, self._matches)
-        room = Room(room_id, settings, members, seating, series, self._note)
-        self._add(room)
+        room = self.build(settings, setup, Members(owner), Seating.empty(setup.recipe.seats))
+        self.open(room)
         self.enter(owner, room, 0, now)
         return room
 
@@ -81,10 +99,16 @@ class RoomService:
         room.leave(person, now, reason)
         if not room.members:
             del self._rooms[room.id]
-            room.finish()  # It may be in the last animation of a match that has its outcome.
             room.series.close_feed()
 
+    def put_out(self, person: Person, now: float, reason: str) -> None:
+        """The host's doing, so it costs them nothing."""
+        if (room := self.room_of(person)) and room.series.match:
+            room.series.match.credits.put_out(person.player_id, by="")
+        self.leave(person, now, reason)
+
     def close(self, room: Room, now: float, reason: str) -> None:
+        room.put_away()
         for person in reversed(list(room.members)):
             self.leave(person, now, reason)
 
@@ -99,42 +123,21 @@ class RoomService:
         # Whoever has used least goes first, so that it is the costliest who find no time left.
         for room in sorted(self, key=_load):
             self._guard(room, partial(room.advance, now))
-
-    def recover(self, now: float) -> None:
-        """Bring back the matches that were running when the server stopped."""
-        for match_id in self._saved.running():
-            try:
-                room = self._restore(match_id, self._saved.room(match_id), now)
-            except Exception as error:
-                fault = not isinstance(error, ZedcadeError)
-                log.error("match %s cannot go on: %s", match_id, error, exc_info=fault)
-                self._saved.give_up(match_id)
-                continue
-            log.info("room %d: match %s waits for its players", room.id, match_id)
+        self._saved.flush(self._state_of)
 
     def shut_down(self) -> None:
-        """Running matches stay stored, and go on at the next start."""
+        """Rooms and their matches stay stored, and go on at the next start."""
         for room in self:
             if room.series.match:
                 room.series.match.flush()
+        self._saved.flush(self._state_of, last=True)
 
-    def _restore(self, match_id: str, saved: SavedRoom, now: float) -> Room:
-        if saved.id in self._rooms or any(self._people.get(one.id) for one in saved.members):
-            raise ZedcadeError("its players went on to another match while the disk was failing")
-        room = restored(match_id, saved, self._matches, self._note, now)
-        self._add(room)
-        for person in room.members:
-            self._people.add(person)
-        return room
-
-    def _add(self, room: Room) -> None:
-        self._rooms[room.id] = room
-        self._last_id = max(self._last_id, room.id)
+    def _state_of(self, room_id: int) -> RoomState | None:
+        return room.saved() if (room := self.get(room_id)) else None
 
     def _note(self, room: Room) -> None:
         self._changed.add(room.id)
-        if room.series.match and room.members:
-            self._saved.keep(room.series.match.id, saved_form(room))
+        self._saved.changed(room.id)
 
     def _guard(self, room: Room, action: Callable[[], None]) -> None:
         """A fault in one match ends only that match."""
@@ -145,7 +148,7 @@ class RoomService:
             room.members.say(
                 "The match has stopped because of a fault: the server's log has the details"
             )
-            room.finish(broken=True)
+            room.finish(None)
 
 
 def _load(room: Room) -> float:

@@ -1,54 +1,56 @@
-"""A room as it is stored, and made again from that."""
+"""A room's parts as they are stored."""
 
-from collections.abc import Callable
+from collections.abc import Iterable, Mapping
+
+from msgspec import structs
 
 from lobby.people import Person
-from lobby.rooms.match_service import MatchService
-from lobby.rooms.members import Members
-from lobby.rooms.room import Room, RoomSettings
-from lobby.rooms.seats import Seat, Seating
-from lobby.rooms.series import Series
-from lobby.storage.saved_rooms import SavedMember, SavedRoom, SavedSeat
+from lobby.rooms.match import RunningMatch
+from lobby.rooms.seats import Seat
+from lobby.storage.saved import RoomSettings, SavedMatch, SavedMember, SavedSeat
+from shared.codec import pack, unpack
+from shared.wire.records import File
 
 
-def saved_form(room: Room) -> SavedRoom:
-    """What the replay of its running match does not say: who is in the room."""
-    match, settings = room.running(), room.settings
-    return SavedRoom(
-        room.id,
-        settings.name,
-        settings.lock,
-        settings.watchable,
-        room.members.rightful_owner.id,
-        [SavedMember(one.id, one.name, one.player_id, one.token) for one in room.members],
-        [
-            SavedSeat(s.person.id if s.person else None, s.bot, s.name, s.player_id)
-            for s in room.seating
-        ],
-        room.series.setup.recipe.seats,
-        sorted(room.members.banned),
-        room.series.fast,
+def saved_member(person: Person) -> SavedMember:
+    return SavedMember(person.id, person.name, person.player_id, person.token)
+
+
+def saved_seats(seats: Iterable[Seat]) -> list[SavedSeat]:
+    return [
+        SavedSeat(
+            one.person.id if one.person else None, one.bot, one.name, one.player_id, one.ready
+        )
+        for one in seats
+    ]
+
+
+def restored_seats(seats: list[SavedSeat], people: Mapping[int, Person]) -> list[Seat]:
+    """The seat of anyone who is not among `people` is kept for them."""
+    return [
+        Seat(people.get(one.person or 0), one.bot, one.ready, one.name, one.player) for one in seats
+    ]
+
+
+def saved_match(
+    match: RunningMatch,
+    files: dict[str, File],
+    settings: RoomSettings,
+    banned: Iterable[str],
+    seats: Iterable[Seat],
+    fast: bool,
+) -> SavedMatch:
+    header, credits = match.header, match.credits.saved
+    return SavedMatch(
+        match.id,
+        structs.replace(header, recipe=structs.replace(header.recipe, content={})),
+        files,
+        settings,
+        sorted(banned),
+        saved_seats(seats),
+        unpack(pack(credits), type(credits), "a copy"),  # The disk's thread reads it later.
+        list(match.orders.values()),
+        match.recorded_ticks,
+        fast,
         match.paused,
-        match.credits,
     )
-
-
-def restored(
-    match_id: str,
-    saved: SavedRoom,
-    service: MatchService,
-    on_change: Callable[[Room], None],
-    now: float,
-) -> Room:
-    """Everyone comes back as dropped, and so has as long to return as after any other drop."""
-    people = {
-        one.id: Person(one.id, one.name, one.player, one.token, dropped_at=now, room=saved.id)
-        for one in saved.members
-    }
-    match, setup = service.resume(match_id, saved, now)
-    members, seating = Members(people[saved.owner], people.values(), saved.banned), Seating(0)
-    series = Series(saved.id, setup, members, seating, service, saved.fast)
-    seats = [Seat(people.get(s.person or 0), s.bot, False, s.name, s.player) for s in saved.seats]
-    series.play(match, seats, now)
-    settings = RoomSettings(saved.name, saved.lock, saved.watchable)
-    return Room(saved.id, settings, members, seating, series, on_change)

@@ -8,7 +8,7 @@ from lobby.people import Person
 from lobby.rooms.setup import CheckedSetup
 from shared.errors import Refused
 from shared.pacing.match import Holder
-from shared.wire.records import Place
+from shared.wire.records import Place, Proposal
 
 GONE_AFTER_S = 3.0  # A live client is heard every second; a dead link can take 15 to close.
 
@@ -21,6 +21,7 @@ class Seat:
     # Of whoever sits here or, during a match, last did.
     name: str = ""
     player_id: str = ""
+    proposal: Proposal = ""
 
     @classmethod
     def of(cls, person: Person) -> "Seat":
@@ -34,14 +35,22 @@ class Seat:
 
     def awaits(self, person: Person, now: float) -> bool:
         """Whether `person` is the one who dropped out of this seat or left it, come back anew."""
-        connection = self.person and self.person.connection
+        if self.player_id != person.player_id:
+            return False
+        if not self.person:
+            return True
+        connection = self.person.connection
         gone = not connection or now - connection.heard_at > GONE_AFTER_S
-        return gone and (self.player_id, self.name) == (person.player_id, person.name)
+        return gone and self.name == person.name
 
     def record(self, number: int) -> Place:
         name = f"Bot {number + 1}" if self.bot else self.name
         return Place(
-            name, self.person.id if self.person else None, self.bot, self.ready or self.bot
+            name,
+            self.person.id if self.person else None,
+            self.bot,
+            self.ready or self.bot,
+            self.proposal,
         )
 
 
@@ -64,10 +73,14 @@ class SeatedMatch(Protocol):
 
 
 class Seating:
-    def __init__(self, count: int) -> None:
-        self._seats = [Seat() for _ in range(count)]
-        self._numbers: dict[Person, int] = {}
+    def __init__(self, seats: list[Seat]) -> None:
+        self._seats = seats
         self._match: SeatedMatch | None = None
+        self._renumber()
+
+    @classmethod
+    def empty(cls, count: int) -> "Seating":
+        return cls([Seat() for _ in range(count)])
 
     def __iter__(self) -> Iterator[Seat]:
         return iter(self._seats)
@@ -82,7 +95,9 @@ class Seating:
         return names_at(self._seats)
 
     def awaiting(self, person: Person, now: float) -> int | None:
-        return next((n for n, seat in enumerate(self) if seat.awaits(person, now)), None)
+        """One player may have several seats, under several names."""
+        theirs = [number for number, seat in enumerate(self) if seat.awaits(person, now)]
+        return min(theirs, key=lambda n: self._seats[n].name != person.name, default=None)
 
     def first_free(self) -> int | None:
         free = (number for number, seat in enumerate(self) if seat.holder == "free")
@@ -94,10 +109,11 @@ class Seating:
         returning = seat.awaits(person, now)
         if seat.person and not returning:
             raise Refused(f"{seat.name} has that seat")
+        if self._match and own is not None:
+            raise Refused("you cannot change seats during a match")
         if self._match and not returning:
-            if own is not None or self._match.is_race:
-                action = "change seats" if own is not None else "join a race"
-                raise Refused(f"you cannot {action} during a match")
+            if self._match.is_race:
+                raise Refused("you cannot join a race during a match")
             if seat.player_id and self._match.in_turns:
                 raise Refused(f"that seat is kept for {seat.name}")
         self.vacate(person, now)
@@ -130,6 +146,16 @@ class Seating:
         if (number := self.seat_of(person)) is None:
             raise Refused("only players get ready: take a seat first")
         self._seats[number].ready = ready
+
+    def propose(self, person: Person, what: Proposal) -> None:
+        if (number := self.seat_of(person)) is None:
+            raise Refused("only the players can propose that", "spectator")
+        self._seats[number].proposal = what
+
+    def agreed(self, apart_from: Person | None = None) -> Proposal:
+        """What everyone who is seated has proposed, if that is one thing."""
+        made = {seat.proposal for seat in self if seat.person not in (None, apart_from)}
+        return made.pop() if len(made) == 1 else ""
 
     def not_ready(self, owner: Person) -> list[str]:
         return [

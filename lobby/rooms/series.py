@@ -1,14 +1,18 @@
 """A room's matches, one after another: when each starts and ends, and how the last one went."""
 
 import logging
+from functools import partial
 
 from lobby.people import Person
 from lobby.rooms.log_feed import LogFeed
-from lobby.rooms.match import RunningMatch, Subscriber
+from lobby.rooms.match import RunningMatch, Store, Subscriber
 from lobby.rooms.match_service import MatchService
 from lobby.rooms.members import Members
+from lobby.rooms.saving import saved_match
 from lobby.rooms.seats import Seat, Seating
 from lobby.rooms.setup import CheckedSetup
+from lobby.storage.salvage import Salvaged
+from lobby.storage.saved import RoomSettings, SavedMatch
 from shared.errors import Refused
 from shared.simulation import Outcome
 from shared.wire.records import RoomState
@@ -24,15 +28,15 @@ class Series:
         members: Members,
         seating: Seating,
         service: MatchService,
-        fast: bool = False,
+        store: Store,
     ) -> None:
-        self.setup, self.fast = setup, fast
+        self.setup, self.fast = setup, False
         self.state: RoomState = "waiting"
         self.match: RunningMatch | None = None
         self.feed: LogFeed | None = None  # Of that match, or of the last if it had an outcome.
         self.outcome: Outcome | None = None
         self.played_by: tuple[str, ...] = ()
-        self._room_id, self._service = room_id, service
+        self._room_id, self._service, self._store = room_id, service, store
         self._members, self._seating = members, seating
         self._subscribers: dict[Subscriber, None] = {}
         self._rematch_for: Person | None = None  # The owner who asked for one.
@@ -83,28 +87,61 @@ class Series:
         seats = self._seating.line_up(self.setup)
         if waiting := self._seating.not_ready(self._members.owner):
             raise Refused(f"not everyone is ready: waiting for {', '.join(waiting)}")
-        match, self.fast = self._service.start(self.setup, seats, fast, now), fast
+        match = self._service.start(self.setup, seats, fast, self._store, now)
         log.info("room %d: match %s of %s starts", self._room_id, match.id, self.setup.game.id)
-        self.play(match, seats, now)
+        self._play(match, seats, fast, now)
 
-    def play(self, match: RunningMatch, seats: list[Seat], now: float) -> None:
+    def resume(self, saved: SavedMatch, found: Salvaged, seats: list[Seat], now: float) -> None:
+        """Raises ZedcadeError."""
+        match = self._service.resume(saved, found, self._store, now)
+        if not any(seat.person for seat in seats):  # Its room may never have come back.
+            match.credits.adjourn(saved.banned)
+        log.info("room %d: match %s waits for its players", self._room_id, match.id)
+        self._play(match, seats, saved.fast, now)
+
+    def remember(self, outcome: Outcome | None, played_by: tuple[str, ...], fast: bool) -> None:
+        """How the last match before a restart went."""
+        self.outcome, self.played_by, self.fast = outcome, played_by, fast
+
+    def _play(self, match: RunningMatch, seats: list[Seat], fast: bool, now: float) -> None:
         self.close_feed()
-        self.match, self.state, self.outcome = match, "playing", None
+        self.match, self.state, self.outcome, self.fast = match, "playing", None, fast
         self.feed = LogFeed(match, self.setup.files, self._members, self._seating, now)
         for subscriber in self.feed, *self._subscribers:
             match.subscribe(subscriber)
         self._seating.begin_match(seats, match, now)
 
+    def saved(self, settings: RoomSettings) -> SavedMatch | None:
+        if not self.match:
+            return None
+        banned = self._members.banned
+        return saved_match(self.match, self.setup.files, settings, banned, self._seating, self.fast)
+
+    def adjourn(self, settings: RoomSettings) -> None:
+        match, text = self.match, "The match is adjourned. Its players will find it under Adjourned"
+        assert match
+        duels = match.credits.settle()
+        match.credits.adjourn(self._members.banned)
+        saved = self.saved(settings)
+        assert saved
+        self._service.adjourn(match, saved, duels, partial(self._members.say, text))
+        log.info("room %d: match %s is adjourned at step %d", self._room_id, match.id, saved.ticks)
+        self._clear(None)
+
     def finish(self, outcome: Outcome | None, private: bool) -> None:
         """End the match. Without an outcome it was broken off."""
-        match, self.match, self._rematch_for = self.match, None, None
+        if match := self.match:
+            self.match, self.played_by = None, self._seating.names()
+            if outcome and not match.in_turns:
+                self.played_by = match.credits.names(self.played_by)
+            self._service.end(match, outcome, self.played_by, private)
+            ticks = match.recorded_ticks
+            log.info("room %d: match %s ends at step %d", self._room_id, match.id, ticks)
+        self._clear(outcome)
+
+    def _clear(self, outcome: Outcome | None) -> None:
+        self.match = self._rematch_for = None
         self.state, self.outcome = "finished" if outcome else "waiting", outcome
-        self.played_by = self._seating.names()
-        if match:
-            ended = self._service.end(match, outcome, self.setup.title, self.played_by, private)
-            log.info(
-                "room %d: match %s ends at step %d", self._room_id, match.id, ended.summary.ticks
-            )
         if self.feed:
             self.feed.end()
         if not outcome:

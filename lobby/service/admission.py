@@ -6,11 +6,12 @@ import secrets
 
 from lobby.limits import Limits, Rate
 from lobby.people import Connection, People, Person
-from lobby.storage.players import PlayerRegister
+from lobby.storage.folder import Storage
 from shared import VERSION
 from shared.codec import unpack
 from shared.errors import Refused
 from shared.text import NAME_MAX, checked, one_line
+from shared.wire.credentials import key_of
 from shared.wire.requests import PROTOCOL, Hello, Versions
 
 
@@ -21,9 +22,10 @@ def lock_for(password: str) -> bytes:
 
 class Admission:
     def __init__(
-        self, people: People, players: PlayerRegister, limits: Limits, password: str
+        self, people: People, storage: Storage, limits: Limits, password: str, fingerprint: str
     ) -> None:
-        self._people, self._players = people, players
+        self._people, self._players, self._archive = people, storage.players, storage.archive
+        self._players.use_certificate(fingerprint)
         self._lock = lock_for(password)
         self._wrong_passwords = Rate(limits.wrong_passwords, 60)
         self._new_names = Rate(limits.connections_per_address, 60)
@@ -61,22 +63,31 @@ class Admission:
                 "version",
             )
         hello = unpack(body, Hello, "the hello")
-        player_id = hashlib.sha256(hello.secret).hexdigest()
+        key = key_of(hello.secret)
+        player_id = self._players.identify(key, hello.proofs)
         if self._players.is_banned(player_id):
             raise Refused("the host has banned you from this server", "banned")
-        for person in self._people:
-            if person.player_id == player_id and hmac.compare_digest(person.token, hello.token):
-                return person
-        self.check_entry(connection.address, hello.password, now)
-        name = ""
-        if hello.name:
-            try:
-                name = checked(hello.name, "a name", NAME_MAX)
-            except Refused as refusal:
-                raise Refused(str(refusal), "name") from None
-            # Each new name is kept for good, so they are rationed.
-            known = connection.local or self._players.owner_of(name)
-            if not (known or self._new_names.allow(connection.address, now)):
-                raise Refused("too many new names from your address: wait a minute", "rate")
-            self._players.claim(name, player_id)
-        return Person(self._people.next_id(), name, player_id, secrets.token_bytes(16))
+        person = self._returning(player_id, hello.token)
+        if not person:
+            self.check_entry(connection.address, hello.password, now)
+            name = hello.name and self._claim(connection, hello.name, player_id, now)
+            person = Person(self._people.next_id(), name, player_id, secrets.token_bytes(16))
+        if self._players.sign_in(player_id, key, bool(hello.proofs), person.name):
+            self._archive.rename()
+        return person
+
+    def _returning(self, player_id: str, token: bytes) -> Person | None:
+        theirs = (person for person in self._people if person.player_id == player_id)
+        return next((one for one in theirs if hmac.compare_digest(one.token, token)), None)
+
+    def _claim(self, connection: Connection, asked: str, player_id: str, now: float) -> str:
+        try:
+            name = checked(asked, "a name", NAME_MAX)
+        except Refused as refusal:
+            raise Refused(str(refusal), "name") from None
+        # Each new name is kept for good, so they are rationed.
+        known = connection.local or self._players.owner_of(name)
+        if not (known or self._new_names.allow(connection.address, now)):
+            raise Refused("too many new names from your address: wait a minute", "rate")
+        self._players.claim(name, player_id)
+        return name

@@ -85,7 +85,7 @@ class Attendance:
 
     def expel(self, person: Person, code: str, text: str, now: float) -> None:
         """Put someone off the server, holding no seat for them."""
-        self._rooms.leave(person, now, text)
+        self._rooms.put_out(person, now, text)
         if person.connection:
             self.dismiss(person.connection, code, text, now)
         else:

@@ -4,6 +4,7 @@ from functools import partial
 from typing import assert_never
 
 from lobby.people import Person
+from lobby.service.pending import PendingRequests
 from lobby.service.transfers import ContentTransfers
 from lobby.storage.archive import Archive
 from lobby.storage.library import Library
@@ -13,27 +14,36 @@ from shared.wire.records import File
 
 
 class RecordRequests:
-    def __init__(self, archive: Archive, library: Library, transfers: ContentTransfers) -> None:
-        self._archive, self._library, self._transfers = archive, library, transfers
+    def __init__(
+        self,
+        archive: Archive,
+        library: Library,
+        transfers: ContentTransfers,
+        pending: PendingRequests,
+    ) -> None:
+        self._archive, self._library = archive, library
+        self._transfers, self._pending = transfers, pending
 
     def handle(self, person: Person, request: asks.RecordRequest, now: float) -> None:
+        archive, player_id = self._archive, person.player_id
+        answer = partial(self._pending.begin, person, request)
         match request:
-            case asks.Browse():
-                person.send(replies.Library(self._library.names(now)))
+            case asks.Browse(after):
+                self._library.page(after, now, *answer(person.send))
             case asks.Borrow(name):
-                self._transfers.lend(person, name, self._library.read(name, now))
+                self._library.read(name, now, *answer(partial(self._lend, person, name)))
             case asks.Leaders():
-                person.send(replies.Boards(self._archive.boards))
-            case asks.History():
-                person.send(replies.Matches(self._archive.finished(person.player_id)))
+                person.send(replies.Boards(archive.boards))
+            case asks.History(before):
+                archive.history(player_id, before, *answer(person.send))
             case asks.Recall(match):
-                lend = partial(self._lend_replay, person, match)
-                self._archive.read_replay(match, person.player_id, lend)
+                lend = partial(self._lend, person, f"{match}.zcr")
+                archive.read_replay(match, player_id, *answer(lend))
+            case asks.Keep(match, keep):
+                kept = replies.Kept(match, keep)
+                archive.keep(match, player_id, keep, *answer(lambda _: person.send(kept)))
             case _:
                 assert_never(request)
 
-    def _lend_replay(self, person: Person, match: str, found: tuple[File, bytes] | None) -> None:
-        if found:
-            self._transfers.lend(person, f"{match}.zcr", found[1], found[0])
-        else:
-            person.send(replies.Refusal("recall", "refused", "that replay is gone from the server"))
+    def _lend(self, person: Person, name: str, found: tuple[File, bytes]) -> None:
+        self._transfers.lend(person, name, *found)

@@ -1,6 +1,7 @@
 """Who answers each request, once its sender has been let in."""
 
 from lobby.people import People, Person, tell
+from lobby.service.adjourned_requests import AdjournedRequests
 from lobby.service.attendance import Attendance
 from lobby.service.record_requests import RecordRequests
 from lobby.service.room_requests import RoomRequests
@@ -12,7 +13,7 @@ from shared.wire import requests as asks
 from shared.wire.content import Chunk, Fetch
 from shared.wire.replies import Chat, Pong
 
-# These build a machine, compress its memory or read a file.
+# These build a machine or compress its memory.
 _COSTLY = (
     asks.Create,
     asks.Configure,
@@ -21,7 +22,7 @@ _COSTLY = (
     asks.Join,
     asks.Sit,
     asks.Repair,
-    asks.Borrow,
+    asks.Resume,
 )
 
 
@@ -32,11 +33,13 @@ class RequestHandler:
         attendance: Attendance,
         rooms: RoomRequests,
         records: RecordRequests,
+        adjourned: AdjournedRequests,
         transfers: ContentTransfers,
         throttle: Throttle,
     ) -> None:
         self._people, self._attendance, self._throttle = people, attendance, throttle
-        self._rooms, self._records, self._transfers = rooms, records, transfers
+        self._rooms, self._records, self._adjourned = rooms, records, adjourned
+        self._transfers = transfers
 
     def handle(self, person: Person, request: asks.AnyRequest, now: float) -> None:
         """Raises Refused or BadData, having changed nothing."""
@@ -68,6 +71,8 @@ class RequestHandler:
             self._rooms.handle(person, request, now)
         elif isinstance(request, asks.RecordRequest):
             self._records.handle(person, request, now)
+        elif isinstance(request, asks.AdjournedRequest):
+            self._adjourned.handle(person, request, now)
         else:
             raise Refused("you have said hello already")
 

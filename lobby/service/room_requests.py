@@ -3,13 +3,16 @@
 import logging
 from typing import assert_never
 
+from msgspec import structs
+
 from lobby.people import Person
-from lobby.rooms.room import Room, RoomSettings
+from lobby.rooms.room import Room
 from lobby.rooms.room_service import RoomService
 from lobby.rooms.setup import CheckedSetup
 from lobby.service.admission import Admission, lock_for
 from lobby.service.attendance import Attendance
 from lobby.service.transfers import ContentTransfers
+from lobby.storage.saved import RoomSettings
 from shared.errors import Refused
 from shared.simulation import OWNER, TICKS_PER_SECOND
 from shared.text import TITLE_MAX, checked
@@ -68,12 +71,15 @@ class RoomRequests:
             case asks.Start(fast):
                 self._owned(person).start(fast, now)
             case asks.Remove(person_id):
-                for member in self._owned(person).members.ban(person_id):
-                    self._rooms.leave(member, now, f"{person.name} has removed you from the room")
+                self._remove(person, person_id, now)
+            case asks.Settings():
+                self._change_settings(self._owned(person), request)
+            case asks.Propose(what):
+                self.room_of(person).propose(person, what)
             case asks.Pause(paused):
                 self._owned(person).pause(paused, now)
             case asks.Command(kind, seat):
-                self._owned(person).running().command(kind, seat)
+                self._owned(person).command(kind, seat)
             case _:
                 assert_never(request)
 
@@ -113,6 +119,20 @@ class RoomRequests:
         self._owned(person)
         self._transfers.gather(person, configure.setup, change, now)
 
+    def _change_settings(self, room: Room, asked: asks.Settings) -> None:
+        settings = room.settings
+        if asked.name is not None:
+            settings = structs.replace(
+                settings, name=checked(asked.name, "a room's name", TITLE_MAX)
+            )
+        if asked.password is not None:
+            settings = structs.replace(settings, lock=lock_for(asked.password))
+        room.change_settings(settings)
+
+    def _remove(self, owner: Person, person_id: int, now: float) -> None:
+        for member in self._owned(owner).ban(person_id):
+            self._rooms.leave(member, now, f"{owner.name} has removed you from the room")
+
     def _join(self, person: Person, join: asks.Join, now: float) -> None:
         if not (room := self._rooms.get(join.room)):
             raise Refused(f"there is no room {join.room}: it may have closed")
@@ -133,6 +153,7 @@ class RoomRequests:
     def _displace(self, earlier: Person | None, now: float) -> None:
         if earlier:
             text = "you have taken your seat from another window"
+            self._rooms.leave(earlier, now, text)
             self._attendance.expel(earlier, "displaced", text, now)
 
     def _repair(self, person: Person, tick: int | None, now: float) -> None:

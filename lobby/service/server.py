@@ -7,11 +7,14 @@ from lobby.limits import Limits
 from lobby.people import Connection, People, Person, tell
 from lobby.rooms.load import LoadMonitor
 from lobby.rooms.match_service import MatchService
+from lobby.rooms.recovery import recover
 from lobby.rooms.room import Room
 from lobby.rooms.room_service import RoomService
+from lobby.service.adjourned_requests import AdjournedRequests
 from lobby.service.admission import Admission
 from lobby.service.attendance import Attendance
 from lobby.service.directory import Directory
+from lobby.service.pending import PendingRequests
 from lobby.service.record_requests import RecordRequests
 from lobby.service.requests import RequestHandler
 from lobby.service.room_requests import RoomRequests
@@ -21,7 +24,7 @@ from lobby.storage.folder import Storage
 from lobby.storage.library import Library
 from shared import VERSION
 from shared.codec import unpack
-from shared.errors import BadData, Refused, ZedcadeError
+from shared.errors import ZedcadeError, code_of
 from shared.pacing.match import Entropy, fresh_entropy
 from shared.wire.framing import tag_of
 from shared.wire.records import Board
@@ -38,6 +41,7 @@ class LobbyServer:
         self,
         name: str,
         password: str,
+        fingerprint: str,
         limits: Limits,
         storage: Storage,
         library: Library,
@@ -45,20 +49,28 @@ class LobbyServer:
         entropy: Entropy = fresh_entropy,
     ) -> None:
         self.name = name
-        self._storage, self._load = storage, load
+        self._storage, self._library, self._load = storage, library, load
         self._people = people = People()
-        matches = MatchService(storage.replays, storage.rooms, load, entropy)
+        matches = MatchService(storage.replays, storage.adjourned, load, entropy)
         matches.on_end(storage.archive.record)
         self._rooms = rooms = RoomService(people, matches, storage.rooms, load, limits.rooms)
         self._directory = Directory(people, rooms)
         self._transfers = transfers = ContentTransfers(rooms, limits)
-        self._admission = Admission(people, storage.players, limits, password)
+        self._admission = Admission(people, storage, limits, password, fingerprint)
         self._attendance = attendance = Attendance(people, rooms, transfers, limits)
         self._throttle = Throttle(limits, load.budget.stopwatch)
         self._room_requests = RoomRequests(rooms, self._admission, attendance, transfers)
-        records = RecordRequests(storage.archive, library, transfers)
+        pending = PendingRequests()
+        records = RecordRequests(storage.archive, library, transfers, pending)
+        self._adjourned = AdjournedRequests(storage.adjourned, rooms, self._room_requests, pending)
         self._requests = RequestHandler(
-            people, attendance, self._room_requests, records, transfers, self._throttle
+            people,
+            attendance,
+            self._room_requests,
+            records,
+            self._adjourned,
+            transfers,
+            self._throttle,
         )
         self._tick_listeners: list[Callable[[float], None]] = []
         self._swept_at = float("-inf")
@@ -85,7 +97,7 @@ class LobbyServer:
     def reject(self, connection: Connection, error: ZedcadeError, now: float) -> None:
         """Close a connection over what it has sent."""
         if connection in self._attendance:
-            self._attendance.dismiss(connection, _code(error), str(error), now)
+            self._attendance.dismiss(connection, code_of(error), str(error), now)
 
     def disconnect(self, connection: Connection, now: float) -> None:
         self._attendance.disconnect(connection, now)
@@ -101,7 +113,7 @@ class LobbyServer:
         try:
             self._requests.handle(person, unpack(body, AnyRequest, "the message"), now)
         except ZedcadeError as error:
-            person.send(Refusal(tag_of(body), _code(error), str(error)))
+            person.send(Refusal(tag_of(body), code_of(error), str(error)))
         except Exception:
             log.exception("a %r from %r failed", tag_of(body), person.name)
             person.send(Refusal(tag_of(body), "fault", "the server failed at that: see its log"))
@@ -109,16 +121,18 @@ class LobbyServer:
     # For whatever keeps time.
 
     def recover(self, now: float) -> None:
-        self._rooms.recover(now)
-        self._storage.archive.settle()
+        recover(self._rooms, self._people, self._storage.rooms, self._storage.replays, now)
+        self._storage.archive.refresh()
 
     def after_tick(self, listener: Callable[[float], None]) -> None:
         self._tick_listeners.append(listener)
 
     def advance(self, now: float) -> None:
         """Call fifty times a second."""
-        if warning := self._storage.advance(now):
-            self.announce(warning)
+        self._adjourned.advance(now)
+        self._library.advance(now)
+        if news := self._storage.advance(now):
+            self.announce(news)
         self._load.begin_tick(now)
         self._rooms.advance(now)
         if now - self._swept_at >= SWEEP_EVERY_S:
@@ -180,9 +194,3 @@ class LobbyServer:
 
     def close_room(self, room: Room, reason: str, now: float) -> None:
         self._rooms.close(room, now, reason)
-
-
-def _code(error: ZedcadeError) -> str:
-    if isinstance(error, Refused):
-        return error.code
-    return "malformed" if isinstance(error, BadData) else "refused"

@@ -70,7 +70,7 @@ class ContentTransfers:
         setup.game.create(trial).close()
         upload.then(setup, now)
 
-    def lend(self, person: Person, name: str, data: bytes, file: File | None = None) -> None:
+    def lend(self, person: Person, name: str, file: File, data: bytes) -> None:
         if person.connection:
             self._loans[person] = self._cache.put(data, file)
             person.send(Lent(name, self._loans[person]))

@@ -1,59 +1,156 @@
-"""Results, the leaderboards and past matches. It answers from memory."""
+"""Past matches: their results, their replays, and the leaderboards that follow from them."""
 
+import math
+import sqlite3
+import time
 from collections.abc import Callable
 from functools import partial
 
+from msgspec import structs
+
 from lobby.results import MatchEnded
-from lobby.storage.database import Database, Listed
+from lobby.storage import boards, ratings, unfinished
+from lobby.storage.database import Database
 from lobby.storage.disk import DiskWorker
 from lobby.storage.replays import Replays
-from shared import files
-from shared.errors import Refused, ZedcadeError
-from shared.wire.records import LOAN_BYTES_MAX, Board, File, Finished
+from lobby.storage.variants import Variant
+from shared import catalogue
+from shared.codec import pack, unpack
+from shared.errors import Refused
+from shared.game import ClockGame
+from shared.wire.records import Board, File, Finished
+from shared.wire.replies import Matches
+
+PAGE_ROWS = 200
+
+Failed = Callable[[str], None]
+
+# A private room's match is only for its players.
+_VISIBLE = (
+    "SELECT summary, (SELECT max(kept) FROM results WHERE match = id AND player = ?1) AS own "
+    "FROM matches WHERE (NOT locked OR own IS NOT NULL)"
+)
+
+
+def insert_result(db: sqlite3.Connection, ended: MatchEnded) -> None:
+    """With the end of its unfinished self, so that it is neither lost nor counted twice."""
+    summary, outcome, at = ended.summary, ended.summary.outcome, time.time()
+    unfinished.drop(db, summary.id)
+    row = (summary.id, at, ended.private, pack(summary))
+    if not db.execute("INSERT OR IGNORE INTO matches VALUES (?, ?, ?, ?)", row).rowcount:
+        return
+    scored = isinstance(catalogue.find(summary.game), ClockGame)
+    for seat, name, player_id, points in ended.credits:
+        standing: tuple[int | None, ...] = (None, None, None)
+        if outcome:
+            score = outcome.scores[seat]
+            standing = (outcome.ranking()[seat], score.stage, points)
+            if scored and points > 0:
+                variant = Variant.of(ended.recipe, summary.names)
+                boards.note_score(
+                    db, summary.game, variant, player_id, points, score.note, summary.id, at
+                )
+        db.execute(
+            "INSERT INTO results VALUES (?, ?, ?, ?, ?, ?, ?, ?, 0)",
+            (summary.id, seat, summary.game, name, player_id, *standing),
+        )
+    ratings.apply(db, summary.game, ended.duels)
 
 
 class Archive:
-    def __init__(self, database: Database, replays: Replays, disk: DiskWorker) -> None:
-        self.boards: list[Board] = []
-        self._database, self._replays, self._disk = database, replays, disk
-        self._history: list[Listed] = []
+    def __init__(self, database: Database, disk: DiskWorker, replays: Replays) -> None:
+        self.boards: list[Board] = []  # Only ever of what is stored.
+        self._database, self._disk, self._replays = database, disk, replays
+        self._renaming = False
 
     def record(self, ended: MatchEnded) -> None:
-        self._replays.finished(ended.summary.id)
-        self._disk.owe(partial(self._database.record, ended))
-        self.settle()
+        def write() -> None:
+            with self._database.transaction() as db:
+                insert_result(db, ended)
 
-    def settle(self) -> None:
-        """Write whatever the disk refused, prune the replays, and read the lists anew."""
-        self._disk.do(partial(self._settle, self._replays.running()), self._show)
+        self._disk.write(write)
+        self.refresh()
 
-    def _settle(self, running: frozenset[str]) -> tuple[list[Board], list[Listed]]:
-        try:
-            self._disk.pay()
-        finally:
-            kept = self._replays.prune(running)
-        history = [listed for listed in self._database.history() if listed.summary.id in kept]
-        return self._database.boards(), history
+    def rename(self) -> None:
+        """A player has changed their name, and the boards must follow."""
+        if not self._renaming:  # Once will do for any number.
+            self._renaming = True
+            self._disk.write(self._read_boards)
 
-    def _show(self, lists: tuple[list[Board], list[Listed]] | None) -> None:
-        if lists:
-            self.boards, self._history = lists
+    def _read_boards(self) -> None:
+        self._renaming = False
+        with self._database.reading() as db:
+            self.boards = boards.read(db)
 
-    def finished(self, player_id: str) -> list[Finished]:
-        """The matches whose replays a player may have. A locked room's are for its players."""
-        return [one.summary for one in self._history if player_id in (one.only_for or {player_id})]
+    def refresh(self) -> None:
+        """Once all that has happened is stored: read the boards, and keep to the quota."""
+        self._disk.write(partial(self._refresh, self._replays.recording()))
+
+    def _refresh(self, recording: frozenset[str]) -> None:
+        self._read_boards()
+        spared = self._database.rows(
+            "SELECT match FROM unfinished UNION SELECT match FROM results WHERE kept "
+            f"UNION {boards.RECORD_MATCHES}"
+        )
+        self._replays.prune(recording, {row[0] for row in spared}, self._endings)
+
+    def _endings(self) -> dict[str, float]:
+        return dict(self._database.rows("SELECT id, ended FROM matches"))
+
+    def history(
+        self, player_id: str, before: str, then: Callable[[Matches], None], failed: Failed
+    ) -> None:
+        def read() -> Matches:
+            last = self._database.rows("SELECT ended, id FROM matches WHERE id = ?", before)
+            rows = self._database.rows(
+                f"{_VISIBLE} AND (ended, id) < (?2, ?3) "
+                f"ORDER BY ended DESC, id DESC LIMIT {PAGE_ROWS + 1}",
+                player_id,
+                *(last[0] if last else (0 if before else math.inf, "")),
+            )
+            page = [self._listed(summary, own) for summary, own in rows[:PAGE_ROWS]]
+            return Matches(page, before, len(rows) > PAGE_ROWS)
+
+        self._disk.read(read, then, failed)
+
+    def _listed(self, stored: bytes, own: int | None) -> Finished:
+        summary = unpack(stored, Finished, "a stored result")
+        replay = self._replays.path(summary.id).exists()
+        return structs.replace(summary, replay=replay, mine=own is not None, kept=bool(own))
 
     def read_replay(
-        self, match: str, player_id: str, then: Callable[[tuple[File, bytes] | None], None]
+        self,
+        match_id: str,
+        player_id: str,
+        then: Callable[[tuple[File, bytes]], None],
+        failed: Failed,
     ) -> None:
-        if not any(summary.id == match for summary in self.finished(player_id)):
-            raise Refused("the server has no such replay")
-
-        def read() -> tuple[File, bytes] | None:
-            try:
-                data = files.read(self._replays.path(match), LOAN_BYTES_MAX)
-            except ZedcadeError:
-                return None
+        def read() -> tuple[File, bytes]:
+            if not self._database.rows(f"{_VISIBLE} AND id = ?2", player_id, match_id):
+                raise Refused("the server has no such replay")
+            data = self._replays.read(match_id)
             return File.of(data), data
 
-        self._disk.do(read, then)
+        self._disk.read(read, then, failed)
+
+    def keep(
+        self,
+        match_id: str,
+        player_id: str,
+        keep: bool,
+        then: Callable[[None], None],
+        failed: Failed,
+    ) -> None:
+        """Mark a replay of the player's own as one that the quota must spare, or take that back."""
+        own = "match = ? AND player = ?"
+
+        def check() -> None:
+            if not self._database.rows(f"SELECT 1 FROM results WHERE {own}", match_id, player_id):
+                raise Refused("only the players of a past match can keep its replay")
+            if keep and not self._replays.path(match_id).exists():
+                raise Refused("that replay is gone from the server")
+
+        mark = f"UPDATE results SET kept = ? WHERE {own}"
+        write = partial(self._database.change, mark, keep, match_id, player_id)
+        # Checked afterwards, so that nothing can be pruned between the check and the mark.
+        self._disk.write(write, partial(self._disk.read, check, then, failed))

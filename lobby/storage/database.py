@@ -1,205 +1,117 @@
-"""The SQLite database. Once the server runs, only the disk worker's thread calls this."""
+"""The SQLite database. Once the server runs, only the disk worker's thread uses it."""
 
 import sqlite3
-import time
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any
 
-from lobby.results import MatchEnded
-from lobby.storage import ratings
-from shared import catalogue
-from shared.codec import pack, unpack
-from shared.errors import BadData
-from shared.game import TurnGame
-from shared.wire.records import Board, Finished, Leader
-from shared.wire.replies import Accepted
+from lobby.storage.migrations import MIGRATIONS
+from lobby.storage.reserve import is_full
+from shared.errors import BadData, ZedcadeError, cause
+from shared.files import make_private
 
 FILE_NAME = "zedcade.sqlite"
-BOARD_ROWS = 10
-HISTORY_ROWS = 200
 
-# The database's user_version is how many of these it has had. Add to the end, and change none.
-MIGRATIONS = (
-    """
-    CREATE TABLE names (folded TEXT PRIMARY KEY, name TEXT NOT NULL, player TEXT NOT NULL);
-    CREATE TABLE bans (player TEXT PRIMARY KEY, name TEXT NOT NULL);
-    CREATE TABLE matches (
-        id TEXT PRIMARY KEY, ended REAL NOT NULL, locked INTEGER NOT NULL, summary BLOB NOT NULL
-    );
-    CREATE INDEX matches_by_time ON matches (ended);
-    CREATE TABLE results (
-        match TEXT NOT NULL, seat INTEGER NOT NULL, game TEXT NOT NULL,
-        name TEXT NOT NULL, player TEXT NOT NULL,
-        place INTEGER, stage INTEGER, points INTEGER,
-        PRIMARY KEY (match, seat)
-    );
-    CREATE TABLE bests (
-        game TEXT NOT NULL, name TEXT NOT NULL, player TEXT NOT NULL,
-        points INTEGER NOT NULL, note TEXT NOT NULL,
-        PRIMARY KEY (game, name, player)
-    );
-    CREATE TABLE ratings (
-        game TEXT NOT NULL, name TEXT NOT NULL, player TEXT NOT NULL,
-        rating REAL NOT NULL, played INTEGER NOT NULL,
-        PRIMARY KEY (game, name, player)
-    );
-    CREATE TABLE running (match TEXT PRIMARY KEY, room BLOB NOT NULL);
-    CREATE TABLE orders (
-        match TEXT NOT NULL, seat INTEGER NOT NULL, accepted BLOB NOT NULL,
-        PRIMARY KEY (match, seat)
-    );
-    """,
+_AFTER_DAMAGE = (
+    "stop the server, move it and the files named like it somewhere safe, and then put back the "
+    "one in your latest backup, or start afresh without it"
 )
 
 
-class Listed(NamedTuple):
-    summary: Finished
-    only_for: frozenset[str] | None  # The players, if the room was locked.
+def explained(error: OSError | sqlite3.Error, path: Path) -> ZedcadeError:
+    """The true cause of a failure with `path`, and a next step that loses nothing."""
+    name = getattr(error, "sqlite_errorname", "")
+    if name.startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB")):
+        return BadData(f"{path} is damaged ({error}): {_AFTER_DAMAGE}")
+    if name == "SQLITE_FULL" or is_full(path.parent):
+        return ZedcadeError(
+            f"the disk of {path.parent} is full: free some space. Nothing is damaged"
+        )
+    if name.startswith(("SQLITE_BUSY", "SQLITE_LOCKED")):
+        return ZedcadeError(f"another program is using {path}: close that program")
+    if name.startswith("SQLITE_IOERR"):
+        return ZedcadeError(f"the disk failed at {path} ({name}): check the disk, and try again")
+    return ZedcadeError(
+        f"cannot write to {path} ({cause(error)}): check that the folder is not read-only, "
+        "and that it and its files belong to this user"
+    )
 
 
 class Database:
     def __init__(self, folder: Path, durable: bool = True) -> None:
-        path = folder / FILE_NAME
+        self._path = path = folder / FILE_NAME
+        with self._explaining():
+            if not path.exists():
+                self._create()
+            elif not path.stat().st_size:  # SQLite would take it for a new one.
+                raise BadData(f"{path} is empty, so something has cut it short: {_AFTER_DAMAGE}")
+            self._db = sqlite3.connect(path, check_same_thread=False, isolation_level=None)
         try:
-            path.touch(0o600)  # It holds tokens and sealed orders.
-            self._db = sqlite3.connect(path, check_same_thread=False)
-            self._db.execute("PRAGMA journal_mode = WAL")
-            self._db.execute(f"PRAGMA synchronous = {'FULL' if durable else 'OFF'}")
-            self._migrate(path)
-        except (OSError, sqlite3.Error) as error:
-            raise BadData(f"cannot use {path} ({error}): restore it from a backup") from None
+            self._prepare(durable)
+        except ZedcadeError:
+            self._db.close()
+            raise
 
-    def _migrate(self, path: Path) -> None:
-        (version,) = self._db.execute("PRAGMA user_version").fetchone()
+    def _create(self) -> None:
+        """Under another name, so that a crash cannot leave an empty one."""
+        draft = self._path.with_suffix(".part")
+        draft.unlink(missing_ok=True)
+        draft.touch(0o600)
+        with closing(sqlite3.connect(draft)) as db:
+            db.execute("PRAGMA synchronous = OFF")
+            db.execute("PRAGMA journal_mode = WAL")
+        draft.replace(self._path)
+
+    def _prepare(self, durable: bool) -> None:
+        path = self._path
+        for file in path.parent.glob(f"{FILE_NAME}*"):
+            make_private(file)  # It holds tokens and sealed orders.
+        if (verdict := self.rows("PRAGMA quick_check(1)")[0][0]) != "ok":
+            raise BadData(f"{path} is damaged ({verdict.splitlines()[-1]}): {_AFTER_DAMAGE}")
+        ((version,),) = self.rows("PRAGMA user_version")
         if version > len(MIGRATIONS):
             raise BadData(
                 f"{path} has schema {version}, and this Zedcade knows up to {len(MIGRATIONS)}: "
                 "upgrade it"
             )
-        for number, script in enumerate(MIGRATIONS[version:], version + 1):
-            self._db.executescript(f"BEGIN; {script}; PRAGMA user_version = {number}; COMMIT;")
+        self.rows("PRAGMA journal_mode = WAL")
+        self.rows(f"PRAGMA synchronous = {'FULL' if durable else 'OFF'}")
+        self.rows("PRAGMA wal_autocheckpoint = 100")  # A short log needs little of a full disk.
+        if version < len(MIGRATIONS):
+            with self.transaction() as db:
+                for migrate in MIGRATIONS[version:]:
+                    migrate(db, path.parent)
+                db.execute(f"PRAGMA user_version = {len(MIGRATIONS)}")
+
+    @contextmanager
+    def reading(self) -> Iterator[sqlite3.Connection]:
+        with self._explaining():
+            yield self._db
+
+    @contextmanager
+    def _explaining(self) -> Iterator[None]:
+        try:
+            yield
+        except (sqlite3.IntegrityError, sqlite3.ProgrammingError):
+            raise
+        except (OSError, sqlite3.Error) as error:
+            raise explained(error, self._path) from None
+
+    @contextmanager
+    def transaction(self) -> Iterator[sqlite3.Connection]:
+        """All or nothing. Raises ZedcadeError."""
+        with self._explaining(), self._db:
+            self._db.execute("BEGIN IMMEDIATE")
+            yield self._db
+
+    def change(self, statement: str, *values: object) -> None:
+        with self.transaction() as db:
+            db.execute(statement, values)
+
+    def rows(self, query: str, *values: object) -> list[Any]:
+        with self._explaining():
+            return self._db.execute(query, values).fetchall()
 
     def close(self) -> None:
         self._db.close()
-
-    def _change(self, statement: str, *values: object) -> None:
-        with self._db:
-            self._db.execute(statement, values)
-
-    def names(self) -> dict[str, str]:
-        return dict(self._db.execute("SELECT folded, player FROM names"))
-
-    def claim(self, folded: str, name: str, player: str) -> None:
-        self._change("INSERT OR REPLACE INTO names VALUES (?, ?, ?)", folded, name, player)
-
-    def release(self, folded: str) -> None:
-        self._change("DELETE FROM names WHERE folded = ?", folded)
-
-    def bans(self) -> dict[str, str]:
-        return dict(self._db.execute("SELECT player, name FROM bans"))
-
-    def ban(self, player: str, name: str) -> None:
-        self._change("INSERT OR REPLACE INTO bans VALUES (?, ?)", player, name)
-
-    def unban(self, player: str) -> None:
-        self._change("DELETE FROM bans WHERE player = ?", player)
-
-    def running(self) -> list[tuple[str, bytes]]:
-        return self._db.execute("SELECT match, room FROM running").fetchall()
-
-    def keep_room(self, match: str, room: bytes) -> None:
-        self._change("INSERT OR REPLACE INTO running VALUES (?, ?)", match, room)
-
-    def orders(self, match: str) -> list[Accepted]:
-        rows = self._db.execute("SELECT accepted FROM orders WHERE match = ?", (match,))
-        return [unpack(data, Accepted, "a stored order") for (data,) in rows]
-
-    def keep_order(self, match: str, order: Accepted) -> None:
-        self._change(
-            "INSERT OR REPLACE INTO orders VALUES (?, ?, ?)", match, order.seat, pack(order)
-        )
-
-    def drop_running(self, match: str) -> None:
-        with self._db:
-            self._drop_running(match)
-
-    def _drop_running(self, match: str) -> None:
-        self._db.execute("DELETE FROM running WHERE match = ?", (match,))
-        self._db.execute("DELETE FROM orders WHERE match = ?", (match,))
-
-    def record(self, result: MatchEnded) -> None:
-        """All or nothing, so that a crash neither loses a result nor counts it twice."""
-        summary, outcome = result.summary, result.summary.outcome
-        with self._db as db:
-            self._drop_running(summary.id)
-            row = (summary.id, time.time(), result.private, pack(summary))
-            db.execute("INSERT INTO matches VALUES (?, ?, ?, ?)", row)
-            for seat, (name, player) in enumerate(result.credits):
-                standing: tuple[int | None, ...] = (None, None, None)
-                if outcome:
-                    score = outcome.scores[seat]
-                    standing = (outcome.ranking()[seat], score.stage, score.points)
-                db.execute(
-                    "INSERT INTO results VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
-                    (summary.id, seat, summary.game, name, player, *standing),
-                )
-            if isinstance(catalogue.find(summary.game), TurnGame):
-                self._rate(result)
-            else:
-                self._note_bests(result)
-
-    def _rate(self, result: MatchEnded) -> None:
-        summary, outcome = result.summary, result.summary.outcome
-        if not (outcome and outcome.winners) or summary.cut_short:
-            return
-        keys = [(summary.game, *who) for who in result.credits]
-        query = "SELECT rating, played FROM ratings WHERE game = ? AND name = ? AND player = ?"
-        before = [self._db.execute(query, key).fetchone() or (ratings.START, 0) for key in keys]
-        after = ratings.rated([rating for rating, _ in before], outcome.ranking())
-        for key, (_, played), rating in zip(keys, before, after, strict=True):
-            if key[2]:
-                row = (*key, rating, played + 1)
-                self._db.execute("INSERT OR REPLACE INTO ratings VALUES (?, ?, ?, ?, ?)", row)
-
-    def _note_bests(self, result: MatchEnded) -> None:
-        summary = result.summary
-        scores = summary.outcome.scores if summary.outcome else ()
-        for (name, player), score in zip(result.credits, scores, strict=False):
-            if player and score.points > 0:
-                self._db.execute(
-                    "INSERT INTO bests VALUES (?, ?, ?, ?, ?) ON CONFLICT (game, name, player) "
-                    "DO UPDATE SET points = excluded.points, note = excluded.note "
-                    "WHERE excluded.points > points",
-                    (summary.game, name, player, score.points, score.note),
-                )
-
-    def boards(self) -> list[Board]:
-        ratings_query = (
-            "SELECT name, CAST(round(rating) AS INTEGER), played || ' played' FROM ratings "
-            "WHERE game = ? ORDER BY rating DESC, name LIMIT ?"
-        )
-        bests_query = (
-            "SELECT name, points, note FROM bests WHERE game = ? ORDER BY points DESC, name LIMIT ?"
-        )
-        boards = []
-        for game in catalogue.GAMES:
-            for measure, query in ("Rating", ratings_query), ("High score", bests_query):
-                if rows := self._db.execute(query, (game.id, BOARD_ROWS)).fetchall():
-                    leaders = tuple(Leader(*row) for row in rows)
-                    boards.append(Board(game.id, game.title, measure, leaders))
-        return boards
-
-    def history(self) -> list[Listed]:
-        """The latest matches, newest first."""
-        rows = self._db.execute(
-            "SELECT summary, locked, (SELECT group_concat(player) FROM results WHERE match = id) "
-            "FROM matches ORDER BY ended DESC LIMIT ?",
-            (HISTORY_ROWS,),
-        )
-        return [
-            Listed(
-                unpack(summary, Finished, "a stored result"),
-                frozenset(players.split(",")) if locked else None,
-            )
-            for summary, locked, players in rows
-        ]

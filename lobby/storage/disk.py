@@ -1,87 +1,108 @@
-"""Work on the disk, in order and off the thread that keeps time."""
+"""The one road to the disk: in order, off the thread that keeps time, and retried until done."""
 
 import logging
 import queue
 import sqlite3
 import threading
 from collections import deque
-from collections.abc import Callable, Hashable
+from collections.abc import Callable
 from functools import partial
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from shared.errors import ZedcadeError, cause
 
 log = logging.getLogger(__name__)
 
 T = TypeVar("T")
-_Job = tuple[Callable[[], Any], Callable[[Any], None] | None]
+Job = Callable[[], None]
+
+RETRY_S = 1.0
+_DISK_ERRORS = (OSError, sqlite3.OperationalError, ZedcadeError)
 
 
 class DiskWorker:
+    """A write that fails holds up those behind it, so what is stored is always a past moment."""
+
     def __init__(self, threaded: bool) -> None:
         """Without a thread each job is done at once, which makes a simulated server repeatable."""
-        self.trouble = ""  # Why the latest job that failed did, until `collect` reports it.
-        self._jobs: queue.SimpleQueue[_Job | None] = queue.SimpleQueue()
-        self._latest: dict[Hashable, Callable[[], None]] = {}
-        self._owed: list[Callable[[], None]] = []  # Tried until they succeed.
-        self._done: deque[Callable[[], None]] = deque()
+        self.trouble = ""  # Why writes are being held up, if they are.
+        self.make_room: Callable[[], bool] = lambda: False  # Whether a failed write may now work.
+        self._jobs: queue.SimpleQueue[Job | None] = queue.SimpleQueue()
+        self._unwritten: deque[tuple[Job, Job | None]] = deque()
+        self._done: deque[Job] = deque()
+        self._retried_at = float("-inf")
         self._thread = threading.Thread(target=self._work, daemon=True) if threaded else None
         if self._thread:
             self._thread.start()
 
-    def do(self, job: Callable[[], T], then: Callable[[T | None], None] | None = None) -> None:
-        """`then` gets the result, or None if the job failed: play goes on either way."""
-        if self._thread:
-            self._jobs.put((job, then))
-        else:
-            self._run(job, then)
+    def write(self, job: Job, then: Job | None = None) -> None:
+        """`job` must be safe to repeat. `collect` calls `then` once it and all before are done."""
+        self._submit(partial(self._queue, job, then))
 
-    def do_latest(
-        self, key: Hashable, job: Callable[[], None], then: Callable[[None], None] | None = None
+    def read(
+        self, job: Callable[[], T], then: Callable[[T], None], failed: Callable[[str], None]
     ) -> None:
-        """A job that replaces any of the same key still waiting, so a slow disk is not swamped."""
-        self._latest[key] = job
-        self.do(lambda: self._latest.pop(key, lambda: None)(), then)
+        """Tried once. It sees every earlier write, unless there is `trouble`."""
+        self._submit(partial(self._read, job, then, failed))
 
-    def owe(self, *jobs: Callable[[], None]) -> None:
-        """Jobs that `pay` tries again if the disk refuses them."""
-        self.do(partial(self.pay, *jobs))
-
-    def pay(self, *more: Callable[[], None]) -> None:
-        """For a job to call. In order, and stopping at the first that the disk refuses."""
-        self._owed += more
-        while self._owed:
-            job = self._owed.pop(0)
-            try:
-                job()
-            except (OSError, sqlite3.OperationalError, ZedcadeError):
-                self._owed.insert(0, job)
-                raise
-
-    def _work(self) -> None:
-        while job := self._jobs.get():
-            self._run(*job)
-
-    def _run(self, job: Callable[[], Any], then: Callable[[Any], None] | None) -> None:
-        result = None
-        try:
-            result = job()
-        except (OSError, sqlite3.Error, ZedcadeError) as error:
-            self.trouble = cause(error)
-        except Exception:
-            log.exception("a job on the data folder failed")
-        if then:
-            self._done.append(partial(then, result))
-
-    def collect(self) -> str:
-        """Call back for the jobs that are done. Returns what went wrong since the last time."""
+    def collect(self, now: float) -> None:
+        """Call back for the jobs that are done."""
+        if self.trouble and now - self._retried_at >= RETRY_S:
+            self._retried_at = now
+            self._submit(self._write_all)
         while self._done:
-            self._done.popleft()()
-        trouble, self.trouble = self.trouble, ""
-        return trouble
+            try:
+                self._done.popleft()()
+            except Exception:
+                log.exception("answering after a job on the disk failed")
 
     def finish(self) -> None:
+        """Try once more, and stop. `trouble` then says why anything is still unwritten."""
+        self._submit(self._write_all)
         if self._thread:
             self._jobs.put(None)
             self._thread.join()
             self._thread = None
+
+    def _submit(self, job: Job) -> None:
+        if self._thread:
+            self._jobs.put(job)
+        else:
+            job()
+
+    def _work(self) -> None:
+        while job := self._jobs.get():
+            job()
+
+    def _queue(self, job: Job, then: Job | None) -> None:
+        self._unwritten.append((job, then))
+        if not self.trouble:
+            self._write_all()
+
+    def _write_all(self) -> None:
+        while self._unwritten:
+            job, then = self._unwritten[0]
+            try:
+                job()
+            except _DISK_ERRORS as error:
+                if self.make_room():
+                    continue
+                self.trouble = cause(error)
+                return
+            except Exception:  # A bug will not pass, and must not hold up everything for ever.
+                log.exception("a write to the data folder failed")
+            self._unwritten.popleft()
+            if then:
+                self._done.append(then)
+        self.trouble = ""
+
+    def _read(
+        self, job: Callable[[], T], then: Callable[[T], None], failed: Callable[[str], None]
+    ) -> None:
+        try:
+            self._done.append(partial(then, job()))
+        except _DISK_ERRORS as error:
+            self._done.append(partial(failed, cause(error)))
+        except Exception:
+            log.exception("a read from the disk failed")
+            self._done.append(partial(failed, "the server failed at that: see its log"))

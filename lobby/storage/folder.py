@@ -2,37 +2,51 @@
 
 import logging
 import sqlite3
+from contextlib import ExitStack, closing
 from pathlib import Path
 
+from lobby import config
 from lobby.limits import MIB, REPLAYS_MIB
+from lobby.storage.adjourned import AdjournedMatches
 from lobby.storage.archive import Archive
-from lobby.storage.database import Database
-from lobby.storage.disk import DiskWorker
+from lobby.storage.database import Database, explained
+from lobby.storage.disk import DiskWorker, Job
 from lobby.storage.players import PlayerRegister
 from lobby.storage.replays import Replays
+from lobby.storage.reserve import Reserve
 from lobby.storage.saved_rooms import SavedRooms
 from shared.errors import Refused, ZedcadeError, cause
+from shared.files import make_private
 
 log = logging.getLogger(__name__)
 
-RETRY_S = 10.0
-WARN_S = 60.0
+REMIND_S = 60.0
+
+_FAILING = (
+    "The server cannot save just now: its disk may be full. "
+    "Turns and results wait until it can, so that nothing is lost"
+)
 
 
 def _lock(folder: Path) -> sqlite3.Connection:
     """SQLite's file lock works on every system, and ends with the process however that ends."""
     try:
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        (folder / "replays").mkdir(exist_ok=True)
+        (replays := folder / "replays").mkdir(exist_ok=True)
+    except OSError as error:
+        raise ZedcadeError(f"cannot use {folder} as the data folder: {cause(error)}") from None
+    for path in replays, folder / config.FILE_NAME:
+        make_private(path)  # Some matches are private, and there may be a password.
+    try:
         lock = sqlite3.connect(folder / "lock", timeout=0, isolation_level=None)
         lock.execute("PRAGMA journal_mode = OFF")
         lock.execute("BEGIN EXCLUSIVE")
-    except (OSError, sqlite3.Error) as error:
-        if getattr(error, "sqlite_errorcode", None) == sqlite3.SQLITE_BUSY:
+    except sqlite3.Error as error:
+        if error.sqlite_errorcode == sqlite3.SQLITE_BUSY:
             raise Refused(
                 f"another server is using {folder}: stop it, or give this one another --data-dir",
             ) from None
-        raise ZedcadeError(f"cannot use {folder} as the data folder: {cause(error)}") from None
+        raise explained(error, folder / "lock") from None
     return lock
 
 
@@ -40,33 +54,57 @@ class Storage:
     def __init__(
         self, folder: Path, disk: DiskWorker, replay_mib: int = REPLAYS_MIB, durable: bool = True
     ) -> None:
-        """Unless `durable`, it never waits for the disk to have a write safe."""
-        self._folder, self._disk = folder, disk
-        self._lock = _lock(folder)
-        self._database = Database(folder, durable)
-        self.players = PlayerRegister(self._database, disk)
-        self.rooms = SavedRooms(self._database, disk)
-        self.replays = Replays(folder / "replays", replay_mib * MIB, disk, durable)
-        self.archive = Archive(self._database, self.replays, disk)
-        self._retry_at: float | None = None
-        self._warned_at = float("-inf")
+        """Unless `durable`, it neither waits for the disk nor sets space aside."""
+        self._folder, self._disk, self._durable = folder, disk, durable
+        with ExitStack() as opened:
+            opened.enter_context(closing(_lock(folder)))
+            self._reserve = Reserve(folder)
+            self._reserve.spend()
+            disk.make_room = self._reserve.spend
+            database = opened.enter_context(closing(Database(folder, durable)))
+            self.players = PlayerRegister(database, disk)
+            self.rooms = SavedRooms(database, disk)
+            self.replays = Replays(folder / "replays", replay_mib * MIB, disk, durable)
+            self.archive = Archive(database, disk, self.replays)
+            self.adjourned = AdjournedMatches(database, disk, self.replays, self.archive)
+            self._opened = opened.pop_all()
+        self._failing = self._low = False
+        self._reminded_at = self._reserved_at = float("-inf")
+
+    @property
+    def trouble(self) -> str:
+        """Why nothing can be stored just now, if that is so."""
+        return self._disk.trouble
+
+    def when_stored(self, then: Job) -> None:
+        """Call back once every write asked for so far is safe."""
+        self._disk.write(lambda: None, then)
 
     def advance(self, now: float) -> str:
-        """Call back for finished work. Returns a warning for everyone if the disk is failing."""
-        trouble = self._disk.collect()
-        if self._retry_at is not None and now >= self._retry_at:
-            self._retry_at = None
-            self.archive.settle()
-        if trouble and self._retry_at is None:
-            self._retry_at = now + RETRY_S
-        if not trouble or now - self._warned_at < WARN_S:
-            return ""
-        self._warned_at = now
-        log.error("cannot write to %s: %s. Play goes on", self._folder, trouble)
-        return "The server cannot save just now; its disk may be full. Play goes on"
+        """Call back for finished work. Returns news of the disk for everyone, if there is any."""
+        self._disk.collect(now)
+        if self._durable and not self.trouble and now - self._reserved_at >= REMIND_S:
+            self._reserved_at = now
+            self._disk.write(self._reserve.set_aside)
+        if trouble := self.trouble:
+            if self._failing and now - self._reminded_at < REMIND_S:
+                return ""
+            self._failing, self._reminded_at = True, now
+            log.error("cannot save: %s. The server keeps trying", trouble)
+            return _FAILING
+        if self._failing:
+            self._failing = False
+            log.info("saving works again")
+            return "The server can save again, and nothing was lost"
+        was_low, self._low = self._low, self._reserve.spent
+        if self._low and not was_low:
+            log.error("the disk of %s is full: using the reserve. Free some space", self._folder)
+            return "The server's disk is nearly full: the host should free some space"
+        return ""
 
     def close(self) -> None:
-        self._disk.owe()
+        """Raises ZedcadeError if anything is still unwritten."""
         self._disk.finish()
-        self._database.close()
-        self._lock.close()
+        self._opened.close()
+        if self.trouble:
+            raise ZedcadeError(f"the latest changes could not be saved: {self.trouble}")

@@ -1,18 +1,28 @@
-"""Elo ratings for any number of players."""
+"""Elo ratings."""
 
-from collections.abc import Sequence
+import sqlite3
+import time
+from collections.abc import Mapping, Sequence
 
-START = 1000.0  # Also a bot's, for good.
+from lobby.results import Duel
+
+START = 1000.0
 SWING = 32.0
 
 
-def rated(ratings: Sequence[float], places: Sequence[int]) -> list[float]:
-    """New ratings. Each pair counts as a game, and the whole match weighs as much as one duel."""
-    players = list(zip(ratings, places, strict=True))
-    weight = SWING / max(len(players) - 1, 1)
+def changes(ratings: Mapping[str, float], duels: Sequence[Duel]) -> dict[str, float]:
+    moved: dict[str, float] = {}
+    for player, rival, scored, weight in duels:
+        expected = 1 / (1 + 10 ** ((ratings[rival] - ratings[player]) / 400))
+        moved[player] = moved.get(player, 0) + SWING * weight * (scored - expected)
+    return moved
 
-    def surprise(own: tuple[float, int], other: tuple[float, int]) -> float:
-        scored = 0.5 if own[1] == other[1] else float(own[1] < other[1])
-        return float(scored - 1 / (1 + 10 ** ((other[0] - own[0]) / 400)))
 
-    return [own[0] + weight * sum(surprise(own, other) for other in players) for own in players]
+def apply(db: sqlite3.Connection, game: str, duels: Sequence[Duel]) -> None:
+    query = "SELECT rating, played FROM ratings WHERE game = ? AND player = ?"
+    players = {player for duel in duels for player in (duel.player_id, duel.rival_id)}
+    before = {one: db.execute(query, (game, one)).fetchone() or (START, 0) for one in players}
+    for player, change in changes({one: row[0] for one, row in before.items()}, duels).items():
+        rating, played = before[player]
+        row = (game, player, rating + change, played + 1, time.time())
+        db.execute("INSERT OR REPLACE INTO ratings VALUES (?, ?, ?, ?, ?)", row)

@@ -50,6 +50,11 @@ class Follower:
         else:
             self.differs_at = self.timeline.tick
 
+    @property
+    def agreed_at(self) -> int:
+        """The last step at which the states were seen to be the same."""
+        return self._agreed[0]
+
     def evidence(self) -> tuple[Checkpoint, Log, Checkpoint]:
         """The last state that agreed, the log since, and the state that it led to here."""
         log = Log.of(self.timeline.tick, self._since_agreed)

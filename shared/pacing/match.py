@@ -61,7 +61,8 @@ class Match(ABC):
             self._events.append(event)
 
     @property
-    def _ending(self) -> bool:
+    def ending(self) -> bool:
+        """The owner has ended the match, and the next step will say so."""
         return bool(self._events) and any(event.kind == END for event in self._events)
 
     @property

@@ -65,6 +65,11 @@ class TurnMatch(Match):
             self.phase = "running"
             self._shown_at += now - self._paused_at
 
+    def postpone(self, seconds: float) -> None:
+        """The last step is being shown this much later than it was taken."""
+        if self.phase == "running":
+            self._shown_at += seconds
+
     def order(self, tick: int, seat: int, value: bytes, sealed: bool) -> Accepted:
         """Hold a person's input for step `tick`. Raises Refused."""
         if seat != OWNER:
@@ -85,7 +90,7 @@ class TurnMatch(Match):
         return Accepted(self.timeline.tick + 1, seat, draft.value, draft.sealed)
 
     def advance(self, now: float) -> list[Entry]:
-        if self._ending and self._drafts:
+        if self.ending and self._drafts:
             self._drafts = {}  # Orders that were never played stay secret.
             self.phase = "running"
             return [self._step(now, animated=False)]

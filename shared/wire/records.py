@@ -49,6 +49,9 @@ class Person(Struct, frozen=True):
     connected: bool = True  # False while the server waits for them to come back.
 
 
+Proposal = Literal["", "adjourn", "end"]
+
+
 class Place(Struct, frozen=True):
     """One seat of a room. It is free if it has neither a person nor a bot."""
 
@@ -56,6 +59,7 @@ class Place(Struct, frozen=True):
     person: int | None = None
     bot: bool = False
     ready: bool = False
+    proposal: Proposal = ""
 
     @property
     def free(self) -> bool:
@@ -79,6 +83,8 @@ class Room(Struct, frozen=True):
     engine: str
     outcome: Outcome | None = None  # Of the last match.
     played_by: tuple[str, ...] = ()  # The names at the seats of that match.
+    paused: bool = False
+    rated: bool = False  # Rivals are at war: to leave it or end it, unless all agree, is to lose.
 
     def __post_init__(self) -> None:
         _check_names(self.played_by, self.outcome)
@@ -120,6 +126,7 @@ class Board(Struct, frozen=True):
     title: str
     measure: str  # "Rating" or "High score".
     leaders: tuple[Leader, ...]
+    variant: str = ""  # The way of playing that a table of high scores ranks.
 
 
 class Finished(Struct, frozen=True):
@@ -134,9 +141,25 @@ class Finished(Struct, frozen=True):
     ended: Annotated[int, Meta(ge=0, lt=2**35)]  # Unix time.
     outcome: Outcome | None  # None if everyone left first.
     cut_short: bool = False  # The owner ended it.
+    replay: bool = True  # The server still has it.
+    mine: bool = False  # The receiver played in it,
+    kept: bool = False  # and has marked its replay to keep.
 
     def __post_init__(self) -> None:
         _check_names(self.names, self.outcome)
+
+
+class Adjourned(Struct, frozen=True):
+    """An unfinished match in which the receiver has a seat."""
+
+    id: str
+    game: str
+    title: str
+    mode: Mode
+    names: tuple[str, ...]
+    ticks: int
+    when: Annotated[int, Meta(ge=0, lt=2**35)]  # Unix time.
+    room: int | None = None  # If it is being played, or waits for its players.
 
 
 def _check_names(names: tuple[str, ...], outcome: Outcome | None) -> None:

@@ -7,7 +7,17 @@ from msgspec import Meta, Struct
 from shared.simulation import Recipe, Seat, Tick
 from shared.timeline import Checkpoint, Log
 from shared.wire.content import Chunk, Fetch
-from shared.wire.records import Board, File, Files, Finished, Person, Phase, Presence, Room
+from shared.wire.records import (
+    Adjourned,
+    Board,
+    File,
+    Files,
+    Finished,
+    Person,
+    Phase,
+    Presence,
+    Room,
+)
 
 
 class Reply(Struct, array_like=True):
@@ -97,6 +107,8 @@ class Accepted(Reply, tag="accepted"):
 
 class Library(Reply, tag="library"):
     names: list[str]
+    after: str = ""  # As asked.
+    more: bool = False
 
 
 class Lent(Reply, tag="lent"):
@@ -112,9 +124,22 @@ class Boards(Reply, tag="boards"):
 
 class Matches(Reply, tag="matches"):
     matches: list[Finished]  # Newest first.
+    before: str = ""  # As asked.
+    more: bool = False
+
+
+class Kept(Reply, tag="kept"):
+    """The receiver's mark on a replay is stored."""
+
+    match: str
+    kept: bool
+
+
+class AdjournedMatches(Reply, tag="adjourned"):
+    matches: list[Adjourned]  # Newest first.
 
 
 AnyReply = (
     Welcome | Goodbye | Refusal | Pong | Directory | Inside | Chat | Sync | Log | Status
-    | Accepted | Library | Lent | Boards | Matches | Fetch | Chunk
+    | Accepted | Library | Lent | Boards | Matches | Kept | AdjournedMatches | Fetch | Chunk
 )  # fmt: skip

@@ -7,7 +7,7 @@ from msgspec import Meta, Struct
 from shared.simulation import OWNER, Seat, Tick
 from shared.wire.content import Chunk, Fetch
 from shared.wire.credentials import PROOFS_MAX
-from shared.wire.records import Hash, Setup
+from shared.wire.records import Hash, Proposal, Setup
 
 PROTOCOL = 1
 
@@ -92,6 +92,13 @@ class Configure(Request, tag="configure"):
     setup: Setup
 
 
+class Settings(Request, tag="settings"):
+    """Change the room's name, its password, or both. An empty password unlocks it."""
+
+    name: str | None = None
+    password: str | None = None
+
+
 class Start(Request, tag="start"):
     fast: bool = False  # No countdown, and no waiting for animation.
 
@@ -111,6 +118,28 @@ class Command(Request, tag="command"):
 
     kind: str
     seat: Seat = OWNER
+
+
+class Propose(Request, tag="propose"):
+    """To stop the match with no loss to anyone. Nothing withdraws what was proposed."""
+
+    what: Proposal = ""
+
+
+class ListAdjourned(Request, tag="adjourned"):
+    pass
+
+
+class Resume(Request, tag="resume"):
+    """Take one's seat in an adjourned match, in a new room unless it has one already."""
+
+    match: str
+
+
+class Discard(Request, tag="discard"):
+    """Take an adjourned match off one's list. It ends once all its players have."""
+
+    match: str
 
 
 class Keys(Request, tag="k"):
@@ -136,7 +165,9 @@ class Repair(Request, tag="repair"):
 
 
 class Browse(Request, tag="browse"):
-    """List the host's library."""
+    """List a page of the host's library."""
+
+    after: str = ""  # The last name of the page before.
 
 
 class Borrow(Request, tag="borrow"):
@@ -148,7 +179,7 @@ class Leaders(Request, tag="leaders"):
 
 
 class History(Request, tag="history"):
-    pass
+    before: str = ""  # The last match of the page before.
 
 
 class Recall(Request, tag="recall"):
@@ -157,9 +188,20 @@ class Recall(Request, tag="recall"):
     match: str
 
 
+class Keep(Request, tag="keep"):
+    """Spare the replay of one's own match from the quota."""
+
+    match: str
+    keep: bool = True
+
+
 RoomRequest = (
     Create | Join | Leave | Sit | Stand | Ready | Rematch | SetBot | Configure | Start | Remove
-    | Pause | Command | Repair
+    | Pause | Command | Repair | Settings | Propose
 )  # fmt: skip
-RecordRequest = Browse | Borrow | Leaders | History | Recall
-AnyRequest = Hello | Ping | Bye | Say | Keys | Order | Fetch | Chunk | RoomRequest | RecordRequest
+RecordRequest = Browse | Borrow | Leaders | History | Recall | Keep
+AdjournedRequest = ListAdjourned | Resume | Discard
+AnyRequest = (
+    Hello | Ping | Bye | Say | Keys | Order | Fetch | Chunk
+    | RoomRequest | RecordRequest | AdjournedRequest
+)  # fmt: skip

@@ -1,8 +1,10 @@
 """The real `zedcade-server`, with real sockets, signals and disk."""
 
+import subprocess
 import sys
 import time
 import zipfile
+from contextlib import suppress
 
 import msgpack
 import pytest
@@ -134,6 +136,44 @@ def test_admin(server, tmp_path):
     )
     with Server(restored, port=server.port):
         connect(address, "Ada").close()  # The same certificate, and the name is still hers.
+
+
+@pytest.fixture
+def small_disk(tmp_path):
+    (folder := tmp_path / "disk").mkdir()
+    mount = ["mount", "-t", "tmpfs", "-o", "size=8m", "tmpfs", folder]
+    if sys.platform != "linux" or subprocess.call(mount, stderr=subprocess.DEVNULL):
+        pytest.skip("mounting a small disk needs Linux and root")
+    yield folder
+    subprocess.call(["umount", "--lazy", folder])
+
+
+def fill(disk):
+    with suppress(OSError), (disk / "filler").open("ab", buffering=0) as file:
+        while file.write(bytes(4096)):
+            pass
+
+
+def test_a_real_disk_that_fills(small_disk, tmp_path):
+    folder, log = small_disk / "data", tmp_path / "server.log"
+    with Server(folder, log=log) as server:
+        for name in "Ada", "Bob":
+            connect(Address.parse(server.address), name).close()
+        eventually((folder / "reserve").exists)
+        fill(small_disk)
+        assert printed(server.admin("ban", "Ada")) == "Banned Ada.\n"  # Thanks to the reserve.
+        fill(small_disk)
+        assert "not saved yet" in complaint(server.admin("release", "Bob"))
+        server.process.terminate()
+        assert server.process.wait(60) == 1 and "could not be saved" in server.log
+    fill(small_disk)
+    refusal = complaint(start("lobby", "--port", 0, "--data-dir", folder))
+    assert "is full" in refusal and "backup" not in refusal
+    (small_disk / "filler").unlink()
+    assert "Ada" in printed(server.admin("list"))
+    subprocess.check_call(["mount", "-o", "remount,ro", small_disk])
+    refusal = complaint(start("lobby", "--port", 0, "--data-dir", folder))
+    assert "read-only" in refusal and "backup" not in refusal
 
 
 def test_admin_needs_the_key_in_the_data_folder(server):

@@ -34,14 +34,14 @@ export function showRooms(rooms) {
   fill(byId("rooms"), ...(rows.length ? rows : [none]));
 }
 
-function boardPanel({ title, measure, leaders }) {
+function boardPanel({ title, measure, variant, leaders }) {
   const rows = leaders.map(({ name, value, note }, index) =>
     element("li", "", element("span", "place", index + 1), person(name),
       element("span", "note", note), element("span", "points", value)));
   return element(
     "section",
     "panel",
-    element("div", "heading", element("h2", "", title), element("span", "note", measure)),
+    element("div", "heading", element("h2", "", title), element("span", "note", variant || measure)),
     rows.length ? element("ol", "leaders", ...rows) : element("p", "empty", "Nobody yet."),
   );
 }

@@ -1,6 +1,7 @@
 """The server's TLS, over a transport that takes bytes only when the test lets it."""
 
 import ssl
+import time
 from contextlib import suppress
 
 import msgpack
@@ -102,7 +103,9 @@ def test_one_burst_of_questions_cannot_pile_up_answers(factory, tmp_path):
     (library / "big").write_bytes(bytes(100_000))
     caller = Caller(factory)
     caller.send(HELLO, Borrow("big"))
-    wanted = caller.heard()[-1][2]["hash"]
+    factory.server.advance(time.perf_counter())
+    factory.flush()
+    wanted = next(one[2]["hash"] for one in caller.heard() if one[0] == "lent")
     caller.socket.room = 0
     caller.send(*[Fetch(wanted, 0)] * 500)
     assert caller.socket.disconnected

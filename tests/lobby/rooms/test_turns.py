@@ -5,13 +5,7 @@ from itertools import permutations
 import pytest
 
 from shared.simulation import END, OWNER
-from shared.wire.requests import Command, Join, Leave, Order, Pause, Sit
-
-
-def bid(world, clients, *values):
-    for client, value in zip(clients, values, strict=False):
-        client.play.order(client.seat, value, sealed=True)
-    world.run(0.1)
+from shared.wire.requests import Command, Join, Leave, Order, Pause, Sit, Stand
 
 
 def test_every_arrival_order_gives_one_result_and_every_order_is_acknowledged(make_world):
@@ -49,7 +43,7 @@ def test_what_others_are_sent_does_not_depend_on_secret_orders(make_world, monke
         world.run(3)
         assert rival.play.status.ready == late.play.status.ready == (0,)
         before = [bytes(client.wire.down.carried) for client in (rival, watcher, late)]
-        bid(world, [rival], b"W")
+        world.bid([rival], b"W")
         return before, bytes(watcher.wire.down.carried)
 
     (before, after), (other_before, other_after) = (
@@ -62,7 +56,7 @@ def test_what_others_are_sent_does_not_depend_on_secret_orders(make_world, monke
 
 def test_orders_stay_secret_if_the_owner_ends_the_match(world):
     owner, guest = world.match("bids")
-    bid(world, [guest], b"987")
+    world.bid([guest], b"987")
     owner.ask(Command(END))
     assert owner.play.outcome.winners == () and b"987" not in owner.wire.down.carried
 
@@ -79,7 +73,7 @@ def test_orders_stay_secret_if_the_owner_ends_the_match(world):
 )
 def test_a_wrong_order_is_refused_and_its_sender_told(world, order, complaint):
     players = world.match("bids")
-    bid(world, players, b"1", b"1")
+    world.bid(players, b"1", b"1")
     assert complaint in players[1].ask(order)
 
 
@@ -98,7 +92,7 @@ def test_everyone_sees_the_clock_and_at_expiry_the_orders_so_far_count(world):
 
 def test_the_deadline_starts_when_the_animation_ends(world):
     players = world.match("bids", fast=False, deadline=10)
-    bid(world, players, b"1", b"1")
+    world.bid(players, b"1", b"1")
     assert players[0].play.awaited == () and players[0].play.seconds_left == 10
     world.run(2 + 9.7)  # The animation is 100 ticks.
     assert players[0].play.tick == 1 and players[0].play.awaited == (0,)
@@ -120,10 +114,10 @@ def test_after_three_missed_turns_a_bot_stands_in_until_the_player_returns(world
     keen, idle = world.match("bids", deadline=2)
     for turn in range(1, 4):
         assert keen.play.status.presence[1] == "here"
-        bid(world, [keen], b"1")
+        world.bid([keen], b"1")
         world.until(lambda turn=turn: keen.play.tick == turn)
     assert keen.play.status.presence[1] == "bot"
-    bid(world, [keen], b"1")
+    world.bid([keen], b"1")
     assert keen.totals == [4, 2]
     idle.ask(come_back)
     assert keen.play.status.presence[1] == "here" and keen.play.status.ready == ()
@@ -134,7 +128,7 @@ def test_a_bot_replaces_whoever_leaves_and_only_they_can_take_the_seat_back(worl
     keen, leaver = world.match("bids")
     watcher = world.watch(keen)
     leaver.ask(Leave())
-    bid(world, [keen], b"1")
+    world.bid([keen], b"1")
     assert keen.totals == [1, 2]
     assert "kept for P1" in watcher.ask(Sit(1))
     leaver.ask(Join(keen.room.id))
@@ -145,13 +139,13 @@ def test_turns_run_fast_when_only_bots_are_left(world):
     players = world.match("bids", fast=False)
     watcher = world.watch(players[0])
     for client in players:
-        client.ask(Leave())
+        client.ask(Stand())
     world.until(lambda: watcher.play.outcome, seconds=7)  # Ten turns of 2 s, four times as fast.
 
 
 def test_the_result_waits_for_the_last_animation(world):
     players = world.match("bids", fast=False, length=1)
-    bid(world, players, b"1", b"2")
+    world.bid(players, b"1", b"2")
     world.run(1.5)
     assert players[0].play.outcome is None and players[0].room.state == "playing"
     world.run(0.6)
@@ -161,7 +155,7 @@ def test_the_result_waits_for_the_last_animation(world):
 def test_a_wrong_state_in_a_turn_game_is_repaired(world):
     players = world.match("bids")
     players[1].play.timeline.simulation.mix ^= 1
-    bid(world, players, b"1", b"2")
+    world.bid(players, b"1", b"2")
     assert world.agree(players, repairs=1)
 
 

@@ -51,10 +51,9 @@ def test_guessing_locks_out_that_address_for_a_minute(make_world):
     assert last(hello(world, password="right", host="192.0.2.1"), "welcome")
 
 
-@pytest.mark.skip(reason="the server does not yet read the proofs in a hello")
 def test_a_changed_certificate_is_explained_before_any_secret_is_sent(world):
     world.connect("A").close()
-    world.fingerprint = "b" * 64
+    world.replace_certificate("b" * 64)
     client = world.connect("A", password="hush")
     failure = client.channel.failure
     assert failure.code == "certificate"
@@ -211,3 +210,50 @@ def test_costly_requests_are_charged_to_their_address(world, monkeypatch):
     assert list(map(refused, (greedy, greedy, twin, other))) == [False, False, True, False]
     world.run(6)
     assert not refused(twin)
+
+
+@pytest.mark.parametrize(
+    "copy", ["Ada\ufe0f", "Ada\u034f", "A\u00adda", "\u0410d\u0430", "A d a", "Ada\u2800"]
+)
+def test_a_name_that_looks_the_same_is_the_same(world, copy):
+    world.connect("Ada")
+    for _ in range(2):
+        assert world.connect(copy, secret="stranger").channel.failure.code == "name"
+        world.restart()
+    assert world.connect(copy, secret="Ada").channel.state == "online"
+
+
+@pytest.mark.parametrize("blank", ["\u3164", "\u2800", "\ufe0f"])
+def test_a_name_must_show(world, blank):
+    assert "empty" in last(hello(world, blank), "goodbye")[2]
+
+
+def test_nothing_that_one_server_is_sent_opens_another(make_world):
+    honest, sly = make_world(), make_world()
+    sly.replace_certificate("b" * 64)
+    honest.connect("Ada").close()
+    guest = sly.connect("Ada")
+    guest.channel.trust()
+    guest.channel.connect(sly.now)
+    sly.run(0.2)
+    _, _, _, _, secret, _, token, proofs = guest.wire.up.messages()[0]
+    for sent in secret, *proofs:
+        wire = honest.raw()
+        wire.send("hello", 1, "sly", "Ada", sent, "", token, [secret, *proofs])
+        honest.run(0.1)
+        assert last(wire, "goodbye")[1] == "name"
+
+
+def test_players_keep_names_ratings_and_bans_through_new_certificates(world):
+    for client in world.duel(b"9", b"1"):
+        client.close()
+    world.storage.players.ban(world.storage.players.owner_of("P1"), "P1")
+    for fingerprint in "b" * 64, "c" * 64, "a" * 64:
+        world.fingerprint = fingerprint
+        world.restart()
+        asked = world.connect("P0")
+        asked.channel.trust()
+        assert world.connect("P0").channel.state == "online"
+        assert world.connect("Disguise", secret="P1").channel.failure.code == "banned"
+        assert world.connect("P0", secret="stranger").channel.failure.code == "name"
+    assert world.leaders() == {("bids", ""): [("P0", 1016), ("P1", 984)]}

@@ -1,6 +1,19 @@
+import pytest
+
 from shared.simulation import END
 from shared.wire.records import Setup
-from shared.wire.requests import Command, Configure, Join, Pause, Ready, Say, Sit, Start
+from shared.wire.requests import (
+    Command,
+    Configure,
+    Join,
+    Leave,
+    Pause,
+    Ready,
+    Remove,
+    Say,
+    Sit,
+    Start,
+)
 
 
 def test_a_cut_link_mends_itself_in_a_full_locked_room_without_spectators(world):
@@ -161,12 +174,36 @@ def test_the_log_never_reaches_a_returning_client_before_its_sync(world):
     assert watcher.totals == [1, 1, 1]
 
 
-def test_people_in_a_waiting_room_are_told_that_a_restart_lost_it(world):
-    owner, _ = world.room("bids")
-    world.kill_server()
-    world.start_server()
-    world.run(1)
-    assert owner.room is None and "place in the room is gone" in owner.notices[-1].text
+@pytest.mark.parametrize("away_s", [20, 150])
+@pytest.mark.parametrize("new_windows", [False, True])
+def test_an_owner_gets_the_room_back_though_the_deputy_has_reconnected(world, away_s, new_windows):
+    owner, deputy = world.room("bids")
+    room_id = owner.room.id
+    owner.reachable = False
+    owner.wire.cut()
+    world.run(11)
+    assert deputy.owner and "only stand in" in deputy.ask(Remove(owner.me))
+    deputy.wire.cut()
+    if new_windows:
+        world.clients.clear()
+        deputy = world.connect("P1")
+        deputy.ask(Join(room_id))
+    world.run(away_s)
+    assert deputy.owner
+    owner.reachable = True
+    if new_windows:
+        owner = world.connect("P0")
+    world.run(4)
+    if not owner.room:
+        owner.ask(Join(room_id))
+    assert owner.owner and not deputy.owner
+
+
+def test_an_owner_who_leaves_on_purpose_does_not_get_the_room_back(world):
+    owner, heir = world.room("bids")
+    owner.ask(Leave())
+    owner.ask(Join(heir.room.id))
+    assert heir.owner and not owner.owner
 
 
 def test_nobody_gets_back_into_a_server_that_is_stopping(world):

@@ -128,3 +128,18 @@ def test_a_late_joiner_asks_again_if_its_first_request_for_the_match_is_refused(
     world.server._throttle._effort.charge(late.me, 0.32, world.now)
     world.until(lambda: late.play, seconds=5)
     assert any(message[0] == "refused" for message in late.wire.down.messages())
+
+
+def test_every_file_of_a_large_library_can_be_reached(world, monkeypatch):
+    monkeypatch.setattr("lobby.storage.library.PAGE_NAMES", 7)
+    (library := world.folder / "library").mkdir()
+    names = [f"{'gG'[n % 2]}ame {n:02}.tap" for n in range(20)]
+    for name in names:
+        (library / name).write_text(name)
+    reader = world.connect("Reader")
+    pages = [reader.answer(Browse())]
+    while pages[-1].more:
+        pages.append(reader.answer(Browse(pages[-1].names[-1])))
+    assert [name for page in pages for name in page.names] == names and len(pages) == 3
+    reader.ask(Borrow(names[-1]))
+    assert reader.notices[-1] == Borrowed(names[-1], names[-1].encode())

@@ -1,227 +1,78 @@
-"""Nothing is lost: restarts, results, replays and a failing disk."""
+"""Leaderboards, past matches, and which replays the quota takes."""
 
-import errno
-import sqlite3
-from pathlib import Path
+import os
 
 import pytest
 
-from lobby.storage import database as store
-from lobby.storage.disk import DiskWorker
-from lobby.storage.folder import Storage
-from lobby.storage.ratings import rated
-from shared.errors import ZedcadeError
-from shared.replay import Ending, Replay
+from lobby.results import Duel
+from lobby.storage.ratings import changes
 from shared.simulation import END
-from shared.wire.requests import Command, History, Leaders, Pause, Recall, Stand
+from shared.wire.requests import Command, History, Keep, Keys, Leaders, Leave, Recall
 
 
-def restart(world):
-    world.kill_server()
-    world.run(1)
-    world.start_server()
-
-
-def finish(world, players):
-    for client in players:
-        client.pilot_on = True
-    world.until(lambda: all(client.room.state == "finished" for client in players))
+def score(world, ticks, players=1, seat=0, **how):
+    """A match of Tally in which one seat scores so many points. Returns its players."""
+    clients = world.match("tally", players, **{"length": 100, **how})
+    start = world.running(clients[0]).timeline.tick + 5
+    clients[seat].send(Keys(start, 1))
+    clients[seat].send(Keys(start + ticks, 0))
+    clients[seat].play.predictor = None  # Or it would put its own keys right.
+    world.until(lambda: clients[0].room.state == "finished")
     world.run(0.1)
-
-
-def replay_of(world, client):
-    return Replay.read(world.storage.replays.path(client.play.match))
-
-
-def replayed_from_the_start(replay):
-    logs = [record for record in replay.records if hasattr(record, "upto")]
-    return Replay(replay.header, logs).latest().digest()
-
-
-def duel(world, first, second, **how):
-    players = world.match("bids", length=1, **how)
-    for seat, value in enumerate((first, second)):
-        players[seat].play.order(seat, value, sealed=True)
-    world.until(lambda: players[0].room.state == "finished")
-    return players
-
-
-def test_an_acknowledged_order_survives_a_kill_and_is_never_in_the_replay_early(world):
-    players = world.match("bids", create={"password": "pw"})
-    players[0].play.order(0, b"987", sealed=True)
-    world.run(0.1)
-    assert b"987" not in world.storage.replays.path(players[0].play.match).read_bytes()
-    players[0].play.drafts.clear()
-    restart(world)
-    world.run(4)
-    assert players[1].play.status.ready == (0,) and players[1].room.locked
-    players[1].play.order(1, b"1", sealed=True)
-    world.run(0.2)
-    assert players[1].totals == [24, 1]
-    finish(world, players)
-    assert (
-        replayed_from_the_start(replay_of(world, players[0])) == players[1].play.timeline.digest()
-    )
-
-
-def test_nothing_is_acknowledged_or_revealed_before_it_is_on_disk(world):
-    players = world.match("bids")
-    world.disk_stalled = True
-    for seat in 0, 1:
-        players[seat].play.order(seat, b"5", sealed=True)
-    world.run(1)
-    late = world.watch(players[0])
-    assert world.running(players[0]).timeline.tick == 1
-    assert players[0].play.tick == 0 and late.play is None
-    assert "accepted" not in [message[0] for message in players[0].wire.down.messages()]
-    world.disk_stalled = False
-    world.run(0.1)
-    assert players[0].totals == late.totals == [5, 5]
-
-
-def test_a_result_is_kept_though_everyone_leaves_during_its_animation(world):
-    players = world.match("bids", fast=False, length=1)
-    for seat in 0, 1:
-        players[seat].play.order(seat, b"%d" % seat, sealed=True)
-    world.run(0.5)
-    for client in players:
-        client.close()
-    world.run(0.2)
-    assert [one.name for one in world.server.boards()[0].leaders] == ["P1", "P0"]
-
-
-def test_a_loss_cannot_be_handed_over_and_neither_can_sealed_orders(world):
-    winner, loser = world.match("bids", length=1)
-    heir = world.watch(winner)
-    loser.play.order(1, b"111", sealed=True)
-    loser.ask(Stand(heir.me))
-    restart(world)
-    world.run(4)
-    assert heir.play.view(1).draft == b""
-    winner.play.order(0, b"9", sealed=True)
-    heir.play.order(1, b"", sealed=True)
-    world.run(0.3)
-    assert [one.name for one in world.server.boards()[0].leaders] == ["P0", "P1"]
-
-
-def test_a_ban_outlasts_a_full_disk(world):
-    storage = world.storage
-    storage._database._db.execute("PRAGMA query_only = ON")
-    storage.players.ban("player", "Pest")
-    world.step()
-    storage._database._db.execute("PRAGMA query_only = OFF")
-    world.run(11)
-    restart(world)
-    assert world.storage.players.bans() == {"player": "Pest"}
-
-
-def test_a_clock_match_loses_under_a_second_and_waits_for_its_players(world):
-    players = world.match("tally", length=1500)
-    watcher = world.watch(players[0])
-    for client in players:
-        client.pilot_on = True
-    world.run(22.3)
-    reached = world.running(players[0]).timeline.tick
-    players[1].reachable = False
-    restart(world)
-    world.run(10)
-    assert reached - 50 < world.running(players[0]).timeline.tick <= reached
-    assert players[0].play.status.phase == "paused"
-    players[1].reachable = True
-    finish(world, [*players, watcher])
-    world.run(1)
-    digests = {client.play.timeline.digest() for client in (*players, watcher)}
-    assert digests == {replayed_from_the_start(replay_of(world, watcher))}
-
-
-def test_a_paused_match_comes_back_paused(world):
-    players = world.match("tally")
-    players[0].ask(Pause())
-    restart(world)
-    world.run(5)
-    assert players[1].play.status.phase == "paused"
-
-
-@pytest.mark.parametrize(
-    "tail",
-    [b"\x00\x00", b"\x00\x00\x01\x00torn", bytes(100), b"\x00\x00\x00\x09\x95\xa1" + bytes(99)],
-)
-def test_a_torn_last_record_is_dropped(world, tail):
-    players = world.match("tally", length=200)
-    world.run(2)
-    with world.storage.replays.path(players[0].play.match).open("ab") as file:
-        file.write(tail)
-    restart(world)
-    finish(world, players)
-    assert isinstance(replay_of(world, players[0]).records[-1], Ending)
-
-
-def test_a_ruined_replay_costs_only_its_own_match(world, caplog):
-    ruined, sound = world.match("tally"), world.match("tally")
-    world.storage.replays.path(ruined[0].play.match).write_bytes(b"rubbish")
-    restart(world)
-    world.run(5)
-    assert "cannot go on" in caplog.text
-    assert ruined[0].room is None and "place in the room is gone" in ruined[0].notices[-1].text
-    assert world.agree(sound)
-
-
-def test_a_kill_at_any_moment_of_the_ending_counts_the_result_once(make_world):
-    for steps in range(1, 6):
-        world = make_world()
-        players = world.match("bids", length=1)
-        for seat in 0, 1:
-            players[seat].play.order(seat, b"%d" % seat, sealed=True)
-        for _ in range(steps):
-            world.step()
-        restart(world)
-        world.run(5)
-        (board,) = world.server.boards()
-        assert [(one.name, one.note) for one in board.leaders] == [
-            ("P1", "1 played"),
-            ("P0", "1 played"),
-        ]
+    return clients
 
 
 def test_ratings_follow_elo():
-    assert rated([1000, 1000], [1, 2]) == [1016, 984]
+    assert changes({"a": 1000, "b": 1000}, [Duel("a", "b", 1, 1)]) == {"a": 16}
     # 400 points ahead means odds of ten to one.
-    assert rated([1400, 1000], [2, 1])[1] == pytest.approx(1000 + 32 * 10 / 11)
-    assert rated([1000] * 3, [1, 1, 3]) == [1008, 1008, 984]
+    upset = changes({"a": 1400, "b": 1000}, [Duel("b", "a", 1, 1), Duel("a", "b", 0, 1)])
+    assert upset == pytest.approx({"b": 32 * 10 / 11, "a": -32 * 10 / 11})
 
 
-def test_names_ratings_and_high_scores_outlive_the_server(world):
-    duel(world, b"9", b"1")
+def test_a_war_of_three_weighs_as_much_as_a_duel(world):
+    world.bid(world.match("bids", 3, length=1), b"5", b"5", b"1")
+    world.run(0.2)
+    assert dict(world.leaders()["bids", ""]) == {"P0": 1008, "P1": 1008, "P2": 984}
+
+
+def test_a_rating_and_a_record_outlive_the_server_and_follow_a_change_of_name(world):
+    world.duel(b"9", b"1")
     for ticks in 30, 10:
-        (runner,) = world.match("tally", 1, length=100)
-        runner.play.press(0, 1)
-        world.run(ticks / 50)
-        runner.play.press(0, 0)
-        world.until(lambda runner=runner: runner.room.state == "finished")
-    restart(world)
+        score(world, ticks)
+    world.clients.clear()
+    world.restart()
     assert world.connect("P0", secret="impostor").channel.failure.code == "name"
-    reader = world.connect("Reader")
-    reader.ask(Leaders())
+    renamed = world.connect("Countess", secret="P0")
     boards = {
         (board.game, board.measure): [(one.name, one.value) for one in board.leaders]
-        for board in reader.notices[0].boards
+        for board in renamed.answer(Leaders()).boards
     }
-    assert boards.keys() == {("bids", "Rating"), ("tally", "High score")}
-    assert boards["bids", "Rating"] == [("P0", 1016), ("P1", 984)]
-    assert boards["tally", "High score"] == [("P0", pytest.approx(30, abs=3))]
+    assert boards == {
+        ("bids", "Rating"): [("Countess", 1016), ("P1", 984)],
+        ("tally", "High score"): [("Countess", 30)],
+    }
 
 
-def test_an_owner_cannot_gain_rating_by_naming_a_winner(world):
-    owner, _ = world.match("bids")
-    owner.ask(Command(END, 0))
-    assert owner.room.state == "finished" and world.server.boards() == []
+def test_only_like_is_ranked_with_like_and_the_first_of_equals_leads(world):
+    score(world, 10)
+    score(world, 20, length=120)
+    score(world, 30, players=2)
+    score(world, 40, players=2, seat=1, mode="race")
+    score(world, 40, players=3, mode="race")
+    score(world, 50, mode="race", minutes=2)
+    assert world.leaders() == {
+        ("tally", "alone, ticks 100"): [("P0", 10)],
+        ("tally", "alone, ticks 120"): [("P0", 20)],
+        ("tally", "2 together, ticks 100"): [("P0", 30)],
+        ("tally", "race, ticks 100"): [("P1", 40), ("P0", 40)],
+        ("tally", "race, ticks 100, time limit 2"): [("P0", 50)],
+    }
 
 
 def test_replays_can_be_saved_but_a_locked_rooms_only_by_its_players(world):
-    public, private = duel(world, b"1", b"2"), duel(world, b"2", b"1", create={"password": "pw"})
+    public, private = world.duel(b"1", b"2"), world.duel(b"2", b"1", create={"password": "pw"})
     stranger = world.connect("Stranger")
-    stranger.ask(History())
-    assert [one.id for one in stranger.notices[0].matches] == [public[0].play.match]
+    assert [one.id for one in stranger.answer(History()).matches] == [public[0].play.match]
     for match in private[0].play.match, "../zedcade.sqlite":
         assert "no such replay" in stranger.ask(Recall(match))
     private[1].ask(Recall(private[0].play.match))
@@ -229,75 +80,53 @@ def test_replays_can_be_saved_but_a_locked_rooms_only_by_its_players(world):
     assert private[1].notices[0].data == path.read_bytes()
 
 
-def test_old_replays_are_pruned_to_the_quota_but_never_a_running_one(make_world):
+def test_every_past_match_can_be_reached(world, monkeypatch):
+    monkeypatch.setattr("lobby.storage.archive.PAGE_ROWS", 2)
+    played = [world.duel(b"1", b"2")[0].play.match for _ in range(5)]
+    reader = world.connect("Reader")
+    pages = [reader.answer(History())]
+    while pages[-1].more:
+        pages.append(reader.answer(History(pages[-1].matches[-1].id)))
+    assert [one.id for page in pages for one in page.matches] == played[::-1] and len(pages) == 3
+    assert not reader.ask(Recall(played[0])) and reader.notices[0].data
+
+
+def pad(world, client, size):
+    path = world.storage.replays.path(client.play.match)
+    os.truncate(path, size)
+    return path
+
+
+def test_the_oldest_replays_go_first_whatever_their_sizes_and_files_dates(make_world):
     world = make_world(replays_mib=1)
-    running = world.match("tally")[0].play.match
-    paths = []
-    for _ in range(3):
-        paths.append(world.storage.replays.path(duel(world, b"1", b"2")[0].play.match))
-        with paths[-1].open("ab") as file:
-            file.write(bytes(600_000))
-    assert [path.exists() for path in paths] == [False, True, True]
-    assert world.storage.replays.path(running).exists()
+    paths = [pad(world, world.duel(b"1", b"2")[0], 1000) for _ in range(4)]
+    for age, (path, size) in enumerate(zip(paths, (1000, 1000, 600_000, 600_000), strict=True)):
+        os.truncate(path, size)
+        os.utime(path, (1e9 - age, 1e9 - age))
+    reader, _ = world.duel(b"1", b"2")
+    assert [path.exists() for path in paths] == [False, False, False, True]
+    assert [one.replay for one in reader.answer(History()).matches] == [True] * 2 + [False] * 3
+    assert "gone from the server" in reader.ask(Recall(paths[0].stem))
 
 
-def test_an_endless_match_keeps_only_its_latest_part(world, monkeypatch):
-    monkeypatch.setattr("lobby.storage.replays.GROWTH_MAX", 1000)
-    players = world.match("tally")
-    world.run(70)
-    replay = replay_of(world, players[0])
-    assert replay.size < 3000 and replay.timeline().tick > 0
-    restart(world)
-    world.run(5)
-    assert world.agree(players)
-
-
-def test_a_full_disk_is_reported_and_nothing_is_lost_once_there_is_room(world, monkeypatch, caplog):
-    players = world.match("bids")
-    real_open, db = Path.open, world.storage._database._db
-
-    def full(path, mode="r", *rest, **named):
-        if mode == "ab":
-            raise OSError(errno.ENOSPC, "No space left on device")
-        return real_open(path, mode, *rest, **named)
-
-    with monkeypatch.context() as disk:
-        disk.setattr(Path, "open", full)
-        db.execute("PRAGMA query_only = ON")
-        finish(world, players)
-    assert "disk may be full" in players[0].chat[0].text and "cannot write" in caplog.text
-    assert world.server.boards() == []
-    db.execute("PRAGMA query_only = OFF")
-    world.run(11)
-    assert len(world.server.boards()) == 1
-    assert (
-        replayed_from_the_start(replay_of(world, players[0])) == players[0].play.timeline.digest()
-    )
-
-
-def test_migrations_keep_the_data_and_a_newer_schema_is_refused(tmp_path, monkeypatch):
-    first = store.Database(tmp_path)
-    first.claim("ada", "Ada", "player")
-    first.close()
-    with monkeypatch.context() as later:
-        later.setattr(store, "MIGRATIONS", (*store.MIGRATIONS, "ALTER TABLE names ADD motto TEXT"))
-        second = store.Database(tmp_path)
-        assert second.names() == {"ada": "player"}
-        second.close()
-    with pytest.raises(ZedcadeError, match="schema 2, and this Zedcade knows up to 1"):
-        store.Database(tmp_path)
-
-
-def test_a_damaged_database_is_reported_and_kept(tmp_path):
-    (tmp_path / store.FILE_NAME).write_bytes(b"not a database" * 100)
-    with pytest.raises(ZedcadeError, match="restore it from a backup"):
-        Storage(tmp_path, DiskWorker(threaded=False))
-    assert (tmp_path / store.FILE_NAME).read_bytes() == b"not a database" * 100
-
-
-def test_names_are_only_ever_data_to_the_database(world):
-    name = "'); DROP TABLE bans"
-    world.connect(name)
-    with sqlite3.connect(world.folder / store.FILE_NAME) as db:
-        assert db.execute("SELECT name FROM names").fetchall() == [(name,)]
-        assert db.execute("SELECT * FROM bans").fetchall() == []
+def test_the_quota_spares_records_marked_replays_and_unfinished_matches(make_world):
+    world = make_world(replays_mib=1)
+    (beaten,), (record,) = score(world, 10), score(world, 20)
+    (running,), (adjourned,) = world.match("tally", 1), world.match("tally", 1)
+    (marked, _), (unmarked, _) = world.duel(b"1", b"2"), world.duel(b"1", b"2")
+    clients = beaten, record, running, adjourned, marked, unmarked
+    paths = [world.storage.replays.path(client.play.match) for client in clients]
+    adjourned.ask(Leave())
+    assert "only the players" in world.connect("Stranger").ask(Keep(marked.play.match))
+    assert marked.answer(Keep(marked.play.match)).kept
+    unmarked.answer(Keep(unmarked.play.match))
+    unmarked.answer(Keep(unmarked.play.match, False))
+    pad(world, marked, 2_000_000)
+    world.restart()
+    world.run(3)
+    world.duel(b"1", b"2")
+    assert [path.exists() for path in paths] == [False, True, True, True, True, False]
+    assert [one.kept for one in marked.answer(History()).matches if one.id == paths[4].stem] == [
+        True
+    ]
+    assert not running.ask(Command(END))

@@ -110,11 +110,10 @@ def test_a_password_and_a_name_that_is_taken_are_asked_about(net):
     assert other.seen()["screens"] == ["Lobby"]
 
 
-@pytest.mark.skip(reason="the server does not yet read the proofs in a hello")
 def test_a_changed_certificate_is_trusted_only_on_purpose(net):
     ann = knock(net.user(), "Ann")
     ann.wait_for_screen("Lobby")
-    net.world.fingerprint = "b" * 64
+    net.world.replace_certificate("b" * 64)
     ann.app.push(JoinPage(ann.app))
     for key in ("RETURN", "ESCAPE"):
         ann.click(str(ARCADE))
@@ -197,11 +196,11 @@ def test_the_owner_removes_someone_during_a_match(fighting):
     bob.wait_for("You are back in the lobby")
 
 
-@pytest.mark.skip(reason="the server does not yet read the proofs in a hello")
 def test_a_certificate_that_changes_while_connected_is_asked_about_once(net):
     ann = arrive(net, "Ann")
     net.cut_off()
-    net.world.fingerprint, net.reachable = "b" * 64, True
+    net.world.replace_certificate("b" * 64)
+    net.reachable = True
     ann.click("Trust the new one")
     ann.wait_for_screen("Lobby")
 

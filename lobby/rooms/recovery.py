@@ -1,0 +1,91 @@
+"""Bringing back what was stored: every room after a restart, and an adjourned match on request."""
+
+import logging
+
+from lobby.people import People, Person
+from lobby.rooms.members import Members
+from lobby.rooms.room import Room
+from lobby.rooms.room_service import RoomService
+from lobby.rooms.saving import restored_seats
+from lobby.rooms.seats import Seating
+from lobby.rooms.setup import CheckedSetup
+from lobby.storage.replays import Replays
+from lobby.storage.salvage import Salvaged
+from lobby.storage.saved import SavedMatch, SavedMember
+from lobby.storage.saved_rooms import RoomState, SavedRooms
+from shared.errors import ZedcadeError
+from shared.wire.records import Setup
+
+log = logging.getLogger(__name__)
+
+
+def recover(
+    rooms: RoomService, people: People, saved: SavedRooms, replays: Replays, now: float
+) -> None:
+    """A room that cannot come back stays stored as it is, since the cause may pass."""
+    states = {}
+    for room_id in saved.open():
+        try:
+            state = saved.read(room_id)
+            states[room_id] = state, state.match and replays.salvage(state.match, state.content)
+        except ZedcadeError as error:
+            _report(room_id, error)
+    for room_id, (state, found) in states.items():
+        try:
+            _restore(rooms, people, state, found or None, now)
+        except Exception as error:
+            _report(room_id, error)
+
+
+def _report(room_id: int, error: Exception) -> None:
+    log.error(
+        "room %d cannot go on: %s. It will be tried at the next start, and its players can "
+        "try its match under Adjourned",
+        room_id,
+        error,
+        exc_info=None if isinstance(error, ZedcadeError) else error,
+    )
+
+
+def _restore(
+    rooms: RoomService, people: People, state: RoomState, found: Salvaged | None, now: float
+) -> None:
+    """Everyone comes back as dropped, and so has as long to return as after any other drop."""
+    saved = state.room
+
+    def dropped(one: SavedMember) -> Person:
+        return Person(one.id, one.name, one.player, one.token, dropped_at=now, room=saved.id)
+
+    present = {one.id: dropped(one) for one in saved.members}
+    members = Members(
+        present.get(saved.owner.id) or dropped(saved.owner), present.values(), saved.banned
+    )
+    setup = CheckedSetup.of(saved.setup, dict(state.content))
+    seats = restored_seats(saved.seats, present)
+    room = rooms.build(saved.settings, setup, members, Seating(seats), saved.id)
+    room.series.remember(saved.outcome, saved.played_by, saved.fast)
+    if state.match and found:
+        room.series.resume(state.match, found, seats, now)
+    elif saved.playing:  # Its match has ended, or been adjourned, since the room was stored.
+        room.series.configure(setup)
+    for person in present.values():
+        if people.get(person.id):  # The room has missed a start, and the id is another's now.
+            person.id = people.next_id()
+        people.add(person)
+    rooms.open(room)
+
+
+def resume(
+    rooms: RoomService, owner: Person, saved: SavedMatch, found: Salvaged, now: float
+) -> Room:
+    """Open a room for an adjourned match. Its owner has still to enter. Raises ZedcadeError."""
+    recipe, seats = found.header.recipe, restored_seats(saved.seats, {})
+    asked = Setup(
+        recipe.game, recipe.mode, recipe.seats, recipe.options, saved.files, found.header.title
+    )
+    setup = CheckedSetup.of(asked, recipe.content)
+    room = rooms.build(saved.settings, setup, Members(owner, (), saved.banned), Seating(seats))
+    saved.paused = False
+    room.series.resume(saved, found, seats, now)
+    rooms.open(room)
+    return room

@@ -1,0 +1,39 @@
+"""Requests whose answers wait for the disk."""
+
+from collections import Counter
+from collections.abc import Callable
+from typing import Any
+
+from lobby.people import Person
+from shared.errors import Refused, ZedcadeError, code_of
+from shared.wire.replies import Refusal
+from shared.wire.requests import Request
+
+PENDING_MAX = 8  # For one person.
+
+
+class PendingRequests:
+    def __init__(self) -> None:
+        self._counts: Counter[Person] = Counter()
+
+    def begin(
+        self, person: Person, request: Request, then: Callable[[Any], None]
+    ) -> tuple[Callable[[Any], None], Callable[[str], None]]:
+        """What to call with the result, or else with why there is none. `then` may refuse."""
+        if self._counts[person] >= PENDING_MAX:
+            raise Refused("the server is still answering you: wait a moment", "rate")
+        self._counts[person] += 1
+        tag = str(request.__struct_config__.tag)
+
+        def done(result: Any) -> None:
+            self._counts -= Counter([person])
+            try:
+                then(result)
+            except ZedcadeError as error:
+                person.send(Refusal(tag, code_of(error), str(error)))
+
+        def failed(why: str) -> None:
+            self._counts -= Counter([person])
+            person.send(Refusal(tag, "refused", why))
+
+        return done, failed

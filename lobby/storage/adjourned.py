@@ -1,0 +1,111 @@
+"""Matches that have been put away, for their players to take up again."""
+
+import time
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from lobby.results import Credit, Duel, MatchEnded
+from lobby.storage import content, ratings, unfinished
+from lobby.storage.archive import Archive, insert_result
+from lobby.storage.database import Database
+from lobby.storage.disk import DiskWorker, Job
+from lobby.storage.replays import Replays
+from lobby.storage.salvage import Salvaged
+from lobby.storage.saved import SavedMatch
+from shared.codec import unpack
+from shared.errors import Refused
+from shared.wire.records import Adjourned, Finished
+
+Failed = Callable[[str], None]
+
+
+class AdjournedMatches:
+    def __init__(
+        self, database: Database, disk: DiskWorker, replays: Replays, archive: Archive
+    ) -> None:
+        self._database, self._disk, self._replays, self._archive = database, disk, replays, archive
+
+    def add(
+        self, match: SavedMatch, files: content.Content, duels: Sequence[Duel], then: Job
+    ) -> None:
+        """`duels` are the losses of those who walked out of it."""
+
+        def write() -> None:
+            with self._database.transaction() as db:
+                unfinished.keep(db, match, None, files)
+                ratings.apply(db, match.header.recipe.game, duels)
+
+        self._disk.write(write, then)
+        self._archive.refresh()
+
+    def of_player(
+        self, player_id: str, then: Callable[[list[Adjourned]], None], failed: Failed
+    ) -> None:
+        """Every unfinished match in which they have a seat, running or not."""
+
+        def read() -> list[Adjourned]:
+            rows = self._database.rows(
+                "SELECT state, at FROM unfinished JOIN seat_holders USING (match) "
+                "WHERE player = ? ORDER BY at DESC",
+                player_id,
+            )
+            return [_listed(_match(state), at) for state, at in rows]
+
+        self._disk.read(read, then, failed)
+
+    def open(
+        self,
+        match_id: str,
+        player_id: str,
+        then: Callable[[tuple[SavedMatch, Salvaged]], None],
+        failed: Failed,
+    ) -> None:
+        def read() -> tuple[SavedMatch, Salvaged]:
+            if self._disk.trouble:  # What is on the disk may not be all of it yet.
+                raise Refused("the server cannot save just now: try again when it can")
+            if not (match := self._held_by(match_id, player_id)):
+                raise Refused("you have no such adjourned match")
+            return match, self._replays.salvage(match, content.stored(self._database, match.files))
+
+        self._disk.read(read, then, failed)
+
+    def discard(self, match_id: str, player_id: str) -> None:
+        self._disk.write(partial(self._discard, match_id, player_id))
+        self._archive.refresh()
+
+    def _discard(self, match_id: str, player_id: str) -> None:
+        """Once nobody wants it, it is a past match that was broken off."""
+        if not (match := self._held_by(match_id, player_id)):
+            return
+        with self._database.transaction() as db:
+            db.execute(
+                "DELETE FROM seat_holders WHERE match = ? AND player = ?", (match_id, player_id)
+            )
+            if not db.execute("SELECT 1 FROM seat_holders WHERE match = ?", (match_id,)).fetchone():
+                insert_result(db, _broken_off(match))
+
+    def _held_by(self, match_id: str, player_id: str) -> SavedMatch | None:
+        rows = self._database.rows(
+            "SELECT state FROM unfinished JOIN seat_holders USING (match) "
+            "WHERE match = ? AND player = ?",
+            match_id,
+            player_id,
+        )
+        return _match(rows[0][0]) if rows else None
+
+
+def _match(state: bytes) -> SavedMatch:
+    return unpack(state, SavedMatch, "a stored match")
+
+
+def _listed(match: SavedMatch, at: float) -> Adjourned:
+    recipe, title = match.header.recipe, match.header.title
+    return Adjourned(match.id, recipe.game, title, recipe.mode, match.names(), match.ticks, int(at))
+
+
+def _broken_off(match: SavedMatch) -> MatchEnded:
+    recipe, title, now = match.header.recipe, match.header.title, int(time.time())
+    names = match.names()
+    summary = Finished(match.id, recipe.game, title, recipe.mode, names, match.ticks, now, None)
+    credits = [Credit(one.seat, one.name, one.player, 0) for one in match.credits.entrants]
+    return MatchEnded(summary, recipe, credits, (), match.settings.private)

@@ -1,0 +1,60 @@
+"""The leaderboards. Of equals, whoever got there first leads."""
+
+import sqlite3
+from itertools import groupby
+
+from lobby.storage.variants import Variant
+from shared import catalogue
+from shared.wire.records import Board, Leader
+
+BOARD_ROWS = 10
+
+_RATINGS = f"""
+    SELECT name, CAST(round(rating) AS INTEGER), played || ' played'
+    FROM ratings JOIN players ON id = player
+    WHERE game = ? ORDER BY rating DESC, at LIMIT {BOARD_ROWS}
+"""
+_RECORDS = f"""
+    SELECT * FROM (
+        SELECT *, row_number() OVER (board ORDER BY points DESC, at) AS place,
+            max(at) OVER board AS latest
+        FROM bests WINDOW board AS (PARTITION BY game, variant)
+    ) WHERE place <= {BOARD_ROWS}
+"""
+RECORD_MATCHES = f"SELECT match FROM ({_RECORDS})"
+
+
+def note_score(
+    db: sqlite3.Connection,
+    game: str,
+    variant: Variant,
+    player_id: str,
+    points: int,
+    note: str,
+    match_id: str,
+    at: float,
+) -> None:
+    if points > 0:
+        db.execute(
+            "INSERT INTO bests VALUES (?, ?, ?, ?, ?, ?, ?) ON CONFLICT (game, variant, player) "
+            "DO UPDATE SET points = excluded.points, note = excluded.note, "
+            "match = excluded.match, at = excluded.at WHERE excluded.points > points",
+            (game, variant.key(), player_id, points, note, match_id, at),
+        )
+
+
+def read(db: sqlite3.Connection) -> list[Board]:
+    """By game, and within a game the table that changed last comes first."""
+    boards = []
+    records = db.execute(
+        f"SELECT game, variant, name, points, note FROM ({_RECORDS}) JOIN players ON id = player "
+        "ORDER BY latest DESC, variant, place"
+    ).fetchall()
+    for game in catalogue.GAMES:
+        if rows := db.execute(_RATINGS, (game.id,)).fetchall():
+            boards.append(Board(game.id, game.title, "Rating", tuple(Leader(*row) for row in rows)))
+        for key, table in groupby((row for row in records if row[0] == game.id), lambda r: r[1]):
+            leaders = tuple(Leader(*row[2:]) for row in table)
+            variant = Variant.parse(key).described(game)
+            boards.append(Board(game.id, game.title, "High score", leaders, variant))
+    return boards
