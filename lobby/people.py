@@ -44,6 +44,7 @@ class Connection(ABC):
         self.address = address
         self.opened_at = self.heard_at = now
         self.person: Person | None = None
+        self.pictures = False  # It takes matches as pictures and sound, in place of the log.
 
     @abstractmethod
     def send(self, message: Outgoing) -> None: ...

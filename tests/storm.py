@@ -219,7 +219,7 @@ class Storm:
             assert self.numbers.setdefault(room.id, room.settings.name) == room.settings.name, (
                 "a room's number was used again"
             )
-            assert room.members.owner in room.members
+            assert room.members.owned or not any(person.name for person in room.members)
             assert all(person.room == room.id for person in room.members)
             for number, seat in enumerate(room.seating):
                 sitters = [one for one in room.members if room.seating.seat_of(one) == number]

@@ -21,8 +21,8 @@ class Members:
         self.owner = self.rightful_owner = owner
         for person in present:
             self.add(person)
-        if self._present and owner not in self:
-            self.owner = next(iter(self))
+        if not self.owned:
+            self.owner = next(self._named(), owner)
 
     def __iter__(self) -> Iterator[Person]:
         return iter(self._present)
@@ -32,6 +32,14 @@ class Members:
 
     def __contains__(self, person: object) -> bool:
         return person in self._present
+
+    @property
+    def owned(self) -> bool:
+        """False once only visitors are left."""
+        return self.owner in self
+
+    def _named(self) -> Iterator[Person]:
+        return (person for person in self if person.name)
 
     def say(self, text: str) -> None:
         tell(self, Chat("", text, in_room=True))
@@ -44,8 +52,9 @@ class Members:
 
     def remove(self, person: Person) -> None:
         del self._present[person]
-        if person is self.owner and self._present:
-            self._pass_to(max(self, key=lambda member: bool(member.connection)))
+        heir = max(self._named(), key=lambda member: bool(member.connection), default=None)
+        if person is self.owner and heir:
+            self._pass_to(heir)
         if person is self.rightful_owner and person.connection:
             self.rightful_owner = self.owner
 
@@ -73,16 +82,19 @@ class Members:
         """The rightful owner gets the room back, also in a new window."""
         rightful = self.rightful_owner
         same = (person.player_id, person.name) == (rightful.player_id, rightful.name)
-        if person is rightful or (same and not rightful.connection):
+        if person is rightful or (same and not rightful.connection) or self._up_for(person):
             self.rightful_owner = person
             if self.owner is not person:
                 self._pass_to(person)
+
+    def _up_for(self, person: Person) -> bool:
+        return bool(person.name) and not self.owned
 
     def find_deputy(self, now: float) -> bool:
         """So that a dropped owner does not hold everyone up. They get the room back."""
         if self.owner.connection or now - self.owner.dropped_at <= DEPUTY_AFTER_S:
             return False
-        if deputy := next((member for member in self if member.connection), None):
+        if deputy := next((member for member in self._named() if member.connection), None):
             self._pass_to(deputy)
         return deputy is not None
 

@@ -21,6 +21,8 @@ from shared.wire import records
 from shared.wire.replies import Inside
 from shared.wire.requests import Order
 
+LINGER_S = 1.0
+
 
 @dataclass(eq=False)
 class Room:
@@ -32,6 +34,12 @@ class Room:
     seating: Seating
     series: Series
     on_change: Callable[["Room"], None]
+    _played_at: float = float("-inf")
+
+    def abandoned(self, now: float) -> bool:
+        """Only visitors are left, if anyone, and they have had time to be shown the result."""
+        idle = not self.series.match and now - self._played_at > LINGER_S
+        return idle and not any(person.name for person in self.members)
 
     def record(self) -> records.Room:
         series, match, game = self.series, self.series.match, self.series.setup.game
@@ -42,7 +50,7 @@ class Room:
             series.setup.record(len(self.seating)),
             series.state,
             self.members.owner.id,
-            tuple(seat.record(number) for number, seat in enumerate(self.seating)),
+            self.seating.places(series.setup),
             sum(bool(person.connection) for person in watching),
             bool(self.settings.lock),
             self.settings.watchable,
@@ -99,14 +107,16 @@ class Room:
             self.series.feed.forget(person)
         if (match := self.series.match) and self._deserted(match):
             self.put_away()
+        elif match and match.paused and not self.members.owned:
+            match.pause(False, "", now)  # Nobody is left to let its last turn be seen out.
         self._changed()
 
     def _deserted(self, match: RunningMatch) -> bool:
-        if not self.members:
-            return True
-        # Those who watch see the last turn out, and a match of bots goes on for them.
-        players_gone = not any(one.player_id in match.credits for one in self.members)
-        return bool(match.credits) and players_gone and not match.outcome()
+        # The last turn is seen out, and a match of bots goes on while anyone is there.
+        keeping = (one for one in self.members if one.name)
+        if match.credits:
+            keeping = (one for one in keeping if one.player_id in match.credits)
+        return not (any(keeping) or match.outcome())
 
     def ban(self, person_id: int) -> list[Person]:
         """Returns the members who must now leave."""
@@ -232,6 +242,7 @@ class Room:
             before = match.halted, match.in_turns and match.credits.at_stake
             match.advance(now)
             if match.over:
+                self._played_at = now
                 if match.too_long:
                     self.members.say("The match has ended: it is as long as a replay can hold")
                 self.finish(match.outcome())

@@ -97,9 +97,16 @@ class RoomService:
         person.room = None
         self._people.changed(person)
         room.leave(person, now, reason)
-        if not room.members:
-            del self._rooms[room.id]
-            room.series.close_feed()
+        if room.abandoned(now):
+            self._remove(room)
+
+    def _remove(self, room: Room) -> None:
+        del self._rooms[room.id]
+        for visitor in list(room.members):
+            visitor.room = None
+            visitor.send(Inside(None, "the room has closed"))
+        room.series.close_feed()
+        self._note(room)
 
     def put_out(self, person: Person, now: float, reason: str) -> None:
         """The host's doing, so it costs them nothing."""
@@ -111,6 +118,8 @@ class RoomService:
         room.put_away()
         for person in reversed(list(room.members)):
             self.leave(person, now, reason)
+        if room.id in self._rooms:
+            self._remove(room)
 
     def link_changed(self, person: Person, now: float) -> None:
         """Someone has connected, or has dropped."""
@@ -123,6 +132,8 @@ class RoomService:
         # Whoever has used least goes first, so that it is the costliest who find no time left.
         for room in sorted(self, key=_load):
             self._guard(room, partial(room.advance, now))
+            if not room.members.owned and room.abandoned(now):
+                self._remove(room)
         self._saved.flush(self._state_of)
 
     def shut_down(self) -> None:

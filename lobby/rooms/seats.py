@@ -8,6 +8,7 @@ from lobby.people import Person
 from lobby.rooms.setup import CheckedSetup
 from shared.errors import Refused
 from shared.pacing.match import Holder
+from shared.seat_looks import seat_colours, short_names
 from shared.wire.records import Place, Proposal
 
 GONE_AFTER_S = 3.0  # A live client is heard every second; a dead link can take 15 to close.
@@ -43,19 +44,9 @@ class Seat:
         gone = not connection or now - connection.heard_at > GONE_AFTER_S
         return gone and self.name == person.name
 
-    def record(self, number: int) -> Place:
-        name = f"Bot {number + 1}" if self.bot else self.name
-        return Place(
-            name,
-            self.person.id if self.person else None,
-            self.bot,
-            self.ready or self.bot,
-            self.proposal,
-        )
-
 
 def names_at(seats: list[Seat]) -> tuple[str, ...]:
-    return tuple(seat.record(number).name for number, seat in enumerate(seats))
+    return tuple(f"Bot {n + 1}" if seat.bot else seat.name for n, seat in enumerate(seats))
 
 
 class SeatedMatch(Protocol):
@@ -93,6 +84,23 @@ class Seating:
 
     def names(self) -> tuple[str, ...]:
         return names_at(self._seats)
+
+    def places(self, setup: CheckedSetup) -> tuple[Place, ...]:
+        names, colours = self.names(), seat_colours(setup.game, setup.recipe.mode)
+        return tuple(
+            Place(
+                name,
+                seat.person.id if seat.person else None,
+                seat.bot,
+                seat.ready or seat.bot,
+                seat.proposal,
+                colour,
+                short,
+            )
+            for seat, name, colour, short in zip(
+                self, names, colours, short_names(names), strict=False
+            )
+        )
 
     def awaiting(self, person: Person, now: float) -> int | None:
         """One player may have several seats, under several names."""

@@ -63,6 +63,7 @@ class Admission:
                 "version",
             )
         hello = unpack(body, Hello, "the hello")
+        connection.pictures = hello.pictures
         key = key_of(hello.secret)
         player_id = self._players.identify(key, hello.proofs)
         if self._players.is_banned(player_id):

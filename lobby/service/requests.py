@@ -26,6 +26,12 @@ _COSTLY = (
 )
 
 
+def _only_looks(request: asks.AnyRequest) -> bool:
+    """What a visitor with no name may ask."""
+    watching = isinstance(request, asks.Join) and request.watch
+    return watching or isinstance(request, asks.Leave | asks.Leaders | asks.History)
+
+
 class RequestHandler:
     def __init__(
         self,
@@ -48,7 +54,7 @@ class RequestHandler:
                 self._ping(person, request, now)
             case asks.Bye():
                 self._attendance.depart(person, now)
-            case _ if not person.name:
+            case _ if not (person.name or _only_looks(request)):
                 raise Refused("say hello with a name to do more than look")
             case asks.Keys():
                 self._rooms.press(person, request, now)

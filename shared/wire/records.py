@@ -60,6 +60,8 @@ class Place(Struct, frozen=True):
     bot: bool = False
     ready: bool = False
     proposal: Proposal = ""
+    colour: int = 0xFFFFFF
+    short: str = ""  # The name, cut so that it still differs from the others'.
 
     @property
     def free(self) -> bool:
@@ -112,6 +114,7 @@ class Room(Struct, frozen=True):
             "spectators": self.spectators,
             "locked": self.locked,
             "watchable": self.watchable,
+            "paused": self.paused,
         }
 
 

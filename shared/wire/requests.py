@@ -11,6 +11,8 @@ from shared.wire.records import Hash, Proposal, Setup
 
 PROTOCOL = 1
 
+Ticket = Annotated[str, Meta(max_length=100)]
+
 
 class Request(Struct, array_like=True):
     pass
@@ -29,6 +31,9 @@ class Hello(Versions, tag="hello"):
     password: str = ""
     token: bytes = b""  # From an earlier Welcome, to carry on as that person.
     proofs: Annotated[list[Hash], Meta(max_length=PROOFS_MAX)] = []  # Of the sender's earlier keys.
+    ticket: Ticket = ""  # An invitation's token, a pairing code or the host's key.
+    knock: bool = False  # Ask the host to be let in to a locked server.
+    pictures: bool = False  # In place of the log.
 
 
 class Ping(Request, tag="p"):

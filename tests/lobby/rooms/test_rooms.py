@@ -230,3 +230,26 @@ def test_news_told_over_several_ticks_reaches_everyone(world, monkeypatch):
     assert len(rooms) == 2 and len(people) == 14
     for client in clients[1:]:
         assert (client.rooms, client.people) == (rooms, people)
+
+
+def test_a_visitor_watches_but_neither_owns_a_room_nor_keeps_it_open(world):
+    (owner,) = world.room("tally", players=1)
+    visitor = world.connect("", secret="television")
+    assert "with a name" in visitor.ask(Join(owner.room.id))
+    assert not visitor.ask(Join(owner.room.id, watch=True))
+    assert owner.room.spectators == 1
+    owner.ask(Leave())
+    assert visitor.room is None and not world.server.rooms()
+
+
+def test_a_room_that_everyone_leaves_stays_until_its_result_has_been_shown(world):
+    players = world.match("bids", fast=False, length=1)
+    visitor = world.watch(players[0], "", secret="television")
+    world.bid(players, b"1", b"2")
+    players[0].ask(Pause())
+    for client in players:
+        client.close()
+    world.until(lambda: visitor.room.state == "finished", seconds=3)
+    assert visitor.play.outcome.winners == (1,)
+    world.run(1.1)
+    assert visitor.room is None and not world.server.rooms()

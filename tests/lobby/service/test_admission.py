@@ -236,7 +236,7 @@ def test_nothing_that_one_server_is_sent_opens_another(make_world):
     guest.channel.trust()
     guest.channel.connect(sly.now)
     sly.run(0.2)
-    _, _, _, _, secret, _, token, proofs = guest.wire.up.messages()[0]
+    _, _, _, _, secret, _, token, proofs, *_ = guest.wire.up.messages()[0]
     for sent in secret, *proofs:
         wire = honest.raw()
         wire.send("hello", 1, "sly", "Ada", sent, "", token, [secret, *proofs])

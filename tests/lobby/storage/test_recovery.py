@@ -62,7 +62,7 @@ def test_a_result_is_kept_though_everyone_leaves_during_its_animation(world):
     world.run(0.5)
     for client in players:
         client.close()
-    world.run(0.2)
+    world.run(2)
     assert [one.name for one in world.server.boards()[0].leaders] == ["P1", "P0"]
 
 

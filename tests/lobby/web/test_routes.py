@@ -22,7 +22,7 @@ def test_rooms_are_listed_as_the_rooms_command_lists_them(web):
     assert room == {  # The keys that docs/commands.md gives.
         "id": 1, "name": "P0's room", "game": "tally", "title": "Tally", "mode": "shared",
         "options": {"length": 900}, "state": "playing", "seats": 2, "players": 2, "spectators": 0,
-        "names": ["P0", "P1"], "locked": False, "watchable": True,
+        "names": ["P0", "P1"], "locked": False, "watchable": True, "paused": False,
     }  # fmt: skip
 
 
