@@ -18,11 +18,13 @@ from shared.wire.content import Cache, Chunk, Fetch, Transfer
 from shared.wire.records import File, Person, Room
 from shared.wire.replies import (
     Accepted,
+    AdjournedMatches,
     AnyReply,
     Boards,
     Chat,
     Directory,
     Inside,
+    Kept,
     Lent,
     Library,
     Matches,
@@ -46,7 +48,7 @@ class Borrowed:
     data: bytes
 
 
-Notice = Refusal | Chat | Library | Boards | Matches | Borrowed
+Notice = Refusal | Chat | Library | Boards | Matches | Kept | AdjournedMatches | Borrowed
 
 
 class Login(NamedTuple):
@@ -224,7 +226,7 @@ class Session:
             case Refusal(request="k" | "repair"):
                 if message.request == "k" and self.play:
                     self.play.keys_refused()
-            case Refusal() | Library() | Boards() | Matches():
+            case Refusal() | Library() | Boards() | Matches() | Kept() | AdjournedMatches():
                 self._uploaded = None
                 self._notices.append(message)
             case Fetch():

@@ -25,6 +25,7 @@ ACTIONS = {
     "chat": Action("Chat", ("TAB",)),
     "pause": Action("Pause", ("F2", "PAD_BACK")),
     "typing": Action("Type or play", ("F3",)),
+    "agree": Action("Agree to stop", ("F4",)),
     "paste": Action("Paste", ("INSERT",)),
     "save": Action("Save", ("F5",)),
     "rewind": Action("Rewind", ("F6", "PAD_LEFTTRIGGER")),

@@ -151,7 +151,7 @@ class MatchLayout:
             return Centre(Panel(Label("Get ready", look.WHITE, "centre"), number, keys, pad=8))
         if state.paused:
             key = state.bindings.label("pause") or "The menu"
-            why = f"{key} resumes" if play.owner else notes.why_paused(play)
+            why = f"{key} resumes" if play.owner else notes.why_paused(play, state.session)
             return sign("Paused", why, down=0 if play.timeline.on_clock else 0.5)
         return None
 

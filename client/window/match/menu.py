@@ -6,7 +6,7 @@ from functools import partial
 from client.play.offline import OfflinePlay
 from client.window.graphics import look
 from client.window.graphics.canvas import Canvas
-from client.window.match import notes
+from client.window.match import notes, proposals
 from client.window.match.state import MatchState
 from client.window.menus.settings import SettingsPage
 from client.window.shell.dialogs import Action, Choose, Dialog
@@ -15,7 +15,7 @@ from client.window.widgets import Button, Centre, Column, Item, Panel, Paragraph
 from client.window.widgets.text import Label
 from shared.simulation import END, OWNER
 from shared.wire.records import Person
-from shared.wire.requests import Remove, Sit, Stand
+from shared.wire.requests import Propose, Remove, Sit, Stand
 
 
 class _Hint(Paragraph):
@@ -56,12 +56,13 @@ class MatchMenu(Screen):
     def build(self) -> Widget:
         state, play = self._state(), self._play
         settings, commands = state.input.settings(), self._commands()
-        rows = [*settings, *commands] if settings else []
+        rows = [*settings, *commands] if settings or len(commands) > 2 else []
         left = Column(
             Button("Back to the game", self.close, primary=True),
+            *self._adjourning(),
             *self._pace(state),
             *self._seats(),
-            *(() if settings else commands),
+            *(() if rows else commands),
             self._item(*state.shortcuts["chat"]) if state.chat else None,
             self._item("Help", self.app.show_help),
             Button("Settings", self._open_settings, hint="Sound, picture, keys and gamepads."),
@@ -81,6 +82,10 @@ class MatchMenu(Screen):
 
     def _leave(self) -> None:
         play, close = self._play, self._match.close
+        if self._session and proposals.at_stake(self._session) and not play.outcome:
+            warning = partial(proposals.loss_warning, self.app, self._session)
+            self.app.push(warning("Leave the war?", "Leaving", {"Leave, and lose": close}))
+            return
         buttons: dict[str, Action]
         if isinstance(play, OfflinePlay) and play.touched and not play.timeline.outcome():
             text = "It is kept. To go on with it, choose Continue on the title screen."
@@ -95,6 +100,21 @@ class MatchMenu(Screen):
     def _discard(self, play: OfflinePlay) -> None:
         play.discarded = True
         self._match.close()
+
+    def _adjourning(self) -> list[Widget]:
+        play, session = self._play, self._session
+        if not (session and proposals.may_propose(session)) or play.outcome:
+            return []
+        rows: list[Widget] = []
+        if what := proposals.theirs(session):
+            agree = partial(session.send, Propose(what))
+            rows.append(self._item(f"Agree to {proposals.WORDS[what]}", agree))
+        if proposals.ours(session):
+            rows.append(self._item("Withdraw my proposal", partial(session.send, Propose())))
+        elif what != "adjourn":
+            ask = partial(proposals.ask_to_adjourn, self.app, session)
+            rows.append(self._item("Adjourn…", ask, "Put the match away, to play on later."))
+        return rows
 
     def _pace(self, state: MatchState) -> list[Widget]:
         rows: list[Widget] = []
@@ -114,8 +134,16 @@ class MatchMenu(Screen):
         if notes.open_seats(play, session):
             return [self._item("Take a seat…", self._choose_seat)]
         if play.seats and not play.race:
-            return [self._item("Hand over my seat…", self._choose_successor, "You stay, to watch.")]
+            return [self._item("Hand over my seat…", self._hand_over, "You stay, to watch.")]
         return []
+
+    def _hand_over(self) -> None:
+        if self._session and proposals.at_stake(self._session):
+            warning = partial(proposals.loss_warning, self.app, self._session)
+            buttons = {"Stand, and lose": self._choose_successor}
+            self.app.push(warning("Give up your seat?", "Giving up your seat", buttons))
+        else:
+            self._choose_successor()
 
     def _choose_seat(self) -> None:
         session = self._session
@@ -141,13 +169,19 @@ class MatchMenu(Screen):
 
     def _commands(self) -> list[Widget]:
         play = self._play
-        if not play.owner or play.outcome:
+        if play.outcome:
             return []
+        rated = proposals.at_stake(self._session)
+        end = self._item("End the match…", self._ask_to_end, "By agreement, nobody loses.")
+        if not play.owner:
+            return [end] if rated else []
         rows: list[Widget] = [
             self._item(label, partial(play.command, kind))
             for kind, label in play.game.commands.items()
         ]
-        if self._session or play.recipe.seats > 1:
+        if rated:
+            rows.append(end)
+        elif self._session or play.recipe.seats > 1:
             rows.append(self._item("End the match…", self._choose_winner, "You name the winner."))
         if self._others():
             hint = "They cannot come back to this room."
@@ -164,7 +198,23 @@ class MatchMenu(Screen):
         assert self._session
         items = [Item(Remove(person.id), person.name) for person in self._others()]
         text = "Who is to be put out of this room, for good?"
+        if proposals.at_stake(self._session):
+            text += " To remove a rival who is ahead of you counts as a loss in your rating."
         self.app.push(Choose(self.app, "Remove someone", text, items, self._session.send))
+
+    def _ask_to_end(self) -> None:
+        session = self._session
+        assert session
+        text = "If every player agrees, the war ends with no result, or is adjourned until later."
+        buttons: dict[str, Action] = {
+            "Adjourn": partial(session.send, Propose("adjourn")),
+            "No result": partial(session.send, Propose("end")),
+        }
+        if self._play.owner:
+            text += " To end it now, by yourself, counts as a loss in your rating."
+            buttons["End, and lose"] = self._choose_winner
+        buttons["Cancel"] = None
+        self.app.push(Dialog(self.app, "End the war?", text, buttons, look.ORANGE))
 
     def _choose_winner(self) -> None:
         players = sorted(self._state().players, key=lambda it: -int(it.points or 0))

@@ -5,6 +5,8 @@ import math
 from client.net.session import Session
 from client.play.base import Play
 from client.window.graphics import lettering, look
+from client.window.match import proposals
+from shared.input.bindings import Bindings
 from shared.simulation import TICKS_PER_SECOND, ClockSimulation
 from shared.standings import seat_name
 
@@ -30,20 +32,36 @@ def reconnecting(session: Session) -> str:
     return f"{lettering.sentence(session.lost_because)} Reconnecting…"
 
 
-def why_paused(play: Play) -> str:
-    """A restarted server also pauses a match, until its players are back."""
-    seats = zip(play.names, play.status.presence, strict=False)
-    away = [name for name, presence in seats if presence == "away"]
+def absent(play: Play, session: Session | None) -> dict[int, str]:
+    """By seat, the names of the people whom a paused match lacks."""
+    if not (session and session.room) or play.status.phase != "paused":
+        return {}
+    seats = enumerate(zip(session.room.seats, play.status.presence, strict=False))
+    return {
+        seat: place.name
+        for seat, (place, presence) in seats
+        if presence == "away" or (place.name and place.free)
+    }
+
+
+def why_paused(play: Play, session: Session | None) -> str:
+    """After a restart or an adjournment, a match is paused until its players are back."""
+    away = list(absent(play, session).values())
     if len(away) > 1:
         return f"{len(away)} players are away"
     return f"{away[0]} is away" if away else "by the room's owner"
 
 
-def notes(play: Play, session: Session | None) -> list[Note]:
+def notes(play: Play, session: Session | None, bindings: Bindings) -> list[Note]:
     """The most urgent first."""
     if session and session.reconnecting:
         return [(reconnecting(session), look.ORANGE)]
     found = []
+    if session and (proposed := proposals.note(session, bindings.label("agree"))):
+        found.append((proposed, look.YELLOW))
+    if away := absent(play, session).values():
+        owner = "you resume" if play.owner else "the owner resumes"
+        found.append((f"Waiting for {', '.join(away)} to come back, or until {owner}.", look.WHITE))
     if replaced(play):
         found.append(("A bot is standing in for you. Give any order to take over.", look.ORANGE))
     simulation = play.simulation

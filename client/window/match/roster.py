@@ -1,6 +1,6 @@
 """Who is playing, and how they and their connections stand."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from typing import NamedTuple
 
 from client.play.base import Play
@@ -35,13 +35,14 @@ class Player(NamedTuple):
         return f"{self.place}{ending}" if self.place else "", colour
 
 
-def players(play: Play, standings: Sequence[Standing]) -> list[Player]:
+def players(play: Play, standings: Sequence[Standing], absent: Container[int] = ()) -> list[Player]:
     status, simulation, tied = play.status, play.timeline.simulation, all_tied(standings)
     in_turn = isinstance(simulation, TurnSimulation) and play.frame is None
     colours = {} if play.race else dict(enumerate(play.game.colours))
     found = []
     for seat, score, place in standings:
         presence = status.presence[seat] if seat < len(status.presence) else "here"
+        presence = "away" if seat in absent else presence
         name = play.names[seat] if seat < len(play.names) else ""
         link, link_colour = "", look.DIM
         if seat < len(status.pings_ms) and presence in ("here", "lagging"):

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from functools import partial
 
 from client.net.session import Session
 from client.play.base import Play
@@ -10,7 +11,7 @@ from client.window.graphics import look
 from client.window.input.base import MatchInput
 from client.window.input.clock import ClockInput
 from client.window.input.turns import TurnInput
-from client.window.match import notes
+from client.window.match import notes, proposals
 from client.window.match.chat import RoomChat
 from client.window.match.keeping import Keeping
 from client.window.match.layout import MatchLayout
@@ -20,6 +21,7 @@ from client.window.match.roster import Player, players
 from client.window.match.state import MatchState, Shortcut
 from client.window.match.time_controls import TimeControls
 from client.window.menus import own_screens
+from client.window.shell.dialogs import Dialog, DialogSlot
 from client.window.shell.screen import Screen, Shell
 from client.window.widgets import KeyTable, Paragraph, PictureView, Widget
 from client.window.widgets.base import MouseButton
@@ -29,6 +31,7 @@ from shared.input.keys import Key
 from shared.pacing.clock import CATCH_UP_TICKS_MAX
 from shared.simulation import TICK_S
 from shared.standings import Scoreboard, Standing
+from shared.wire.requests import Propose
 
 # A change of score or ping paints the whole window again, which need not happen every tick.
 FACTS_EVERY_S = 0.2
@@ -51,6 +54,7 @@ class MatchScreen(Screen):
         self.chat = RoomChat(session, self.close_chat) if session else None
         self.chatting = False
         self._online = True
+        self._question = DialogSlot()
         self._begin(play)
 
     def _begin(self, play: Play) -> None:
@@ -75,6 +79,15 @@ class MatchScreen(Screen):
         self.play.close()
         self._begin(play)
         self.refresh()
+
+    def may_quit(self) -> bool:
+        session = self.session
+        if not (session and session.online and proposals.at_stake(session)) or self.play.outcome:
+            return True
+        buttons = {"Close, and lose": partial(self.app.quit, self)}
+        warning = proposals.loss_warning(self.app, session, "Leave the war?", "Closing", buttons)
+        self._question.show(warning)
+        return False
 
     def closed(self) -> None:
         if not self.session:
@@ -141,8 +154,8 @@ class MatchScreen(Screen):
         facts = state, None if play.seats or self.race else self._standings()
         if facts != self._facts_for or now >= self._facts_at + FACTS_EVERY_S:
             self._facts_for, self._facts_at = facts, now
-            self.players = players(play, self._standings())
-            self.notes = notes.notes(play, self.session)
+            self.players = players(play, self._standings(), notes.absent(play, self.session))
+            self.notes = notes.notes(play, self.session, self.bindings)
             if self._keeping and self._keeping.problem:
                 self.notes.insert(0, ("Not saved: the disk cannot be written to.", look.RED))
             if note := self.input.note():
@@ -201,7 +214,15 @@ class MatchScreen(Screen):
         return self.time.paused if self.time else self.play.status.phase == "paused"
 
     def toggle_pause(self) -> None:
-        if self.may_pause:
+        absent = ", ".join(notes.absent(self.play, self.session).values())
+        if self.may_pause and absent and not self.play.timeline.on_clock:
+            text = (
+                "A bot stands in for anyone who stays away. To go on without a rival who is ahead "
+                "of you can count as a loss in your rating."
+            )
+            buttons = {"Resume": partial(self.play.pause, False), "Wait": None}
+            self.app.push(Dialog(self.app, f"Resume without {absent}?", text, buttons))
+        elif self.may_pause:
             (self.time or self.play).pause(not self.paused)
         elif not self.play.outcome:
             self.app.toast("Only the room's owner can pause")
@@ -229,6 +250,8 @@ class MatchScreen(Screen):
             found["chat"] = "Chat", self.open_chat
         if self.may_pause:
             found["pause"] = "Resume" if self.paused else "Pause", self.toggle_pause
+        if self.session and (what := proposals.theirs(self.session)):
+            found["agree"] = "Agree", partial(self.session.send, Propose(what))
         if time := self.time:
             found["save"] = "Save", time.save
             found["rewind"] = "Rewind", time.step_back
@@ -240,6 +263,7 @@ class MatchScreen(Screen):
         does = {
             "chat": "chat",
             "pause": "pause or resume",
+            "agree": "agree to what has been proposed",
             "save": "save the game",
             "rewind": "hold to rewind" if self.play.timeline.on_clock else "go back a turn",
             "hurry": "hold to fast-forward",
@@ -283,7 +307,7 @@ class MatchScreen(Screen):
         shortcuts = self.shortcuts()
         if action != "pause" and action not in shortcuts:
             return False
-        if key.repeat or (key.name == "TAB" and key.alt):
+        if key.repeat or (key.name in ("TAB", "F4") and key.alt):
             return True
         if action == "pause":
             self.toggle_pause()

@@ -6,7 +6,7 @@ from client.net.hosting import HostedServer
 from client.net.session import Notice, Session
 from shared.errors import Refused
 from shared.wire.records import Room
-from shared.wire.requests import Join, Leave, Request
+from shared.wire.requests import Join, Leave, Request, Resume
 
 Listener = Callable[[Notice], bool]  # Says whether it has told the user all there is to tell.
 
@@ -65,8 +65,12 @@ class JoinedServer:
         self.session.send(request)
 
     def join(self, room: int, watch: bool = False, password: str = "") -> None:
-        self.last_join, self._left_room = Join(room, password, watch), None
-        self.send(self.last_join)
+        self.last_join = Join(room, password, watch)
+        self.enter(self.last_join)
+
+    def enter(self, request: Join | Resume) -> None:
+        self._left_room = None
+        self.send(request)
 
     def leave_room(self) -> None:
         if self.room:

@@ -4,8 +4,10 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 
+from client.net.session import Notice
 from client.window.graphics import look
 from client.window.menus.match_form import with_mode
+from client.window.online.adjourned import AdjournedPage
 from client.window.online.chat_page import ChatPage
 from client.window.online.invitation import Invitation
 from client.window.online.joined_server import JoinedServer
@@ -13,15 +15,28 @@ from client.window.online.picker import RoomPicker
 from client.window.online.records import Leaderboards, PastMatches
 from client.window.shell.dialogs import Dialog
 from client.window.shell.screen import MENU_KEYS, Shell
-from client.window.widgets import Button, ChatBox, Column, Item, ListBox, Panel, Row, Widget
+from client.window.widgets import (
+    Button,
+    ChatBox,
+    Column,
+    Item,
+    ListBox,
+    Panel,
+    Paragraph,
+    Row,
+    Widget,
+)
 from shared.text import CHAT_MAX
-from shared.wire.records import Person, Room
-from shared.wire.requests import Say
+from shared.wire.records import Adjourned, Person, Room
+from shared.wire.replies import AdjournedMatches
+from shared.wire.requests import ListAdjourned, Say
 from shared.words import counted
 
+_ASK_GAP_S = 2.0
 _STATES = {
     "waiting": ("waiting", look.GREEN),
     "playing": ("playing", look.ORANGE),
+    "paused": ("paused", look.YELLOW),
     "finished": ("finished", look.CYAN),
 }
 
@@ -32,7 +47,7 @@ def _room_row(room: Room) -> Item[int]:
         f"{room.players} of {counted(len(room.seats), 'seat')}",
         f"{room.spectators} watching" if room.spectators else "",
     ]
-    state, colour = _STATES[room.state]
+    state, colour = _STATES["paused" if room.paused else room.state]
     note = f"locked · {state}" if room.locked else state
     return Item(room.id, room.name, note, " · ".join(filter(None, facts)), look.WHITE, colour)
 
@@ -49,12 +64,40 @@ class Lobby(ChatPage):
         self.rooms.primary = True
         self.people = ListBox[int]()
         self.chat = ChatBox(lambda text: server.send(Say(text)), "Say something", CHAT_MAX)
+        self._adjourned: list[Adjourned] = []
+        self._asked_for: object = None
+        self._ask_at = app.now
+        server.add_listener(self._hear)
+
+    def update(self, now: float) -> None:
+        """A room that comes or goes may be one of our matches, resumed or adjourned."""
+        session = self.session
+        rooms = session.rooms.keys() if session.online and self is self.app.top else None
+        if rooms is None:
+            self._asked_for = None
+        elif rooms != self._asked_for and now >= self._ask_at:
+            self._asked_for, self._ask_at = set(rooms), now + _ASK_GAP_S
+            session.send(ListAdjourned())
+
+    def _hear(self, notice: Notice) -> bool:
+        if isinstance(notice, AdjournedMatches):
+            self._adjourned = notice.matches
+            self.refresh()
+        return False
 
     def watch(self) -> int:
         return self.session.revision
 
     def tools(self) -> Sequence[Widget]:
+        waiting = len(self._adjourned)
         return [
+            Button(
+                f"Adjourned ({waiting})" if waiting else "Adjourned",
+                lambda: self.app.push(AdjournedPage(self.app, self.server)),
+                hint="Your matches that were put away for later.",
+                name="Adjourned",
+                primary=bool(waiting),
+            ),
             Button("Leaders", lambda: self.app.push(Leaderboards(self.app, self.server))),
             Button("Past matches", lambda: self.app.push(PastMatches(self.app, self.server))),
         ]
@@ -87,7 +130,10 @@ class Lobby(ChatPage):
         people.sort(key=lambda person: person.name.casefold())
         lines = [(line.name, line.text) for line in session.chat if not line.in_room]
         left = Panel(
-            rooms.sized(grow=1), Row(*(each.sized(grow=1) for each in actions)), title="Rooms"
+            rooms.sized(grow=1),
+            self._reminder(),
+            Row(*(each.sized(grow=1) for each in actions)),
+            title="Rooms",
         )
         right = Column(
             Panel(
@@ -98,6 +144,15 @@ class Lobby(ChatPage):
         )
         both = Row(left.sized(grow=4), right.sized(grow=3)).sized(grow=1)
         return Column(self.invitation.panel() if self.invitation else None, both)
+
+    def _reminder(self) -> Widget | None:
+        if resumed := [match for match in self._adjourned if match.room is not None]:
+            text = f"{resumed[0].title} has been resumed: your seat is waiting"
+        elif self._adjourned:
+            text = f"You have {counted(len(self._adjourned), 'match', 'matches')} to play on"
+        else:
+            return None
+        return Paragraph(f"{text}, under Adjourned.", look.GREEN)
 
     def _person_row(self, person: Person) -> Item[int]:
         room = self.session.rooms.get(person.room or 0)

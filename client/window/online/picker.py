@@ -7,14 +7,15 @@ from client.window.menus.match_form import MatchForm
 from client.window.menus.picker import GamePicker
 from client.window.menus.programs import bring
 from client.window.online.joined_server import JoinedServer
+from client.window.online.library import LibraryDialog
 from client.window.online.room_tape import tape_for
-from client.window.shell.dialogs import Choose, Dialog
+from client.window.shell.dialogs import Dialog
 from client.window.shell.screen import Shell
-from client.window.widgets import Button, Item, Label, ProgressBar, Row, TextField, Toggle, Widget
+from client.window.widgets import Button, Label, ProgressBar, Row, TextField, Toggle, Widget
 from shared.text import TITLE_MAX
 from shared.wire.records import Room, Setup
-from shared.wire.replies import Library, Refusal
-from shared.wire.requests import Borrow, Browse, Configure, Create
+from shared.wire.replies import Refusal
+from shared.wire.requests import Configure, Create
 
 
 class RoomPicker(GamePicker):
@@ -38,10 +39,6 @@ class RoomPicker(GamePicker):
             case Refusal(request="create" | "configure" | "chunk" | "borrow"):
                 self.waiting = False
                 app.complain(notice.text)
-            case Library():
-                items = [Item(Borrow(name), name) for name in notice.names]
-                empty = "It is empty. The host can put programs in the server's library folder."
-                app.push(Choose(app, "The host's library", "", items, self.server.send, empty))
             case Borrowed():
                 bring(app, notice.name, lambda: notice.data, self.take)
             case _:
@@ -63,7 +60,9 @@ class RoomPicker(GamePicker):
         hint = "The programs that the host keeps on the server."
         return [
             *super().sources(),
-            Button("Library…", lambda: self.server.send(Browse()), hint=hint),
+            Button(
+                "Library…", lambda: self.app.push(LibraryDialog(self.app, self.server)), hint=hint
+            ),
         ]
 
     def beside_go(self) -> Widget | None:

@@ -2,13 +2,17 @@
 
 import tempfile
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
+from msgspec import structs
+
 from client.net.session import Borrowed, Notice
-from client.window.graphics import look
+from client.window.graphics import lettering, look
 from client.window.menus.match_form import with_mode
 from client.window.online.joined_server import JoinedServer
+from client.window.online.paging import Pager
 from client.window.replays import saved_replays
 from client.window.replays.viewer import watch_replay
 from client.window.shell.page import Page
@@ -20,6 +24,7 @@ from client.window.widgets import (
     Label,
     ListBox,
     Panel,
+    Paragraph,
     ProgressBar,
     Row,
     Widget,
@@ -27,15 +32,16 @@ from client.window.widgets import (
 from shared import files
 from shared.errors import ZedcadeError
 from shared.wire.records import Board, Finished
-from shared.wire.replies import Boards, Matches, Refusal
-from shared.wire.requests import History, Leaders, Recall, Request
+from shared.wire.replies import Boards, Kept, Matches, Refusal
+from shared.wire.requests import History, Keep, Leaders, Recall, Request
 
-_ASK_EVERY_S = 10.0
 _MEDALS = (look.YELLOW, look.WHITE, look.ORANGE)
 
 
-class _PollingPage(Page):
+class PollingPage(Page):
     """Keeps asking the server for what it shows, while it is in front."""
+
+    ask_every_s = 10.0
 
     def __init__(self, app: Shell, server: JoinedServer, question: Request) -> None:
         super().__init__(app)
@@ -51,20 +57,20 @@ class _PollingPage(Page):
         if not session.online:
             self._ask_at = now
         elif now >= self._ask_at and self is self.app.top:
-            self._ask_at = now + _ASK_EVERY_S
+            self._ask_at = now + self.ask_every_s
             session.send(self._question)
 
     def closed(self) -> None:
         self.server.remove_listener(self.hear)
 
 
-class Leaderboards(_PollingPage):
+class Leaderboards(PollingPage):
     title = "Leaderboards"
 
     def __init__(self, app: Shell, server: JoinedServer) -> None:
         super().__init__(app, server, Leaders())
         self.boards: list[Board] = []
-        self.games = ListBox[int](select=lambda _: None)
+        self.games = ListBox[tuple[str, str]](select=lambda _: None)
         self.leaders = ListBox[int](select=lambda _: None, empty="Asking the server…")
 
     def hear(self, notice: Notice) -> bool:
@@ -79,8 +85,9 @@ class Leaderboards(_PollingPage):
     def body(self) -> Widget:
         if not self.boards:
             return Panel(self.leaders.show([]).sized(grow=1))
-        games = [Item(n, board.title, detail=board.measure) for n, board in enumerate(self.boards)]
-        board = self.boards[self.games.show(games).value or 0]
+        boards = {(board.title, board.variant): board for board in self.boards}
+        games = [Item(key, it.title, detail=it.variant or it.measure) for key, it in boards.items()]
+        board = boards[self.games.show(games).value or games[0].value]
         me = self.server.session.login.name
         rows = [
             Item(
@@ -94,15 +101,27 @@ class Leaderboards(_PollingPage):
             for place, leader in enumerate(board.leaders)
         ]
         return Row(
-            Panel(self.games.sized(grow=1), title="Games").sized(125),
+            Panel(self.games.sized(grow=1), title="Tables").sized(160),
             Panel(
+                Paragraph(lettering.sentence(board.variant), look.DIM) if board.variant else None,
                 self.leaders.show(rows).sized(grow=1),
                 title=f"{board.title}: {board.measure.lower()}s",
             ).sized(grow=1),
         )
 
 
-class PastMatches(_PollingPage):
+def _past_row(match: Finished) -> Item[str]:
+    title = with_mode(match.title, match.mode)
+    lasted = saved_replays.length(match.game, match.ticks)
+    row = saved_replays.row(match.id, title, lasted, match.names, match.outcome, match.ended)
+    if not match.replay:
+        return replace(row, text=f"{row.text} · no replay", colour=look.DIM)
+    return replace(row, text=f"★ {row.text}") if match.kept else row
+
+
+class PastMatches(PollingPage):
+    """Older ones are fetched as the end of the list comes near."""
+
     title = "Past matches"
 
     def __init__(self, app: Shell, server: JoinedServer) -> None:
@@ -110,53 +129,83 @@ class PastMatches(_PollingPage):
         self.matches: dict[str, Finished] = {}
         self.list = ListBox[str](self._watch, select=lambda _: None, empty="Asking the server…")
         self.list.primary = True
+        self._pager = Pager(server.session, "history")
         self._wanted: tuple[str, Callable[[bytes], object]] | None = None
+
+    def update(self, now: float) -> None:
+        super().update(now)
+        if self.list.top + 3 * self.list.page >= self.list.count:
+            self._pager.ask(now)
 
     def hear(self, notice: Notice) -> bool:
         match notice:
-            case Matches(matches):
-                if matches and not self.matches:
+            case Matches():
+                if notice.matches and not self.matches:
                     self.set_focus(self.list)
-                self.matches = {match.id: match for match in matches}
+                self._take(notice)
                 self.list.empty = "No match has been finished on this server yet."
             case Borrowed(name, data) if self._wanted and name == self._wanted[0]:
                 (_, take), self._wanted = self._wanted, None
                 take(data)
             case Refusal(request="recall"):
                 self._wanted = None
+            case Kept(match_id, kept) if match_id in self.matches:
+                self._mark(structs.replace(self.matches[match_id], kept=kept))
             case _:
-                return False
+                return self._pager.will_retry(notice)
         self.refresh()
         return False
+
+    def _take(self, page: Matches) -> None:
+        if page.before and self._pager.next != History(page.before):
+            return
+        rows, known = [_past_row(match) for match in page.matches], self.list.items
+        last = rows[-1].value if rows else ""
+        if not page.before and page.more and last in self.matches:  # The newest, once more.
+            fresh = {row.value for row in rows}
+            rows += [row for row in known if row.value not in fresh]
+        else:
+            self._pager.answered(History(last) if page.more and last else None)
+            if page.before:
+                rows = [*known, *rows]
+            else:
+                self.matches = {}
+        self.matches.update((match.id, match) for match in page.matches)
+        self.list.show(rows)
 
     def watch(self) -> object:
         return self.server.session.progress
 
     def body(self) -> Widget:
-        rows = [
-            saved_replays.row(
-                key,
-                with_mode(match.title, match.mode),
-                saved_replays.length(match.game, match.ticks),
-                match.names,
-                match.outcome,
-                match.ended,
-            )
-            for key, match in self.matches.items()
-        ]
-        chosen = self.list.show(rows).value
-        status: Widget = Label("")
+        chosen = self.list.value or ""
+        match = self.matches.get(chosen)
+        there = bool(match and match.replay)
+        more = f"The latest {self.list.count:,}. Scroll for more."
+        status: Widget = Label(more if self._pager.next else "", look.DIM)
         if (progress := self.server.session.progress) is not None:
-            status = ProgressBar(progress)
-        watch = partial(self._watch, chosen or "")
-        save = partial(self._save, chosen or "")
-        hint = "Keep a copy, under Replays on the title screen."
+            status = Column(ProgressBar(progress), pad=3)
+        keep = Button(
+            "Let go" if match and match.kept else "Keep",
+            partial(self._keep, chosen),
+            enabled=bool(match and there and match.mine),
+            hint="The server never deletes a replay that one of its players keeps.",
+            name="keep",
+        )
+        hint = "Save a copy, under Replays on the title screen."
         buttons = Row(
-            Column(status, pad=3).sized(grow=1),
-            Button("Watch", watch, primary=True, enabled=bool(rows)).sized(60),
-            Button("Save", save, enabled=bool(rows), hint=hint).sized(60),
+            status.sized(grow=1),
+            Button("Watch", partial(self._watch, chosen), primary=True, enabled=there).sized(56),
+            Button("Save", partial(self._save, chosen), enabled=there, hint=hint).sized(56),
+            keep.sized(56),
         )
         return Panel(self.list.sized(grow=1), buttons)
+
+    def _keep(self, match_id: str) -> None:
+        self.server.send(Keep(match_id, not self.matches[match_id].kept))
+
+    def _mark(self, match: Finished) -> None:
+        self.matches[match.id] = match
+        self.list.show([_past_row(match) if it.value == match.id else it for it in self.list.items])
 
     def _fetch(self, match_id: str, take: Callable[[bytes], object]) -> None:
         self.server.send(Recall(match_id))

@@ -13,6 +13,7 @@ from client.window.online.chat_page import ChatPage
 from client.window.online.invitation import Invitation
 from client.window.online.joined_server import JoinedServer
 from client.window.online.picker import RoomPicker
+from client.window.online.room_settings import RoomSettings
 from client.window.online.room_tape import with_newer_tape
 from client.window.shell.dialogs import Action, Dialog
 from client.window.shell.page import BODY_WIDTH_MAX
@@ -114,6 +115,7 @@ class RoomPage(ChatPage):
         invitation = self._invitation
         return (
             Label("locked", look.ORANGE) if self.room.locked else None,
+            Button("Name, password…", self._edit_access) if self.session.owner else None,
             Label(f"Join at {invitation.addresses[0]}", look.GREEN) if invitation else None,
         )
 
@@ -258,6 +260,9 @@ class RoomPage(ChatPage):
             text, request = "Not ready after all" if ready else "Ready", Ready(not ready)
         button = Button(text, partial(self.server.send, request), primary=True, name="main")
         return button.sized(height=look.CONTROL + 4)
+
+    def _edit_access(self) -> None:
+        self.app.push(RoomSettings(self.app, self.server, self.room))
 
     def _change(self) -> RoomPicker:
         self.app.push(picker := RoomPicker(self.app, self.server, self.room))
