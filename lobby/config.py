@@ -26,6 +26,7 @@ class Config(Struct, frozen=True, forbid_unknown_fields=True):
     host: str = ""
     port: Port = DEFAULT_PORT
     web_port: Port | None = None
+    web_hosts: tuple[str, ...] = ()
     password: str = ""
     announce: bool = True
     data_dir: str = ""

@@ -9,12 +9,15 @@ import socket
 import sys
 import time
 from contextlib import closing
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from msgspec import structs
 from twisted.logger import STDLibLogObserver, globalLogBeginner
 
+from lobby.access.admission import ServerKeys
+from lobby.access.host_key import load_host_key
 from lobby.admin.actions import ACTIONS
 from lobby.admin.command import administer
 from lobby.admin.control import serve_admin
@@ -22,6 +25,7 @@ from lobby.config import DEFAULT_WEB_PORT, FILE_NAME, Config, read_config
 from lobby.net.announce import announce
 from lobby.net.certificate import load_certificate
 from lobby.net.ports import connections_possible, serve
+from lobby.programs.sandbox import Sandbox
 from lobby.rooms.load import LoadMonitor
 from lobby.service.server import LobbyServer
 from lobby.storage.disk import DiskWorker
@@ -34,6 +38,7 @@ from shared.errors import Refused
 from shared.files import data_folder
 from shared.text import TITLE_MAX, checked
 from shared.wire.address import DEFAULT_PORT, Address, local_only, own_addresses
+from shared.wire.links import PageLink
 
 log = logging.getLogger(__name__)
 
@@ -94,12 +99,19 @@ def _host(asked: str) -> str:
 
 def _serve_web(reactor: Any, server: LobbyServer, host: str, config: Config) -> Address:
     """A web port that nobody asked for gives way to a free one, rather than stop the server."""
+    serve_on = partial(serve_web, reactor, server, config.web_hosts)
     if config.web_port is not None:
-        return serve_web(reactor, server, Address(host, config.web_port))
+        return serve_on(Address(host, config.web_port))
     try:
-        return serve_web(reactor, server, Address(host, DEFAULT_WEB_PORT if config.port else 0))
+        usual = config.port not in (0, DEFAULT_WEB_PORT)
+        return serve_on(Address(host, DEFAULT_WEB_PORT if usual else 0))
     except Refused:
-        return serve_web(reactor, server, Address(host, 0))
+        return serve_on(Address(host, 0))
+
+
+def _show(link: PageLink) -> None:
+    link.qr().terminal(compact=True, border=2)
+    print(f"To play from a phone, scan this or go to {link.address}", flush=True)
 
 
 def _serve(config: Config, folder: Path, storage: Storage) -> None:
@@ -117,9 +129,11 @@ def _serve(config: Config, folder: Path, storage: Storage) -> None:
         log.info("this system allows the server %d connections", possible)
         limits = structs.replace(limits, connections=possible)
     programs = Library(library, DiskWorker(threaded=True))
-    server = LobbyServer(name, password, fingerprint, limits, storage, programs, LoadMonitor())
-    address = serve(reactor, server, context, Address(host, config.port))
+    keys = ServerKeys(fingerprint, password, load_host_key(folder))
+    sandbox = Sandbox(DiskWorker(threaded=True))
+    server = LobbyServer(name, keys, limits, storage, programs, sandbox, LoadMonitor())
     web = _serve_web(reactor, server, host, config)
+    address = serve(reactor, server, context, Address(host, config.port), web.port)
     gc.freeze()  # Or every full collection would go through all the modules, and miss a tick.
     server.recover(time.perf_counter())
     serve_admin(reactor, folder, storage, server)
@@ -128,7 +142,10 @@ def _serve(config: Config, folder: Path, storage: Storage) -> None:
 
     everywhere = address.host in ("0.0.0.0", "::")
     hosts = own_addresses() if everywhere else [address.host]
-    print(f"listening on {address}\nwatch at http://{Address(hosts[0], web.port)}/", flush=True)
+    server.access.page = f"http://{Address(hosts[0], web.port)}/"
+    print(f"listening on {address}\nwatch at {server.access.page}", flush=True)
+    if sys.stdout.isatty():  # An invitation must not find its way into a log.
+        _show(server.access.host_link())
     log.info("friends join with: %s", " or ".join(str(Address(h, address.port)) for h in hosts))
     log.info("certificate %s", fingerprint)
     log.info("data in %s; programs in %s are offered to players", folder, library)

@@ -44,6 +44,7 @@ class Connection(ABC):
         self.address = address
         self.opened_at = self.heard_at = now
         self.person: Person | None = None
+        self.page = ""  # Where a browser found the web port, if others could find it there.
         self.pictures = False  # It takes matches as pictures and sound, in place of the log.
 
     @abstractmethod

@@ -28,6 +28,8 @@ class Controls:
     hold_ticks: int = 3  # A typed chord is down for this long,
     gap_ticks: int = 3  # and then all keys are up for this long.
     other: int = 0  # The bits for any key that `keys` does not name.
+    # The keys that play needs beside the arrows and fire, with labels for a touch screen.
+    extras: tuple[tuple[str, str], ...] = ()
     # For the help overlay: a machine's keyboard, as rows of (key name, what else is on the key).
     layout: tuple[tuple[tuple[str, str], ...], ...] = ()
 

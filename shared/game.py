@@ -75,6 +75,10 @@ class Game:
     def default_mode(self) -> Mode:
         return next(iter(self.seats))
 
+    @property
+    def is_machine(self) -> bool:
+        return "program" in self.roles
+
     def options_in(self, mode: Mode) -> tuple[Option, ...]:
         """The game's own options, and those of the way it is paced."""
         return (*self.options, TIME_LIMIT) if mode == "race" else self.options

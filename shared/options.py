@@ -1,7 +1,7 @@
 """A game's options: what they may be, and checking what people ask for."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
 from shared.errors import Refused
@@ -56,6 +56,7 @@ class FileName:
     label: str
     help: str = ""
     default: str = ""
+    shipped: Callable[[], Mapping[str, bytes]] = dict  # Those that come with the game, by name.
 
     def check(self, value: OptionValue) -> str:
         if len(text := str(value).strip()) <= 40 and text.isprintable():

@@ -13,8 +13,10 @@ from client.net.channel import Channel, Closed, Opened, Received
 from client.net.session import Session
 from client.play.bot_player import BotPlayer
 from client.play.replay_index import ReplayIndex
+from lobby.access.admission import ServerKeys
 from lobby.limits import Limits
 from lobby.net.framed import FramedConnection
+from lobby.programs.sandbox import Sandbox
 from lobby.rooms.load import LoadMonitor
 from lobby.service.server import LobbyServer
 from lobby.storage.disk import DiskWorker
@@ -34,6 +36,7 @@ from shared.wire.requests import Create, Join, Ready, Start
 STEP_S = 0.02
 ANSWERS = (AdjournedMatches, Boards, Kept, LibraryPage, Matches)
 ADDRESS = Address("server.test")
+HOST_KEY = "1.the key of the host"
 
 
 class Stream:
@@ -211,11 +214,11 @@ class World:
         load = LoadMonitor(Budget(lambda: self.work_s))
         self.server = LobbyServer(
             "Test",
-            self.password,
-            self.fingerprint,
+            ServerKeys(self.fingerprint, self.password, HOST_KEY),
             self.limits,
             self.storage,
             library,
+            Sandbox(DiskWorker(threaded=False)),
             load,
             self.entropy,
         )

@@ -7,7 +7,6 @@ from pathlib import Path
 from client.play import recordings
 from client.window.graphics import look
 from client.window.graphics.canvas import Canvas
-from client.window.menus.match_form import is_machine
 from client.window.menus.previews import Preview
 from client.window.menus.settings import SettingsPage, name_prompt
 from client.window.offline import OfflinePicker
@@ -38,7 +37,7 @@ class Title(Screen):
 
     def __init__(self, app: Shell) -> None:
         super().__init__(app)
-        self._games = [game for game in catalogue.GAMES if not is_machine(game)]
+        self._games = [game for game in catalogue.GAMES if not game.is_machine]
         self._preview = Preview(app)
         self._slide, self._slide_at = 0, app.now
         self._nearby = Nearby(app)

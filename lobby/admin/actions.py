@@ -52,6 +52,9 @@ def _list(lobby: Lobby, _: str, now: float) -> str:
             f"({room.series.setup.title}, {room.series.state}, {len(room.members)} in it)"
             for room in rooms
         ],
+        "Knocking": [knock.name for knock in lobby.server.access.knocking()]
+        if lobby.server
+        else [],
         "Banned": sorted(lobby.players.bans().values()),
     }
     return "\n".join(
@@ -62,8 +65,10 @@ def _list(lobby: Lobby, _: str, now: float) -> str:
 
 def _kick(lobby: Lobby, name: str, now: float) -> str:
     text = "the host has removed you from the server"
-    if not lobby.expel(lobby.player_id(name), "kicked", text, now):
+    player_id = lobby.player_id(name)
+    if not lobby.expel(player_id, "kicked", text, now):
         raise Refused(f"{name} is not here")
+    lobby.running().access.shut_out(player_id)
     return f"Kicked {name}."
 
 
@@ -104,6 +109,28 @@ def _close(lobby: Lobby, room_id: str, now: float) -> str:
     return f"Closed room {room.id}."
 
 
+def _invite(lobby: Lobby, _: str, now: float) -> str:
+    return str(lobby.running().access.host_link())
+
+
+def _withdraw(lobby: Lobby, _: str, now: float) -> str:
+    if not lobby.running().locked:
+        raise Refused("this server has no password, so anyone can come in without an invitation")
+    lobby.running().access.withdraw_host_link()
+    return "Withdrawn. Those who have come in by it may stay."
+
+
+def _admit(lobby: Lobby, name: str, now: float) -> str:
+    access = lobby.running().access
+    theirs = [knock for knock in access.knocking() if folded(knock.name) == folded(name)]
+    if not theirs:
+        raise Refused(f"{name} is not knocking: `admin list` shows who is")
+    if len(theirs) > 1:
+        raise Refused(f"{len(theirs)} people are knocking as {name}: ask yours to use another name")
+    access.let_in(theirs[0], now)
+    return f"{theirs[0].name} may come in."
+
+
 class Action(NamedTuple):
     run: Callable[[Lobby, str, float], str]
     argument: str
@@ -113,11 +140,14 @@ class Action(NamedTuple):
 
 
 ACTIONS = {
-    "list": Action(_list, "", "show people, rooms and bans", True),
+    "list": Action(_list, "", "show people, rooms, knocks and bans", True),
     "kick": Action(_kick, "NAME", "disconnect someone", False),
     "ban": Action(_ban, "NAME", "keep out the player who owns a name", True, stores=True),
     "unban": Action(_unban, "NAME", "lift a ban", True, stores=True),
     "announce": Action(_announce, "TEXT", "say something to everyone", False),
     "close": Action(_close, "ROOM", "close the room with this id", False, stores=True),
+    "invite": Action(_invite, "", "print a link that lets guests in", False, stores=True),
+    "withdraw": Action(_withdraw, "", "stop that link from working", False, stores=True),
+    "admit": Action(_admit, "NAME", "let in someone who is knocking", False),
     "release": Action(_release, "NAME", "let another player take a name", True, stores=True),
 }

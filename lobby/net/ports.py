@@ -66,9 +66,11 @@ def listen(reactor: Any, host: str, port: int, factory: Any) -> Address:
     return Address(host, listener.getHost().port)
 
 
-def serve(reactor: Any, server: LobbyServer, context: ssl.SSLContext, where: Address) -> Address:
+def serve(
+    reactor: Any, server: LobbyServer, context: ssl.SSLContext, where: Address, web_port: int
+) -> Address:
     """Listen, and keep the server's time, once the reactor runs. Returns the address in use."""
-    factory = TlsFactory(reactor, server, context)
+    factory = TlsFactory(reactor, server, context, web_port)
     address = listen(reactor, *where, factory)
 
     timer: Any = None

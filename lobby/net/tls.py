@@ -16,6 +16,7 @@ from twisted.python.failure import Failure
 from zope.interface import implementer
 
 from lobby.net.framed import FramedConnection
+from lobby.net.wrong_port import is_browser, redirection
 from lobby.people import host_of
 from lobby.service.server import LobbyServer
 
@@ -32,8 +33,10 @@ class TlsFactory(protocol.Factory[Any]):
 
     noisy = False
 
-    def __init__(self, reactor: Any, server: LobbyServer, context: ssl.SSLContext) -> None:
-        self.reactor, self.server, self.context = reactor, server, context
+    def __init__(
+        self, reactor: Any, server: LobbyServer, context: ssl.SSLContext, web_port: int
+    ) -> None:
+        self.reactor, self.server, self.context, self.web_port = reactor, server, context, web_port
         self.written_to: dict[TlsProtocol, None] = {}
 
     def buildProtocol(self, addr: Any) -> "TlsProtocol":
@@ -59,6 +62,7 @@ class TlsProtocol(protocol.Protocol):
         self._unsent = 0  # Bytes left to the transport since it was last empty.
         self._abort: Any = None
         self._secure = self._closing = self._finished = False
+        self._heard = self._spoken_to = False  # At all, and through TLS.
 
     def connectionMade(self) -> None:
         with suppress(OSError):  # It has been reset already, and will soon be reported lost.
@@ -72,6 +76,11 @@ class TlsProtocol(protocol.Protocol):
     def dataReceived(self, data: bytes) -> None:
         if self._finished:
             return
+        if not self._heard and is_browser(data):
+            self._send(redirection(data, self._factory.web_port))
+            self._hang_up()
+            return
+        self._heard = True
         self._incoming.write(data)
         try:
             self._read()
@@ -91,6 +100,11 @@ class TlsProtocol(protocol.Protocol):
             if not (data := self._tls.read(RECORD_BYTES)):
                 self._hang_up()
                 return
+            if not self._spoken_to and is_browser(data):
+                self.write(redirection(data, self._factory.web_port))
+                self._hang_up()
+                return
+            self._spoken_to = True
             self._connection.feed(data, time.perf_counter())
 
     def connectionLost(self, reason: Failure = protocol.connectionDone) -> None:

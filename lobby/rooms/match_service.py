@@ -69,7 +69,12 @@ class MatchService:
         self._adjourned.add(saved, match.header.recipe.content, duels, then)
 
     def end(
-        self, match: RunningMatch, outcome: Outcome | None, names: tuple[str, ...], private: bool
+        self,
+        match: RunningMatch,
+        outcome: Outcome | None,
+        names: tuple[str, ...],
+        room_id: int,
+        private: bool,
     ) -> None:
         self._stop(match, outcome)
         recipe, cut_short = match.timeline.recipe, match.timeline.cut_short
@@ -83,6 +88,7 @@ class MatchService:
             int(time.time()),
             outcome,
             cut_short,
+            room=room_id,
         )
         duels = match.credits.duels(outcome, cut_short)
         ended = MatchEnded(summary, recipe, match.credits.earned(), duels, private)

@@ -134,7 +134,7 @@ class Series:
             self.match, self.played_by = None, self._seating.names()
             if outcome and not match.in_turns:
                 self.played_by = match.credits.names(self.played_by)
-            self._service.end(match, outcome, self.played_by, private)
+            self._service.end(match, outcome, self.played_by, self._room_id, private)
             ticks = match.recorded_ticks
             log.info("room %d: match %s ends at step %d", self._room_id, match.id, ticks)
         self._clear(outcome)

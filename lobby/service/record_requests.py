@@ -34,8 +34,8 @@ class RecordRequests:
                 self._library.read(name, now, *answer(partial(self._lend, person, name)))
             case asks.Leaders():
                 person.send(replies.Boards(archive.boards))
-            case asks.History(before):
-                archive.history(player_id, before, *answer(person.send))
+            case asks.History():
+                archive.history(player_id, request, *answer(person.send))
             case asks.Recall(match):
                 lend = partial(self._lend, person, f"{match}.zcr")
                 archive.read_replay(match, player_id, *answer(lend))

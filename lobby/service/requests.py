@@ -1,8 +1,10 @@
 """Who answers each request, once its sender has been let in."""
 
 from lobby.people import People, Person, tell
+from lobby.service.access_requests import AccessRequests
 from lobby.service.adjourned_requests import AdjournedRequests
 from lobby.service.attendance import Attendance
+from lobby.service.file_requests import FileRequests
 from lobby.service.record_requests import RecordRequests
 from lobby.service.room_requests import RoomRequests
 from lobby.service.throttle import Throttle
@@ -29,7 +31,7 @@ _COSTLY = (
 def _only_looks(request: asks.AnyRequest) -> bool:
     """What a visitor with no name may ask."""
     watching = isinstance(request, asks.Join) and request.watch
-    return watching or isinstance(request, asks.Leave | asks.Leaders | asks.History)
+    return watching or isinstance(request, asks.Leave | asks.Leaders | asks.History | asks.Invite)
 
 
 class RequestHandler:
@@ -40,12 +42,14 @@ class RequestHandler:
         rooms: RoomRequests,
         records: RecordRequests,
         adjourned: AdjournedRequests,
+        access: AccessRequests,
+        files: FileRequests,
         transfers: ContentTransfers,
         throttle: Throttle,
     ) -> None:
         self._people, self._attendance, self._throttle = people, attendance, throttle
         self._rooms, self._records, self._adjourned = rooms, records, adjourned
-        self._transfers = transfers
+        self._access, self._files, self._transfers = access, files, transfers
 
     def handle(self, person: Person, request: asks.AnyRequest, now: float) -> None:
         """Raises Refused or BadData, having changed nothing."""
@@ -65,6 +69,8 @@ class RequestHandler:
             case Chunk():
                 with self._throttle.charged(person, now):
                     self._transfers.take(person, request, now)
+            case asks.Part():
+                self._files.handle(person, request, now)
             case asks.Say():
                 self._say(person, request, now)
             case _:
@@ -79,6 +85,10 @@ class RequestHandler:
             self._records.handle(person, request, now)
         elif isinstance(request, asks.AdjournedRequest):
             self._adjourned.handle(person, request, now)
+        elif isinstance(request, asks.AccessRequest):
+            self._access.handle(person, request, now)
+        elif isinstance(request, asks.FileRequest):
+            self._files.handle(person, request, now)
         else:
             raise Refused("you have said hello already")
 

@@ -5,11 +5,12 @@ from typing import assert_never
 
 from msgspec import structs
 
+from lobby.access.admission import Admission
+from lobby.access.locks import lock_for
 from lobby.people import Person
 from lobby.rooms.room import Room
 from lobby.rooms.room_service import RoomService
 from lobby.rooms.setup import CheckedSetup
-from lobby.service.admission import Admission, lock_for
 from lobby.service.attendance import Attendance
 from lobby.service.transfers import ContentTransfers
 from lobby.storage.saved import RoomSettings
@@ -105,7 +106,7 @@ class RoomRequests:
     def _create(self, person: Person, create: asks.Create, now: float) -> None:
         self._rooms.check_can_create()
         name = checked(create.name or f"{person.name}'s room", "a room's name", TITLE_MAX)
-        settings = RoomSettings(name, lock_for(create.password), create.watchable)
+        settings = RoomSettings(name, lock_for(create.password, create.locked), create.watchable)
 
         def make(setup: CheckedSetup, now: float) -> None:
             self._rooms.create(person, settings, setup, now)
@@ -125,8 +126,9 @@ class RoomRequests:
             settings = structs.replace(
                 settings, name=checked(asked.name, "a room's name", TITLE_MAX)
             )
-        if asked.password is not None:
-            settings = structs.replace(settings, lock=lock_for(asked.password))
+        if asked.password is not None or asked.locked not in (None, bool(settings.lock)):
+            lock = lock_for(asked.password or "", bool(asked.locked))
+            settings = structs.replace(settings, lock=lock)
         room.change_settings(settings)
 
     def _remove(self, owner: Person, person_id: int, now: float) -> None:
@@ -142,9 +144,7 @@ class RoomRequests:
             raise Refused("the owner of that room has removed you from it", "banned")
         seat = None if join.watch else room.seating.awaiting(person, now)
         if seat is None:
-            assert person.connection
-            address, lock = person.connection.address, room.settings.lock
-            self._admission.check_password(address, join.password, lock, "that room", now)
+            self._admission.check_room_entry(person, room.id, room.settings.lock, join, now)
             seat = None if join.watch else room.seating.first_free()
             if seat is None and not room.settings.watchable:
                 raise Refused("that room has no seat to take, and admits no spectators", "full")

@@ -3,17 +3,21 @@
 import logging
 from collections.abc import Callable
 
+from lobby.access.admission import Admission, ServerKeys
 from lobby.limits import Limits
 from lobby.people import Connection, People, Person, tell
+from lobby.programs.previews import Previews
+from lobby.programs.sandbox import Sandbox
 from lobby.rooms.load import LoadMonitor
 from lobby.rooms.match_service import MatchService
 from lobby.rooms.recovery import recover
 from lobby.rooms.room import Room
 from lobby.rooms.room_service import RoomService
+from lobby.service.access_requests import AccessRequests
 from lobby.service.adjourned_requests import AdjournedRequests
-from lobby.service.admission import Admission
 from lobby.service.attendance import Attendance
 from lobby.service.directory import Directory
+from lobby.service.file_requests import FileRequests
 from lobby.service.pending import PendingRequests
 from lobby.service.record_requests import RecordRequests
 from lobby.service.requests import RequestHandler
@@ -40,35 +44,40 @@ class LobbyServer:
     def __init__(
         self,
         name: str,
-        password: str,
-        fingerprint: str,
+        keys: ServerKeys,
         limits: Limits,
         storage: Storage,
         library: Library,
+        sandbox: Sandbox,
         load: LoadMonitor,
         entropy: Entropy = fresh_entropy,
     ) -> None:
         self.name = name
         self._storage, self._library, self._load = storage, library, load
+        self._sandbox, self.previews = sandbox, Previews(sandbox)
         self._people = people = People()
         matches = MatchService(storage.replays, storage.adjourned, load, entropy)
         matches.on_end(storage.archive.record)
         self._rooms = rooms = RoomService(people, matches, storage.rooms, load, limits.rooms)
         self._directory = Directory(people, rooms)
         self._transfers = transfers = ContentTransfers(rooms, limits)
-        self._admission = Admission(people, storage, limits, password, fingerprint)
+        self._admission = Admission(people, storage, limits, keys)
         self._attendance = attendance = Attendance(people, rooms, transfers, limits)
         self._throttle = Throttle(limits, load.budget.stopwatch)
         self._room_requests = RoomRequests(rooms, self._admission, attendance, transfers)
         pending = PendingRequests()
         records = RecordRequests(storage.archive, library, transfers, pending)
         self._adjourned = AdjournedRequests(storage.adjourned, rooms, self._room_requests, pending)
+        self.access = AccessRequests(people, rooms, self._admission, storage)
+        self._files = FileRequests(sandbox, library, transfers, pending, limits)
         self._requests = RequestHandler(
             people,
             attendance,
             self._room_requests,
             records,
             self._adjourned,
+            self.access,
+            self._files,
             transfers,
             self._throttle,
         )
@@ -105,7 +114,10 @@ class LobbyServer:
     def _greet(self, connection: Connection, body: bytes, now: float) -> None:
         person = self._admission.admit(connection, body, now)
         self._attendance.arrive(person, connection, now)
-        person.send(Welcome(PROTOCOL, VERSION, self.name, person.id, person.token))
+        host = self.access.is_host(person)
+        person.send(
+            Welcome(PROTOCOL, VERSION, self.name, person.id, person.token, person.name, host)
+        )
         person.send(self._directory.everything())
         self._rooms.link_changed(person, now)
 
@@ -131,6 +143,7 @@ class LobbyServer:
         """Call fifty times a second."""
         self._adjourned.advance(now)
         self._library.advance(now)
+        self._sandbox.advance(now)
         if news := self._storage.advance(now):
             self.announce(news)
         self._load.begin_tick(now)
@@ -140,8 +153,10 @@ class LobbyServer:
             self._swept_at = now
             self._attendance.sweep(now)
             self._transfers.expire(now)
+            self._files.expire(now)
             self._throttle.forget_old(now)
             self._admission.forget_old(now)
+            self.access.tell_of_knocks()
         self._directory.publish(now)
         for listener in self._tick_listeners:
             listener(now)
@@ -158,7 +173,7 @@ class LobbyServer:
 
     @property
     def locked(self) -> bool:
-        return self._admission.locked
+        return bool(self._admission.lock)
 
     @property
     def connections(self) -> int:
@@ -181,10 +196,10 @@ class LobbyServer:
         return self._storage.archive.boards
 
     def check_entry(self, address: str, password: str, now: float) -> None:
-        self._admission.check_entry(address, password, now)
+        self._admission.guesses.check(address, password, self._admission.lock, "this server", now)
 
     def check_room_entry(self, room: Room, address: str, password: str, now: float) -> None:
-        self._admission.check_password(address, password, room.settings.lock, "this room", now)
+        self._admission.guesses.check(address, password, room.settings.lock, "this room", now)
 
     def announce(self, text: str) -> None:
         tell(self._people.named(), Chat("", text))

@@ -3,12 +3,16 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from msgspec import structs
+
 from lobby.limits import MIB, Limits
 from lobby.people import Person
 from lobby.rooms.room_service import RoomService
 from lobby.rooms.setup import CheckedSetup
+from shared import catalogue
 from shared.errors import Refused
 from shared.files import PROGRAM_BYTES_MAX
+from shared.options import FileName
 from shared.race import lane_recipe
 from shared.wire.content import Cache, Chunk, Fetch, Transfer
 from shared.wire.records import File, Setup
@@ -38,6 +42,7 @@ class ContentTransfers:
     ) -> None:
         """Check a Setup, fetch from `person` the files that it needs, and call `then`."""
         self._uploads.pop(person, None)
+        setup = self._with_shipped_files(setup)
         if any(file.size > CONTENT_BYTES_MAX for file in setup.files.values()):
             raise Refused(f"a program can be at most {PROGRAM_BYTES_MAX // MIB} MiB")
         CheckedSetup.of(setup, dict.fromkeys(setup.files, b""))
@@ -50,6 +55,16 @@ class ContentTransfers:
         self._go_on(
             person, _Upload(setup, Transfer(setup.files.values(), self._cache), then, now), now
         )
+
+    def _with_shipped_files(self, setup: Setup) -> Setup:
+        """A browser has none of the files that come with a game, and so only names them."""
+        files = dict(setup.files)
+        for option in catalogue.find(setup.game).options:
+            if isinstance(option, FileName) and option.key not in files:
+                name = str(setup.options.get(option.key, "")).strip().upper()
+                if name and (data := option.shipped().get(name)):
+                    files[option.key] = self.hold(data)
+        return structs.replace(setup, files=files)
 
     def take(self, person: Person, chunk: Chunk, now: float) -> None:
         if not (upload := self._uploads.pop(person, None)):
@@ -69,6 +84,10 @@ class ContentTransfers:
         trial = lane_recipe(setup.recipe) if setup.recipe.mode == "race" else setup.recipe
         setup.game.create(trial).close()
         upload.then(setup, now)
+
+    def hold(self, data: bytes) -> File:
+        """Keep content a while, so that a Setup which names it needs no upload."""
+        return self._cache.put(data)
 
     def lend(self, person: Person, name: str, file: File, data: bytes) -> None:
         if person.connection:

@@ -20,6 +20,7 @@ from shared.errors import Refused
 from shared.game import ClockGame
 from shared.wire.records import Board, File, Finished
 from shared.wire.replies import Matches
+from shared.wire.requests import History
 
 PAGE_ROWS = 200
 
@@ -36,8 +37,8 @@ def insert_result(db: sqlite3.Connection, ended: MatchEnded) -> None:
     """With the end of its unfinished self, so that it is neither lost nor counted twice."""
     summary, outcome, at = ended.summary, ended.summary.outcome, time.time()
     unfinished.drop(db, summary.id)
-    row = (summary.id, at, ended.private, pack(summary))
-    if not db.execute("INSERT OR IGNORE INTO matches VALUES (?, ?, ?, ?)", row).rowcount:
+    row = (summary.id, at, ended.private, pack(summary), summary.room)
+    if not db.execute("INSERT OR IGNORE INTO matches VALUES (?, ?, ?, ?, ?)", row).rowcount:
         return
     scored = isinstance(catalogue.find(summary.game), ClockGame)
     for seat, name, player_id, points in ended.credits:
@@ -98,15 +99,19 @@ class Archive:
         return dict(self._database.rows("SELECT id, ended FROM matches"))
 
     def history(
-        self, player_id: str, before: str, then: Callable[[Matches], None], failed: Failed
+        self, player_id: str, asked: History, then: Callable[[Matches], None], failed: Failed
     ) -> None:
+        before = asked.before
+        narrowed = "id = ?4" if asked.match else "room = ?4" if asked.room else "?4 IS NULL"
+
         def read() -> Matches:
             last = self._database.rows("SELECT ended, id FROM matches WHERE id = ?", before)
             rows = self._database.rows(
-                f"{_VISIBLE} AND (ended, id) < (?2, ?3) "
+                f"{_VISIBLE} AND (ended, id) < (?2, ?3) AND {narrowed} "
                 f"ORDER BY ended DESC, id DESC LIMIT {PAGE_ROWS + 1}",
                 player_id,
                 *(last[0] if last else (0 if before else math.inf, "")),
+                asked.match or asked.room,
             )
             page = [self._listed(summary, own) for summary, own in rows[:PAGE_ROWS]]
             return Matches(page, before, len(rows) > PAGE_ROWS)

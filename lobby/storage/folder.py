@@ -11,6 +11,8 @@ from lobby.storage.adjourned import AdjournedMatches
 from lobby.storage.archive import Archive
 from lobby.storage.database import Database, explained
 from lobby.storage.disk import DiskWorker, Job
+from lobby.storage.guests import Guests
+from lobby.storage.invitations import Invitations
 from lobby.storage.players import PlayerRegister
 from lobby.storage.replays import Replays
 from lobby.storage.reserve import Reserve
@@ -63,6 +65,7 @@ class Storage:
             disk.make_room = self._reserve.spend
             database = opened.enter_context(closing(Database(folder, durable)))
             self.players = PlayerRegister(database, disk)
+            self.guests, self.invitations = Guests(database, disk), Invitations(database, disk)
             self.rooms = SavedRooms(database, disk)
             self.replays = Replays(folder / "replays", replay_mib * MIB, disk, durable)
             self.archive = Archive(database, disk, self.replays)

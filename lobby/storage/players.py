@@ -1,8 +1,8 @@
 """Who each key is, who owns which name, and who is banned. It answers from memory."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import partial
+from typing import NamedTuple
 
 from lobby.storage.database import Database
 from lobby.storage.disk import DiskWorker
@@ -11,21 +11,17 @@ from shared.text import folded, lookalikes
 from shared.wire.credentials import proof
 
 
-@dataclass
-class _Player:
-    key: str  # The hash of the secret that they now send. Their id is their first.
-    certificate: str  # The server's, if that secret is made for it alone.
-    name: str  # The last that they went by.
+class _Key(NamedTuple):
+    player_id: str  # It is the first key that they had.
+    certificate: str  # The server's, if the key's secret is made for that alone.
 
 
 class PlayerRegister:
     def __init__(self, database: Database, disk: DiskWorker) -> None:
         self._database, self._disk = database, disk
-        self._players = {
-            row[0]: _Player(*row[1:]) for row in database.rows("SELECT * FROM players")
-        }
-        self._by_key = {player.key: player_id for player_id, player in self._players.items()}
-        self._by_proof: dict[bytes, str] = {}
+        self._last_names: dict[str, str] = dict(database.rows("SELECT id, name FROM players"))
+        self._keys = {row[0]: _Key(*row[1:]) for row in database.rows("SELECT * FROM keys")}
+        self._by_proof: dict[bytes, str] = {}  # The keys that each would prove.
         self._certificate = ""
         self._bans: dict[str, str] = dict(database.rows("SELECT player, name FROM bans"))
         self._owners: dict[str, str] = {}  # By folded name.
@@ -37,48 +33,59 @@ class PlayerRegister:
     def use_certificate(self, fingerprint: str) -> None:
         """Whoever has not yet been seen under this certificate may prove their earlier key."""
         self._certificate = fingerprint
-        self._by_proof = {
-            proof(player.key, fingerprint): player_id
-            for player_id, player in self._players.items()
-            if player.certificate != fingerprint
-        }
+        earlier = (key for key, held in self._keys.items() if held.certificate != fingerprint)
+        self._by_proof = {proof(key, fingerprint): key for key in earlier}
 
     def identify(self, key: str, proofs: Sequence[bytes]) -> str:
         """The id of the player, known or new, who has sent these. Raises Refused."""
-        proved = (self._by_proof[one] for one in proofs if one in self._by_proof)
-        if player_id := self._by_key.get(key) or next(proved, None):
-            return player_id
-        if key in self._players:
+        if held := self._keys.get(key) or self._keys.get(self._proved(proofs)):
+            return held.player_id
+        if key in self._last_names:
             raise Refused(
                 "this identity has since been used by a newer Zedcade: upgrade this one", "version"
             )
         return key
 
-    def sign_in(self, player_id: str, key: str, per_server: bool, name: str) -> bool:
-        """From now on only `key` is this player. Returns whether they have changed their name."""
-        before = self._players.get(player_id)
-        if not (before or name):
+    def _proved(self, proofs: Sequence[bytes]) -> str:
+        return next((self._by_proof[one] for one in proofs if one in self._by_proof), "")
+
+    def sign_in(self, player_id: str, key: str, proofs: Sequence[bytes], name: str) -> None:
+        """From now on `key` is this player, in place of any that they have proved."""
+        held = _Key(player_id, self._certificate if proofs else "")
+        if self._keys.get(key) == held or not (name or player_id in self._last_names):
+            return
+        replaced = key if key in self._keys else self._proved(proofs)
+        if replaced:
+            del self._keys[replaced]
+            self._by_proof.pop(proof(replaced, self._certificate), None)
+        self._keys[key] = held
+        if not held.certificate:
+            self._by_proof[proof(key, self._certificate)] = key
+        self._disk.write(partial(self._store_key, key, held, replaced))
+
+    def _store_key(self, key: str, held: _Key, replaced: str) -> None:
+        with self._database.transaction() as db:
+            db.execute("DELETE FROM keys WHERE key = ?", (replaced,))
+            db.execute("INSERT OR REPLACE INTO keys VALUES (?, ?, ?)", (key, *held))
+
+    def name_of(self, player_id: str) -> str:
+        return self._last_names.get(player_id, "")
+
+    def go_by(self, player_id: str, name: str) -> bool:
+        """Returns whether that is a change from an earlier name."""
+        before = self.name_of(player_id)
+        if name in ("", before):
             return False
-        name = name or (before.name if before else "")
-        player = _Player(key, self._certificate if per_server else "", name)
-        if player == before:
-            return False
-        if before:
-            del self._by_key[before.key]
-            self._by_proof.pop(proof(before.key, self._certificate), None)
-        if not per_server:
-            self._by_proof[proof(key, self._certificate)] = player_id
-        self._players[player_id], self._by_key[key] = player, player_id
-        row = (player_id, key, player.certificate, name)
-        self._write("INSERT OR REPLACE INTO players VALUES (?, ?, ?, ?)", *row)
-        return before is not None and before.name != name
+        self._last_names[player_id] = name
+        self._write("INSERT OR REPLACE INTO players VALUES (?, ?)", player_id, name)
+        return bool(before)
 
     def owner_of(self, name: str) -> str | None:
         return self._owners.get(folded(name))
 
-    def claim(self, name: str, player_id: str) -> None:
+    def check_free(self, name: str, player_id: str) -> None:
         """Raises Refused if the name is another player's, or looks like one that is."""
-        if (owner := self.owner_of(name)) == player_id:
+        if not name or (owner := self.owner_of(name)) == player_id:
             return
         if owner:
             raise Refused(
@@ -90,6 +97,9 @@ class PlayerRegister:
                     taken = self._spellings[other][0]
                     text = f"{name} looks like {taken}, who is someone else: choose another name"
                     raise Refused(text, "name")
+
+    def claim(self, name: str, player_id: str) -> None:
+        self.check_free(name, player_id)
         self._note_name(name, player_id)
         self._write("INSERT OR REPLACE INTO names VALUES (?, ?, ?)", folded(name), name, player_id)
 

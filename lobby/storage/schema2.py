@@ -31,8 +31,15 @@ BEFORE = """
     ALTER TABLE results RENAME TO old_results;
     ALTER TABLE bests RENAME TO old_bests;
     ALTER TABLE ratings RENAME TO old_ratings;
-    CREATE TABLE players (
-        id TEXT PRIMARY KEY, key TEXT NOT NULL UNIQUE, certificate TEXT NOT NULL, name TEXT NOT NULL
+    ALTER TABLE matches ADD room INTEGER;
+    CREATE INDEX matches_by_room ON matches (room);
+    CREATE TABLE players (id TEXT PRIMARY KEY, name TEXT NOT NULL);
+    CREATE TABLE keys (key TEXT PRIMARY KEY, player TEXT NOT NULL, certificate TEXT NOT NULL);
+    CREATE TABLE guests (
+        player TEXT PRIMARY KEY, lock BLOB NOT NULL, ticket TEXT NOT NULL, host INTEGER NOT NULL
+    );
+    CREATE TABLE invitations (
+        room INTEGER PRIMARY KEY, token TEXT NOT NULL, lock BLOB NOT NULL, expires REAL NOT NULL
     );
     CREATE TABLE results (
         match TEXT NOT NULL, seat INTEGER NOT NULL, game TEXT NOT NULL,
@@ -66,12 +73,13 @@ BEFORE = """
     INSERT INTO ratings SELECT game, player, 1000 + sum(rating - 1000), sum(played), 0
         FROM old_ratings GROUP BY game, player;
     INSERT OR IGNORE INTO players
-        SELECT player, player, '', name FROM results JOIN matches ON id = match
+        SELECT player, name FROM results JOIN matches ON id = match
         ORDER BY ended DESC, seat;
-    INSERT OR IGNORE INTO players SELECT player, player, '', name FROM (
+    INSERT OR IGNORE INTO players SELECT player, name FROM (
         SELECT player, name FROM old_ratings UNION ALL SELECT player, name FROM old_bests
         UNION ALL SELECT player, name FROM names UNION ALL SELECT player, name FROM bans
-    )
+    );
+    INSERT INTO keys SELECT id, id, '' FROM players
 """
 AFTER = """
     INSERT INTO room_numbers SELECT coalesce(max(id), 0) FROM rooms;

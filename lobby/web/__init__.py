@@ -1,21 +1,26 @@
-"""The web port: a page for watching matches, and routes for programs. See docs/web.md."""
+"""The web port: the page, its WebSocket, and routes for programs. See docs/web.md."""
 
+from collections.abc import Iterable
 from typing import Any
 
 from lobby.net.ports import listen
 from lobby.service.server import LobbyServer
 from lobby.web.connections import Connections
 from lobby.web.metrics import Metrics
+from lobby.web.origins import Origins
 from lobby.web.routes import Routes
 from lobby.web.scheduler import StreamScheduler
 from shared.wire.address import Address
 
 
-def serve_web(reactor: Any, server: LobbyServer, where: Address) -> Address:
+def serve_web(
+    reactor: Any, server: LobbyServer, web_hosts: Iterable[str], where: Address
+) -> Address:
     """Listen, and return the address in use. Raises ZedcadeError."""
     streams = StreamScheduler(server)
     metrics = Metrics(server, streams)
-    address = listen(reactor, *where, Connections(reactor, Routes(server, streams, metrics)))
+    routes = Routes(server, streams, metrics, Origins(web_hosts))
+    address = listen(reactor, *where, Connections(reactor, routes))
     # Drawing comes straight after a tick, when the next is furthest off.
     server.after_tick(metrics.tick)
     server.after_tick(streams.advance)

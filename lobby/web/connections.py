@@ -5,34 +5,43 @@
 
 import socket
 from collections import Counter
+from contextlib import suppress
 from typing import Any
 
 from twisted.internet.interfaces import IPushProducer
 from twisted.protocols.policies import ProtocolWrapper, WrappingFactory
 from twisted.python.failure import Failure
 from twisted.web import resource, server
+from wsproto.utilities import ProtocolError
 from zope.interface import implementer
 
 from lobby.limits import RATE_WINDOW_S, Rate
+from lobby.net.tls import CLOSE_S, UNSENT_BYTES_MAX
 from lobby.people import host_of, is_loopback
+from shared.wire.framing import REQUEST_BYTES_MAX as MESSAGE_BYTES_MAX
 
 CONNECTIONS_MAX = 256
 PER_ADDRESS_MAX = 32  # Loopback is exempt from this and the next.
-REQUESTS_MAX = 100  # From one address in RATE_WINDOW_S.
+REQUESTS_MAX = 300  # From one address in RATE_WINDOW_S.
 REQUEST_BYTES_MAX = 16 * 1024
+SLICE_BYTES = 16 * 1024
 REQUEST_S = 10.0  # To ask, and to read the answer.
 STALLED_S = 30.0  # For a viewer that reads nothing.
 # Small buffers, so that a slow viewer soon shows as one, and has few old pictures to get through.
 KERNEL_BYTES, TWISTED_BYTES = 32 * 1024, 4 * 1024
 
 
-class _Connection(ProtocolWrapper):
+@implementer(IPushProducer)
+class HttpConnection(ProtocolWrapper):
+    """Once it carries a WebSocket it is its transport's producer, to hear of a full buffer."""
+
     transport: Any
 
     def __init__(self, factory: "Connections", wrapped: Any) -> None:
         super().__init__(factory, wrapped)
-        self._reactor = factory.reactor
-        self._received = 0
+        self._connections, self._reactor = factory, factory.reactor
+        self._received, self._received_max = 0, REQUEST_BYTES_MAX
+        self._unsent: int | None = None  # Bytes written since the buffer filled.
         self._deadline: Any = None
 
     def makeConnection(self, transport: Any) -> None:
@@ -46,12 +55,53 @@ class _Connection(ProtocolWrapper):
         if seconds is not None:
             self._deadline = self._reactor.callLater(seconds, self.transport.abortConnection)
 
+    def upgraded(self) -> None:
+        """From now on the server's own limits count it and time it."""
+        self._connections.release(self)
+        self.abort_in(None)
+        self._received, self._received_max = 0, MESSAGE_BYTES_MAX + 2 * SLICE_BYTES
+        self.transport.unregisterProducer()
+        self.transport.registerProducer(self, True)
+        with suppress(OSError):  # It has been reset already, and will soon be reported lost.
+            self.transport.setTcpNoDelay(True)
+
+    def message_received(self) -> None:
+        self._received = 0
+
+    def close_soon(self) -> None:
+        self.transport.unregisterProducer()
+        self.abort_in(CLOSE_S)
+
     def dataReceived(self, data: bytes) -> None:
-        self._received += len(data)
-        if self._received > REQUEST_BYTES_MAX:  # Twisted would store a body of any size.
-            self.transport.abortConnection()
-        else:
-            super().dataReceived(data)
+        for at in range(0, len(data), SLICE_BYTES):
+            piece = data[at : at + SLICE_BYTES]
+            self._received += len(piece)
+            # Twisted would store a body, or a message, of any size.
+            if self._received > self._received_max:
+                self.transport.abortConnection()
+                return
+            try:
+                super().dataReceived(piece)
+            except ProtocolError:  # Such as more of a WebSocket after its end.
+                self.transport.abortConnection()
+                return
+
+    def write(self, data: bytes) -> None:
+        if self._unsent is not None:
+            if self._unsent > UNSENT_BYTES_MAX:
+                self.transport.abortConnection()
+                return
+            self._unsent += len(data)
+        self.transport.write(data)
+
+    def pauseProducing(self) -> None:
+        self._unsent = self._unsent or 0
+
+    def resumeProducing(self) -> None:
+        self._unsent = None
+
+    def stopProducing(self) -> None:
+        pass
 
     def connectionLost(self, reason: Failure | None = None) -> None:
         self.abort_in(None)
@@ -74,7 +124,7 @@ class _Site(server.Site):
 
 
 class Connections(WrappingFactory[Any]):
-    protocol: Any = _Connection
+    protocol: Any = HttpConnection
     noisy = False
 
     def __init__(self, reactor: Any, root: resource.Resource) -> None:
@@ -83,6 +133,7 @@ class Connections(WrappingFactory[Any]):
         super().__init__(site)
         self.reactor = reactor
         self._open: Counter[str] = Counter()
+        self._counted: set[HttpConnection] = set()
         self._rate = Rate(REQUESTS_MAX)
         self._swept_at = reactor.seconds()
 
@@ -91,7 +142,7 @@ class Connections(WrappingFactory[Any]):
         if now - self._swept_at > RATE_WINDOW_S:
             self._swept_at = now
             self._rate.forget_old(now)
-        if len(self.protocols) >= CONNECTIONS_MAX:
+        if len(self._counted) >= CONNECTIONS_MAX:
             return None
         if not is_loopback(host) and (
             self._open[host] >= PER_ADDRESS_MAX or not self._rate.allow(host, now)
@@ -101,11 +152,17 @@ class Connections(WrappingFactory[Any]):
 
     def registerProtocol(self, p: Any) -> None:
         super().registerProtocol(p)
+        self._counted.add(p)
         self._open[p.host] += 1
 
     def unregisterProtocol(self, p: Any) -> None:
         super().unregisterProtocol(p)
-        self._open -= Counter([p.host])
+        self.release(p)
+
+    def release(self, connection: HttpConnection) -> None:
+        if connection in self._counted:
+            self._counted.remove(connection)
+            self._open -= Counter([connection.host])
 
 
 def address_of(request: Any) -> str:
@@ -119,7 +176,7 @@ class Stream:
     def __init__(self, request: Any) -> None:
         self.ready = True
         self._request = request
-        self._connection: _Connection = request.channel.transport
+        self._connection: HttpConnection = request.channel.transport
         transport = self._connection.transport
         transport.bufferSize = TWISTED_BYTES
         transport.getHandle().setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, KERNEL_BYTES)

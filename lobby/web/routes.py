@@ -2,19 +2,24 @@
 
 import re
 import time
-from importlib import resources
+from functools import partial
 from typing import Any
 from urllib.parse import unquote_to_bytes
 
 import msgspec
 from twisted.web.resource import Resource
 from twisted.web.server import NOT_DONE_YET
+from twisted.web.websocket import WebSocketResource
 
 from lobby.service.server import LobbyServer
 from lobby.web.connections import Stream, address_of
+from lobby.web.games import described
 from lobby.web.metrics import Metrics
+from lobby.web.origins import Origins
 from lobby.web.scheduler import StreamScheduler
-from shared import VERSION
+from lobby.web.static_files import Document, static_files
+from lobby.web.websocket import WebSocketFactory
+from shared import VERSION, catalogue
 from shared.errors import Refused
 
 TICK_SILENCE_S = 5.0
@@ -32,18 +37,12 @@ _HEADERS = {
     "Cross-Origin-Resource-Policy": "same-origin",
     "Cache-Control": "no-store",
 }
-# Not from `mimetypes`, which on Windows believes whatever the registry says.
-_TYPES = {
-    "html": "text/html; charset=utf-8",
-    "css": "text/css; charset=utf-8",
-    "js": "text/javascript; charset=utf-8",
-    "png": "image/png",
-    "woff": "font/woff",
-}
 _STATUS = {
     "password": 401,
     "room-password": 403,
     "private": 403,
+    "host": 403,
+    "origin": 403,
     "missing": 404,
     "method": 405,
     "rate": 429,
@@ -51,16 +50,8 @@ _STATUS = {
     "stalled": 503,
 }
 _WATCH = re.compile(rb"/api/rooms/([0-9]{1,12})/watch")
-
-
-def _static_files() -> dict[bytes, tuple[str, bytes]]:
-    """Read once, so that no URL ever names a path on the disk."""
-    found = {
-        f"/{file.name}".encode(): (_TYPES[suffix], file.read_bytes())
-        for file in resources.files(__package__).joinpath("static").iterdir()
-        if (suffix := file.name.rpartition(".")[2]) in _TYPES
-    }
-    return found | {b"/": found[b"/index.html"], b"/favicon.ico": found[b"/icon.png"]}
+_PREVIEWS = {f"/api/games/{game.id}.png".encode(): game.id for game in catalogue.GAMES}
+_TEXT = "text/plain; charset=utf-8"
 
 
 def _password(request: Any, header: bytes, scheme: bytes = b"") -> str:
@@ -74,10 +65,14 @@ def _password(request: Any, header: bytes, scheme: bytes = b"") -> str:
 class Routes(Resource):
     isLeaf = True
 
-    def __init__(self, server: LobbyServer, streams: StreamScheduler, metrics: Metrics) -> None:
+    def __init__(
+        self, server: LobbyServer, streams: StreamScheduler, metrics: Metrics, origins: Origins
+    ) -> None:
         super().__init__()  # type: ignore[no-untyped-call]
         self._server, self._streams, self._metrics = server, streams, metrics
-        self._files = _static_files()
+        self._origins = origins
+        self._websocket = WebSocketResource(WebSocketFactory(server))
+        self._files = static_files() | {b"/api/games": Document.lasting(*_json(described())[:2])}
 
     def render(self, request: Any) -> Any:
         for name, value in _HEADERS.items():
@@ -85,30 +80,34 @@ class Routes(Resource):
         try:
             answer = self._answer(request, time.perf_counter())
         except Refused as refusal:
-            request.setResponseCode(_STATUS.get(refusal.code, 403))
-            if refusal.code == "password":
-                request.setHeader("WWW-Authenticate", "Bearer")
-            answer = _json({"code": refusal.code, "error": str(refusal)})
-        if answer is None:
-            return NOT_DONE_YET
-        request.setHeader("Content-Type", answer[0])
-        return answer[1]
+            answer = _refusal(request, refusal)
+        return NOT_DONE_YET if answer is None else _body(request, answer)
 
-    def _answer(self, request: Any, now: float) -> tuple[str, bytes] | None:
+    def _answer(self, request: Any, now: float) -> Document | None:
+        """None if it is answered later."""
         server, path = self._server, request.path
         watch = _WATCH.fullmatch(path)
-        methods = (b"GET",) if watch else (b"GET", b"HEAD")
+        methods = (b"GET",) if watch or path == b"/ws" else (b"GET", b"HEAD")
         if request.method not in methods:
             request.setHeader("Allow", b", ".join(methods))
             raise Refused("use GET", "method")
-        if path in self._files:
-            return self._files[path]
         if path == b"/healthz":
             if now - (self._metrics.ticked_at or now) > TICK_SILENCE_S:
                 raise Refused("the server's clock has stopped: see its log", "stalled")
-            return "text/plain; charset=utf-8", b"ok\n"
+            return Document(_TEXT, b"ok\n")
+        self._origins.check(request)
+        if path in self._files:
+            return self._files[path]
+        if path == b"/ws":
+            failure = self._websocket.render_GET(request)
+            return Document(_TEXT, failure) if isinstance(failure, bytes) else None
+        if path in _PREVIEWS:
+            gone: list[object] = []
+            request.notifyFinish().addErrback(gone.append)
+            server.previews.png(_PREVIEWS[path], partial(_send_preview, request, gone))
+            return None
         if path == b"/metrics":
-            return "text/plain; version=0.0.4; charset=utf-8", self._metrics.text()
+            return Document("text/plain; version=0.0.4; charset=utf-8", self._metrics.text())
         if path.startswith(b"/api/"):
             password = _password(request, b"Authorization", b"bearer ")
             server.check_entry(address_of(request), password, now)
@@ -142,5 +141,32 @@ class Routes(Resource):
         request.notifyFinish().addBoth(lambda _: self._streams.remove(room, stream))
 
 
-def _json(value: object) -> tuple[str, bytes]:
-    return "application/json", msgspec.json.encode(value)
+def _json(value: object) -> Document:
+    return Document("application/json", msgspec.json.encode(value))
+
+
+def _refusal(request: Any, refusal: Refused) -> Document:
+    request.setResponseCode(_STATUS.get(refusal.code, 403))
+    if refusal.code == "password":
+        request.setHeader("WWW-Authenticate", "Bearer")
+    return _json({"code": refusal.code, "error": str(refusal)})
+
+
+def _body(request: Any, document: Document) -> bytes:
+    request.setHeader("Content-Type", document.kind)
+    if document.gzipped and b"gzip" in (request.getHeader(b"Accept-Encoding") or b""):
+        request.setHeader("Content-Encoding", "gzip")
+        return document.gzipped
+    return document.body
+
+
+def _send_preview(request: Any, gone: list[object], png: bytes | None) -> None:
+    if gone:
+        return
+    if png:
+        request.setHeader("Cache-Control", "max-age=86400")
+        document = Document("image/png", png)
+    else:
+        document = _refusal(request, Refused("that game has no picture just now", "missing"))
+    request.write(_body(request, document))
+    request.finish()

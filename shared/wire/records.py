@@ -118,6 +118,14 @@ class Room(Struct, frozen=True):
         }
 
 
+class Knock(Struct, frozen=True):
+    """Someone who asks to be let in to a room or, with none, the server."""
+
+    id: int
+    name: str
+    room: int | None
+
+
 class Leader(Struct, frozen=True):
     name: str
     value: int
@@ -147,6 +155,7 @@ class Finished(Struct, frozen=True):
     replay: bool = True  # The server still has it.
     mine: bool = False  # The receiver played in it,
     kept: bool = False  # and has marked its replay to keep.
+    room: int | None = None
 
     def __post_init__(self) -> None:
         _check_names(self.names, self.outcome)

@@ -13,6 +13,7 @@ from shared.wire.records import (
     File,
     Files,
     Finished,
+    Knock,
     Person,
     Phase,
     Presence,
@@ -30,6 +31,8 @@ class Welcome(Reply, tag="welcome"):
     server: str
     person: int
     token: bytes
+    name: str = ""
+    host: bool = False
 
 
 class Goodbye(Reply, tag="goodbye"):
@@ -139,7 +142,46 @@ class AdjournedMatches(Reply, tag="adjourned"):
     matches: list[Adjourned]  # Newest first.
 
 
+class Invitation(Reply, tag="invitation"):
+    room: int | None
+    link: str
+    address: str  # Short, to type.
+    qr: list[str]  # Rows of "1" for dark and "0" for light, without the quiet zone.
+    seconds: int | None  # Until it expires, if it holds a token.
+
+
+class Knocks(Reply, tag="knocks"):
+    """All who wait for the receiver to let them in, whenever that changes."""
+
+    knocks: list[Knock]
+
+
+class Pairing(Reply, tag="pairing"):
+    code: str
+    seconds: int
+    link: str
+    qr: list[str]
+
+
+class Program(Reply, tag="program"):
+    """What a file has turned out to be. The server holds its content."""
+
+    game: str
+    title: str
+    files: Files
+    notes: tuple[str, ...]
+
+
+class Question(Reply, tag="question"):
+    """What a file leaves open. Ask again, with a choice as the field that `about` names."""
+
+    about: str
+    text: str
+    choices: list[tuple[str, str]]  # With their labels.
+
+
 AnyReply = (
     Welcome | Goodbye | Refusal | Pong | Directory | Inside | Chat | Sync | Log | Status
     | Accepted | Library | Lent | Boards | Matches | Kept | AdjournedMatches | Fetch | Chunk
+    | Invitation | Knocks | Pairing | Program | Question
 )  # fmt: skip

@@ -11,6 +11,8 @@ from shared.wire.records import Hash, Proposal, Setup
 
 PROTOCOL = 1
 
+Number = Annotated[int, Meta(ge=1, lt=2**53)]
+Name = Annotated[str, Meta(max_length=1000)]
 Ticket = Annotated[str, Meta(max_length=100)]
 
 
@@ -58,12 +60,15 @@ class Create(Request, tag="create"):
     name: str = ""
     password: str = ""
     watchable: bool = True
+    locked: bool = False  # Even without a password, so that only invitations and knocks open it.
 
 
 class Join(Request, tag="join"):
     room: int
     password: str = ""
     watch: bool = False  # Otherwise take a seat, if one can be had.
+    ticket: Ticket = ""
+    knock: bool = False
 
 
 class Leave(Request, tag="leave"):
@@ -102,6 +107,7 @@ class Settings(Request, tag="settings"):
 
     name: str | None = None
     password: str | None = None
+    locked: bool | None = None
 
 
 class Start(Request, tag="start"):
@@ -185,6 +191,8 @@ class Leaders(Request, tag="leaders"):
 
 class History(Request, tag="history"):
     before: str = ""  # The last match of the page before.
+    room: Number | None = None  # Only that room's,
+    match: str = ""  # or only that one.
 
 
 class Recall(Request, tag="recall"):
@@ -200,6 +208,49 @@ class Keep(Request, tag="keep"):
     keep: bool = True
 
 
+class Invite(Request, tag="invite"):
+    """Ask for a link to a room or, with none, to the server."""
+
+    room: Number | None = None
+
+
+class Withdraw(Request, tag="withdraw"):
+    room: Number | None = None
+
+
+class Admit(Request, tag="admit"):
+    knock: int
+    admitted: bool = True
+
+
+class Pair(Request, tag="pair"):
+    """Ask for a code that makes another device the same player."""
+
+
+class Bring(Request, tag="bring"):
+    """Have the server recognise a file, whose Parts follow. With no size, the one before."""
+
+    name: Name
+    size: Annotated[int, Meta(ge=0)]
+    machine: Name | None = None
+    member: Name | None = None
+    role: Name | None = None  # If it is no program, and so is taken as it is.
+
+
+class Part(Request, tag="part"):
+    data: bytes
+
+
+class Open(Request, tag="open"):
+    """Have the server recognise a file of its library."""
+
+    name: Name
+    machine: Name | None = None
+    member: Name | None = None
+
+
+AccessRequest = Invite | Withdraw | Admit | Pair
+FileRequest = Bring | Part | Open
 RoomRequest = (
     Create | Join | Leave | Sit | Stand | Ready | Rematch | SetBot | Configure | Start | Remove
     | Pause | Command | Repair | Settings | Propose
@@ -208,5 +259,5 @@ RecordRequest = Browse | Borrow | Leaders | History | Recall | Keep
 AdjournedRequest = ListAdjourned | Resume | Discard
 AnyRequest = (
     Hello | Ping | Bye | Say | Keys | Order | Fetch | Chunk
-    | RoomRequest | RecordRequest | AdjournedRequest
+    | RoomRequest | RecordRequest | AdjournedRequest | AccessRequest | FileRequest
 )  # fmt: skip

@@ -17,10 +17,6 @@ MODES: dict[Mode, str] = {"shared": "one screen", "race": "race"}
 _SEATS_AT_FIRST = 4  # In a room, where they need not all be filled.
 
 
-def is_machine(game: Game) -> bool:
-    return "program" in game.roles
-
-
 def with_mode(title: str, mode: Mode | None) -> str:
     return f"{title} race" if mode == "race" else title
 

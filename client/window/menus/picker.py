@@ -7,7 +7,7 @@ from pathlib import Path
 
 from client.window.graphics import lettering, look
 from client.window.menus.file_browser import FileBrowser
-from client.window.menus.match_form import MODES, MatchForm, is_machine
+from client.window.menus.match_form import MODES, MatchForm
 from client.window.menus.options import labelled, option_row
 from client.window.menus.previews import Preview
 from client.window.menus.programs import bring
@@ -56,7 +56,7 @@ class GamePicker(Page):
         super().__init__(app)
         self.offline = offline
         self.forms = [MatchForm.of_game(game, app.settings, offline) for game in catalogue.GAMES]
-        self.forms.sort(key=lambda form: is_machine(form.game))
+        self.forms.sort(key=lambda form: form.game.is_machine)
         self.form = self.forms[0]
         self.games = ListBox[MatchForm](lambda _: self.go(), select=self._select)
         self.games.primary = True
@@ -105,7 +105,7 @@ class GamePicker(Page):
 
     @staticmethod
     def _kind(form: MatchForm) -> str:
-        if is_machine(form.game):
+        if form.game.is_machine:
             return "program" if form.has("program") else "computer"
         seats = [count for allowed in form.game.seats.values() for count in allowed]
         return players(seats).replace(" to ", "-")
@@ -114,7 +114,7 @@ class GamePicker(Page):
         form, game = self.form, self.form.game
         rows: list[Widget] = []
         # Alone at a machine there is nobody to race, since its bots only press keys at random.
-        if not (self.offline and is_machine(game)):
+        if not (self.offline and game.is_machine):
             if len(game.seats) > 1:
                 modes = list(game.seats)
                 show = MODES.__getitem__

@@ -25,4 +25,5 @@ CONTROLS = Controls(
     },
     sticks={"cursor": Stick(1 << UP, 1 << DOWN, 1 << LEFT, 1 << RIGHT, FIRE)},
     other=OTHER,
+    extras=(("1", "Power-up"), ("G", "Give up")),
 )

@@ -39,7 +39,12 @@ GAME = TurnGame(
         Number("obstacles", "Obstacles", 0, 50, 30, "Blocks in a random arena"),
         Number("battles", "Battles", 1, 20, 3, "Battles in the war"),
         Choice("deployment", "Deployment", ("fixed", "random"), "Where the tanks start"),
-        FileName("level", "Level", "A saved level to propose in place of a random arena"),
+        FileName(
+            "level",
+            "Level",
+            "A saved level to propose in place of a random arena",
+            shipped=level_store.shipped,
+        ),
     ),
     keys=(
         ("↑ ↓", "forward, reverse"),

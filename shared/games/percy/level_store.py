@@ -1,6 +1,7 @@
 """Levels by name: the user's own, and behind them those that come with the game."""
 
 import re
+from functools import cache
 from pathlib import Path
 
 from shared import files
@@ -48,6 +49,11 @@ def _levels_in(directory: Path) -> dict[str, Path]:
 
 def own() -> dict[str, Path]:
     return _levels_in(folder())
+
+
+@cache
+def shipped() -> dict[str, bytes]:
+    return {name: path.read_bytes() for name, path in sorted(_levels_in(SHIPPED).items())}
 
 
 def names() -> list[str]:

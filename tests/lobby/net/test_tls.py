@@ -79,7 +79,7 @@ HELLO = Hello(PROTOCOL, "", "Ada", bytes(16))
 
 @pytest.fixture
 def factory(make_world, tmp_path):
-    return TlsFactory(Clock(), make_world(connections=1).server, load_certificate(tmp_path)[0])
+    return TlsFactory(Clock(), make_world(connections=1).server, load_certificate(tmp_path)[0], 8049)
 
 
 @pytest.mark.parametrize("piece_bytes", [1, 7, 2**20])

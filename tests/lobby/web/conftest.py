@@ -15,6 +15,7 @@ from twisted.python.failure import Failure
 from lobby.web import routes
 from lobby.web.connections import Connections
 from lobby.web.metrics import Metrics
+from lobby.web.origins import Origins
 from lobby.web.scheduler import StreamScheduler
 from shared.wire.framing import Frames
 
@@ -72,7 +73,8 @@ class Web:
         world.server.after_tick(metrics.tick)
         world.server.after_tick(self.streams.advance)
         self.connections = Connections(
-            self.clock, routes.Routes(world.server, self.streams, metrics)
+            self.clock,
+            routes.Routes(world.server, self.streams, metrics, Origins(["games.example"])),
         )
 
     def call(self, host="127.0.0.1"):

@@ -7,11 +7,11 @@ import pytest
 from client.settings import Settings
 from client.window import offline
 from client.window.graphics.canvas import Rect
-from client.window.menus import previews
 from client.window.menus.settings import report_damage
 from client.window.title import Title
 from shared import catalogue
 from shared.games.percy import level_store
+from shared.previews import preview
 from shared.simulation import END
 
 SPECTRUM_LISTING = '10 BORDER 2: PAPER 1: CLS\n20 PRINT AT 5,5;"HELLO"\n'
@@ -61,7 +61,7 @@ def test_every_game_has_a_picture_a_line_and_its_options_in_sight(user, game):
         user.click("OPTIONS")
     for option in game.options_in(game.default_mode):
         assert {option.label, option.label.upper()} & set(user.texts)
-    assert previews.take(game, {}).rgb().std(axis=(0, 1)).any()
+    assert preview(game, {}).rgb().std(axis=(0, 1)).any()
 
 
 def test_options_are_played_and_can_be_saved(user, headless):

@@ -1,0 +1,154 @@
+"""From a first message to a person, and from a request to join to a way into a room."""
+
+import hmac
+import secrets
+from dataclasses import dataclass
+
+from lobby.access.knocks import Knocks
+from lobby.access.locks import Guesses, lock_for
+from lobby.access.pairing import Offer, Pairings
+from lobby.limits import Limits, Rate
+from lobby.people import Connection, People, Person
+from lobby.storage.folder import Storage
+from shared import VERSION
+from shared.codec import unpack
+from shared.errors import Refused
+from shared.text import NAME_MAX, checked, one_line
+from shared.wire.credentials import key_of
+from shared.wire.links import pairing_code
+from shared.wire.requests import PROTOCOL, Hello, Join, Versions
+
+_STALE = "that invitation has expired or been withdrawn: ask for a new one, or knock"
+
+
+@dataclass(frozen=True)
+class ServerKeys:
+    fingerprint: str  # Of its certificate.
+    password: str = ""
+    host_key: str = ""  # Whoever shows it is the host.
+
+
+class Admission:
+    def __init__(self, people: People, storage: Storage, limits: Limits, keys: ServerKeys) -> None:
+        self.lock = lock_for(keys.password)
+        self.knocks, self.pairings = Knocks(), Pairings()
+        self.guesses = Guesses(limits.wrong_passwords)
+        self._people, self._players, self._archive = people, storage.players, storage.archive
+        self._guests, self._invitations = storage.guests, storage.invitations
+        self._host_key = keys.host_key
+        self._newcomers = Rate(limits.connections_per_address, 60)
+        self._players.use_certificate(keys.fingerprint)
+
+    def forget_old(self, now: float) -> None:
+        for part in self.guesses, self.knocks, self.pairings, self._newcomers:
+            part.forget_old(now)
+
+    def admit(self, connection: Connection, body: bytes, now: float) -> Person:
+        """The person, new or returning, whom a first message speaks for."""
+        hello = _hello(body)
+        connection.pictures = hello.pictures
+        key = key_of(hello.secret)
+        player_id = self._players.identify(key, hello.proofs)
+        offer = self._offer(connection, hello.ticket, key, player_id, now)
+        if self._players.is_banned(offer.player_id if offer else player_id):
+            raise Refused("the host has banned you from this server", "banned")
+        if offer:
+            offer.taken_by, player_id = key, offer.player_id
+        person = self._returning(player_id, hello.token)
+        if not person:
+            name = offer.name if offer else _checked_name(hello.name)
+            if offer:
+                self._guests.admit(player_id, self.lock)
+            else:
+                self._check_entry(connection, hello, player_id, name, now)
+            if name and self._players.owner_of(name) != player_id:
+                self._players.check_free(name, player_id)
+                self._ration(connection, now)
+                self._players.claim(name, player_id)
+            person = Person(self._people.next_id(), name, player_id, secrets.token_bytes(16))
+        self._players.sign_in(player_id, key, hello.proofs, person.name)
+        if self._players.go_by(player_id, person.name):
+            self._archive.rename()
+        return person
+
+    def check_room_entry(
+        self, person: Person, room_id: int, lock: bytes, join: Join, now: float
+    ) -> None:
+        """Raises Refused unless they have a way in."""
+        assert person.connection
+        address = person.connection.address
+        if not lock or self._invitations.opens(room_id, lock, join.ticket):
+            return
+        if join.knock:
+            self.knocks.ask(person.player_id, person.name, address, room_id, now)
+        elif join.ticket and not join.password:
+            raise Refused(_STALE, "ticket")
+        else:
+            self.guesses.check(address, join.password, lock, "that room", now)
+
+    def _offer(
+        self, connection: Connection, ticket: str, key: str, player_id: str, now: float
+    ) -> Offer | None:
+        if not pairing_code(ticket):
+            return None
+        self.guesses.check_allowed(connection.address, b"pairing", now)
+        if not (offer := self.pairings.find(ticket, key, now)):
+            self.guesses.count_wrong(connection.address, b"pairing", now)
+            raise Refused("that code is wrong, used or out of date: ask for a new one", "ticket")
+        if player_id != offer.player_id and (name := self._players.name_of(player_id)):
+            raise Refused(
+                f"this device already plays here as {name}: to be {name} on both, "
+                "get the code on this one and type it on the other",
+                "ticket",
+            )
+        return offer
+
+    def _returning(self, player_id: str, token: bytes) -> Person | None:
+        theirs = (person for person in self._people if person.player_id == player_id)
+        return next((one for one in theirs if hmac.compare_digest(one.token, token)), None)
+
+    def _check_entry(
+        self, connection: Connection, hello: Hello, player_id: str, name: str, now: float
+    ) -> None:
+        guests, ticket = self._guests, hello.ticket
+        if self._host_key and hmac.compare_digest(ticket.encode(), self._host_key.encode()):
+            guests.make_host(player_id)
+        elif self.lock and self._invitations.opens(None, self.lock, ticket):
+            if not guests.may_enter(player_id, self.lock):
+                self._ration(connection, now)
+            guests.admit(player_id, self.lock, ticket)
+        elif self.lock and not guests.may_enter(player_id, self.lock):
+            if hello.knock:
+                self._players.check_free(name, player_id)  # Or they could knock as a friend.
+                self.knocks.ask(player_id, name, connection.address, None, now)
+                guests.admit(player_id, self.lock)
+            elif ticket and not hello.password:
+                raise Refused(_STALE, "ticket")
+            else:
+                self.guesses.check(
+                    connection.address, hello.password, self.lock, "this server", now
+                )
+
+    def _ration(self, connection: Connection, now: float) -> None:
+        """Each new name and guest is kept for good."""
+        if not (connection.local or self._newcomers.allow(connection.address, now)):
+            raise Refused("too many new names from your address: wait a minute", "rate")
+
+
+def _hello(body: bytes) -> Hello:
+    versions = unpack(body, Versions, "the first message, which must be a hello,")
+    if versions.protocol != PROTOCOL:
+        raise Refused(
+            f"the server speaks protocol {PROTOCOL} (Zedcade {VERSION}) and you speak "
+            f"protocol {versions.protocol} (Zedcade {one_line(versions.version[:20])}): "
+            "upgrade the older one",
+            "version",
+        )
+    return unpack(body, Hello, "the hello")
+
+
+def _checked_name(asked: str) -> str:
+    try:
+        return asked and checked(asked, "a name", NAME_MAX)
+    except Refused as refusal:
+        raise Refused(str(refusal), "name") from None

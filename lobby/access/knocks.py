@@ -1,0 +1,66 @@
+"""People who ask to be let in. They ask again every few seconds, and so hear the answer."""
+
+import logging
+from dataclasses import dataclass
+from itertools import count
+
+from shared.errors import Refused
+from shared.wire import records
+
+log = logging.getLogger(__name__)
+
+GONE_AFTER_S = 15.0
+ANSWER_KEPT_S = 120.0  # So a phone that has gone to sleep still gets in, and a no is not pestered.
+WAITING_MAX = 30  # At one door.
+PER_ADDRESS_MAX = 10
+
+
+@dataclass
+class _Knock:
+    record: records.Knock
+    address: str
+    expires_at: float
+    admitted: bool | None = None
+
+
+class Knocks:
+    def __init__(self) -> None:
+        self._knocks: dict[tuple[str, int | None], _Knock] = {}  # By player id and room.
+        self._ids = count(1)
+
+    def ask(self, player_id: str, name: str, address: str, room: int | None, now: float) -> None:
+        """At a room or, with none, the server. Raises Refused until the answer is yes."""
+        who = "the host" if room is None else "the room's owner"
+        knock = self._knocks.get((player_id, room))
+        if knock and knock.admitted is False:
+            raise Refused(f"{who} has not let you in", "declined")
+        if not knock or knock.record.name != name:
+            self._check_room_for(address, room)
+            knock = _Knock(records.Knock(next(self._ids), name, room), address, now)
+            self._knocks[player_id, room] = knock
+            if room is None:
+                log.info("%r knocks, from %s: `admin admit` lets them in", name, address)
+        if knock.admitted:
+            del self._knocks[player_id, room]
+            return
+        knock.expires_at = now + GONE_AFTER_S
+        raise Refused(f"waiting for {who} to let you in", "knock")
+
+    def _check_room_for(self, address: str, room: int | None) -> None:
+        theirs = [k for k in self._knocks.values() if (k.address, k.record.room) == (address, room)]
+        if len(self.waiting(room)) >= WAITING_MAX or len(theirs) >= PER_ADDRESS_MAX:
+            raise Refused("too many are asking to be let in: try again in a while", "rate")
+
+    def unanswered(self) -> list[records.Knock]:
+        return [knock.record for knock in self._knocks.values() if knock.admitted is None]
+
+    def waiting(self, room: int | None) -> list[records.Knock]:
+        return [knock for knock in self.unanswered() if knock.room == room]
+
+    def answer(self, knock_id: int, admitted: bool, now: float) -> None:
+        for knock in self._knocks.values():
+            if knock.record.id == knock_id:
+                knock.admitted, knock.expires_at = admitted, now + ANSWER_KEPT_S
+
+    def forget_old(self, now: float) -> None:
+        self._knocks = {key: one for key, one in self._knocks.items() if one.expires_at > now}

@@ -1,0 +1,76 @@
+"""A browser's way into the server: each WebSocket message is one of the protocol's."""
+
+import time
+from contextlib import suppress
+from typing import Any
+
+from twisted.python.failure import Failure
+from wsproto.utilities import LocalProtocolError
+
+from lobby.people import Connection, Outgoing
+from lobby.service.server import LobbyServer
+from lobby.web.connections import HttpConnection, address_of
+from lobby.web.origins import page_of
+from shared.codec import pack
+from shared.errors import BadData
+from shared.wire.framing import REQUEST_BYTES_MAX
+
+
+class WebSocketFactory:
+    def __init__(self, server: LobbyServer) -> None:
+        self._server = server
+
+    def buildProtocol(self, request: Any) -> "WebSocketConnection":
+        return WebSocketConnection(self._server, request)
+
+
+class WebSocketConnection(Connection):
+    """Also a WebSocketProtocol of Twisted's."""
+
+    def __init__(self, server: LobbyServer, request: Any) -> None:
+        super().__init__(address_of(request), time.perf_counter())
+        self.page = page_of(request)
+        self._server = server
+        self._http: HttpConnection = request.channel.transport
+        self._socket: Any = None
+        self._open = False
+
+    def negotiationStarted(self, transport: Any) -> None:
+        self._socket = transport
+
+    def negotiationFinished(self) -> None:
+        self._open = True
+        self._http.upgraded()
+        self._server.connect(self, time.perf_counter())
+
+    def bytesMessageReceived(self, data: bytes | bytearray) -> None:
+        self._http.message_received()
+        if len(data) > REQUEST_BYTES_MAX:
+            self._reject(f"a message of {len(data):,} bytes is over the limit")
+        else:
+            self._server.receive(self, bytes(data), time.perf_counter())
+
+    def textMessageReceived(self, message: str) -> None:
+        self._reject("messages are binary")
+
+    def pongReceived(self, payload: bytes) -> None:
+        pass
+
+    def connectionLost(self, reason: Failure) -> None:
+        self._open = False
+        self._server.disconnect(self, time.perf_counter())
+
+    def send(self, message: Outgoing) -> None:
+        if self._open:
+            with suppress(LocalProtocolError):  # The browser has just closed it.
+                self._socket.sendBytesMessage(message.encoded(pack))
+
+    def close(self) -> None:
+        if self._open:
+            self._open = False
+            self._http.close_soon()
+            with suppress(LocalProtocolError):
+                self._socket.loseConnection()
+
+    def _reject(self, why: str) -> None:
+        self._server.reject(self, BadData(why), time.perf_counter())
