@@ -116,8 +116,10 @@ class Stranger:
     def send_body(self, body):
         self.socket.sendall(len(body).to_bytes(4, "big") + body)
 
+    def receive(self):
+        return msgpack.unpackb(self.file.read(int.from_bytes(self.file.read(4), "big")))
+
     def until(self, tag):
-        while True:
-            message = msgpack.unpackb(self.file.read(int.from_bytes(self.file.read(4), "big")))
-            if message[0] == tag:
-                return message
+        while (message := self.receive())[0] != tag:
+            pass
+        return message

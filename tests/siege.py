@@ -21,6 +21,7 @@ from shared.programs import recognise
 from shared.wire.records import File
 from tests.processes import Server, Stranger, eventually, printed, start
 from tests.shared.machines.spectrum import builders
+from tests.websockets import BINARY, PING, frame, handshake
 
 IN_LOOP = b"\xdb\xfe" * 100 + b"\xc3\x00\x80"  # Every instruction calls back into Python.
 KEY_LOOP = b"\x21\x00\x68" + b"\x7e\x77" * 100 + b"\xc3\x03\x80"  # So does the VZ's keyboard page.
@@ -49,6 +50,7 @@ class Siege:
     def run(self):
         self.until = time.perf_counter() + self.seconds
         tactics = [self.garbage, self.mutants, self.half_open, self.floods, self.guesses]
+        tactics += [self.bad_websockets, self.greedy_browsers]
         threads = [threading.Thread(target=self.repeat, args=(one,)) for one in tactics]
         threads += [threading.Thread(target=self.occupy, args=(one,)) for one in self.programs]
         for thread in threads:
@@ -109,6 +111,38 @@ class Siege:
         for _ in range(25):
             peer.send("join", dice.randrange(2, 5), str(dice.random()))
         peer.send("bye")
+
+    def websocket(self):
+        site = self.server.web.split("/")[2]
+        link = socket.create_connection(("127.0.0.1", int(site.rpartition(":")[2])), 5)
+        link.sendall(handshake(site))
+        link.recv(4096)
+        return link
+
+    def bad_websockets(self, dice):
+        endless = frame(BINARY, b"", last=False) + frame(0, bytes(60_000), last=False) * 20
+        crumbs = frame(BINARY, b"", last=False) + frame(0, b"", last=False) * 20_000
+        bad = [endless, crumbs, frame(PING, b"") * 20_000, dice.randbytes(999), b"\x82"]
+        with self.websocket() as link:
+            link.sendall(dice.choice(bad))
+            time.sleep(0.2)
+
+    def greedy_browsers(self, dice):
+        """It takes pictures, and never reads or answers."""
+        name = f"Greedy {dice.randrange(9)}"
+        hello = ("hello", 1, "", name, name.encode() * 2, "", b"", [], "", False, True)
+        flood = dice.choice(
+            [
+                [("look", "all", None, True), ("look", "none")],
+                [("key", "UP", True), ("tap", 1, 1), ("m", 10**9)],
+                [("bring", "junk.tap", 9), ("part", dice.randbytes(9))],
+                [("invite",), ("pair",)],
+            ]
+        )
+        with self.websocket() as link:
+            for message in [hello, ("join", 1, "", True), *flood * 200]:
+                link.sendall(frame(BINARY, msgpack.packb(message)))
+            time.sleep(0.5)
 
     def occupy(self, program):
         """Race eight copies of a costly program in a locked room."""

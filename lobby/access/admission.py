@@ -77,7 +77,7 @@ class Admission:
         """Raises Refused unless they have a way in."""
         assert person.connection
         address = person.connection.address
-        if not lock or self._invitations.opens(room_id, lock, join.ticket):
+        if not lock or self._invitations.find(room_id, lock, join.ticket):
             return
         if join.knock:
             self.knocks.ask(person.player_id, person.name, address, room_id, now)
@@ -113,7 +113,7 @@ class Admission:
         guests, ticket = self._guests, hello.ticket
         if self._host_key and hmac.compare_digest(ticket.encode(), self._host_key.encode()):
             guests.make_host(player_id)
-        elif self.lock and self._invitations.opens(None, self.lock, ticket):
+        elif self.lock and self._invitations.find(None, self.lock, ticket):
             if not guests.may_enter(player_id, self.lock):
                 self._ration(connection, now)
             guests.admit(player_id, self.lock, ticket)

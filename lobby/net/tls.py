@@ -161,7 +161,8 @@ class TlsProtocol(protocol.Protocol):
             self.transport.abortConnection()
             return
         if sealed:
-            self._unsent += len(sealed)
+            # One large sync must not look like a peer that has stopped reading.
+            self._unsent += min(len(sealed), UNSENT_BYTES_MAX // 2)
             self.transport.write(sealed)
 
     def resumeProducing(self) -> None:

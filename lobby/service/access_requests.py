@@ -105,8 +105,7 @@ class AccessRequests:
             return None
         if self._in_charge(person, None):
             return self._invitations.current(None, lock)
-        live = self._invitations.live(None, lock)
-        return live if live and live.token == self._guests.ticket_of(person.player_id) else None
+        return self._invitations.find(None, lock, self._guests.ticket_of(person.player_id))
 
     def _page_for(self, person: Person) -> str:
         return (person.connection and person.connection.page) or self.page

@@ -1,4 +1,4 @@
-"""The one live invitation to the server, and to each locked room. It answers from memory."""
+"""Invitations to the server, and to locked rooms. It answers from memory."""
 
 import hmac
 import secrets
@@ -16,6 +16,7 @@ _SERVER = 0  # In place of a room's number.
 
 
 class Invitation(NamedTuple):
+    room: int
     token: str
     lock: bytes  # A change of password withdraws it.
     expires: float  # Unix time.
@@ -27,35 +28,39 @@ class Invitations:
     def __init__(self, database: Database, disk: DiskWorker) -> None:
         self._database, self._disk = database, disk
         rows = database.rows("SELECT room, token, lock, expires FROM invitations")
-        self._by_room = {row[0]: Invitation(*row[1:]) for row in rows}
+        self._all = [Invitation(*row) for row in rows]
 
-    def live(self, room: int | None, lock: bytes) -> Invitation | None:
-        found = self._by_room.get(room or _SERVER)
-        return found if found and found.lock == lock and found.expires > time.time() else None
-
-    def opens(self, room: int | None, lock: bytes, ticket: str) -> bool:
-        found = self.live(room, lock)
-        return found is not None and hmac.compare_digest(found.token.encode(), ticket.encode())
+    def find(self, room: int | None, lock: bytes, ticket: str) -> Invitation | None:
+        given = ticket.encode()
+        live = self._live(room, lock)
+        return next((one for one in live if hmac.compare_digest(one.token.encode(), given)), None)
 
     def current(self, room: int | None, lock: bytes) -> Invitation:
-        """The live one, or else a new one."""
+        """One that has a while to run, and is new if need be."""
         now = time.time()
-        found = self.live(room, lock)
-        if not found or found.expires - now < RENEWED_WITH_S:
-            found = Invitation(secrets.token_urlsafe(12), lock, now + LASTS_S)
-            self._by_room = {key: one for key, one in self._by_room.items() if one.expires > now}
-            self._by_room[room or _SERVER] = found
-            self._disk.write(partial(self._store, room or _SERVER, found, now))
-        return found
+        for one in self._live(room, lock):
+            if one.expires - now > RENEWED_WITH_S:
+                return one
+        new = Invitation(room or _SERVER, secrets.token_urlsafe(12), lock, now + LASTS_S)
+        self._all = [*(one for one in self._all if _outlives(one, new, now)), new]
+        self._disk.write(partial(self._store, new, now))
+        return new
 
     def withdraw(self, room: int | None) -> None:
-        if self._by_room.pop(room or _SERVER, None):
-            statement = "DELETE FROM invitations WHERE room = ?"
-            self._disk.write(partial(self._database.change, statement, room or _SERVER))
+        self._all = [one for one in self._all if one.room != (room or _SERVER)]
+        statement = "DELETE FROM invitations WHERE room = ?"
+        self._disk.write(partial(self._database.change, statement, room or _SERVER))
 
-    def _store(self, room: int, invitation: Invitation, now: float) -> None:
+    def _live(self, room: int | None, lock: bytes) -> list[Invitation]:
+        door, now = (room or _SERVER, lock), time.time()
+        return [one for one in self._all if (one.room, one.lock) == door and one.expires > now]
+
+    def _store(self, new: Invitation, now: float) -> None:
         with self._database.transaction() as db:
-            db.execute("DELETE FROM invitations WHERE expires < ?", (now,))
-            db.execute(
-                "INSERT OR REPLACE INTO invitations VALUES (?, ?, ?, ?)", (room, *invitation)
-            )
+            stale = "expires <= ? OR (room = ? AND lock != ?)"
+            db.execute(f"DELETE FROM invitations WHERE {stale}", (now, new.room, new.lock))
+            db.execute("INSERT OR REPLACE INTO invitations VALUES (?, ?, ?, ?)", new)
+
+
+def _outlives(old: Invitation, new: Invitation, now: float) -> bool:
+    return old.expires > now and (old.room != new.room or old.lock == new.lock)

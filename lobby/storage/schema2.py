@@ -39,7 +39,7 @@ BEFORE = """
         player TEXT PRIMARY KEY, lock BLOB NOT NULL, ticket TEXT NOT NULL, host INTEGER NOT NULL
     );
     CREATE TABLE invitations (
-        room INTEGER PRIMARY KEY, token TEXT NOT NULL, lock BLOB NOT NULL, expires REAL NOT NULL
+        room INTEGER NOT NULL, token TEXT PRIMARY KEY, lock BLOB NOT NULL, expires REAL NOT NULL
     );
     CREATE TABLE results (
         match TEXT NOT NULL, seat INTEGER NOT NULL, game TEXT NOT NULL,

@@ -9,7 +9,6 @@ from urllib.parse import unquote_to_bytes
 import msgspec
 from twisted.web.resource import Resource
 from twisted.web.server import NOT_DONE_YET
-from twisted.web.websocket import WebSocketResource
 
 from lobby.service.server import LobbyServer
 from lobby.web.connections import Stream, address_of
@@ -18,7 +17,7 @@ from lobby.web.metrics import Metrics
 from lobby.web.origins import Origins
 from lobby.web.scheduler import StreamScheduler
 from lobby.web.static_files import Document, static_files
-from lobby.web.websocket import WebSocketFactory
+from lobby.web.websocket import WebSockets
 from shared import VERSION, catalogue
 from shared.errors import Refused
 
@@ -38,6 +37,7 @@ _HEADERS = {
     "Cache-Control": "no-store",
 }
 _STATUS = {
+    "handshake": 400,
     "password": 401,
     "room-password": 403,
     "private": 403,
@@ -71,7 +71,7 @@ class Routes(Resource):
         super().__init__()  # type: ignore[no-untyped-call]
         self._server, self._streams, self._metrics = server, streams, metrics
         self._origins = origins
-        self._websocket = WebSocketResource(WebSocketFactory(server))
+        self._websockets = WebSockets(server)
         self._files = static_files() | {b"/api/games": Document.lasting(*_json(described())[:2])}
 
     def render(self, request: Any) -> Any:
@@ -99,8 +99,8 @@ class Routes(Resource):
         if path in self._files:
             return self._files[path]
         if path == b"/ws":
-            failure = self._websocket.render_GET(request)
-            return Document(_TEXT, failure) if isinstance(failure, bytes) else None
+            self._websockets.upgrade(request)
+            return None
         if path in _PREVIEWS:
             gone: list[object] = []
             request.notifyFinish().addErrback(gone.append)

@@ -4,21 +4,36 @@ import time
 from contextlib import suppress
 from typing import Any
 
+import h11
 from twisted.python.failure import Failure
-from wsproto.utilities import LocalProtocolError
+from twisted.web.websocket import WebSocketResource
+from wsproto import ConnectionType
+from wsproto.handshake import H11Handshake
+from wsproto.utilities import LocalProtocolError, RemoteProtocolError
 
 from lobby.people import Connection, Outgoing
 from lobby.service.server import LobbyServer
 from lobby.web.connections import HttpConnection, address_of
 from lobby.web.origins import page_of
 from shared.codec import pack
-from shared.errors import BadData
+from shared.errors import BadData, Refused
 from shared.wire.framing import REQUEST_BYTES_MAX
 
 
-class WebSocketFactory:
+class WebSockets:
     def __init__(self, server: LobbyServer) -> None:
         self._server = server
+        self._resource = WebSocketResource(self)
+
+    def upgrade(self, request: Any) -> None:
+        """Raises Refused. Twisted would write a bad handshake into the log, or fail on it."""
+        raw = request.requestHeaders.getAllRawHeaders()
+        headers = [(name, value) for name, values in raw for value in values]
+        try:
+            H11Handshake(ConnectionType.SERVER).initiate_upgrade_connection(headers, request.path)
+        except (RemoteProtocolError, h11.ProtocolError, UnicodeError):
+            raise Refused("this address takes only a WebSocket", "handshake") from None
+        self._resource.render_GET(request)
 
     def buildProtocol(self, request: Any) -> "WebSocketConnection":
         return WebSocketConnection(self._server, request)

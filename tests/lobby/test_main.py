@@ -1,5 +1,6 @@
 """The real `zedcade-server`, with real sockets, signals and disk."""
 
+import os
 import subprocess
 import sys
 import time
@@ -138,6 +139,26 @@ def test_admin(server, tmp_path):
         connect(address, "Ada").close()  # The same certificate, and the name is still hers.
 
 
+def test_a_host_with_only_a_terminal_invites_and_answers_knocks(tmp_path):
+    def answer(name, ticket="", knock=False):
+        peer = Stranger(server, hello=False)
+        peer.send("hello", 1, "", name, name.encode() * 8, "", b"", [], ticket, knock)
+        message = peer.receive()
+        return message[0] if message[0] == "welcome" else message[1]
+
+    with Server(tmp_path / "data", ZEDCADE_PASSWORD="sesame") as server:
+        page, _, ticket = printed(server.admin("invite")).strip().partition("#invite=")
+        assert page == server.web and answer("Ada", ticket) == "welcome"
+        printed(server.admin("withdraw"))
+        assert (answer("Bob", ticket), answer("Bob", knock=True)) == ("ticket", "knock")
+        assert printed(server.admin("admit", "bob")) == "Bob may come in.\n"
+        assert answer("Bob", knock=True) == "welcome"
+        key = server.folder / "host.key"
+        assert answer("Host", key.read_text().strip()) == "welcome"
+        assert os.name == "nt" or key.stat().st_mode & 0o077 == 0
+        assert ticket not in server.log
+
+
 @pytest.fixture
 def small_disk(tmp_path):
     (folder := tmp_path / "disk").mkdir()
@@ -213,7 +234,7 @@ def test_a_configuration_from_a_windows_editor(tmp_path):
 
 def test_a_match_is_unharmed_by_bad_peers_beside_it(tmp_path):
     result, figures, rounds = besiege(tmp_path / "data", seconds=4)
-    assert len(rounds) == 5
+    assert len(rounds) == 7
     assert (result["ticks"], result["repairs"], len(set(result["digests"]))) == (250, 0, 1)
     if sys.platform == "linux":  # Elsewhere the metrics do not give it.
         assert figures["process_resident_memory_bytes"] < 250e6

@@ -79,7 +79,9 @@ HELLO = Hello(PROTOCOL, "", "Ada", bytes(16))
 
 @pytest.fixture
 def factory(make_world, tmp_path):
-    return TlsFactory(Clock(), make_world(connections=1).server, load_certificate(tmp_path)[0], 8049)
+    return TlsFactory(
+        Clock(), make_world(connections=1).server, load_certificate(tmp_path)[0], 8049
+    )
 
 
 @pytest.mark.parametrize("piece_bytes", [1, 7, 2**20])
@@ -112,6 +114,15 @@ def test_one_burst_of_questions_cannot_pile_up_answers(factory, tmp_path):
     assert len(caller.socket.value()) < 1.1 * UNSENT_BYTES_MAX
 
 
+def test_one_message_over_the_limit_on_unsent_bytes_does_not_drop_a_slow_link(factory):
+    caller = Caller(factory)
+    caller.send(HELLO)
+    caller.socket.room = 0
+    factory.server.announce("x" * 2 * UNSENT_BYTES_MAX)
+    caller.send(Ping(1))
+    assert not caller.socket.disconnected
+
+
 def test_someone_turned_away_before_the_handshake_is_told_why_after_it(factory):
     Caller(factory)
     second = Caller(factory)
@@ -140,3 +151,19 @@ def test_a_damaged_certificate_is_named(tmp_path, part):
     path.write_bytes(path.read_bytes()[part])
     with pytest.raises(BadData, match=r"server\.pem is damaged"):
         load_certificate(tmp_path)
+
+
+@pytest.mark.parametrize(
+    ("host", "answer"),
+    [
+        (b"den.local:8048", b"Location: http://den.local:8049/\r\n"),
+        (b"[fe80::1]:8048", b"Location: http://[fe80::1]:8049/\r\n"),
+        (b"a\nSet-Cookie: b", b"Its page is at port 8049"),
+    ],
+)
+def test_a_browser_at_the_game_port_is_shown_the_way_to_the_page(factory, host, answer):
+    socket, connection = Socket(), factory.buildProtocol(None)
+    connection.makeConnection(socket)
+    connection.dataReceived(b"GET / HTTP/1.1\r\nHost: " + host + b"\r\n\r\n")
+    assert answer in socket.sent and b"Cookie" not in socket.sent
+    assert socket.disconnecting

@@ -12,7 +12,7 @@ from twisted.internet.task import Clock
 from twisted.internet.testing import StringTransport
 from twisted.python.failure import Failure
 
-from lobby.web import routes
+from lobby.web import routes, websocket
 from lobby.web.connections import Connections
 from lobby.web.metrics import Metrics
 from lobby.web.origins import Origins
@@ -32,6 +32,9 @@ class Call(StringTransport):
 
     def getHandle(self):
         return SimpleNamespace(setsockopt=lambda *option: None)
+
+    def setTcpNoDelay(self, on):
+        pass
 
     def abortConnection(self):
         if not self.closed:
@@ -68,6 +71,7 @@ class Call(StringTransport):
 class Web:
     def __init__(self, world):
         self.world, self.clock, self.stopwatch = world, Clock(), lambda: 0.0
+        self.time = SimpleNamespace(perf_counter=lambda: world.now)
         self.streams = StreamScheduler(world.server, lambda: self.stopwatch())
         metrics = Metrics(world.server, self.streams)
         world.server.after_tick(metrics.tick)
@@ -97,9 +101,10 @@ class Web:
 @pytest.fixture
 def make_web(make_world, monkeypatch):
     def make(**settings):
-        world = make_world(**settings)
-        monkeypatch.setattr(routes, "time", SimpleNamespace(perf_counter=lambda: world.now))
-        return Web(world)
+        web = Web(make_world(**settings))
+        for module in routes, websocket:
+            monkeypatch.setattr(module, "time", web.time)
+        return web
 
     return make
 

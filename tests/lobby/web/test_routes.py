@@ -168,3 +168,17 @@ def test_the_pages_font_is_the_windows():
         return {c: list(glyphs[n].getCoordinates(glyphs)[0]) for c, n in font.getBestCmap().items()}
 
     assert outlines(stored) == outlines(made), "run: python -m tests.lobby.web.artwork"
+
+
+def test_the_games_are_described_with_a_picture_of_each(web):
+    percy = next(game for game in web.get("/api/games").json if game["id"] == "percy")
+    assert (percy["in_turns"], percy["modes"][0]["least"], percy["modes"][0]["most"]) == (
+        True,
+        2,
+        4,
+    )
+    first, impatient = web.get("/api/games/percy.png"), web.get("/api/games/percy.png")
+    impatient.abortConnection()
+    web.world.step()
+    assert first.body.startswith(b"\x89PNG") and not impatient.value()
+    assert web.get("/api/games/percy.png").body == first.body
