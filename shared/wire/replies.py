@@ -7,6 +7,7 @@ from msgspec import Meta, Struct
 from shared.simulation import Recipe, Seat, Tick
 from shared.timeline import Checkpoint, Log
 from shared.wire.content import Chunk, Fetch
+from shared.wire.pictures import PictureReply
 from shared.wire.records import (
     Adjourned,
     Board,
@@ -183,5 +184,5 @@ class Question(Reply, tag="question"):
 AnyReply = (
     Welcome | Goodbye | Refusal | Pong | Directory | Inside | Chat | Sync | Log | Status
     | Accepted | Library | Lent | Boards | Matches | Kept | AdjournedMatches | Fetch | Chunk
-    | Invitation | Knocks | Pairing | Program | Question
+    | Invitation | Knocks | Pairing | Program | Question | PictureReply
 )  # fmt: skip

@@ -7,6 +7,7 @@ from msgspec import Meta, Struct
 from shared.simulation import OWNER, Seat, Tick
 from shared.wire.content import Chunk, Fetch
 from shared.wire.credentials import PROOFS_MAX
+from shared.wire.pictures import PictureRequest
 from shared.wire.records import Hash, Proposal, Setup
 
 PROTOCOL = 1
@@ -260,4 +261,5 @@ AdjournedRequest = ListAdjourned | Resume | Discard
 AnyRequest = (
     Hello | Ping | Bye | Say | Keys | Order | Fetch | Chunk
     | RoomRequest | RecordRequest | AdjournedRequest | AccessRequest | FileRequest
+    | PictureRequest
 )  # fmt: skip

@@ -1,0 +1,129 @@
+"""Pictures and sound as streams of small packets. docs/pictures.md gives the format.
+
+lobby/web/static/stream/ has the same decoders for a browser.
+"""
+
+import struct
+import zlib
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from shared.errors import BadData
+from shared.picture import HEIGHT, WIDTH, Picture, Pixels
+from shared.sound import Samples
+
+TILE = 8
+ACROSS, DOWN = WIDTH // TILE, HEIGHT // TILE
+LOUDEST = 127
+PLAIN_BYTES_MAX = 128 * 1024
+
+_COUNTS = struct.Struct("<HH")  # Of colours, and of tiles.
+_MANY_COLOURS = (1, 0)  # In place of a tile's lowest and highest.
+_FLUSHED = b"\x00\x00\xff\xff"  # Ends every packet, and so is not sent.
+
+
+class Still(NamedTuple):
+    """A picture that cannot change, and is quick to compare."""
+
+    pixels: bytes
+    palette: bytes
+
+    @classmethod
+    def of(cls, picture: Picture) -> "Still":
+        return cls(picture.pixels.tobytes(), picture.palette.tobytes())
+
+    def picture(self) -> Picture:
+        pixels, palette = (np.frombuffer(part, np.uint8) for part in self)
+        return Picture(pixels.reshape(HEIGHT, WIDTH), palette.reshape(-1, 3))
+
+
+BLANK = Still(bytes(WIDTH * HEIGHT), b"")  # What a decoder has, as far as a new encoder knows.
+
+
+class Deflater:
+    """A new one can take over a stream at any packet: it only refers back to its own."""
+
+    def __init__(self) -> None:
+        self._stream = zlib.compressobj(4, zlib.DEFLATED, -zlib.MAX_WBITS)
+
+    def pack(self, plain: bytes) -> bytes:
+        packet = self._stream.compress(plain) + self._stream.flush(zlib.Z_SYNC_FLUSH)
+        return packet[: -len(_FLUSHED)]
+
+
+class Inflater:
+    def __init__(self) -> None:
+        self._stream = zlib.decompressobj(-zlib.MAX_WBITS)
+
+    def unpack(self, packet: bytes) -> bytes:
+        try:
+            plain = self._stream.decompress(packet + _FLUSHED, PLAIN_BYTES_MAX)
+        except zlib.error:
+            raise BadData("a packet of picture or sound is damaged") from None
+        if self._stream.unconsumed_tail:
+            raise BadData("a packet of picture or sound is too large")
+        return plain
+
+
+def _tile_rows(pixels: bytes | Pixels) -> NDArray[np.uint64]:
+    """Each row of each tile as one number."""
+    return np.frombuffer(pixels, np.uint64).reshape(DOWN, TILE, ACROSS)
+
+
+def changes(before: Still, after: Still) -> bytes:
+    """What turns one picture into the other. From BLANK, that is all of it."""
+    rows = _tile_rows(after.pixels)
+    if before is BLANK:
+        places = np.arange(ACROSS * DOWN)
+    else:
+        differing = (rows != _tile_rows(before.pixels)).view(np.uint64)
+        places = np.bitwise_or.reduce(differing, axis=1).view(np.bool_).ravel().nonzero()[0]
+    tiles = rows[places // ACROSS, :, places % ACROSS].view(np.uint8)
+    lowest, highest = tiles.min(axis=1, keepdims=True), tiles.max(axis=1, keepdims=True)
+    pairs, high = np.concatenate((lowest, highest), axis=1), tiles == highest
+    paired, whole = high | (tiles == lowest), b""
+    if not paired.all():
+        many = ~paired.all(axis=1)
+        pairs[many], high, whole = _MANY_COLOURS, high[~many], tiles[many].tobytes()
+    gaps = places.astype("<u2")
+    gaps[1:] = places[1:] - places[:-1]
+    palette = b"" if after.palette == before.palette else after.palette
+    counts = _COUNTS.pack(len(palette) // 3, len(places))
+    bits = np.packbits(high).tobytes()
+    return b"".join((counts, palette, gaps.tobytes(), pairs.tobytes(), bits, whole))
+
+
+def changed(before: Still, plain: bytes) -> Still:
+    """The other way. Raises BadData."""
+    try:
+        colours, count = _COUNTS.unpack_from(plain)
+        body = np.frombuffer(plain, np.uint8, offset=_COUNTS.size)
+        palette, gaps, pairs, rest = np.split(body, np.cumsum([3 * colours, 2 * count, 2 * count]))
+        places, pairs = gaps.view("<u2").cumsum(), pairs.reshape(count, 2)
+        two = pairs[:, 0] <= pairs[:, 1]
+        bits, whole = np.split(rest, [TILE * two.sum()])
+        high = np.unpackbits(bits).reshape(-1, TILE * TILE)
+        tiles = np.empty((count, TILE * TILE), np.uint8)
+        tiles[two] = np.where(high, pairs[two, 1:], pairs[two, :1])
+        tiles[~two] = whole.reshape(count - len(high), TILE * TILE)
+        rows = _tile_rows(before.pixels).copy()
+        rows[places // ACROSS, :, places % ACROSS] = tiles.view(np.uint64)
+    except (struct.error, ValueError, IndexError):
+        raise BadData("a picture is damaged") from None
+    return Still(rows.tobytes(), palette.tobytes() or before.palette)
+
+
+def sound_steps(samples: Samples) -> bytes:
+    """At half the rate and in eight bits, each as its step from the last: mostly none."""
+    halved = (samples[::2] + samples[1::2]) * (LOUDEST / 2)
+    levels = np.rint(np.maximum(np.minimum(halved, LOUDEST), -LOUDEST)).astype(np.int8)
+    levels[1:] -= levels[:-1].copy()
+    return levels.tobytes()
+
+
+def sound_from(steps: bytes) -> Samples:
+    """Still at half the rate."""
+    levels = np.frombuffer(steps, np.int8).cumsum(dtype=np.int8)
+    return levels.astype(np.float32) / np.float32(LOUDEST)
