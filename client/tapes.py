@@ -47,13 +47,7 @@ def with_kept_tape(recipe: Recipe, title: str) -> Recipe:
     """The recipe, with whatever this player has saved from its program before."""
     if not (format_ := FORMATS.get(recipe.game)):
         return recipe
-    blocks: list[bytes] = []
-    for path in takewhile(_exists, _numbered(tape_path(recipe, title))):
-        try:
-            blocks += _read_tape(path, format_)
-        except ZedcadeError as error:
-            log.warning("%s", error)
-    return _with_blocks(recipe, format_, tuple(blocks))
+    return _with_blocks(recipe, format_, _kept(tape_path(recipe, title), format_.split))
 
 
 def with_tape_file(recipe: Recipe, path: Path) -> Recipe:
@@ -79,10 +73,12 @@ class Keeper:
         self._path = tape or (tape_path(recipe, title) if self._format else Path())
         self._exports = recipe.game == "vz200" and tape is None
         self._seen: Recording | None = None
-        self._blocks: list[bytes] = []  # These two are still to be written.
+        self._brought = recipe.content.get(TAPE, b"")
+        # These three are still to be written. What the match held when it was first seen may have
+        # been kept on an earlier visit, and be older than what has been saved elsewhere since.
+        self._found = Recording()
+        self._blocks: list[bytes] = []
         self._printout = b""
-        # What a match already holds when it is joined may have been kept on an earlier visit.
-        self._blocks_may_repeat = self._printout_may_repeat = True
 
     def keep(self, simulation: Simulation[Any], seat: int | None = None) -> list[Path]:
         """`collect`, then `write`."""
@@ -94,8 +90,8 @@ class Keeper:
         now, seen = simulation.recording(seat), self._seen
         self._seen = now
         if seen is None:
-            seen, self._printout_may_repeat = Recording(), bool(now.printout)
-        elif now == seen:
+            self._found = now
+        if seen is None or now == seen:
             return
         # After a rewind there is less than before, and what was kept stays kept.
         if now.blocks != seen.blocks[: len(now.blocks)] or now.saved > seen.saved:
@@ -112,20 +108,33 @@ class Keeper:
 
     def write(self) -> list[Path]:
         """Gives the files that changed. Raises ZedcadeError, and then tries again next time."""
-        changed = []
-        if self._format and self._blocks:
-            blocks, split = tuple(self._blocks), self._format.split
-            if path := _append(self._path, blocks, split, self._blocks_may_repeat):
-                changed.append(path)
-            self._blocks, self._blocks_may_repeat = [], False
-            if path and self._exports:
-                changed += _export_programs(path, blocks)
-        if self._format and self._printout:
-            printer = self._path.with_name(f"{self._path.stem}-printer.txt")
-            if path := _append(printer, _lines(self._printout), _lines, self._printout_may_repeat):
-                changed.append(path)
-            self._printout, self._printout_may_repeat = b"", False
+        if not (format_ := self._format):
+            return []
+        changed, found = [], self._found
+        if blocks := (*self._unkept_saves(format_, found.blocks), *self._blocks):
+            changed.append(_append(self._path, blocks, format_.split))
+        self._found, self._blocks = Recording(printout=found.printout), []
+        if blocks and self._exports:
+            changed += _export_programs(changed[0], blocks)
+        printer = self._path.with_name(f"{self._path.stem}-printer.txt")
+        lines = _lines(found.printout)
+        if lines := (lines and _unkept(_kept(printer, _lines), lines)) + _lines(self._printout):
+            changed.append(_append(printer, lines, _lines))
+        self._found, self._printout = Recording(), b""
         return changed
+
+    def _unkept_saves(self, format_: TapeFormat, found: Blocks) -> Blocks:
+        """All that the tape lacks if the match goes on from its end, or else only new names."""
+        if not found:
+            return ()
+        tape = _kept(self._path, format_.split)
+        unkept = _unkept(tape, found)
+        if unkept != found or recorder.to_bring(format_, tape) == self._brought:
+            return unkept
+        taken = {save.key for save in format_.saves(tape)}
+        return tuple(
+            found[at] for key, span in format_.saves(found) if key not in taken for at in span
+        )
 
 
 def _safe(title: str) -> str:
@@ -149,6 +158,17 @@ def _read(path: Path) -> bytes:
     return files.read(path, _FILE_BYTES_MAX) if _exists(path) else b""
 
 
+def _kept(first: Path, split: Callable[[bytes], Blocks]) -> Blocks:
+    """All that a file holds, with those that have taken over from it."""
+    blocks: list[bytes] = []
+    for path in takewhile(_exists, _numbered(first)):
+        try:
+            blocks += split(_read(path))
+        except ZedcadeError as error:
+            log.warning("cannot use %s: %s", path, error)
+    return tuple(blocks)
+
+
 def _read_tape(path: Path, format_: TapeFormat) -> Blocks:
     data = _read(path)
     try:
@@ -168,15 +188,16 @@ def _common_start(first: Sequence[bytes], second: Sequence[bytes]) -> int:
     return next((at for at, (a, b) in pairs if a != b), min(len(first), len(second)))
 
 
-def _overlap(old: Blocks, new: Blocks) -> int:
-    """How much of the start of `new` is the end of `old`."""
+def _unkept(old: Blocks, new: Blocks) -> Blocks:
+    """Nothing if `old` holds all of `new` in order, or else what follows the end of `old`."""
+    rest = iter(old)
+    if all(block in rest for block in new):
+        return ()
     sizes = range(min(len(old), len(new)), 0, -1)
-    return next((n for n in sizes if old[-n] == new[0] and old[-n:] == new[:n]), 0)
+    return new[next((n for n in sizes if old[-n] == new[0] and old[-n:] == new[:n]), 0) :]
 
 
-def _append(
-    first: Path, new: Blocks, split: Callable[[bytes], Blocks], may_repeat: bool
-) -> Path | None:
+def _append(first: Path, new: Blocks, split: Callable[[bytes], Blocks]) -> Path:
     """Add to the first file that is sound and has room, and that no later one follows."""
     paths = _numbered(first)
     path, following = next(paths), next(paths)
@@ -185,10 +206,7 @@ def _append(
         if not (first.parent == folder() and _exists(path) and _exists(following)):
             with suppress(BadData):
                 old = split(_read(path))
-                added = new[_overlap(old, new) :] if may_repeat else new
-                if not added:
-                    return None
-                data = b"".join(old + added)
+                data = b"".join(old + new)
                 if not old or len(data) <= _FILE_BYTES_MAX:
                     files.write(path.resolve(), data)
                     return path

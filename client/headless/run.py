@@ -120,6 +120,8 @@ def run_headless(
     game, simulation = timeline.game, timeline.simulation
     if isinstance(game, ClockGame):
         presses = read_keys(keys, game.controls) if keys else []
+        if keeper:
+            keeper.collect(simulation, 0)
         try:
             stopped = _run_clock(timeline, frames, until_ready, presses, keeper)
         finally:  # Also after Ctrl-C.

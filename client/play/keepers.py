@@ -2,7 +2,6 @@
 
 from abc import ABC, abstractmethod
 from pathlib import Path
-from typing import Any, cast
 
 from msgspec import structs
 
@@ -15,7 +14,7 @@ from client.play.recordings import Bookmark, RecordingFile
 from shared.machines.spectrum.tapfile import HEADER, shape
 from shared.race import lane_recipe, own_part
 from shared.replay import Header, Saved, opening
-from shared.simulation import TICKS_PER_SECOND, ClockSimulation, Recording, Simulation
+from shared.simulation import TICKS_PER_SECOND, ClockSimulation
 from shared.timeline import Timeline
 from shared.wire.framing import frame
 
@@ -112,19 +111,6 @@ class TypedKeeper(Keeper):
             self._alone.close()
 
 
-class _SinceLoading:
-    """A machine without what it had saved before. Kept again, that would undo newer saves."""
-
-    def __init__(self, machine: Simulation[Any], seat: int) -> None:
-        self._machine, self._before = machine, machine.recording(seat)
-
-    def recording(self, seat: int) -> Recording:
-        now, before = self._machine.recording(seat), self._before
-        saved = max(now.saved - before.saved, 0)
-        blocks = now.blocks[-saved:] if saved else ()
-        return Recording(blocks, saved, now.printout.removeprefix(before.printout))
-
-
 class TapeKeeper(Keeper):
     """Keeps what a machine saves and prints, for whoever has a seat at it."""
 
@@ -134,8 +120,6 @@ class TapeKeeper(Keeper):
         self._play = play
         self._tape = tapes.Keeper(play.recipe, play.title)
         self._machine = play.timeline.simulation
-        if isinstance(play, OfflinePlay) and play.seats:
-            self._machine = cast(Simulation[Any], _SinceLoading(self._machine, play.seats[0]))
         self._printed_to: Path | None = None
 
     def collect(self, leaving: bool) -> None:

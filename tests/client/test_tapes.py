@@ -37,8 +37,9 @@ def played(recipe):
 class Machine:
     """Stands for a simulation that has saved these one-byte files."""
 
-    def __init__(self, saves="", dropped=0, printout=b""):
-        blocks = tuple(b.tap([block]) for byte in saves for block in b.code(byte.encode()))
+    def __init__(self, saves="", dropped=0, printout=b"", name="x"):
+        saved = (b.code(byte.encode(), name=name) for byte in saves)
+        blocks = tuple(b.tap([block]) for save in saved for block in save)
         self.recording = lambda seat: Recording(blocks, len(blocks) + 2 * dropped, printout)
 
 
@@ -54,9 +55,9 @@ def test_a_saved_position_is_there_next_time_under_any_title():
     assert path.parent == tapes.folder() and path.name.startswith("aux-quest-")
     files.write(path, FIRST)
     for run in 1, 2, 3:
-        simulation = played(tapes.with_kept_tape(recipe, "Renamed"))
+        simulation = played(loaded := tapes.with_kept_tape(recipe, "Renamed"))
         assert f"RUN {run}" in map(str.strip, simulation.report()["screen"])
-        tape, printer = tapes.Keeper(recipe, "Renamed").keep(simulation)
+        tape, printer = tapes.Keeper(loaded, "Renamed").keep(simulation)
     assert (tape, printer.read_text()) == (path, " 1 \n 2 \n 3 \n")
     assert tapes.with_kept_tape(vz("10 REM"), "Aux Quest") == vz("10 REM")
 
@@ -71,8 +72,7 @@ def test_keeping_again_adds_only_what_is_new():
     keeper.keep(Machine("ac"))  # and saved anew,
     keeper.keep(Machine("cd", dropped=1))  # until the tape is full.
     assert on_tape(path) == "abacd"
-    tapes.Keeper(SPECTRUM, "").keep(Machine("z"))  # As a guest in someone else's room.
-    assert on_tape(path) == "abacdz"
+    assert follow(Machine(), Machine("z")) == "abacdz"  # As a guest in someone else's room.
 
 
 def test_printing_is_not_repeated_after_joining_again():
@@ -87,7 +87,7 @@ def test_printing_is_not_repeated_after_joining_again():
 def test_a_damaged_or_foreign_file_is_left_alone(junk):
     files.write(path := tapes.folder() / "spectrum.tap", junk)
     (other,) = tapes.Keeper(SPECTRUM, "").keep(Machine("a"))
-    assert tapes.Keeper(SPECTRUM, "").keep(Machine("b")) == [other]
+    assert tapes.Keeper(SPECTRUM, "").keep(Machine("ab")) == [other]
     assert (path.read_bytes(), on_tape(other)) == (junk, "ab")
     assert tapes.with_kept_tape(SPECTRUM, "").content["tape"] == other.read_bytes()
 
@@ -162,3 +162,28 @@ def test_a_tape_travels_to_a_room_and_a_late_joiner_agrees(tmp_path):
     world.agree([owner, guest, watcher])
     assert watcher.play.simulation.recording().printout == b" 1 \n"
     world.close()
+
+
+def follow(*machines, recipe=SPECTRUM):
+    """One visit to a match, which already holds what the first machine does."""
+    keeper = tapes.Keeper(recipe, "")
+    for machine in machines:
+        keeper.keep(machine)
+    return on_tape(tapes.folder() / "spectrum.tap")
+
+
+@pytest.mark.parametrize("elsewhere", ["n", "a"])
+def test_a_resumed_match_does_not_undo_newer_saves(elsewhere):
+    follow(Machine(), Machine("ab", printout=b"old\n"))
+    follow(Machine(), Machine(elsewhere, printout=b"new\n"))
+    assert follow(Machine("ab", printout=b"old\n")) == f"ab{elsewhere}"
+    assert (tapes.folder() / "spectrum-printer.txt").read_text() == "old\nnew\n"
+    assert follow(Machine("ab"), Machine("abc")) == f"ab{elsewhere}c"
+
+
+def test_saves_made_in_a_players_absence_are_kept_unless_they_would_replace_others():
+    follow(Machine(), Machine("a"))
+    assert follow(Machine("ab")) == "ab"
+    assert follow(Machine("c"), recipe=tapes.with_kept_tape(SPECTRUM, "")) == "abc"
+    assert follow(Machine("z")) == "abc"  # Someone else's, under the same name.
+    assert follow(Machine("y", name="other")) == "abcy"

@@ -1,6 +1,7 @@
 """What only a game on this computer can do: wait, hurry, go back, save and load."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 
 from client.play.offline import OfflinePlay
@@ -8,6 +9,7 @@ from client.window.graphics import look
 from client.window.menus import saved_games
 from client.window.shell.dialogs import Choose
 from client.window.shell.screen import Shell
+from shared.errors import ZedcadeError
 
 FAST_SPEED = 4
 _REWIND_EVERY_S = 0.12
@@ -72,4 +74,9 @@ class TimeControls:
         self._app.push(Choose(self._app, title, "", items, self._load, empty))
 
     def _load(self, path: Path) -> None:
-        self._loaded(OfflinePlay.load(path, self._app.now))
+        loaded, play = OfflinePlay.load(path, self._app.now), self._play
+        if play.touched and not play.timeline.outcome():
+            with suppress(ZedcadeError):  # It then waits under Continue, as if it had been left.
+                play.save(saved_games.new_path(play, replaced=True))
+                play.discarded = True
+        self._loaded(loaded)

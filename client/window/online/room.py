@@ -14,7 +14,7 @@ from client.window.online.invitation import Invitation
 from client.window.online.joined_server import JoinedServer
 from client.window.online.picker import RoomPicker
 from client.window.online.room_settings import RoomSettings
-from client.window.online.room_tape import with_newer_tape
+from client.window.online.room_tape import NextMatch
 from client.window.shell.dialogs import Action, Dialog
 from client.window.shell.page import BODY_WIDTH_MAX
 from client.window.shell.screen import MENU_KEYS, Shell
@@ -38,9 +38,7 @@ from shared.simulation import Outcome
 from shared.text import CHAT_MAX
 from shared.wire.records import Person, Place, Room
 from shared.wire.requests import (
-    Configure,
     Ready,
-    Rematch,
     Remove,
     Request,
     Say,
@@ -95,18 +93,10 @@ class RoomPage(ChatPage):
         self.preview = Preview(self.app)
         self.chat = ChatBox(lambda text: server.send(Say(text, True)), "Say to the room", CHAT_MAX)
         self._old_chat = [line for line in self.session.chat if not line.in_room]
-        self._played = False
+        self.next_match = NextMatch(app, server)
 
     def update(self, now: float) -> None:
-        """What was saved in one match is in the recorder for the next."""
-        room = self.server.room
-        if room and room.state == "playing":
-            self._played = True
-        elif self._played and self is self.app.top and self.session.online:
-            self._played = False
-            if setup := with_newer_tape(self.session):
-                self.session.send(Configure(setup))
-                self.app.toast("Your new saves go into the recorder for the next match.")
+        self.next_match.update(in_front=self is self.app.top)
 
     def watch(self) -> object:
         return self.session.revision, self.session.progress
@@ -279,10 +269,17 @@ class RoomResults(Results):
     """Stays up while people agree to a rematch."""
 
     def __init__(
-        self, app: Shell, server: JoinedServer, room: Room, outcome: Outcome, show_room: Action
+        self,
+        app: Shell,
+        server: JoinedServer,
+        room: Room,
+        outcome: Outcome,
+        rematch: Action,
+        show_room: Action,
     ) -> None:
         super().__init__(app, room.setup.title, outcome, room.played_by, {})
         self.server, self.session, self._show_room = server, server.session, show_room
+        self._rematch = rematch
 
     def watch(self) -> int:
         return self.session.revision
@@ -307,9 +304,3 @@ class RoomResults(Results):
     def answer(self, action: Action) -> None:
         if action:
             action()
-
-    def _rematch(self) -> None:
-        if with_newer_tape(self.session):
-            self.answer(self._show_room)  # Which changes the tape first.
-        else:
-            self.server.send(Rematch())

@@ -52,7 +52,8 @@ class RoomFlow:
             if not self._pause.is_over(now, ended=bool(play.outcome or not room.outcome)):
                 return
             if room.outcome:
-                app.push(RoomResults(app, server, room, room.outcome, self._show_room))
+                rematch = self._page.next_match.rematch
+                app.push(RoomResults(app, server, room, room.outcome, rematch, self._show_room))
             else:
                 self._show_room()
 

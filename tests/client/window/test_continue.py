@@ -13,7 +13,7 @@ from shared import catalogue
 from shared.games.percy.battle import FIRE, FORWARD
 from shared.simulation import END
 from shared.wire.requests import Command, Leave
-from tests.client.window.online.test_online import arrive, end_match
+from tests.client.window.online.test_online import arrive, end_match, enter
 
 
 class Visit:
@@ -232,15 +232,40 @@ def test_a_tape_saved_in_one_room_is_brought_to_the_next(net):
         assert ann.sees("What you typed is kept")
 
 
-def test_a_tape_saved_in_one_match_is_there_for_the_rematch(net):
-    ann = arrive(net, "Ann")
+@pytest.mark.parametrize("first", [0, 1], ids=["the owner asks first", "the guest does"])
+def test_a_rematch_starts_by_itself_with_the_tape_saved_in_the_match_before(net, first):
+    both = ann, bob = arrive(net, "Ann"), arrive(net, "Bob")
     for text in "New room", "VZ200", "Make the room":
         ann.click(text)
-    for lines, shown in ('10 REM ONE\nCSAVE"X"\n', "CSAVE"), ('CLOAD"X"\nLIST\n', "REM ONE"):
-        ann.click("Start")
-        ann.until(lambda: ann.screen == "MatchScreen" and not ann.sees("Get ready"))
-        type_in(ann, ann.app.top, lines, shown)
-        ann.until(kept_tape)
-        end_match(ann, "Nobody")
+    enter(bob)
+    bob.click("Ready")
+    ann.wait_for("✓ ready")
+    ann.click("Start")
+    ann.until(lambda: ann.screen == "MatchScreen" and not ann.sees("Get ready"))
+    type_in(ann, ann.app.top, '10 REM ONE\nCSAVE"X"\n', "CSAVE")
+    ann.until(kept_tape)
+    end_match(ann, "Nobody")
+    bob.wait_for("Rematch")
+    both[first].click("Rematch")
+    if first:
+        ann.wait_for("Ready for a rematch: Bob")
         ann.click("Rematch")
-        ann.until(lambda: "tape" in ann.app.screens[1].session.room.setup.files)
+    else:
+        bob.wait_for_screen("RoomPage")
+        bob.click("Ready")
+    ann.until(lambda: ann.screen == "MatchScreen" and not ann.sees("Get ready"))
+    type_in(ann, ann.app.top, 'CLOAD"X"\nLIST\n', "REM ONE")
+
+
+def test_a_load_puts_the_game_it_replaces_among_the_saves_and_not_under_continue(visit):
+    here = visit()
+    window, machine = here.window, here.start("vz200")
+    window.press("F5")
+    for number in 1, 2:
+        type_in(window, machine, f"10 REM NO{number}", f"NO{number}")
+        window.press("F8", "RETURN", "F2")
+        assert "REM" not in on_screen(machine)
+    assert not recordings.unfinished()
+    window.press("F8")
+    window.click("before a load", nth=1)
+    assert "NO1" in on_screen(machine)
