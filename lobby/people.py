@@ -71,6 +71,10 @@ class Person:
     room: int | None = None
     ping_ms: int = 0
 
+    @property
+    def takes_pictures(self) -> bool:
+        return self.connection is not None and self.connection.pictures
+
     def send(self, message: Struct) -> None:
         tell([self], message)
 

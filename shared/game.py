@@ -113,6 +113,7 @@ class ClockGame(Game):
     create: Callable[[Recipe], ClockSimulation]
     controls: Controls
     bot: Callable[[int], ClockBot]
+    one_screen: bool = False  # Its picture is the same whoever looks, so it is drawn only once.
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -1,6 +1,6 @@
 """Any one-player game as a race: a simulation for each seat, all from the same recipe."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Container, Sequence
 from functools import partial
 
 import numpy as np
@@ -25,7 +25,7 @@ from shared.simulation import (
     View,
     places_by,
 )
-from shared.sound import Samples
+from shared.sound import SILENCE, Samples
 
 
 class Racer(Struct, array_like=True):
@@ -52,6 +52,7 @@ class Race(ClockSimulation):
         self.ticks = 0
         self.limit = int(recipe.options.get(TIME_LIMIT.key, 0)) * 60 * TICKS_PER_SECOND
         self.focus = 0  # The lane that is heard. No part of the state.
+        self.also_shown: Collection[int] = ()  # Lanes that are drawn in full, beside that one.
         self.lanes_due: list[Callable[[], None]] = []
         self._begun = False
 
@@ -59,13 +60,13 @@ class Race(ClockSimulation):
         self, inputs: Sequence[int], events: Sequence[Event] = (), shown: bool = False
     ) -> None:
         if not self._begun:
-            self.begin_step(inputs, events, shown)
+            self.begin_step(inputs, events, (self.focus, *self.also_shown) if shown else ())
         while self.lanes_due:
             self.step_lane()
         self._begun = False
 
     def begin_step(
-        self, inputs: Sequence[int], events: Sequence[Event], shown: bool = False
+        self, inputs: Sequence[int], events: Sequence[Event], shown: Container[int]
     ) -> None:
         """Lets a server spread a costly step out, with `step_lane`. Then `step` completes it."""
         self._begun = True
@@ -82,8 +83,7 @@ class Race(ClockSimulation):
         for seat, (lane, racer) in enumerate(zip(self.lanes, self.racers, strict=True)):
             # Even a paused lane takes the step that carries a reset or the like.
             if (common or not racer.away) and lane.outcome() is None:
-                heard = shown and seat == self.focus
-                self.lanes_due.append(partial(lane.step, (inputs[seat],), common, heard))
+                self.lanes_due.append(partial(lane.step, (inputs[seat],), common, seat in shown))
                 racer.ticks += 1
 
     def step_lane(self) -> None:
@@ -151,9 +151,12 @@ class Race(ClockSimulation):
             grid[top : top + HEIGHT, left : left + WIDTH] = picture.pixels
         return Picture(grid, palette)
 
+    def lane_sound(self, seat: int) -> Samples:
+        lane = self.lanes[seat]
+        return SILENCE if self.racers[seat].away or lane.outcome() else lane.sound()
+
     def sound(self) -> Samples:
-        lane = self.lanes[self.focus]
-        return super().sound() if self.racers[self.focus].away or lane.outcome() else lane.sound()
+        return self.lane_sound(self.focus)
 
     def wants_text(self) -> bool:
         return self.lanes[self.focus].wants_text()

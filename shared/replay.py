@@ -84,21 +84,24 @@ class Replay:
     @classmethod
     def read(cls, path: Path) -> "Replay":
         """Raises ZedcadeError. A last record that a crash cut short is dropped."""
-        data = files.read(path, FILE_BYTES_MAX)
+        return cls.parse(files.read(path, FILE_BYTES_MAX), path.name)
+
+    @classmethod
+    def parse(cls, data: bytes, name: str) -> "Replay":
         if not data.startswith(MAGIC):
-            raise BadData(f"{path.name} is not a Zedcade replay or saved game")
+            raise BadData(f"{name} is not a Zedcade replay or saved game")
         if (found := int.from_bytes(data[len(MAGIC) : HEADER_AT], "big")) > FORMAT:
             raise BadData(
-                f"{path.name} is in format {found}, and this Zedcade reads up to {FORMAT}: upgrade"
+                f"{name} is in format {found}, and this Zedcade reads up to {FORMAT}: upgrade"
             )
         # A power cut can also leave zeros, from the middle of a record on.
         first, *rest = list(takewhile(bool, Frames(2**32).feed(data[HEADER_AT:]))) or [b""]
-        header = unpack(first, Header, f"the start of {path.name}")
+        header = unpack(first, Header, f"the start of {name}")
         replay = cls(header, size=HEADER_AT + LENGTH_BYTES + len(first))
         for body in rest:
             end = replay.size + LENGTH_BYTES + len(body)
             try:
-                replay.records.append(unpack(body, Record, path.name))
+                replay.records.append(unpack(body, Record, name))
             except BadData:
                 if any(data[end - 1 :]):
                     raise

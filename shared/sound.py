@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 SAMPLE_RATE = 44_100
 TICK_SAMPLES = 882  # A fiftieth of a second.
+SOUND_TICKS_MAX = 6  # After a stall, older sound is dropped rather than played late.
 
 Samples = NDArray[np.float32]
 

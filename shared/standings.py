@@ -56,6 +56,24 @@ def seat_name(names: Sequence[str], seat: int) -> str:
     return (names[seat] if 0 <= seat < len(names) else "") or f"Seat {seat + 1}"
 
 
+def headline(outcome: Outcome, names: Sequence[str]) -> str:
+    winners = [seat_name(names, seat) for seat in outcome.winners]
+    if not winners:
+        return "Game over"
+    if len(winners) == 1:
+        return f"{winners[0]} wins!" if len(outcome.scores) > 1 else f"Well played, {winners[0]}!"
+    if len(winners) == len(outcome.scores):
+        return "Honours shared"
+    return f"{', '.join(winners[:-1])} and {winners[-1]} share first place"
+
+
+def why(outcome: Outcome) -> str:
+    """The reason, to go under the headline. Among equals, nobody has the most."""
+    measure = outcome.reason.removeprefix("most ")
+    drawn = len(outcome.winners) > 1 and measure != outcome.reason
+    return f"level on {measure}" if drawn else outcome.reason
+
+
 def all_tied(standings: Sequence[Standing]) -> bool:
     """Nobody is ahead of anybody."""
     return len({standing.place for standing in standings}) < 2

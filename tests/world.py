@@ -12,7 +12,6 @@ from client.headless.replay import verify
 from client.net.channel import Channel, Closed, Opened, Received
 from client.net.session import Session
 from client.play.bot_player import BotPlayer
-from client.play.replay_index import ReplayIndex
 from lobby.access.admission import ServerKeys
 from lobby.limits import Limits
 from lobby.net.framed import FramedConnection
@@ -25,6 +24,7 @@ from lobby.storage.library import Library
 from shared.codec import unpack
 from shared.pacing.budget import Budget
 from shared.replay import Replay
+from shared.replay_index import ReplayIndex
 from shared.wire.address import Address
 from shared.wire.content import Cache
 from shared.wire.framing import Frames

@@ -9,11 +9,11 @@ import msgspec
 
 from client.play import clip
 from client.play.replay import ReplayPlay
-from client.play.replay_index import ReplayIndex
 from shared import files
 from shared.codec import inflate
 from shared.errors import BadData, Refused
 from shared.replay import Replay
+from shared.replay_index import ReplayIndex
 from shared.simulation import Outcome
 from shared.text import one_line
 from shared.timeline import STATE_BYTES_MAX, Timeline

@@ -15,11 +15,9 @@ from shared.simulation import (
     TurnSimulation,
     View,
 )
-from shared.sound import Samples
+from shared.sound import SOUND_TICKS_MAX, Samples
 from shared.timeline import Timeline
 from shared.wire.replies import Status
-
-SOUND_TICKS_MAX = 6  # After a stall, older sound is dropped rather than played late.
 
 
 class Play(ABC):

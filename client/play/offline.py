@@ -6,7 +6,7 @@ from contextlib import closing, suppress
 from pathlib import Path
 
 from client.play import recordings
-from client.play.base import SOUND_TICKS_MAX, Play
+from client.play.base import Play
 from client.play.journal import Journal
 from shared.errors import BadData, Refused, ZedcadeError
 from shared.input.orders import Draft
@@ -16,7 +16,7 @@ from shared.pacing.start import match_for
 from shared.pacing.turns import TurnMatch
 from shared.replay import Header, Record, Replay, Saved
 from shared.simulation import OWNER, TICKS_PER_SECOND, ClockSimulation, Recipe, TurnSimulation
-from shared.sound import Samples
+from shared.sound import SOUND_TICKS_MAX, Samples
 from shared.timeline import Checkpoint, Timeline, playable
 
 REWIND_TICKS = 25  # Between the moments that a clock game can go back to.

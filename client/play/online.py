@@ -6,7 +6,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from client.play.base import SOUND_TICKS_MAX, Play
+from client.play.base import Play
 from client.play.desyncs import write_report
 from shared.errors import BadData, Refused
 from shared.input.orders import Draft
@@ -24,7 +24,7 @@ from shared.simulation import (
     TurnSimulation,
     View,
 )
-from shared.sound import Samples
+from shared.sound import SOUND_TICKS_MAX, Samples
 from shared.timeline import Log, Timeline
 from shared.wire.replies import Accepted, Status, Sync
 from shared.wire.requests import Command, Order, Pause, Repair, Request

@@ -7,6 +7,7 @@ from lobby.rooms.match import RunningMatch
 from lobby.rooms.members import Members
 from lobby.rooms.seats import Seating
 from shared.pacing.feed import Feed
+from shared.simulation import Outcome
 from shared.timeline import Checkpoint, Entry
 from shared.wire.records import File, Presence
 from shared.wire.replies import Accepted, Status, Sync
@@ -26,7 +27,7 @@ class LogFeed:
         seating: Seating,
         now: float,
     ) -> None:
-        self._match, self._timeline, self._files = match, match.timeline, files
+        self.match, self._timeline, self._files = match, match.timeline, files
         self._members, self._seating = members, seating
         self._to_players = Feed(self._timeline.tick, batched=False)
         self._to_spectators = Feed(self._timeline.tick, batched=self._timeline.on_clock)
@@ -36,11 +37,16 @@ class LogFeed:
         self._unsynced: dict[Person, None] = {}  # Those who came while a step was unrevealed.
         self._synced_tick: dict[Person, int] = {}
         self._ticks_behind: dict[Person, int] = {}
-        self._ended = False
+        self.ended = False
+        self.outcome: Outcome | None = None  # Once it has ended, with
+        self.played_by: tuple[str, ...] = ()  # the names at its seats.
+        self.showing = False  # Someone is still being sent pictures of the last turn.
 
     def sync(self, person: Person, now: float) -> None:
         """Bring someone up to date, however long the match has run."""
-        match, timeline = self._match, self._timeline
+        match, timeline = self.match, self._timeline
+        if person.takes_pictures:
+            return
         if not match.revealed:
             self._unsynced[person] = None
             return
@@ -51,17 +57,19 @@ class LogFeed:
         self._synced_tick[person], self._ticks_behind[person] = timeline.tick, 0
         engine = timeline.game.engine
         person.send(Sync(match.id, recipe, self._files, engine, self._checkpoint, seat))
-        person.send(self._status(now))
+        person.send(self.status(now))
         if seat is not None and (held := match.held_order(seat)):
             person.send(held)
 
     def acknowledge(self, person: Person, order: Accepted) -> None:
         # A slow disk must not carry an answer into someone's next match.
-        if not self._ended and person in self._members and person not in self._unsynced:
+        if not self.ended and person in self._members and person not in self._unsynced:
             person.send(order)
 
     def reached(self, person: Person, tick: int) -> int:
         """Note how far the log has got to someone. Returns how many steps they are behind."""
+        if person.takes_pictures:
+            return 0
         behind = self._timeline.tick - max(tick, self._synced_tick.get(person, 0))
         self._ticks_behind[person] = behind
         return behind
@@ -70,9 +78,9 @@ class LogFeed:
         for known in self._unsynced, self._synced_tick, self._ticks_behind:
             known.pop(person, None)
 
-    def end(self) -> None:
+    def end(self, outcome: Outcome | None, played_by: tuple[str, ...]) -> None:
         """From now on it only shows the last step, to those who were cut off as it came."""
-        self._ended = True
+        self.ended, self.outcome, self.played_by = True, outcome, played_by
 
     def close(self) -> None:
         self._timeline.close()
@@ -80,14 +88,14 @@ class LogFeed:
     def advanced(self, match: RunningMatch, entries: list[Entry], now: float) -> None:
         tick, phase = self._timeline.tick, match.phase
         late, self._unsynced = self._unsynced, {}
-        following = [one for one in self._members if one not in late] if late else self._members
+        following = [one for one in self._members if not (one.takes_pictures or one in late)]
         seat_of = self._seating.seat_of
         for feed, watching in (self._to_players, False), (self._to_spectators, True):
             if log := feed.take(tick, entries, flush=phase != "running"):
                 tell((one for one in following if (seat_of(one) is None) == watching), log)
         steady = self._timeline.on_clock and self._told and self._told.phase == phase
         if not steady or now - self._looked_at >= PRESENCE_EVERY_S:
-            self._looked_at, status = now, self._status(now)
+            self._looked_at, status = now, self.status(now)
             if self._is_news(status) or now - self._told_at >= PINGS_EVERY_S:
                 self._told, self._told_at = status, now
                 tell(following, status)
@@ -95,7 +103,7 @@ class LogFeed:
             self.sync(person, now)
 
     def _seat_of(self, person: Person) -> int | None:
-        return None if self._ended else self._seating.seat_of(person)
+        return None if self.ended else self._seating.seat_of(person)
 
     def _is_news(self, status: Status) -> bool:
         told = self._told
@@ -106,11 +114,12 @@ class LogFeed:
             or (status.tick != told.tick and not self._timeline.on_clock)
         )
 
-    def _status(self, now: float) -> Status:
-        status = self._match.status(now)
+    def status(self, now: float) -> Status:
+        """The match's, with how well each player is keeping up."""
+        status = self.match.status(now)
         presence: list[Presence] = list(status.presence)
         pings = [0] * len(presence)
-        for number, seat in enumerate(() if self._ended else self._seating):
+        for number, seat in enumerate(() if self.ended else self._seating):
             if (person := seat.person) and presence[number] == "here":
                 pings[number] = person.ping_ms
                 if person.ping_ms > LAGGING_MS or self._ticks_behind.get(person, 0) > LAGGING_TICKS:

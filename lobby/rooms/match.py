@@ -1,6 +1,6 @@
 """A match being played: its steps are taken, written down, and then fed to its subscribers."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from functools import partial
 from typing import Protocol
 
@@ -92,8 +92,9 @@ class RunningMatch:
     def subscribe(self, subscriber: Subscriber) -> None:
         self._subscribers[subscriber] = None
 
-    def unsubscribe(self, subscriber: Subscriber) -> None:
-        self._subscribers.pop(subscriber, None)
+    def show(self, lanes: Collection[int], after_each: Callable[[], None]) -> None:
+        if isinstance(self._pacing, ClockMatch):
+            self._pacing.show(lanes, after_each)
 
     def seated(self, number: int, seat: Seat, now: float) -> None:
         self._pacing.hold(number, seat.holder, now)
@@ -116,6 +117,9 @@ class RunningMatch:
             raise Refused("this game takes orders, not keys")
         self._pacing.heard(seat, now)
         self._pacing.press(seat, tick, bits)
+
+    def held_keys(self, seat: int) -> int:
+        return self._pacing.keys(seat) if isinstance(self._pacing, ClockMatch) else 0
 
     def order(self, order: Order, stored: Callable[[Accepted], None]) -> None:
         if not isinstance(self._pacing, TurnMatch):

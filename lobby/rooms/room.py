@@ -250,6 +250,8 @@ class Room:
                 self._carry_out("end")
             elif before != (match.halted, match.in_turns and match.credits.at_stake):
                 self._changed()
+        elif self.series.feed and self.series.feed.showing:
+            self._played_at = now
         elif self.series.rematch_due():
             try:
                 self.start(self.series.fast, now)

@@ -5,7 +5,7 @@ from functools import partial
 
 from lobby.people import Person
 from lobby.rooms.log_feed import LogFeed
-from lobby.rooms.match import RunningMatch, Store, Subscriber
+from lobby.rooms.match import RunningMatch, Store
 from lobby.rooms.match_service import MatchService
 from lobby.rooms.members import Members
 from lobby.rooms.saving import saved_match
@@ -38,19 +38,7 @@ class Series:
         self.played_by: tuple[str, ...] = ()
         self._room_id, self._service, self._store = room_id, service, store
         self._members, self._seating = members, seating
-        self._subscribers: dict[Subscriber, None] = {}
         self._rematch_for: Person | None = None  # The owner who asked for one.
-
-    def subscribe(self, subscriber: Subscriber) -> None:
-        """To the match being played, and those after it."""
-        self._subscribers[subscriber] = None
-        if self.match:
-            self.match.subscribe(subscriber)
-
-    def unsubscribe(self, subscriber: Subscriber) -> None:
-        del self._subscribers[subscriber]
-        if self.match:
-            self.match.unsubscribe(subscriber)
 
     def heard(self, person: Person, tick: int, now: float) -> int:
         """A member says how far the log has reached them. Returns how many steps they lag."""
@@ -107,8 +95,7 @@ class Series:
         self.close_feed()
         self.match, self.state, self.outcome, self.fast = match, "playing", None, fast
         self.feed = LogFeed(match, self.setup.files, self._members, self._seating, now)
-        for subscriber in self.feed, *self._subscribers:
-            match.subscribe(subscriber)
+        match.subscribe(self.feed)
         self._seating.begin_match(seats, match, now)
 
     def saved(self, settings: RoomSettings) -> SavedMatch | None:
@@ -143,7 +130,7 @@ class Series:
         self.match = self._rematch_for = None
         self.state, self.outcome = "finished" if outcome else "waiting", outcome
         if self.feed:
-            self.feed.end()
+            self.feed.end(outcome, self.played_by)
         if not outcome:
             self.close_feed()
         self._seating.reset(self.setup.recipe.seats)

@@ -4,10 +4,11 @@ from collections import Counter
 from collections.abc import Callable
 from typing import Any
 
+from msgspec import Struct
+
 from lobby.people import Person
 from shared.errors import Refused, ZedcadeError, code_of
 from shared.wire.replies import Refusal
-from shared.wire.requests import Request
 
 PENDING_MAX = 8  # For one person.
 
@@ -17,7 +18,7 @@ class PendingRequests:
         self._counts: Counter[Person] = Counter()
 
     def begin(
-        self, person: Person, request: Request, then: Callable[[Any], None]
+        self, person: Person, request: Struct, then: Callable[[Any], None]
     ) -> tuple[Callable[[Any], None], Callable[[str], None]]:
         """What to call with the result, or else with why there is none. `then` may refuse."""
         if self._counts[person] >= PENDING_MAX:

@@ -38,7 +38,7 @@ class RecordRequests:
                 archive.history(player_id, request, *answer(person.send))
             case asks.Recall(match):
                 lend = partial(self._lend, person, f"{match}.zcr")
-                archive.read_replay(match, player_id, *answer(lend))
+                archive.read_replay(match, player_id, lambda it: (File.of(it), it), *answer(lend))
             case asks.Keep(match, keep):
                 kept = replies.Kept(match, keep)
                 archive.keep(match, player_id, keep, *answer(lambda _: person.send(kept)))

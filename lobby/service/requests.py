@@ -5,6 +5,7 @@ from lobby.service.access_requests import AccessRequests
 from lobby.service.adjourned_requests import AdjournedRequests
 from lobby.service.attendance import Attendance
 from lobby.service.file_requests import FileRequests
+from lobby.service.picture_requests import PictureRequests
 from lobby.service.record_requests import RecordRequests
 from lobby.service.room_requests import RoomRequests
 from lobby.service.throttle import Throttle
@@ -13,6 +14,7 @@ from shared.errors import Refused
 from shared.text import CHAT_MAX, checked
 from shared.wire import requests as asks
 from shared.wire.content import Chunk, Fetch
+from shared.wire.pictures import PictureRequest
 from shared.wire.replies import Chat, Pong
 
 # These build a machine or compress its memory.
@@ -44,12 +46,14 @@ class RequestHandler:
         adjourned: AdjournedRequests,
         access: AccessRequests,
         files: FileRequests,
+        pictures: PictureRequests,
         transfers: ContentTransfers,
         throttle: Throttle,
     ) -> None:
         self._people, self._attendance, self._throttle = people, attendance, throttle
         self._rooms, self._records, self._adjourned = rooms, records, adjourned
         self._access, self._files, self._transfers = access, files, transfers
+        self._pictures = pictures
 
     def handle(self, person: Person, request: asks.AnyRequest, now: float) -> None:
         """Raises Refused or BadData, having changed nothing."""
@@ -58,6 +62,8 @@ class RequestHandler:
                 self._ping(person, request, now)
             case asks.Bye():
                 self._attendance.depart(person, now)
+            case _ if isinstance(request, PictureRequest):
+                self._pictures.handle(person, request, now)
             case _ if not (person.name or _only_looks(request)):
                 raise Refused("say hello with a name to do more than look")
             case asks.Keys():

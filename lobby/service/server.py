@@ -6,6 +6,7 @@ from collections.abc import Callable
 from lobby.access.admission import Admission, ServerKeys
 from lobby.limits import Limits
 from lobby.people import Connection, People, Person, tell
+from lobby.pictures.service import PictureService
 from lobby.programs.previews import Previews
 from lobby.programs.sandbox import Sandbox
 from lobby.rooms.load import LoadMonitor
@@ -19,6 +20,7 @@ from lobby.service.attendance import Attendance
 from lobby.service.directory import Directory
 from lobby.service.file_requests import FileRequests
 from lobby.service.pending import PendingRequests
+from lobby.service.picture_requests import PictureRequests
 from lobby.service.record_requests import RecordRequests
 from lobby.service.requests import RequestHandler
 from lobby.service.room_requests import RoomRequests
@@ -70,6 +72,8 @@ class LobbyServer:
         self._adjourned = AdjournedRequests(storage.adjourned, rooms, self._room_requests, pending)
         self.access = AccessRequests(people, rooms, self._admission, storage)
         self._files = FileRequests(sandbox, library, transfers, pending, limits)
+        self.pictures = PictureService(rooms, self._room_requests, load.budget)
+        pictures = PictureRequests(self.pictures, storage.archive, pending, self._throttle)
         self._requests = RequestHandler(
             people,
             attendance,
@@ -78,6 +82,7 @@ class LobbyServer:
             self._adjourned,
             self.access,
             self._files,
+            pictures,
             transfers,
             self._throttle,
         )
@@ -120,6 +125,8 @@ class LobbyServer:
         )
         person.send(self._directory.everything())
         self._rooms.link_changed(person, now)
+        if connection.pictures:
+            self.pictures.greet(connection, now)
 
     def _serve(self, person: Person, body: bytes, now: float) -> None:
         try:
@@ -148,6 +155,7 @@ class LobbyServer:
             self.announce(news)
         self._load.begin_tick(now)
         self._rooms.advance(now)
+        self.pictures.advance(now)
         if now - self._swept_at >= SWEEP_EVERY_S:
             self._load.review(now - self._swept_at)
             self._swept_at = now

@@ -5,6 +5,7 @@ import sqlite3
 import time
 from collections.abc import Callable
 from functools import partial
+from typing import TypeVar
 
 from msgspec import structs
 
@@ -18,12 +19,13 @@ from shared import catalogue
 from shared.codec import pack, unpack
 from shared.errors import Refused
 from shared.game import ClockGame
-from shared.wire.records import Board, File, Finished
+from shared.wire.records import Board, Finished
 from shared.wire.replies import Matches
 from shared.wire.requests import History
 
 PAGE_ROWS = 200
 
+T = TypeVar("T")
 Failed = Callable[[str], None]
 
 # A private room's match is only for its players.
@@ -127,14 +129,16 @@ class Archive:
         self,
         match_id: str,
         player_id: str,
-        then: Callable[[tuple[File, bytes]], None],
+        prepare: Callable[[bytes], T],
+        then: Callable[[T], None],
         failed: Failed,
     ) -> None:
-        def read() -> tuple[File, bytes]:
+        """`prepare` is given the file, away from the tick."""
+
+        def read() -> T:
             if not self._database.rows(f"{_VISIBLE} AND id = ?2", player_id, match_id):
                 raise Refused("the server has no such replay")
-            data = self._replays.read(match_id)
-            return File.of(data), data
+            return prepare(self._replays.read(match_id))
 
         self._disk.read(read, then, failed)
 

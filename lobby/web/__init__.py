@@ -8,8 +8,8 @@ from lobby.service.server import LobbyServer
 from lobby.web.connections import Connections
 from lobby.web.metrics import Metrics
 from lobby.web.origins import Origins
+from lobby.web.png_stream import PngStreams
 from lobby.web.routes import Routes
-from lobby.web.scheduler import StreamScheduler
 from shared.wire.address import Address
 
 
@@ -17,11 +17,9 @@ def serve_web(
     reactor: Any, server: LobbyServer, web_hosts: Iterable[str], where: Address
 ) -> Address:
     """Listen, and return the address in use. Raises ZedcadeError."""
-    streams = StreamScheduler(server)
+    streams = PngStreams(server)
     metrics = Metrics(server, streams)
     routes = Routes(server, streams, metrics, Origins(web_hosts))
     address = listen(reactor, *where, Connections(reactor, routes))
-    # Drawing comes straight after a tick, when the next is furthest off.
     server.after_tick(metrics.tick)
-    server.after_tick(streams.advance)
     return address

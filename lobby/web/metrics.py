@@ -9,7 +9,7 @@ from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Metri
 from prometheus_client.registry import Collector
 
 from lobby.service.server import LobbyServer
-from lobby.web.scheduler import StreamScheduler
+from lobby.web.png_stream import PngStreams
 from shared.simulation import TICK_S
 from shared.wire.records import RoomState
 
@@ -17,7 +17,7 @@ LATENESS_S = (0.001, 0.002, 0.005, 0.01, 0.02, 0.05, 0.1, 0.25, 1)
 
 
 class Metrics(Collector):
-    def __init__(self, server: LobbyServer, streams: StreamScheduler) -> None:
+    def __init__(self, server: LobbyServer, streams: PngStreams) -> None:
         self.ticked_at: float | None = None
         self._server, self._streams = server, streams
         self._registry = registry = CollectorRegistry()

@@ -15,7 +15,7 @@ from lobby.web.connections import Stream, address_of
 from lobby.web.games import described
 from lobby.web.metrics import Metrics
 from lobby.web.origins import Origins
-from lobby.web.scheduler import StreamScheduler
+from lobby.web.png_stream import PngStreams
 from lobby.web.static_files import Document, static_files
 from lobby.web.websocket import WebSockets
 from shared import VERSION, catalogue
@@ -66,7 +66,7 @@ class Routes(Resource):
     isLeaf = True
 
     def __init__(
-        self, server: LobbyServer, streams: StreamScheduler, metrics: Metrics, origins: Origins
+        self, server: LobbyServer, streams: PngStreams, metrics: Metrics, origins: Origins
     ) -> None:
         super().__init__()  # type: ignore[no-untyped-call]
         self._server, self._streams, self._metrics = server, streams, metrics

@@ -34,6 +34,7 @@ class Keyboard:
         self.controls, self._stick, self._bindings = controls, stick, bindings
         self.mode: Mode = "auto"
         self._down: dict[tuple[str, int], int] = {}  # What each key holds in play.
+        self._pressed: dict[str, int] = {}  # The machine's own keys, held whatever the mode.
         self._queue: deque[int] = deque()  # Chords that wait to be typed.
         self._chord = 0
         self._busy_ticks = 0  # Until the chord has been down, and then up, for long enough.
@@ -62,6 +63,8 @@ class Keyboard:
         if self._broken_by:
             return self._down[self._broken_by]
         bits = self._chord
+        for pressed in self._pressed.values():
+            bits |= pressed
         if not self.typing:
             for held in self._down.values():
                 bits |= held
@@ -95,6 +98,19 @@ class Keyboard:
     def forget(self) -> None:
         """Drop whatever has not been typed yet."""
         self._queue.clear()
+
+    def release(self) -> None:
+        self._down.clear()
+        self._pressed.clear()
+        self._broken_by = self._last = None
+        self.forget()
+
+    def hold(self, name: str, down: bool) -> None:
+        """One of `controls.keys` itself, as on a keyboard drawn on a screen."""
+        if down:
+            self._pressed[name] = self.controls.keys[name]
+        else:
+            self._pressed.pop(name, None)
 
     def key_down(self, key: Key) -> None:
         which, action = (key.name, key.pad), self._bindings.action(key.name)

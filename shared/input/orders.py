@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from shared.errors import Refused
 from shared.game import OrderKey, TurnGame
 from shared.input.keys import Key, machine_name
+from shared.simulation import TurnSimulation
 
 UNDO_KEY, SEND_KEY = "BACKSPACE", "RETURN"
 
@@ -34,6 +35,21 @@ class OrderEntry:
         name = _PAD.get(key.name) or machine_name(key.name).removeprefix("PAD_")
         known = name in self.orders or name in self.editing
         return name if known and not (key.ctrl or key.alt) else None
+
+    def buttons(self, simulation: TurnSimulation, seat: int | None) -> dict[str, str]:
+        """Each key's label, for a seat or OWNER. None is someone whose turn it is not."""
+        return {key: order.label for key, order in self.orders.items()} | self.editing
+
+    def after_key(self, simulation: TurnSimulation, seat: int, draft: Draft, key: Key) -> Draft:
+        """With the usual bindings. Raises Refused."""
+        name = self.name_of(key)
+        return draft if name is None else self.after(draft, name)
+
+    def after_tap(
+        self, simulation: TurnSimulation, seat: int, draft: Draft, x: int, y: int
+    ) -> Draft:
+        """At a pixel of the picture. Raises Refused."""
+        return draft
 
     def entered(self, draft: Draft) -> list[OrderKey]:
         rest, entered = draft.value, []

@@ -1,6 +1,9 @@
 """From keys and clicks to Percy's orders, and to the owner's answer to a proposed arena."""
 
-from shared.games.percy import layout
+from contextlib import suppress
+
+from shared.errors import Refused
+from shared.games.percy import layout, level_store, levelfile
 from shared.games.percy.arena import WALL
 from shared.games.percy.battle import (
     FIRE,
@@ -14,10 +17,11 @@ from shared.games.percy.battle import (
     rehearse,
     route,
 )
-from shared.games.percy.simulation import ANOTHER, KEEP, LOAD, Percy
+from shared.games.percy.simulation import ANOTHER, KEEP, LOAD, Percy, load_input
 from shared.input.bindings import Bindings
-from shared.input.keys import ARROWS
-from shared.input.orders import Draft
+from shared.input.keys import ARROWS, Key
+from shared.input.orders import Draft, OrderEntry
+from shared.simulation import OWNER, TurnSimulation
 
 UNDO, SEND = -1, -2  # A command is one of these, or an order.
 
@@ -98,3 +102,46 @@ def arena_answer(key_name: str) -> bytes | None:
 
 def arena_answer_at(x: int, y: int) -> bytes | None:
     return next((answer for answer, box in ARENA_BUTTONS.items() if box.holds(x, y)), None)
+
+
+class PercyEntry(OrderEntry):
+    """For one general with no files at hand: LOAD goes through the game's own levels."""
+
+    _keys = own_keys(Bindings())
+
+    def buttons(self, simulation: TurnSimulation, seat: int | None) -> dict[str, str]:
+        if seat == OWNER:
+            return {"Y": "Fight here", "N": "Another arena", "L": "Next level"}
+        return super().buttons(simulation, seat)
+
+    def after_key(self, simulation: TurnSimulation, seat: int, draft: Draft, key: Key) -> Draft:
+        assert isinstance(simulation, Percy)
+        if key.ctrl or key.alt:
+            return draft
+        if seat == OWNER:
+            return _answered(simulation, draft, arena_answer(key.name))
+        command = self._keys.get(key.name)
+        return (command is not None and after_command(simulation, seat, draft, command)) or draft
+
+    def after_tap(
+        self, simulation: TurnSimulation, seat: int, draft: Draft, x: int, y: int
+    ) -> Draft:
+        assert isinstance(simulation, Percy)
+        if seat == OWNER:
+            return _answered(simulation, draft, arena_answer_at(x, y))
+        return after_click(simulation, seat, draft, x, y) or draft
+
+
+def _answered(percy: Percy, draft: Draft, answer: bytes | None) -> Draft:
+    if answer is None or draft.sealed:
+        return draft
+    return Draft(_next_level(percy) if answer == LOAD else answer, True)
+
+
+def _next_level(percy: Percy) -> bytes:
+    levels = level_store.shipped()
+    for name in sorted(levels, key=lambda name: (name <= percy.war.level_name, name)):
+        with suppress(Refused):  # It has too few tanks.
+            percy.check(OWNER, answer := load_input(name, levelfile.read(levels[name], name)))
+            return answer
+    raise Refused("none of the game's levels has room for this war")

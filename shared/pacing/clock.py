@@ -1,5 +1,7 @@
 """A match that steps fifty times a second and waits for nobody."""
 
+from collections.abc import Callable, Collection
+
 from shared.errors import Refused
 from shared.game import ClockBot, ClockGame
 from shared.pacing.budget import Account, Budget
@@ -33,6 +35,8 @@ class ClockMatch(Match):
         assert isinstance(timeline.game, ClockGame)
         assert isinstance(timeline.simulation, ClockSimulation)
         self._game, self._simulation = timeline.game, timeline.simulation
+        self._shown: Collection[int] = ()
+        self._after_shown: Callable[[], None] = lambda: None
         self._account = Account(budget or Budget())
         self._begun: Entry | None = None  # A race's step, of which some lanes have run.
         self._entries: list[Entry] = []  # Of the steps before it, not yet handed over.
@@ -52,6 +56,10 @@ class ClockMatch(Match):
     def begin(self) -> None:
         """Skip the game's starting screen."""
         self._events.append(Event(BEGIN))
+
+    def show(self, lanes: Collection[int], after_each: Callable[[], None]) -> None:
+        """Which lanes `advance` steps for picture and sound. A shared match has only lane 0."""
+        self._shown, self._after_shown = lanes, after_each
 
     def _count_down(self, now: float) -> None:
         self.phase = "countdown"
@@ -77,6 +85,11 @@ class ClockMatch(Match):
     def reset_keys(self, seat: int, bits: int = 0) -> None:
         """Drop the changes that wait, and hold just `bits` from the next tick."""
         self._queues[seat] = KeyQueue([] if self.timeline.inputs[seat] == bits else [(0, bits)])
+
+    def keys(self, seat: int) -> int:
+        """What a seat will hold once its changes have all been taken."""
+        changes = self._queues[seat].changes
+        return changes[-1][1] if changes else int(self.timeline.inputs[seat])
 
     def press(self, seat: int, tick: int, bits: int) -> None:
         if tick > self.timeline.tick + LEAD_TICKS_MAX:
@@ -129,7 +142,7 @@ class ClockMatch(Match):
         if isinstance(race, Race) and all(event.kind != END for event in entry.events):
             if not self._begun:
                 keys = dict(enumerate(self.timeline.inputs)) | dict(entry.inputs)
-                race.begin_step(list(map(int, keys.values())), entry.events)
+                race.begin_step(list(map(int, keys.values())), entry.events, self._shown)
             self._begun = entry
             while race.lanes_due:
                 if not self._account.solvent:
@@ -137,9 +150,11 @@ class ClockMatch(Match):
                 race.step_lane()
                 self._account.charge(step_done=False)
             self._begun = None
-        if self._finish(entry):
+        if self._finish(entry, bool(self._shown)):
             self._entries.append(entry)
         self._account.charge(step_done=True)
+        if self._shown:
+            self._after_shown()
 
     def step(self, now: float, shown: bool = False) -> list[Entry]:
         """Like `advance`, but one whole step, due or not, for a caller that keeps time itself."""

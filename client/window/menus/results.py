@@ -8,7 +8,7 @@ from client.window.shell.dialogs import Action, Dialog
 from client.window.shell.screen import Shell
 from client.window.widgets import Column, Item, Label, ListBox, Widget
 from shared.simulation import Outcome
-from shared.standings import Standing, final_standings, leader_first, seat_name
+from shared.standings import Standing, final_standings, headline, leader_first, seat_name, why
 
 _PAUSE_S = 2.0  # The last picture is left to be looked at, and the last keys to be let go.
 
@@ -31,15 +31,6 @@ class ResultsPause:
         return False
 
 
-def headline(outcome: Outcome, names: Sequence[str]) -> str:
-    winners = [seat_name(names, seat) for seat in outcome.winners]
-    if not winners:
-        return "Game over"
-    if len(winners) == 1:
-        return f"{winners[0]} wins!" if len(outcome.scores) > 1 else f"Well played, {winners[0]}!"
-    return "Honours shared"
-
-
 class Results(Dialog):
     def __init__(
         self,
@@ -57,7 +48,7 @@ class Results(Dialog):
         text = headline(outcome, self.names)
         size = 2 if lettering.width(text) * 2 < self.box_width - 16 else 1
         rows = [self._row(standing) for standing in leader_first(final_standings(outcome))]
-        reason = lettering.sentence(outcome.reason) if outcome.reason else ""
+        reason = lettering.sentence(why(outcome)) if outcome.reason else ""
         heading = Column(
             Label(text, look.YELLOW, "centre", size), Label(reason, look.DIM, "centre")
         )

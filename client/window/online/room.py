@@ -8,7 +8,7 @@ from client.window.graphics import look
 from client.window.graphics.canvas import Canvas
 from client.window.menus.match_form import MODES, shown
 from client.window.menus.previews import Preview
-from client.window.menus.results import Results, headline
+from client.window.menus.results import Results
 from client.window.online.chat_page import ChatPage
 from client.window.online.invitation import Invitation
 from client.window.online.joined_server import JoinedServer
@@ -35,6 +35,7 @@ from client.window.widgets import (
 from shared import catalogue
 from shared.input.bindings import Bindings
 from shared.simulation import Outcome
+from shared.standings import headline
 from shared.text import CHAT_MAX
 from shared.wire.records import Person, Place, Room
 from shared.wire.requests import (

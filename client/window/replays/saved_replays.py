@@ -11,7 +11,6 @@ from pathlib import Path
 from typing import TypeVar
 
 from client.play import recordings
-from client.play.replay_index import ReplayIndex
 from client.window.graphics import lettering, look
 from client.window.menus.match_form import with_mode
 from client.window.widgets import Item
@@ -19,6 +18,7 @@ from shared import catalogue, files
 from shared.errors import ZedcadeError
 from shared.game import TurnGame
 from shared.replay import FILE_BYTES_MAX, Replay
+from shared.replay_index import ReplayIndex
 from shared.simulation import TICKS_PER_SECOND, Outcome
 from shared.words import counted
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 
-from client.play.replay import SPEEDS, ReplayPlay
+from client.play.replay import ReplayPlay
 from client.window.graphics import look
 from client.window.graphics.canvas import Canvas, Rect
 from client.window.match import notes
@@ -19,6 +19,7 @@ from client.window.widgets import Button, Column, KeyTable, Label, Row, Widget
 from client.window.widgets.base import MouseButton
 from shared.errors import Refused
 from shared.input.keys import Key
+from shared.playback import SPEEDS
 from shared.replay import Replay
 from shared.simulation import TICKS_PER_SECOND
 from shared.timeline import Log

@@ -23,4 +23,5 @@ GAME = ClockGame(
         sticks={"Q A M ,": Stick(UP, DOWN, LEFT, RIGHT, 0)},
     ),
     bot=Bot,
+    one_screen=True,
 )

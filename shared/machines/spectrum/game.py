@@ -31,4 +31,5 @@ GAME = ClockGame(
     create=Spectrum,
     controls=CONTROLS,
     bot=partial(random_keys, CONTROLS),
+    one_screen=True,
 )

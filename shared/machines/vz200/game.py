@@ -83,4 +83,5 @@ GAME = ClockGame(
     create=_create,
     controls=CONTROLS,
     bot=partial(random_keys, CONTROLS),
+    one_screen=True,
 )

@@ -10,10 +10,10 @@ from client.headless.replay import verify
 from client.play import journal, recordings
 from client.play.keepers import GameKeeper
 from client.play.offline import OfflinePlay
-from client.play.replay_index import ReplayIndex
 from shared.errors import ZedcadeError
 from shared.input.orders import Draft
 from shared.replay import Replay
+from shared.replay_index import ReplayIndex
 from shared.simulation import END
 from tests.toys import BIDS, TALLY
 

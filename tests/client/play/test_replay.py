@@ -7,10 +7,11 @@ from dataclasses import replace
 import pytest
 from msgspec import structs
 
-from client.play import replay as module
-from client.play.replay import REST_FRAMES, ReplayPlay
+from client.play.replay import ReplayPlay
 from shared import catalogue
+from shared import playback as module
 from shared.errors import BadData, Refused
+from shared.playback import REST_FRAMES
 from shared.replay import Ending, Replay, Saved
 from shared.simulation import Outcome, Score
 from shared.timeline import Entry, Log

@@ -4,10 +4,10 @@ import pytest
 
 from client.headless.replay import verify, verify_file
 from client.play.replay import ReplayPlay
-from client.play.replay_index import ReplayIndex
 from shared import catalogue
 from shared.errors import BadData
 from shared.replay import Replay
+from shared.replay_index import ReplayIndex
 from shared.simulation import Outcome, Score
 from tests.client.play.recording import STORED, stored_path
 

@@ -16,7 +16,7 @@ from lobby.web import routes, websocket
 from lobby.web.connections import Connections
 from lobby.web.metrics import Metrics
 from lobby.web.origins import Origins
-from lobby.web.scheduler import StreamScheduler
+from lobby.web.png_stream import PngStreams
 from shared.wire.framing import Frames
 
 
@@ -70,12 +70,11 @@ class Call(StringTransport):
 
 class Web:
     def __init__(self, world):
-        self.world, self.clock, self.stopwatch = world, Clock(), lambda: 0.0
+        self.world, self.clock = world, Clock()
         self.time = SimpleNamespace(perf_counter=lambda: world.now)
-        self.streams = StreamScheduler(world.server, lambda: self.stopwatch())
+        self.streams = PngStreams(world.server)
         metrics = Metrics(world.server, self.streams)
         world.server.after_tick(metrics.tick)
-        world.server.after_tick(self.streams.advance)
         self.connections = Connections(
             self.clock,
             routes.Routes(world.server, self.streams, metrics, Origins(["games.example"])),

@@ -7,7 +7,7 @@ import pytest
 from fontTools.ttLib import TTFont
 from prometheus_client.parser import text_string_to_metric_families
 
-from lobby.web import connections, scheduler
+from lobby.web import connections, png_stream
 from shared.errors import Refused
 from shared.wire.requests import Repair
 from tests.lobby.web import artwork
@@ -154,7 +154,7 @@ def test_requests_sent_in_a_row_get_one_answer(web):
 
 def test_viewers_leave_connections_for_everyone_else(web):
     owner, _ = web.world.room("tally")
-    for _ in range(scheduler.VIEWERS_MAX):
+    for _ in range(png_stream.VIEWERS_MAX):
         web.get(f"/api/rooms/{owner.room.id}/watch")
     assert web.watch(owner).json["code"] == "full"
     assert web.get("/healthz").status == 200

@@ -1,27 +1,11 @@
 """What viewers are sent, and what that costs the server."""
 
 import numpy as np
-import pytest
 
 from lobby.web import connections
 from shared.simulation import View
 from shared.wire.requests import Leave, Ready, Rematch, Start
 from tests.toys import Tally
-
-
-@pytest.fixture
-def drawn(monkeypatch):
-    """Makes each of Tally's steps look different, and lists the steps that are drawn."""
-    steps, plain = [], Tally.picture
-
-    def picture(self, view):
-        steps.append(self.steps)
-        made = plain(self, view)
-        made.pixels.flat[self.steps] ^= 1
-        return made
-
-    monkeypatch.setattr(Tally, "picture", picture)
-    return steps
 
 
 def test_a_match_is_drawn_once_however_many_watch_and_only_while_they_do(web, drawn):
@@ -70,17 +54,6 @@ def test_one_who_stops_reading_costs_nothing_and_is_dropped(web, drawn):
     web.world.run(1)
     web.clock.advance(connections.STALLED_S)
     assert not drawn and stuck.closed and web.streams.viewers == 0
-
-
-def test_costly_pictures_come_less_often_and_every_lane_gets_its_turn(web, drawn):
-    call = web.watch(web.world.match("tally", 8, mode="race")[0])
-    web.stopwatch = lambda: len(drawn) * 0.01
-    drawn.clear()
-    web.world.run(4)
-    assert len(drawn) == pytest.approx(0.2 * 4 / 0.01, abs=2)  # A fifth of the time.
-    assert len(set(drawn)) == len(drawn)  # Never two between one tick and the next.
-    assert call.standings[-1]["screens"] == 8
-    assert min(len(call.parts(lane)) for lane in range(8)) >= 9
 
 
 def test_a_picture_that_fails_does_not_stop_the_match(web, make_world, monkeypatch, caplog):

@@ -1,0 +1,1 @@
+"""Matches for those who take pictures and sound in place of the log. See docs/pictures.md."""
