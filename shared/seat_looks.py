@@ -4,12 +4,14 @@ Its mark is its number from 1.
 """
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import lru_cache
 
 from shared.game import Game
 from shared.simulation import Mode
 
 SHORT_MAX = 10
+_SHORT_MIN = 3
 
 # As 0xRRGGBB. All can be read on a dark ground.
 _COLOURS = (0x4FD8F5, 0xFFDD4A, 0xF58AE0, 0x5BE37D, 0xFF9F45, 0x7C9BFF, 0xFF5F6D, 0xFFFFFF)
@@ -32,6 +34,16 @@ def short_names(names: Sequence[str], limit: int = SHORT_MAX) -> list[str]:
         mark = f"#{names.index(name) + 1}"
         short[name] = name[: limit - len(mark)] + mark
     return [short[name] for name in names]
+
+
+@lru_cache(maxsize=256)
+def fitted_name(names: tuple[str, ...], seat: int, room: int, width: Callable[[str], int]) -> str:
+    """The longest of a seat's short names whose `width` is within `room`, or else the shortest."""
+    name = names[seat]
+    for limit in range(len(name), _SHORT_MIN - 1, -1):
+        if width(name := short_names(names, limit)[seat]) <= room:
+            break
+    return name
 
 
 def _clashing(short: dict[str, str], limit: int) -> list[str]:

@@ -16,6 +16,7 @@ from shared.text import one_line
 from shared.wire.address import Address
 from shared.wire.credentials import secret_for
 from shared.wire.framing import REPLY_BYTES_MAX, REQUEST_BYTES_MAX, Frames, Link, frame, tag_of
+from shared.wire.links import pairing_code
 from shared.wire.replies import AnyReply, Goodbye, Pong, Welcome
 from shared.wire.requests import PROTOCOL, Bye, Hello, Keys, Ping
 
@@ -69,8 +70,12 @@ class Channel:
         dial: Dial,
         now: float,
         secret: bytes | None = None,
+        *,
+        ticket: str = "",
     ) -> None:
         self.address, self.name, self.password = address, name, password
+        # These two count until the server has let us in, which it then remembers.
+        self.ticket, self.knock = ticket, False
         self.state: State = "connecting"
         # Why it closed. The codes "certificate", "password" and "name" are the user's to settle,
         # by `trust` and then `connect`, or by a `connect` with another password or name.
@@ -200,7 +205,10 @@ class Channel:
         password = self.password.encode(errors="replace").decode()
         secret = secret_for(self._secret, fingerprint)
         proofs = identity.proofs(self._secret, self.address, fingerprint)
-        hello = Hello(PROTOCOL, VERSION, one_line(self.name), secret, password, self._token, proofs)
+        name = one_line(identity.name_at(fingerprint, self.name))
+        hello = Hello(
+            PROTOCOL, VERSION, name, secret, password, self._token, proofs, self.ticket, self.knock
+        )
         self._link.write(frame(hello))
 
     def _note(self, message: AnyReply, at: float, now: float) -> None:
@@ -208,6 +216,9 @@ class Channel:
             case Welcome():
                 self.state, self._token = "online", message.token
                 self._measured_at = now - MEASURE_S
+                if pairing_code(self.ticket):
+                    identity.keep_paired_name(self._offered, self.name, message.name)
+                self.ticket, self.knock = "", False
             case Pong():
                 self._round_trips.append(max(0.0, at - message.stamp / 1000))
                 self.round_trip_s = statistics.median(self._round_trips)

@@ -8,6 +8,7 @@ import socket
 import subprocess
 import sys
 import time
+import tomllib
 from pathlib import Path
 from typing import IO, Any
 
@@ -19,7 +20,6 @@ START_S = 60.0
 STOP_S = 5.0
 _PORTS_TRIED = 10
 _LISTENING = re.compile(r"^listening on (\S+)\n", re.MULTILINE)
-_WATCH = re.compile(r"^watch at (\S+)\n", re.MULTILINE)
 _PROCESS = re.compile(r"^process ([0-9]+)$", re.MULTILINE)
 
 
@@ -35,6 +35,7 @@ class HostedServer:
         # A server that listens everywhere is reached from its own computer over loopback.
         everywhere = listening.host in ("0.0.0.0", "::")
         self.address = Address("127.0.0.1", self.port) if everywhere else listening
+        self.password: str | None = None  # Known only to the window that started it.
         self._child: subprocess.Popen[bytes] | None = None
 
     @classmethod
@@ -88,7 +89,7 @@ class HostedServer:
             child.kill()
             child.wait()
             raise
-        server._child = child
+        server._child, server.password = child, password
         return server
 
     @property
@@ -100,9 +101,13 @@ class HostedServer:
         return self._child.poll() is None if self._child else _held(self.log)
 
     @property
-    def web_page(self) -> str:
-        found = _WATCH.search(_text(self.log))
-        return found[1] if found else ""
+    def key(self) -> str:
+        """Shows the server that we are its host. Empty if it cannot be read."""
+        folder = self.log.parent / "server"
+        with contextlib.suppress(ZedcadeError, tomllib.TOMLDecodeError):
+            if moved := tomllib.loads(files.read_text(folder / "server.toml")).get("data_dir"):
+                folder /= files.typed_path(str(moved))
+        return _text(folder / "host.key").strip()
 
     def start_again(self, name: str, password: str) -> "HostedServer":
         """On the same port, since that is where its players are trying to get back in."""

@@ -26,6 +26,8 @@ class _Identity(_Versioned):
 class _Servers(_Versioned):
     fingerprints: dict[str, str]  # By address.
     history: list[tuple[str, str]] = []  # The latest pins, even if replaced since. Oldest first.
+    # By fingerprint: the player's own name, and the one that a pairing code gave them there.
+    names: dict[str, tuple[str, str]] = {}
 
     def pins(self, last: Address) -> list[tuple[str, str]]:
         """Every address and fingerprint that is remembered: oldest first, but one address last."""
@@ -77,7 +79,21 @@ def pin(address: Address, fingerprint: str) -> None:
     # This address's go last, so that the one being replaced is not the first to be forgotten.
     history = [old for old in servers.pins(last=address) if old != new]
     servers.history = [*history, new][-HISTORY_MAX:]
+    if names := servers.names.get(servers.fingerprints.get(str(address), "")):
+        servers.names.setdefault(fingerprint, names)
     servers.fingerprints[str(address)] = fingerprint
+    _write(_servers_path(), servers)
+
+
+def name_at(fingerprint: str, own: str) -> str:
+    """Whoever came by a pairing code keeps the name that it brought, until they choose another."""
+    before, paired = _servers().names.get(fingerprint, (own, own))
+    return paired if own == before else own
+
+
+def keep_paired_name(fingerprint: str, own: str, paired: str) -> None:
+    servers = _servers()
+    servers.names[fingerprint] = own, paired
     _write(_servers_path(), servers)
 
 

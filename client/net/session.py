@@ -15,7 +15,7 @@ from shared.text import one_line
 from shared.timeline import Log, Timeline, playable
 from shared.wire.address import Address
 from shared.wire.content import Cache, Chunk, Fetch, Transfer
-from shared.wire.records import File, Person, Room
+from shared.wire.records import File, Knock, Person, Room
 from shared.wire.replies import (
     Accepted,
     AdjournedMatches,
@@ -24,10 +24,13 @@ from shared.wire.replies import (
     Chat,
     Directory,
     Inside,
+    Invitation,
     Kept,
+    Knocks,
     Lent,
     Library,
     Matches,
+    Pairing,
     Refusal,
     Status,
     Sync,
@@ -64,6 +67,10 @@ class Session:
         self.channel = channel
         self.server = ""
         self.me = 0
+        self.host = False
+        self.knocks: list[Knock] = []  # Who waits for us to let them in.
+        self.invitations: dict[int | None, Invitation] = {}  # By room, once asked for.
+        self.pairing: Pairing | None = None
         self.people: dict[int, Person] = {}
         self.rooms: dict[int, Room] = {}
         self.listed = False  # Whether the lists have come.
@@ -210,6 +217,7 @@ class Session:
                 if self.room and message.token != self._token:
                     self._notices.append(Refusal("", "removed", "your place in the room is gone"))
                 self.server, self.me, self._token = message.server, message.person, message.token
+                self.host, self.knocks = message.host, []
                 self.people, self.rooms = {}, {}
                 self._download = self._loan = self._uploaded = None
             case Directory():
@@ -229,6 +237,12 @@ class Session:
             case Refusal() | Library() | Boards() | Matches() | Kept() | AdjournedMatches():
                 self._uploaded = None
                 self._notices.append(message)
+            case Knocks():
+                self.knocks = message.knocks
+            case Invitation():
+                self.invitations[message.room] = message
+            case Pairing():
+                self.pairing = message
             case Fetch():
                 self._upload(message)
             case Lent():

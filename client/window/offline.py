@@ -16,6 +16,7 @@ from client.window.shell.dialogs import Choose
 from client.window.shell.screen import Shell
 from client.window.widgets import Button, KeyTable, Spacer, Widget
 from shared.programs import Program
+from shared.seat_looks import seat_colours
 from shared.simulation import Recipe
 
 
@@ -49,7 +50,10 @@ class _OfflineFlow:
         outcome, in_front = match.outcome, self.screen is self.app.top
         if self._pause.is_over(now, outcome is not None, in_front) and outcome:
             buttons = {"Play again": self._again, "Look back": None, "Leave": self.screen.close}
-            self.app.push(results.Results(self.app, match.title, outcome, match.names, buttons))
+            colours = seat_colours(match.game, match.recipe.mode)
+            self.app.push(
+                results.Results(self.app, match.title, outcome, match.names, colours, buttons)
+            )
 
     def _again(self) -> None:
         match = self.screen.play

@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from client.net.session import Session
 from client.window.widgets import ChatBox
+from shared.wire.records import Place
 from shared.wire.replies import Chat
 from shared.wire.requests import Say
 
@@ -38,4 +39,9 @@ class RoomChat:
     def box(self, key: str) -> ChatBox:
         prompt = "Enter sends, Esc goes back" if self.field.focused else f"{key} to chat"
         self.field.placeholder = prompt if key or self.field.focused else "Click to chat"
-        return self._box.show([(it.name, it.text) for it in self._session.chat if it.in_room])
+        lines = [(it.name, it.text) for it in self._session.chat if it.in_room]
+        return self._box.show(lines, self.seats)
+
+    @property
+    def seats(self) -> tuple[Place, ...]:
+        return self._session.room.seats if self._session.room else ()

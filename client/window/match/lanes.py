@@ -7,7 +7,7 @@ from PIL import Image
 
 from client.window.graphics import look
 from client.window.graphics.canvas import OPAQUE, Canvas, Inset, Rect
-from client.window.match.roster import LINE, Player, draw_facts, draw_pair
+from client.window.match.roster import LINE, Player, draw_facts, draw_name
 from client.window.widgets import PictureView, Widget
 from client.window.widgets.base import MouseButton
 from shared.picture import HEIGHT, WIDTH, Picture
@@ -62,13 +62,12 @@ class Card(Widget):
             Rect(area.x + 2, area.y + 1 + row * LINE, area.w - 4, LINE) for row in range(3)
         )
         player = self.player
-        points = player.points, look.WHITE
         if area.w < _CRAMPED and not self.brief:
-            canvas.label(player.name, first, player.colour)
-            canvas.label(points[0], second, points[1])
+            player.looks.draw(canvas, first)
+            canvas.label(player.points, second, look.WHITE)
             canvas.label(player.link, third, player.link_colour)
             return
-        draw_pair(canvas, first, (player.name, player.colour), points)
+        draw_name(canvas, first, player)
         if not self.brief:
             draw_facts(canvas, second, player)
 

@@ -19,6 +19,7 @@ from client.window.widgets import (
     Spacer,
     Widget,
 )
+from client.window.widgets.chat import speaker_colour
 
 _HURRY_S = 10
 _HEAD_HEIGHT, _ROW_HEIGHT, _CHAT_HEIGHT, _BAR_HEIGHT = 48, 24, 64, 70
@@ -127,7 +128,9 @@ class MatchLayout:
         said = list(state.notes)
         if state.chat and (line := state.chat.fresh) and not self._regions.roomy:
             text = f"{line.name}: {line.text}" if line.name else line.text
-            said.insert(0, (text, look.colour_of(line.name) if line.name else look.DIM))
+            said.insert(
+                0, (text, speaker_colour(line.name, state.chat.seats) if line.name else look.DIM)
+            )
         widgets: list[Widget] = []
         for index, (text, colour) in enumerate(said[:lines]):
             spare = lines - len(said[index + 1 : index + lines])

@@ -8,6 +8,7 @@ from client.window.graphics import look
 from client.window.graphics.canvas import Canvas
 from client.window.match import notes, proposals
 from client.window.match.state import MatchState
+from client.window.menus.inviting import InviteDialog, knock_bar
 from client.window.menus.settings import SettingsPage
 from client.window.shell.dialogs import Action, Choose, Dialog
 from client.window.shell.screen import Screen
@@ -55,7 +56,7 @@ class MatchMenu(Screen):
 
     def build(self) -> Widget:
         state, play = self._state(), self._play
-        settings, commands = state.input.settings(), self._commands()
+        settings, commands = state.input.settings(), [*self._commands(), *self._inviting()]
         rows = [*settings, *commands] if settings or len(commands) > 2 else []
         left = Column(
             Button("Back to the game", self.close, primary=True),
@@ -74,8 +75,19 @@ class MatchMenu(Screen):
         running = self._session and play.status.phase in ("running", "countdown")
         still = Label("The match goes on meanwhile.", look.ORANGE, "centre") if running else None
         hint = _Hint(self, play.game.credit).sized(height=look.LINE * (2 if rows else 3))
-        box = Panel(still, columns, hint, title=play.title, gap=5, pad=8)
-        return Centre(box.sized(340 if rows else 200))
+        knocks = knock_bar(self.app, self._session) if self._session else None
+        box = Panel(knocks or still, columns, hint, title=play.title, gap=5, pad=8)
+        return Centre(box.sized(340 if rows or knocks else 200))
+
+    def _inviting(self) -> list[Widget]:
+        if not ((session := self._session) and (room := session.room)):
+            return []
+        hint = "A code that friends scan, to come to this room."
+        return [
+            self._item(
+                "Invite…", lambda: self.app.push(InviteDialog(self.app, session, room.id)), hint
+            )
+        ]
 
     def _open_settings(self) -> None:
         self.app.push(SettingsPage(self.app))
@@ -218,7 +230,7 @@ class MatchMenu(Screen):
 
     def _choose_winner(self) -> None:
         players = sorted(self._state().players, key=lambda it: -int(it.points or 0))
-        items = [Item(it.seat, it.name, it.points) for it in players]
+        items = [Item(it.seat, it.looks.name, it.points, colour=it.looks.colour) for it in players]
         items.append(Item(OWNER, "Nobody"))
         end = partial(self._play.command, END)
         self.app.push(Choose(self.app, "End the match", "Who has won?", items, end))

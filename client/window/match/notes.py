@@ -6,6 +6,7 @@ from client.net.session import Session
 from client.play.base import Play
 from client.window.graphics import lettering, look
 from client.window.match import proposals
+from client.window.menus.inviting import knocking
 from shared.input.bindings import Bindings
 from shared.simulation import TICKS_PER_SECOND, ClockSimulation
 from shared.standings import seat_name
@@ -59,6 +60,8 @@ def notes(play: Play, session: Session | None, bindings: Bindings) -> list[Note]
     found = []
     if session and (proposed := proposals.note(session, bindings.label("agree"))):
         found.append((proposed, look.YELLOW))
+    if session and session.knocks:
+        found.append((f"{knocking(session.knocks)}: press Esc to answer.", look.YELLOW))
     if away := absent(play, session).values():
         owner = "you resume" if play.owner else "the owner resumes"
         found.append((f"Waiting for {', '.join(away)} to come back, or until {owner}.", look.WHITE))

@@ -6,9 +6,10 @@ from typing import NamedTuple
 from client.play.base import Play
 from client.window.graphics import lettering, look
 from client.window.graphics.canvas import Canvas, Rect
-from client.window.widgets import Widget
+from client.window.widgets import SeatLook, Widget
+from shared.seat_looks import seat_colours
 from shared.simulation import TurnSimulation
-from shared.standings import Standing, all_tied, seat_name
+from shared.standings import Standing, all_tied
 
 LINE = look.LINE - 1
 
@@ -17,15 +18,17 @@ _SLOW_PING_MS = 150
 
 
 class Player(NamedTuple):
-    seat: int
-    name: str
-    colour: int
+    looks: SeatLook
     place: int  # From 1 once someone leads a race, and otherwise 0.
     points: str
     note: str
     ready: bool
     link: str  # The ping, or a word such as "away".
     link_colour: int
+
+    @property
+    def seat(self) -> int:
+        return self.looks.seat
 
     @property
     def rank(self) -> tuple[str, int]:
@@ -38,7 +41,7 @@ class Player(NamedTuple):
 def players(play: Play, standings: Sequence[Standing], absent: Container[int] = ()) -> list[Player]:
     status, simulation, tied = play.status, play.timeline.simulation, all_tied(standings)
     in_turn = isinstance(simulation, TurnSimulation) and play.frame is None
-    colours = {} if play.race else dict(enumerate(play.game.colours))
+    colours = seat_colours(play.game, play.recipe.mode)
     found = []
     for seat, score, place in standings:
         presence = status.presence[seat] if seat < len(status.presence) else "here"
@@ -52,13 +55,9 @@ def players(play: Play, standings: Sequence[Standing], absent: Container[int] = 
             link, link_colour = presence, _PRESENCE[presence]
         if presence == "free" and name:
             link = "left"
-        own = look.TEXT if presence == "bot" else look.colour_of(name)
-        own = look.WHITE if seat in play.seats else own
         found.append(
             Player(
-                seat,
-                seat_name(play.names, seat),
-                look.FAINT if presence == "free" else colours.get(seat, own),
+                SeatLook.of(seat, colours, play.names)._replace(faint=presence == "free"),
                 0 if tied else place or 0,
                 str(score.points) if score else "",
                 score.note if score else "",
@@ -70,17 +69,24 @@ def players(play: Play, standings: Sequence[Standing], absent: Container[int] = 
     return found
 
 
-def draw_pair(canvas: Canvas, line: Rect, left: tuple[str, int], right: tuple[str, int]) -> None:
+def _draw_pair(canvas: Canvas, line: Rect, left: tuple[str, int], right: tuple[str, int]) -> None:
     """Two texts on one line. The left gives way."""
     taken = lettering.width(right[0]) + 3 if right[0] else 0
     canvas.label(left[0], line._replace(w=max(line.w - taken, 0)), left[1])
     canvas.label(right[0], line, right[1], "right")
 
 
+def draw_name(canvas: Canvas, line: Rect, player: Player) -> None:
+    """A player's first line."""
+    taken = lettering.width(player.points) + 3 if player.points else 0
+    player.looks.draw(canvas, line._replace(w=max(line.w - taken, 0)))
+    canvas.label(player.points, line, look.WHITE, "right")
+
+
 def draw_facts(canvas: Canvas, line: Rect, player: Player) -> None:
     """A player's second line. The game's note shows only if it fits whole."""
     state = ("✓ ready", look.GREEN) if player.ready else player.rank
-    draw_pair(canvas, line, state, (player.link, player.link_colour))
+    _draw_pair(canvas, line, state, (player.link, player.link_colour))
     start = lettering.width(state[0]) + 8 if state[0] else 0
     if start + lettering.width(player.note) + 3 + lettering.width(player.link) <= line.w:
         canvas.label(player.note, line._replace(x=line.x + start), look.DIM)
@@ -99,5 +105,5 @@ class PlayerRow(Widget):
         player, (x, y, w, _) = self._player, self.rect
         canvas.box(self.rect, look.RAISED if self._ours else look.WELL)
         first = Rect(x + 3, y + 2, w - 6, LINE)
-        draw_pair(canvas, first, (player.name, player.colour), (player.points, look.WHITE))
+        draw_name(canvas, first, player)
         draw_facts(canvas, first._replace(y=first.bottom), player)

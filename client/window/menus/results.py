@@ -6,9 +6,9 @@ from collections.abc import Mapping, Sequence
 from client.window.graphics import lettering, look
 from client.window.shell.dialogs import Action, Dialog
 from client.window.shell.screen import Shell
-from client.window.widgets import Column, Item, Label, ListBox, Widget
+from client.window.widgets import Column, Label, Row, SeatLabel, SeatLook, Widget
 from shared.simulation import Outcome
-from shared.standings import Standing, final_standings, headline, leader_first, seat_name, why
+from shared.standings import Standing, final_standings, headline, leader_first, why
 
 _PAUSE_S = 2.0  # The last picture is left to be looked at, and the last keys to be let go.
 
@@ -38,10 +38,11 @@ class Results(Dialog):
         title: str,
         outcome: Outcome,
         names: Sequence[str],
+        colours: Sequence[int],
         buttons: Mapping[str, Action],
     ) -> None:
         super().__init__(app, title, buttons=buttons)
-        self.outcome, self.names = outcome, names
+        self.outcome, self.names, self._colours = outcome, names, colours
 
     def content(self) -> Sequence[Widget | None]:
         outcome = self.outcome
@@ -52,15 +53,18 @@ class Results(Dialog):
         heading = Column(
             Label(text, look.YELLOW, "centre", size), Label(reason, look.DIM, "centre")
         )
-        return heading, ListBox[int]().show(rows)
+        return heading, Column(*rows, gap=1)
 
-    def _row(self, standing: Standing) -> Item[int]:
+    def _row(self, standing: Standing) -> Widget:
         seat, score, place = standing
         won = seat in self.outcome.winners
         digits = max(len(str(each.points)) for each in self.outcome.scores)
         # Two spaces are as wide as a digit.
         points = str(score.points).rjust(digits).replace(" ", "  ") if score else ""
         note = "    ".join(filter(None, (score.note if score else "", points)))
-        text = f"{place}.  {seat_name(self.names, seat)}{'  ★' if won else ''}"
         colour = look.YELLOW if won else look.TEXT
-        return Item(seat, text, note, colour=colour, note_colour=colour)
+        return Row(
+            Label("★" if won else f"{place}.", colour, "right").sized(10),
+            SeatLabel(SeatLook.of(seat, self._colours, self.names)),
+            Label(note, colour),
+        )

@@ -2,14 +2,14 @@
 
 import contextlib
 import getpass
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from functools import partial
 
 from client.window.graphics import lettering, look
 from client.window.input.rebinding import KeysScreen
 from client.window.menus import own_screens
 from client.window.menus.options import labelled
-from client.window.shell.dialogs import Dialog, Prompt
+from client.window.shell.dialogs import Action, Dialog, Prompt
 from client.window.shell.page import Page
 from client.window.shell.screen import Screen, Shell
 from client.window.widgets import (
@@ -48,12 +48,15 @@ def name_prompt(
     text: str = "This is what other players will see.",
     cancel: Callable[[], object] | None = None,
     value: str = "",
+    others: Mapping[str, Action] | None = None,
 ) -> Prompt:
     def accept(name: str) -> None:
         then(set_name(app, name))
 
     value = value or likely_name(app)
-    return Prompt(app, "Your name", text, accept, value=value, limit=NAME_MAX, cancel=cancel)
+    return Prompt(
+        app, "Your name", text, accept, value=value, limit=NAME_MAX, cancel=cancel, others=others
+    )
 
 
 def report_damage(app: Shell) -> None:

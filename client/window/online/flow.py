@@ -9,8 +9,11 @@ from client.net.hosting import HostedServer
 from client.net.session import Notice, Session
 from client.window.graphics import lettering, look
 from client.window.match import notes
-from client.window.online.invitation import Invitation
+from client.window.match.screen import MatchScreen
+from client.window.menus.inviting import knocking
+from client.window.online.chat_page import ChatPage
 from client.window.online.joined_server import JoinedServer
+from client.window.online.knocking import Knocking
 from client.window.online.lobby import Lobby
 from client.window.online.restart import RestartOffer
 from client.window.online.room_flow import RoomFlow
@@ -20,6 +23,7 @@ from client.window.shell.screen import Shell
 from shared.errors import Refused
 from shared.wire.address import Address
 from shared.wire.replies import Refusal
+from shared.wire.requests import Join
 
 
 class OnlineFlow:
@@ -36,18 +40,23 @@ class OnlineFlow:
         arrived: Callable[[], object] = lambda: None,
         room: str | None = None,
         watch: bool = False,
+        code: str = "",
     ) -> None:
         from client.net import network  # Twisted is slow to import, and of no use offline.
 
         password = os.environ.get("ZEDCADE_PASSWORD", "") if password is None else password
         self._app, self._arrived, self._first_room, self._watch = app, arrived, room, watch
-        self._session = Session(Channel(address, name, password, network.dial, app.now))
+        ticket = hosted.key if hosted else code
+        self._session = Session(
+            Channel(address, name, password, network.dial, app.now, ticket=ticket)
+        )
         self._server = JoinedServer(self._session, hosted, self._close_screens)
         self._dialogs = DialogSlot()
         self._sign_in = SignIn(app, self._server, self._dialogs)
         self._restart = RestartOffer(app, self._server, self._dialogs)
         self._lobby: Lobby | None = None
         self._rooms: RoomFlow | None = None
+        self._knocks_told: set[int] = set()
         self._cancels = app.every_frame(self._poll), app.at_exit(self._server.leave)
         self._sign_in.show_connecting()
 
@@ -74,6 +83,15 @@ class OnlineFlow:
         for notice in notices:
             if not self._server.tell_listeners(notice):
                 self._tell(notice)
+        self._tell_of_knocks()
+
+    def _tell_of_knocks(self) -> None:
+        """The lobby, a room and a match show them themselves."""
+        knocks = self._session.knocks
+        new = [knock for knock in knocks if knock.id not in self._knocks_told]
+        self._knocks_told = {knock.id for knock in knocks}
+        if new and not isinstance(self._app.top, ChatPage | MatchScreen):
+            self._app.toast(knocking(new), look.YELLOW)
 
     def _show_banner(self) -> None:
         # A match says it under its picture, where it hides nothing.
@@ -96,9 +114,8 @@ class OnlineFlow:
 
     def _open_lobby(self) -> None:
         app, server = self._app, self._server
-        invitation = Invitation(app, server.hosted) if server.hosted else None
-        self._lobby = Lobby(app, server, invitation)
-        self._rooms = RoomFlow(self._lobby, server, invitation)
+        self._lobby = Lobby(app, server)
+        self._rooms = RoomFlow(self._lobby, server)
         app.push(self._lobby)
         self._dialogs.close()
         self._arrived()
@@ -121,10 +138,26 @@ class OnlineFlow:
         app = self._app
         match notice:
             case Refusal(request="join", code="password") if join := self._server.last_join:
-                text = "That password is wrong." if join.password else "This room has a password."
-                retry = partial(self._server.join, join.room, join.watch)
-                app.push(Prompt(app, "Password", text, retry, password=True))
+                self._ask_for_way_in(join)
+            case Refusal(request="join", code="knock"):
+                pass
+            case Refusal(request="join") if self._server.last_join and self._server.last_join.knock:
+                self._dialogs.close()
+                app.complain(notice.text, "Cannot join")
             case Refusal(code="removed" | "unplayable"):
                 app.complain(notice.text, "You are back in the lobby")
             case Refusal():
                 app.toast(lettering.sentence(notice.text), look.ORANGE)
+
+    def _ask_for_way_in(self, join: Join) -> None:
+        app, server = self._app, self._server
+
+        def knock() -> None:
+            if self._session.online:
+                server.join(join.room, join.watch, knock=True)
+
+        text = "That password is wrong." if join.password else "This room is locked."
+        text += " Type its password if it has one, or knock, and its owner can let you in."
+        others = {"Knock": lambda: self._dialogs.show(Knocking(app, "the room's owner", knock))}
+        retry = partial(server.join, join.room, join.watch)
+        app.push(Prompt(app, "Password", text, retry, password=True, others=others))

@@ -4,6 +4,7 @@ from client.window.graphics import lettering, look
 from client.window.menus.settings import likely_name, set_name
 from client.window.online.flow import OnlineFlow
 from client.window.online.nearby import Nearby
+from client.window.online.pairing import checked_code
 from client.window.shell.page import Page
 from client.window.shell.screen import Shell
 from client.window.widgets import (
@@ -41,6 +42,12 @@ class JoinPage(Page):
             suggested=True,
         )
         self.player.hint = "What other players will see."
+        self.code = TextField(
+            submit=lambda _: self._join(self.address.text),
+            placeholder="only to be who you are on your phone",
+            limit=20,
+        )
+        self.code.hint = "Ask for one in the server's lobby, on your other device."
         self.recent = ListBox[str](self._join, empty="Servers that you join will be listed here.")
         self.problem = ""
 
@@ -52,6 +59,7 @@ class JoinPage(Page):
         form = Panel(
             Row(Label("Your name").sized(52), self.player.sized(grow=1)),
             Row(Label("Address").sized(52), self.address.sized(grow=1), join.sized(50)),
+            Row(Label("Code").sized(52), self.code.sized(grow=1)),
             Paragraph(self.problem, look.RED)
             if self.problem
             else Paragraph("The host sees the address at the top of their lobby.", look.DIM),
@@ -68,8 +76,9 @@ class JoinPage(Page):
             if not text.strip():
                 raise Refused("type the address that the host gave you")
             address = Address.parse(text)
+            code = checked_code(self.code.text) if self.code.text.strip() else ""
         except Refused as error:
             self.problem = lettering.sentence(str(error))
             self.set_focus(self.address if self.player.text.strip() else self.player)
         else:
-            OnlineFlow(self.app, address, name, arrived=self.close)
+            OnlineFlow(self.app, address, name, arrived=self.close, code=code)

@@ -64,8 +64,8 @@ class JoinedServer:
             raise Refused("there is no connection just now: try again when it is back")
         self.session.send(request)
 
-    def join(self, room: int, watch: bool = False, password: str = "") -> None:
-        self.last_join = Join(room, password, watch)
+    def join(self, room: int, watch: bool = False, password: str = "", knock: bool = False) -> None:
+        self.last_join = Join(room, password, watch, knock=knock)
         self.enter(self.last_join)
 
     def enter(self, request: Join | Resume) -> None:

@@ -6,11 +6,13 @@ from pathlib import Path
 
 from client.net.session import Notice
 from client.window.graphics import look
+from client.window.menus.inviting import InviteDialog, knock_bar
 from client.window.menus.match_form import with_mode
 from client.window.online.adjourned import AdjournedPage
 from client.window.online.chat_page import ChatPage
-from client.window.online.invitation import Invitation
+from client.window.online.host_panel import HostPanel
 from client.window.online.joined_server import JoinedServer
+from client.window.online.pairing import PairingDialog
 from client.window.online.picker import RoomPicker
 from client.window.online.records import Leaderboards, PastMatches
 from client.window.shell.dialogs import Dialog
@@ -55,10 +57,10 @@ def _room_row(room: Room) -> Item[int]:
 class Lobby(ChatPage):
     keys = (*MENU_KEYS, ("Drop a file here", "make a room for a VZ200 or Spectrum program"))
 
-    def __init__(self, app: Shell, server: JoinedServer, invitation: Invitation | None) -> None:
+    def __init__(self, app: Shell, server: JoinedServer) -> None:
         super().__init__(app)
         self.server, self.session = server, server.session
-        self.invitation = invitation
+        self._host = HostPanel(app, self.session, server.hosted) if server.hosted else None
         empty = "No rooms yet. Make one, or drop a VZ200 or Spectrum program on this window."
         self.rooms = ListBox[int](server.join, select=lambda _: None, empty=empty)
         self.rooms.primary = True
@@ -72,6 +74,8 @@ class Lobby(ChatPage):
     def update(self, now: float) -> None:
         """A room that comes or goes may be one of our matches, resumed or adjourned."""
         session = self.session
+        if self._host and self is self.app.top:
+            self._host.invitation.update(now)
         rooms = session.rooms.keys() if session.online and self is self.app.top else None
         if rooms is None:
             self._asked_for = None
@@ -139,11 +143,29 @@ class Lobby(ChatPage):
             Panel(
                 self.people.show([self._person_row(each) for each in people]).sized(grow=1),
                 title=f"People ({len(people)})",
-            ).sized(grow=4),
-            Panel(self.chat.show(lines).sized(grow=1)).sized(grow=5),
+            ).sized(grow=1),
+            Panel(self.chat.show(lines).sized(grow=1)).sized(grow=1),
         )
-        both = Row(left.sized(grow=4), right.sized(grow=3)).sized(grow=1)
-        return Column(self.invitation.panel() if self.invitation else None, both)
+        both = Row(
+            Column(left.sized(grow=1), self._sharing()).sized(grow=4), right.sized(grow=3)
+        ).sized(grow=1)
+        return Column(
+            self._host.build() if self._host else None, both, knock_bar(self.app, session)
+        )
+
+    def _sharing(self) -> Widget:
+        app, session = self.app, self.session
+        invite = Button(
+            "Invite…",
+            lambda: app.push(InviteDialog(app, session, None)),
+            hint="A code that friends scan, to play from a phone.",
+        )
+        pair = Button(
+            "My phone…",
+            lambda: app.push(PairingDialog(app, session)),
+            hint="Be the same player on a phone or another computer.",
+        )
+        return Row(invite.sized(grow=1), pair.sized(grow=1))
 
     def _reminder(self) -> Widget | None:
         if resumed := [match for match in self._adjourned if match.room is not None]:

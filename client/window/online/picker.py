@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from client.net.session import Borrowed, Notice
+from client.window.graphics import look
 from client.window.menus.match_form import MatchForm
 from client.window.menus.picker import GamePicker
 from client.window.menus.programs import bring
@@ -11,7 +12,16 @@ from client.window.online.library import LibraryDialog
 from client.window.online.room_tape import tape_for
 from client.window.shell.dialogs import Dialog
 from client.window.shell.screen import Shell
-from client.window.widgets import Button, Label, ProgressBar, Row, TextField, Toggle, Widget
+from client.window.widgets import (
+    Button,
+    Label,
+    Paragraph,
+    ProgressBar,
+    Row,
+    TextField,
+    Toggle,
+    Widget,
+)
 from shared.text import TITLE_MAX
 from shared.wire.records import Room, Setup
 from shared.wire.replies import Refusal
@@ -71,7 +81,7 @@ class RoomPicker(GamePicker):
             return Row(label, ProgressBar(progress).sized(70, 9))
         if self.room:
             return None
-        text = "Locked…" if self.access.password.text else "Name, password…"
+        text = "Locked…" if self.access.password.text or self.access.locked else "Name, lock…"
         hint = "Name the room, lock it, or keep spectators out."
         return Button(text, lambda: self.app.push(self.access), hint=hint, name="access")
 
@@ -91,7 +101,7 @@ class RoomPicker(GamePicker):
         setup = Setup(form.game.id, form.mode, form.seats, form.options, files, form.title)
         if not self.room:
             name, password = access.room_name.text.strip(), access.password.text
-            self.server.send(Create(setup, name, password, access.watchable))
+            self.server.send(Create(setup, name, password, access.watchable, access.locked))
         elif setup == self.room.setup:
             self.close()
         else:
@@ -107,12 +117,17 @@ class _RoomAccess(Dialog):
         self.room_name = TextField("", self._done, placeholder="named after you", limit=TITLE_MAX)
         self.password = TextField("", self._done, placeholder="none", password=True, limit=64)
         self.room_name.primary = self.watchable = True
+        self.locked = False
 
     def content(self) -> Sequence[Widget | None]:
         return (
             Row(Label("Name").sized(52), self.room_name.sized(grow=1)),
             Row(Label("Password").sized(52), self.password.sized(grow=1)),
+            Toggle("Locked", True, None)
+            if self.password.text
+            else Toggle("Locked", self.locked, lambda on: setattr(self, "locked", on)),
             Toggle("Spectators", self.watchable, lambda on: setattr(self, "watchable", on)),
+            Paragraph("Friends come into a locked room by its invitation, or knock.", look.DIM),
         )
 
     def _done(self, _: str) -> None:

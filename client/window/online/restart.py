@@ -5,7 +5,7 @@ from functools import partial
 from client.net.hosting import HostedServer
 from client.window.graphics import lettering, look
 from client.window.online.joined_server import JoinedServer
-from client.window.shell.dialogs import Action, Dialog, DialogSlot
+from client.window.shell.dialogs import Action, Dialog, DialogSlot, Prompt
 from client.window.shell.screen import Shell
 
 
@@ -32,15 +32,24 @@ class RestartOffer:
         text = problem or (
             f"Start it again, and its matches go on from where they were. Its log is {hosted.log}"
         )
-        restart = partial(self._restart, hosted)
+        restart = partial(self._ask_for_password, hosted)
         buttons: dict[str, Action] = {"Start it again": restart, "Leave": self._server.leave}
         self._show(Dialog(self._app, "Your server has stopped", text, buttons, look.RED))
 
-    def _restart(self, hosted: HostedServer) -> None:
+    def _ask_for_password(self, hosted: HostedServer) -> None:
+        """If an earlier window started it, or else a locked server would come back open."""
+        restart, cancel = partial(self._restart, hosted), partial(self._offer, hosted)
+        if hosted.password is not None:
+            restart(hosted.password)
+            return
+        text = "Type the server's password again. With none, anyone may join."
+        self._show(Prompt(self._app, "Password", text, restart, password=True, cancel=cancel))
+
+    def _restart(self, hosted: HostedServer, password: str) -> None:
         session = self._server.session
         self._show(Dialog(self._app, "One moment", "Starting the server…", {}))
         self._app.work(
-            partial(hosted.start_again, session.server, session.login.password),
+            partial(hosted.start_again, session.server, password),
             self._server.restarted,
             lambda error: self._offer(hosted, lettering.sentence(str(error))),
         )

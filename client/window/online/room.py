@@ -6,11 +6,11 @@ from pathlib import Path
 
 from client.window.graphics import look
 from client.window.graphics.canvas import Canvas
+from client.window.menus.inviting import InviteDialog, knock_bar
 from client.window.menus.match_form import MODES, shown
 from client.window.menus.previews import Preview
 from client.window.menus.results import Results
 from client.window.online.chat_page import ChatPage
-from client.window.online.invitation import Invitation
 from client.window.online.joined_server import JoinedServer
 from client.window.online.picker import RoomPicker
 from client.window.online.room_settings import RoomSettings
@@ -29,11 +29,14 @@ from client.window.widgets import (
     ProgressBar,
     Row,
     Scroll,
+    SeatLabel,
+    SeatLook,
     Spacer,
     Widget,
 )
 from shared import catalogue
 from shared.input.bindings import Bindings
+from shared.seat_looks import seat_colours
 from shared.simulation import Outcome
 from shared.standings import headline
 from shared.text import CHAT_MAX
@@ -84,12 +87,9 @@ def _summary(room: Room) -> str:
 class RoomPage(ChatPage):
     keys = (*MENU_KEYS, ("Drop a file here", "as the owner, change to that program"))
 
-    def __init__(
-        self, app: Shell, server: JoinedServer, room: Room, invitation: Invitation | None
-    ) -> None:
+    def __init__(self, app: Shell, server: JoinedServer, room: Room) -> None:
         super().__init__(app)
         self.server, self.session, self.room = server, server.session, room
-        self._invitation = invitation
         self.rows = Scroll()
         self.preview = Preview(self.app)
         self.chat = ChatBox(lambda text: server.send(Say(text, True)), "Say to the room", CHAT_MAX)
@@ -103,11 +103,10 @@ class RoomPage(ChatPage):
         return self.session.revision, self.session.progress
 
     def tools(self) -> Sequence[Widget | None]:
-        invitation = self._invitation
         return (
             Label("locked", look.ORANGE) if self.room.locked else None,
-            Button("Name, password…", self._edit_access) if self.session.owner else None,
-            Label(f"Join at {invitation.addresses[0]}", look.GREEN) if invitation else None,
+            Button("Name, lock…", self._edit_access) if self.session.owner else None,
+            Button("Invite…", self._invite, hint="A code that friends scan, to come to this room."),
         )
 
     def body(self) -> Widget:
@@ -137,9 +136,10 @@ class RoomPage(ChatPage):
             self._main_button(),
             title="Seats",
         )
-        chat = Panel(self.chat.show(self._chat_lines()).sized(grow=1))
+        chat = Panel(self.chat.show(self._chat_lines(), room.seats).sized(grow=1))
         right = Column(self._game(), chat.sized(grow=1))
-        return Row(left.sized(grow=5), right.sized(grow=4))
+        both = Row(left.sized(grow=5), right.sized(grow=4))
+        return Column(both.sized(grow=1), knock_bar(self.app, self.session))
 
     def _chat_lines(self) -> list[tuple[str, str]]:
         """With the lobby's since we came in, or a friend who is locked out would go unheard."""
@@ -177,23 +177,24 @@ class RoomPage(ChatPage):
         last = f"seat {number}"  # The focus stays on a row's last button as that changes.
         buttons: list[Widget | None]
         if place.free:
-            name, state = Label("free", look.FAINT), Label("")
+            state = Label("")
             buttons = [
                 self._button("Sit", Sit(number), f"sit {number}" if session.owner else last),
                 self._button("Add bot", SetBot(number), last) if session.owner else None,
             ]
         elif place.person is None:
-            name, state = Label(place.name or "Bot"), Label("")
+            state = Label("")
             buttons = [self._button("Remove", SetBot(number, False), last)] if session.owner else []
         else:
             person = session.people.get(place.person, Person(place.person, place.name))
-            name, state = Label(place.name, look.colour_of(place.name)), self._state(person, place)
+            state = self._state(person, place)
             stand = self._button("Stand", Stand(), last, "Give up your seat, and watch.")
             buttons = [stand if person.id == session.me else self._remover(person)]
         if room.state == "playing":
             buttons = []
-        number_label = Label(f"{number + 1}", look.DIM).sized(7)
-        return _PersonRow(number_label, name.sized(grow=1), state, *buttons)
+        names = tuple("free" if it.free else it.name or "Bot" for it in room.seats)
+        name = SeatLabel(SeatLook(number, place.colour, names, faint=place.free))
+        return _PersonRow(name, state, *buttons)
 
     def _state(self, person: Person, place: Place | None = None) -> Label:
         if not person.connected:
@@ -205,7 +206,7 @@ class RoomPage(ChatPage):
         return Label("✓ ready", look.GREEN) if place.ready else Label("not ready", look.DIM)
 
     def _watcher(self, person: Person) -> Widget:
-        name = Label(person.name, look.colour_of(person.name)).sized(grow=1)
+        name = Label(person.name).sized(grow=1)
         return _PersonRow(name, self._state(person), self._remover(person))
 
     def _remover(self, person: Person) -> Widget:
@@ -252,6 +253,9 @@ class RoomPage(ChatPage):
         button = Button(text, partial(self.server.send, request), primary=True, name="main")
         return button.sized(height=look.CONTROL + 4)
 
+    def _invite(self) -> None:
+        self.app.push(InviteDialog(self.app, self.session, self.room.id))
+
     def _edit_access(self) -> None:
         self.app.push(RoomSettings(self.app, self.server, self.room))
 
@@ -278,7 +282,9 @@ class RoomResults(Results):
         rematch: Action,
         show_room: Action,
     ) -> None:
-        super().__init__(app, room.setup.title, outcome, room.played_by, {})
+        game = catalogue.find(room.setup.game)
+        colours = seat_colours(game, room.setup.mode or game.default_mode)
+        super().__init__(app, room.setup.title, outcome, room.played_by, colours, {})
         self.server, self.session, self._show_room = server, server.session, show_room
         self._rematch = rematch
 

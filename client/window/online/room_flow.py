@@ -3,16 +3,15 @@
 from client.play.online import OnlinePlay
 from client.window.match.screen import MatchScreen
 from client.window.menus.results import ResultsPause
-from client.window.online.invitation import Invitation
 from client.window.online.joined_server import JoinedServer
 from client.window.online.room import RoomPage, RoomResults
 from client.window.shell.screen import Screen
 
 
 class RoomFlow:
-    def __init__(self, lobby: Screen, server: JoinedServer, invitation: Invitation | None) -> None:
+    def __init__(self, lobby: Screen, server: JoinedServer) -> None:
         self._app = lobby.app
-        self._lobby, self._server, self._invitation = lobby, server, invitation
+        self._lobby, self._server = lobby, server
         self._page: RoomPage | None = None
         self._play: OnlinePlay | None = None
         self._pause = ResultsPause()
@@ -28,7 +27,7 @@ class RoomFlow:
             return
         self._app.close_above(self._lobby)
         self.match = self._play = None
-        self._page = RoomPage(self._app, self._server, room, self._invitation) if room else None
+        self._page = RoomPage(self._app, self._server, room) if room else None
         if self._page:
             self._app.push(self._page)
 

@@ -1,4 +1,4 @@
-"""Changing a room's name and password."""
+"""Changing a room's name, password and lock."""
 
 from collections.abc import Sequence
 
@@ -13,10 +13,13 @@ from shared.wire.requests import Settings
 
 class RoomSettings(Dialog):
     def __init__(self, app: Shell, server: JoinedServer, room: Room) -> None:
-        unlock: dict[str, Action] = (
-            {"Save and unlock": lambda: self._send("")} if room.locked else {}
+        lock: dict[str, Action] = (
+            {"Save and unlock": lambda: self._send("", False)}
+            if room.locked
+            else {"Save and lock": lambda: self._send(self.password.text, True)}
         )
-        super().__init__(app, "This room", buttons={"Save": self._save, **unlock, "Cancel": None})
+        text = "A locked room needs no password: friends come in by its invitation, or knock."
+        super().__init__(app, "This room", text, {"Save": self._save, **lock, "Cancel": None})
         self._server, self._room = server, room
         self.room_name = TextField(room.name, self._submit, limit=TITLE_MAX, suggested=True)
         placeholder = "as it is" if room.locked else "none"
@@ -37,6 +40,8 @@ class RoomSettings(Dialog):
     def _save(self) -> None:
         self._send(self.password.text or None)
 
-    def _send(self, password: str | None) -> None:
+    def _send(self, password: str | None, locked: bool | None = None) -> None:
         name = self.room_name.text.strip()
-        self._server.send(Settings(None if name in ("", self._room.name) else name, password))
+        self._server.send(
+            Settings(None if name in ("", self._room.name) else name, password, locked)
+        )

@@ -1,8 +1,10 @@
-"""The questions on the way into a server: its certificate, its password and the user's name."""
+"""The questions on the way into a server: its certificate, its lock and who the user is."""
 
 from client.window.graphics import lettering, look
 from client.window.menus.settings import name_prompt
 from client.window.online.joined_server import JoinedServer
+from client.window.online.knocking import Knocking
+from client.window.online.pairing import code_prompt
 from client.window.shell.dialogs import Dialog, DialogSlot, Prompt
 from client.window.shell.screen import Shell
 from shared.errors import Refused
@@ -20,6 +22,9 @@ class SignIn:
     def failed(self, failure: Refused) -> None:
         app, login, leave = self._app, self._session.login, self._server.leave
         text, show = lettering.sentence(str(failure)), self._dialogs.show
+        if failure.code == "knock":
+            return  # No answer yet.
+        self._session.channel.knock = False
         if failure.code == "certificate" and self._server.hosted:
             self._trust()  # Our own server has that port, whoever had it before.
         elif failure.code == "certificate":
@@ -27,9 +32,24 @@ class SignIn:
             show(_Warning(app, "This server has changed", text, buttons, look.ORANGE))
         elif failure.code == "password":
             text = "That password is wrong." if login.password else "This server has a password."
-            show(Prompt(app, "Password", text, self._retry_with, password=True, cancel=leave))
+            text += " If you do not know it, knock, and the host can let you in."
+            others = {"Knock": self._start_knocking}
+            show(
+                Prompt(
+                    app,
+                    "Password",
+                    text,
+                    self._retry_with,
+                    password=True,
+                    cancel=leave,
+                    others=others,
+                )
+            )
         elif failure.code == "name":
-            show(name_prompt(app, self._retry, text, leave, login.name))
+            others = {"It is mine…": self._ask_for_code}
+            show(name_prompt(app, self._retry, text, leave, login.name, others))
+        elif failure.code == "ticket":
+            self._ask_for_code(text)
         else:
             buttons = {"Try again": self._retry, "Cancel": leave}
             show(Dialog(app, "Cannot join", text, buttons, look.RED))
@@ -40,6 +60,21 @@ class SignIn:
 
     def _retry_with(self, password: str) -> None:
         self._retry(password=password)
+
+    def _start_knocking(self) -> None:
+        self._dialogs.show(Knocking(self._app, "the host", self._knock, self._server.leave))
+
+    def _knock(self) -> None:
+        if self._session.channel.state == "closed":
+            self._session.channel.knock = True
+            self._session.retry(self._app.now, password="")
+
+    def _ask_for_code(self, text: str = "") -> None:
+        self._dialogs.show(code_prompt(self._app, self._pair, self._server.leave, text))
+
+    def _pair(self, code: str) -> None:
+        self._session.channel.ticket = code
+        self._retry()
 
     def _trust(self) -> None:
         self._session.trust_certificate()

@@ -113,8 +113,9 @@ class Prompt(Dialog):
         password: bool = False,
         ok: str = "OK",
         cancel: Action = None,
+        others: Mapping[str, Action] | None = None,
     ) -> None:
-        super().__init__(app, title, text, {ok: self._submit, "Cancel": cancel})
+        super().__init__(app, title, text, {ok: self._submit, **(others or {}), "Cancel": cancel})
         self.accept, self.problem = accept, ""
         self.field = TextField(
             value, lambda _: self._submit(), limit=limit, password=password, suggested=True

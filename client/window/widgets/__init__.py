@@ -7,6 +7,8 @@ from client.window.widgets.field import TextField
 from client.window.widgets.layout import Centre, Column, Panel, Row, Spacer
 from client.window.widgets.lists import Item, ListBox, Scroll
 from client.window.widgets.picture import PictureView
+from client.window.widgets.qr import QrCode
+from client.window.widgets.seats import SeatLabel, SeatLook
 from client.window.widgets.text import KeyTable, Label, Paragraph, ProgressBar
 
 __all__ = [
@@ -22,8 +24,11 @@ __all__ = [
     "Paragraph",
     "PictureView",
     "ProgressBar",
+    "QrCode",
     "Row",
     "Scroll",
+    "SeatLabel",
+    "SeatLook",
     "Spacer",
     "Stepper",
     "TextField",

@@ -8,8 +8,16 @@ from client.window.widgets.field import TextField
 from client.window.widgets.layout import Column
 from client.window.widgets.lists import BAR, Scrolling
 from shared.input.keys import Key
+from shared.wire.records import Place
 
 Line = tuple[str, str]  # Who spoke, or nobody for a notice, and what they said.
+
+
+def speaker_colour(name: str, seats: Sequence[Place] | None) -> int:
+    """In a room, with its `seats`, only players have colours."""
+    if seats is None:
+        return look.colour_of(name)
+    return next((place.colour for place in seats if place.name == name), look.DIM)
 
 
 class _Log(Scrolling):
@@ -18,6 +26,7 @@ class _Log(Scrolling):
     def __init__(self, empty: str) -> None:
         self.empty = empty
         self.lines: Sequence[Line] = ()
+        self.seats: Sequence[Place] | None = None
         self._rows: list[tuple[str, str, int]] = []  # A name to colour, the whole row, its colour.
 
     def natural(self, room: int) -> tuple[int, int]:
@@ -42,7 +51,7 @@ class _Log(Scrolling):
             canvas.label(self.empty, self.rect.inset(3), look.FAINT, "centre")
         for lead, row, colour in rows:
             if lead and row.startswith(lead):
-                canvas.text(lead, x, y, look.colour_of(lead[:-1]))
+                canvas.text(lead, x, y, speaker_colour(lead[:-1], self.seats))
                 canvas.text(row[len(lead) :], x + lettering.width(lead) + 1, y, colour)
             else:
                 canvas.text(row, x, y, colour)
@@ -71,8 +80,8 @@ class ChatBox(Column):
         self.field.hint = "Enter sends. Page Up and Page Down scroll."
         super().__init__(self._log, self.field, gap=2)
 
-    def show(self, lines: Sequence[Line]) -> "ChatBox":
-        self._log.lines = lines
+    def show(self, lines: Sequence[Line], seats: Sequence[Place] | None = None) -> "ChatBox":
+        self._log.lines, self._log.seats = lines, seats
         return self
 
     def _submit(self, text: str) -> None:

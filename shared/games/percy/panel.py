@@ -11,6 +11,7 @@ from shared.games.percy.battle import FIRE, SLOTS, Tank, living, share_out
 from shared.games.percy.layout import BUTTON_HEIGHT, BUTTON_Y, PANEL, Box
 from shared.games.percy.war import War
 from shared.picture import Pixels, blit
+from shared.seat_looks import fitted_name
 from shared.simulation import View
 
 
@@ -35,6 +36,7 @@ def _lit(view: View, box: Box) -> bool:
 def generals(pixels: Pixels, war: War, army: Sequence[Tank], view: View, planning: bool) -> None:
     """The bare panel, with each general's name, battles won, and whether they are ready."""
     paint.plate(pixels, PANEL, art.NAVY + 3)
+    names = tuple(name_of(view, seat) for seat in range(len(war.hits)))
     for seat in range(len(war.hits)):
         x, width = layout.column(seat, len(war.hits))
         y, right = PANEL.y + 2, x + width - 5
@@ -42,7 +44,10 @@ def generals(pixels: Pixels, war: War, army: Sequence[Tank], view: View, plannin
         blit(pixels, art.badge(seat) if alive else art.shaded(art.badge(seat), -6), x, y + 1)
         wins = f"★{war.wins(seat)}" if war.wins(seat) else ""
         room = right - x - 10 - font.width(wins) - 3 * bool(wins) - 9
-        name = font.fit(name_of(view, seat), room)
+        mark = f"{seat + 1} "
+        name = font.fit(
+            mark + fitted_name(names, seat, room - font.width(mark) - 1, font.width), room
+        )
         paint.text(pixels, name, x + 10, y, art.team_colour(seat) + 1 if alive else art.STEEL + 7)
         x += 13 + font.width(name)
         paint.text(pixels, wins, x, y, art.GOLD)

@@ -14,7 +14,8 @@ import time
 from contextlib import contextmanager
 
 import pytest
-from PIL import ImageGrab
+import zxingcpp
+from PIL import Image, ImageGrab
 
 from client.net.hosting import HostedServer
 from client.settings import Settings
@@ -109,6 +110,12 @@ class Driver:
             self.key_up(*reversed(chord.split("+")))
 
 
+def scan(screenshot):
+    """The text of its one QR code."""
+    (code,) = zxingcpp.read_barcodes(screenshot.convert("L"))
+    return code.text
+
+
 def _fail(error):
     raise error
 
@@ -187,6 +194,13 @@ class HeadlessWindow(Driver):
 
     def ask_to_close(self):
         self.app.quit()
+
+    def screenshot(self):
+        """Without the games' pictures."""
+        self.frame()
+        dots, scale = self.app.canvas.dots, self.app.canvas.scale
+        dots = dots.repeat(scale, 0).repeat(scale, 1)
+        return Image.frombuffer("RGB", dots.shape[::-1], dots.tobytes(), "raw", "BGRX", 0, 1)
 
 
 def need_x(*more_tools):

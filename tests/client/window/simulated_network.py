@@ -18,9 +18,9 @@ class SimulatedNetwork:
         monkeypatch.setattr(flow, "Channel", self._channel)
 
     @staticmethod
-    def _channel(address, name, *rest):
+    def _channel(address, name, *rest, **options):
         """One process has one secret, so here each name brings its own."""
-        return Channel(address, name, *rest, hashlib.sha256(name.encode()).digest())
+        return Channel(address, name, *rest, hashlib.sha256(name.encode()).digest(), **options)
 
     def _dial(self, address, report):
         if not self.reachable:

@@ -4,7 +4,8 @@ import socket
 
 from client.net.hosting import HostedServer
 from client.window.title import Title
-from tests.client.window.driver import RealWindow
+from shared.wire.links import PageLink
+from tests.client.window.driver import RealWindow, scan
 
 
 def test_the_host_sees_the_address_and_can_leave_the_server_running(windows):
@@ -15,9 +16,11 @@ def test_the_host_sees_the_address_and_can_leave_the_server_running(windows):
     first.press("RETURN")
     first.wait_for_screen("Lobby")
     server = HostedServer.find(first.home)
-    assert first.sees(f"Friends join at 127.0.0.1:{server.port}")
-    assert first.sees(f"firewall must also let in TCP port {server.port}")
-    assert first.sees("browser at http://127.0.0.1:")
+    first.wait_for("browse to 127.0.0.1:")
+    assert first.sees(f"In Zedcade, join 127.0.0.1:{server.port}")
+    assert first.sees(f"firewall must also let in TCP ports {server.port} and")
+    link = PageLink.parse(scan(first.screenshot()))
+    assert link.invite and first.sees(f"browse to {link.address}")
     first.ask_to_close()
     first.click("Cancel")
     first.ask_to_close()
@@ -28,10 +31,18 @@ def test_the_host_sees_the_address_and_can_leave_the_server_running(windows):
     try:
         second.click("Host a server")
         second.click("Go to its lobby")
-        second.wait_for("has a password")
+        second.wait_for("browse to 127.0.0.1:")
+        server.stop()
+        second.click("Start it again")
+        second.wait_for("password again")
         second.type("sesame")
         second.press("RETURN")
         second.wait_for_screen("Lobby")
+        second.until(lambda: not second.sees("Reconnecting"))
+        server = HostedServer.find(first.home)
+        second.click("Invite…")
+        second.wait_for("Withdraw it")
+        second.press("ESCAPE")
         second.ask_to_close()
         second.click("Stop it")
         assert second.process.wait(60) == 0
@@ -49,7 +60,7 @@ def test_a_port_in_use_and_a_server_that_stops_are_explained_and_mended(window):
         window.wait_for(f"Port {taken} is in use")
     window.wait_for_screen("Lobby")
     server = HostedServer.find()
-    window.click("Copy")
+    window.click("Copy", nth=1)
     assert window.clipboard == str(server.address)
     window.click("New room")
     window.click("Make the room")

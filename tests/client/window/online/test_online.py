@@ -264,7 +264,7 @@ def test_the_owner_removes_someone_and_ownership_passes_on(net, pair):
 def test_a_locked_room_asks_for_its_password(net):
     ann, bob = arrive(net, "Ann"), arrive(net, "Bob")
     ann.click("New room")
-    ann.click("Name, password…")
+    ann.click("Name, lock…")
     ann.type("Den")
     ann.press("TAB")
     ann.type("pw")
@@ -272,7 +272,7 @@ def test_a_locked_room_asks_for_its_password(net):
     ann.click("Make the room")
     bob.wait_for("locked")
     bob.click("Den")
-    for question, answer in (("has a password", "no"), ("wrong", "pw")):
+    for question, answer in (("is locked", "no"), ("wrong", "pw")):
         bob.wait_for(question)
         bob.type(answer)
         bob.press("RETURN")
