@@ -17,6 +17,7 @@ class Limits(Struct, frozen=True, forbid_unknown_fields=True):
     connections: Count = 2000
     connections_per_address: Count = 64  # Loopback is exempt.
     rooms: Count = 200
+    tournaments: Count = 20  # Unfinished.
     handshake_s: Seconds = 10
     silence_s: Annotated[float, Meta(ge=3, le=86_400)] = 15  # Without even a heartbeat.
     seat_hold_s: Seconds = 120

@@ -15,6 +15,7 @@ class Credit(NamedTuple):
     name: str
     player_id: str
     points: int  # Scored while the seat was theirs.
+    stayed: bool = True  # To the end.
 
 
 class Duel(NamedTuple):
@@ -33,3 +34,4 @@ class MatchEnded:
     credits: Sequence[Credit]
     duels: Sequence[Duel]
     private: bool  # Its replay is for its players alone.
+    finish_ticks: tuple[int, ...] = ()  # By seat: see `Race.finish_ticks`.

@@ -45,11 +45,16 @@ def lane_recipe(recipe: Recipe) -> Recipe:
     return structs.replace(recipe, seats=1, options=options)
 
 
+def merit(recipe: Recipe, score: Score, finish_ticks: int) -> tuple[int, ...]:
+    """Of any runs of one recipe, the greater is ahead: by stage, points, and the faster finish."""
+    return score.stage, score.points, int(finish_ticks > 0), -finish_ticks
+
+
 class Race(ClockSimulation):
     def __init__(self, recipe: Recipe, create: Callable[[Recipe], ClockSimulation]) -> None:
         self.lanes = [create(lane_recipe(recipe)) for _ in range(recipe.seats)]
         self.racers = [Racer() for _ in self.lanes]
-        self.ticks = 0
+        self._recipe, self.ticks = recipe, 0
         self.limit = int(recipe.options.get(TIME_LIMIT.key, 0)) * 60 * TICKS_PER_SECOND
         self.focus = 0  # The lane that is heard. No part of the state.
         self.also_shown: Collection[int] = ()  # Lanes that are drawn in full, beside that one.
@@ -98,13 +103,15 @@ class Race(ClockSimulation):
     def scores(self) -> Sequence[Score]:
         return [next(iter(lane.scores()), Score()) for lane in self.lanes]
 
+    def finish_ticks(self) -> tuple[int, ...]:
+        """How long each seat took to its finish, or 0 if it has not got there."""
+        lanes = zip(self.lanes, self.racers, strict=True)
+        return tuple(racer.ticks if lane.outcome() else 0 for lane, racer in lanes)
+
     def places(self) -> tuple[int, ...]:
-        """Each seat's place from 1: by stage, then by points, then to the faster finisher."""
-        merits = [
-            (score.stage, score.points, -racer.ticks if lane.outcome() else -self.ticks - 1)
-            for score, racer, lane in zip(self.scores(), self.racers, self.lanes, strict=True)
-        ]
-        return places_by(merits)
+        """Each seat's place from 1."""
+        runs = zip(self.scores(), self.finish_ticks(), strict=True)
+        return places_by([merit(self._recipe, score, ticks) for score, ticks in runs])
 
     def outcome(self) -> Outcome | None:
         if not self._over():

@@ -48,6 +48,7 @@ AWAY = "away"  # Nobody is at `seat`.
 LEFT = "left"  # Follows AWAY: nobody is expected back at `seat`, so do not wait for it.
 BACK = "back"  # Somebody is at `seat` again.
 END = "end"  # The owner ends the match. `seat` wins; OWNER means nobody.
+TIME_UP = -2  # As the `value` of an END: a tournament's clock ends it, and whoever leads wins.
 
 
 class Event(Struct, frozen=True, array_like=True):

@@ -14,6 +14,7 @@ from shared.race import Race
 from shared.simulation import (
     END,
     OWNER,
+    TIME_UP,
     Event,
     Outcome,
     Recipe,
@@ -22,6 +23,7 @@ from shared.simulation import (
     Simulation,
     Tick,
     digest,
+    places_by,
 )
 
 STATE_BYTES_MAX = 8 * 1024 * 1024
@@ -83,7 +85,7 @@ class Checkpoint(Struct, frozen=True):
 
 class _State(Struct, array_like=True):
     inputs: list[Value]
-    verdict: Seat | None
+    verdict: Annotated[int, Meta(ge=TIME_UP)] | None
     snapshot: bytes
 
 
@@ -140,7 +142,7 @@ class Timeline:
             if event.seat >= self.recipe.seats:
                 raise BadData(f"step {entry.tick} of the log names a seat that does not exist")
             if event.kind == END and self.outcome() is None:
-                self._verdict = event.seat
+                self._verdict = TIME_UP if event.value == TIME_UP else event.seat
         if self._verdict is None:
             self.simulation.step(self.inputs, entry.events, shown)
         if not self.on_clock:
@@ -156,6 +158,11 @@ class Timeline:
             return self.simulation.outcome()
         seats = range(self.recipe.seats)
         scores = tuple(self.simulation.scores() or [Score() for _ in seats])
+        if self._verdict == TIME_UP:
+            race = self.simulation if isinstance(self.simulation, Race) else None
+            places = race.places() if race else places_by([(s.stage, s.points) for s in scores])
+            winners = tuple(seat for seat in seats if places[seat] == 1)
+            return Outcome(winners, scores, "time is up", places)
         if self._verdict == OWNER:
             return Outcome((), scores, "ended by the owner")
         return Outcome((self._verdict,), scores, "named by the owner")
@@ -163,7 +170,7 @@ class Timeline:
     @property
     def cut_short(self) -> bool:
         """The owner ended the match."""
-        return self._verdict is not None
+        return self._verdict not in (None, TIME_UP)
 
     def state(self) -> bytes:
         return pack(_State(self.inputs, self._verdict, self.simulation.snapshot()))

@@ -37,6 +37,7 @@ from shared.wire.replies import (
     Welcome,
 )
 from shared.wire.requests import Leave, Repair
+from shared.wire.tournaments import Exported, Listing, News, Tournament, Tournaments
 
 CHAT_LINES_KEPT = 200
 
@@ -51,7 +52,7 @@ class Borrowed:
     data: bytes
 
 
-Notice = Refusal | Chat | Library | Boards | Matches | Kept | AdjournedMatches | Borrowed
+Notice = Refusal | Chat | Library | Boards | Matches | Kept | AdjournedMatches | Borrowed | Exported
 
 
 class Login(NamedTuple):
@@ -73,6 +74,8 @@ class Session:
         self.pairing: Pairing | None = None
         self.people: dict[int, Person] = {}
         self.rooms: dict[int, Room] = {}
+        self.tournaments: list[Listing] = []
+        self.news: dict[int, Tournament] = {}  # Of our own tournaments, and those followed.
         self.listed = False  # Whether the lists have come.
         self.room: Room | None = None
         self.play: OnlinePlay | None = None  # The room's running or last match.
@@ -218,7 +221,7 @@ class Session:
                     self._notices.append(Refusal("", "removed", "your place in the room is gone"))
                 self.server, self.me, self._token = message.server, message.person, message.token
                 self.host, self.knocks = message.host, []
-                self.people, self.rooms = {}, {}
+                self.people, self.rooms, self.tournaments = {}, {}, []
                 self._download = self._loan = self._uploaded = None
             case Directory():
                 self._list(message)
@@ -243,6 +246,12 @@ class Session:
                 self.invitations[message.room] = message
             case Pairing():
                 self.pairing = message
+            case Tournaments():
+                self.tournaments = message.listings
+            case News():
+                self.news[message.tournament.listing.id] = message.tournament
+            case Exported():
+                self._notices.append(message)
             case Fetch():
                 self._upload(message)
             case Lent():

@@ -127,7 +127,10 @@ class Credits:
         ]
 
     def earned(self) -> list[Credit]:
-        return [Credit(one.seat, one.name, one.player, self._earned(one)) for one in self._entrants]
+        return [
+            Credit(one.seat, one.name, one.player, self._earned(one), one.sat_at is not None)
+            for one in self._entrants
+        ]
 
     def names(self, last_seated: Sequence[str]) -> tuple[str, ...]:
         """For the results: at each seat, whoever scored most of its points."""

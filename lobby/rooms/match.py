@@ -12,7 +12,7 @@ from shared.errors import Refused
 from shared.pacing.clock import ClockMatch
 from shared.pacing.turns import TurnMatch
 from shared.replay import Header
-from shared.simulation import END, OWNER, Outcome
+from shared.simulation import END, OWNER, TIME_UP, Outcome
 from shared.timeline import Entry
 from shared.wire.records import Phase
 from shared.wire.replies import Accepted, Status
@@ -143,6 +143,13 @@ class RunningMatch:
         self._pacing.command(kind, seat)
         if kind == END and not self.outcome():
             self.credits.end_by(by)
+
+    def call_time(self) -> None:
+        """End it as it stands."""
+        self._pacing.command(END, OWNER, TIME_UP)
+
+    def do_without_owner(self) -> None:
+        self._pacing.ownerless = True
 
     def pause(self, paused: bool, by: str, now: float) -> None:
         if self._gathering and not paused:

@@ -17,6 +17,7 @@ from lobby.storage.saved import SavedCredits, SavedMatch
 from shared.pacing.clock import ClockMatch
 from shared.pacing.match import Entropy
 from shared.pacing.start import match_for
+from shared.race import Race
 from shared.replay import Header
 from shared.simulation import Outcome
 from shared.timeline import Timeline
@@ -40,7 +41,8 @@ class MatchService:
         """Raises Refused if the server has no time or room for it."""
         self._load.check_not_full()
         self._replays.check_room_for(setup.recipe)
-        timeline = Timeline(structs.replace(setup.recipe, seats=len(seats), seed=self._entropy()))
+        seed = self._entropy() if setup.seed is None else setup.seed
+        timeline = Timeline(structs.replace(setup.recipe, seats=len(seats), seed=seed))
         bots = tuple(number for number, seat in enumerate(seats) if seat.bot)
         header = Header(timeline.recipe, timeline.game.engine, setup.title, names_at(seats), bots)
         match_id = f"{self._entropy():016x}"
@@ -91,7 +93,9 @@ class MatchService:
             room=room_id,
         )
         duels = match.credits.duels(outcome, cut_short)
-        ended = MatchEnded(summary, recipe, match.credits.earned(), duels, private)
+        race = match.timeline.simulation
+        times = race.finish_ticks() if isinstance(race, Race) else (0,) * recipe.seats
+        ended = MatchEnded(summary, recipe, match.credits.earned(), duels, private, times)
         for listener in self._listeners:
             listener(ended)
 

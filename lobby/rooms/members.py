@@ -10,6 +10,11 @@ VISITORS_KEPT = 200
 DEPUTY_AFTER_S = 10.0
 
 
+def nobody() -> Person:
+    """The owner of a tournament's heat, which the server runs."""
+    return Person(0, "", "", b"")
+
+
 class Members:
     def __init__(
         self, owner: Person, present: Iterable[Person] = (), banned: Iterable[str] = ()
@@ -19,6 +24,7 @@ class Members:
         self._visitors: dict[int, str] = {}  # Recent members' player ids, to ban one who has left.
         # After a drop, however long, `owner` only stands in for the rightful one.
         self.owner = self.rightful_owner = owner
+        self.ownerless = not owner.id
         for person in present:
             self.add(person)
         if not self.owned:
@@ -39,7 +45,8 @@ class Members:
         return self.owner in self
 
     def _named(self) -> Iterator[Person]:
-        return (person for person in self if person.name)
+        """Those who could own the room."""
+        return (person for person in self if person.name and not self.ownerless)
 
     def say(self, text: str) -> None:
         tell(self, Chat("", text, in_room=True))
@@ -80,6 +87,8 @@ class Members:
 
     def connected(self, person: Person) -> None:
         """The rightful owner gets the room back, also in a new window."""
+        if self.ownerless:
+            return
         rightful = self.rightful_owner
         same = (person.player_id, person.name) == (rightful.player_id, rightful.name)
         if person is rightful or (same and not rightful.connection) or self._up_for(person):

@@ -2,6 +2,8 @@
 
 import logging
 
+from msgspec import structs
+
 from lobby.people import People, Person
 from lobby.rooms.members import Members
 from lobby.rooms.room import Room
@@ -62,7 +64,7 @@ def _restore(
     )
     setup = CheckedSetup.of(saved.setup, dict(state.content))
     seats = restored_seats(saved.seats, present)
-    room = rooms.build(saved.settings, setup, members, Seating(seats), saved.id)
+    room = rooms.build(saved.settings, setup, members, Seating(seats, members.ownerless), saved.id)
     room.series.remember(saved.outcome, saved.played_by, saved.fast)
     if state.match and found:
         room.series.resume(state.match, found, seats, now)
@@ -84,7 +86,8 @@ def resume(
         recipe.game, recipe.mode, recipe.seats, recipe.options, saved.files, found.header.title
     )
     setup = CheckedSetup.of(asked, recipe.content)
-    room = rooms.build(saved.settings, setup, Members(owner, (), saved.banned), Seating(seats))
+    settings = structs.replace(saved.settings, tournament=None)
+    room = rooms.build(settings, setup, Members(owner, (), saved.banned), Seating(seats))
     saved.paused = False
     room.series.resume(saved, found, seats, now)
     rooms.open(room)

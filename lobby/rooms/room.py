@@ -39,7 +39,9 @@ class Room:
     def abandoned(self, now: float) -> bool:
         """Only visitors are left, if anyone, and they have had time to be shown the result."""
         idle = not self.series.match and now - self._played_at > LINGER_S
-        return idle and not any(person.name for person in self.members)
+        return (
+            idle and not self.members.ownerless and not any(person.name for person in self.members)
+        )
 
     def record(self) -> records.Room:
         series, match, game = self.series, self.series.match, self.series.setup.game
@@ -60,6 +62,7 @@ class Room:
             series.played_by,
             bool(match and match.halted),
             bool(match and match.credits.at_stake),
+            self.settings.tournament,
         )
 
     def listing(self) -> records.Room:
@@ -105,7 +108,8 @@ class Room:
         self.members.remove(person)
         if self.series.feed:
             self.series.feed.forget(person)
-        if (match := self.series.match) and self._deserted(match):
+        match = None if self.members.ownerless else self.series.match
+        if match and self._deserted(match):
             self.put_away()
         elif match and match.paused and not self.members.owned:
             match.pause(False, "", now)  # Nobody is left to let its last turn be seen out.
@@ -210,6 +214,8 @@ class Room:
 
     def propose(self, person: Person, what: records.Proposal) -> None:
         """Where no rating is at stake, the owner needs nobody's agreement."""
+        if self.members.ownerless:
+            raise Refused("only its organiser can stop a tournament's heat", "owner")
         if person is self.members.owner and what and not self.running().credits.at_stake:
             self._carry_out(what)
             return
@@ -230,7 +236,11 @@ class Room:
         """Adjourn any match that someone could want to go on with, and end any other."""
         if not (match := self.series.match):
             return
-        if match.outcome() or not (match.credits and match.recorded_ticks):
+        if (
+            match.outcome()
+            or self.members.ownerless
+            or not (match.credits and match.recorded_ticks)
+        ):
             self.finish(match.outcome())
         else:
             self._carry_out("adjourn")

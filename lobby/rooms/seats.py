@@ -7,6 +7,7 @@ from typing import Protocol
 from lobby.people import Person
 from lobby.rooms.setup import CheckedSetup
 from shared.errors import Refused
+from shared.game import ClockGame
 from shared.pacing.match import Holder
 from shared.seat_looks import seat_colours, short_names
 from shared.wire.records import Place, Proposal
@@ -64,8 +65,9 @@ class SeatedMatch(Protocol):
 
 
 class Seating:
-    def __init__(self, seats: list[Seat]) -> None:
+    def __init__(self, seats: list[Seat], drawn: bool = False) -> None:
         self._seats = seats
+        self._drawn = drawn  # Each is kept for one entrant of a tournament.
         self._match: SeatedMatch | None = None
         self._renumber()
 
@@ -109,7 +111,7 @@ class Seating:
 
     def first_free(self) -> int | None:
         free = (number for number, seat in enumerate(self) if seat.holder == "free")
-        return None if self._match else next(free, None)
+        return None if self._match or self._drawn else next(free, None)
 
     def sit(self, person: Person, number: int, now: float) -> Person | None:
         """Returns the dead window of their own that had the seat, if one did."""
@@ -117,6 +119,8 @@ class Seating:
         returning = seat.awaits(person, now)
         if seat.person and not returning:
             raise Refused(f"{seat.name} has that seat")
+        if self._drawn and (own is not None or not returning):
+            raise Refused(f"that seat is kept for {seat.name}")
         if self._match and own is not None:
             raise Refused("you cannot change seats during a match")
         if self._match and not returning:
@@ -134,6 +138,8 @@ class Seating:
 
     def hand_over(self, person: Person, heir: Person, now: float) -> None:
         number = self._numbers[person]
+        if self._drawn:
+            raise Refused("you cannot hand over a seat in a tournament")
         if self._match:
             if self._match.is_race:
                 raise Refused("you cannot hand over a race during a match")
@@ -178,7 +184,8 @@ class Seating:
         game = setup.game
         if len(taken) < (least := game.seats[setup.recipe.mode][0]):
             raise Refused(f"{game.title} needs {least} in its seats: add a bot, or wait for more")
-        return list(self) if setup.drop_in else taken
+        late_comers = setup.drop_in or (self._drawn and isinstance(game, ClockGame))
+        return list(self) if late_comers else taken
 
     def begin_match(self, seats: list[Seat], match: SeatedMatch, now: float) -> None:
         self._seats, self._match = seats, match
@@ -187,6 +194,9 @@ class Seating:
 
     def reset(self, count: int) -> None:
         """For the next match. Free seats go first, then bots, then those who sit last."""
+        if self._drawn:
+            self._match = None
+            return
         kept = list(self)
         for expendable in ("free",), ("bot",), ("person", "dropped"):
             for seat in reversed(self._seats):
@@ -204,7 +214,7 @@ class Seating:
     def _empty(self, number: int, now: float, bot: bool = False) -> None:
         was = self._seats[number]
         kept = Seat(bot=bot, name=was.name, player_id=was.player_id)
-        self._put(number, kept if self._match else Seat(bot=bot), now)
+        self._put(number, kept if self._match or self._drawn else Seat(bot=bot), now)
 
     def _put(self, number: int, seat: Seat, now: float) -> None:
         self._seats[number] = seat

@@ -16,6 +16,8 @@ class CheckedSetup:
     recipe: Recipe
     files: dict[str, File]
     title: str
+    seed: int | None = None  # Unless each match draws its own.
+    scored: bool = True  # False once a trial has shown that the game keeps no score.
 
     @classmethod
     def of(cls, setup: Setup, content: dict[str, bytes]) -> "CheckedSetup":

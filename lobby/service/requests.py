@@ -9,6 +9,7 @@ from lobby.service.picture_requests import PictureRequests
 from lobby.service.record_requests import RecordRequests
 from lobby.service.room_requests import RoomRequests
 from lobby.service.throttle import Throttle
+from lobby.service.tournament_requests import TournamentRequests
 from lobby.service.transfers import ContentTransfers
 from shared.errors import Refused
 from shared.text import CHAT_MAX, checked
@@ -16,6 +17,7 @@ from shared.wire import requests as asks
 from shared.wire.content import Chunk, Fetch
 from shared.wire.pictures import PictureRequest
 from shared.wire.replies import Chat, Pong
+from shared.wire.tournaments import Export, Follow, Organise, TournamentRequest
 
 # These build a machine or compress its memory.
 _COSTLY = (
@@ -27,13 +29,16 @@ _COSTLY = (
     asks.Sit,
     asks.Repair,
     asks.Resume,
+    Organise,
 )
 
 
 def _only_looks(request: asks.AnyRequest) -> bool:
     """What a visitor with no name may ask."""
     watching = isinstance(request, asks.Join) and request.watch
-    return watching or isinstance(request, asks.Leave | asks.Leaders | asks.History | asks.Invite)
+    return watching or isinstance(
+        request, asks.Leave | asks.Leaders | asks.History | asks.Invite | Follow | Export
+    )
 
 
 class RequestHandler:
@@ -47,6 +52,7 @@ class RequestHandler:
         access: AccessRequests,
         files: FileRequests,
         pictures: PictureRequests,
+        tournaments: TournamentRequests,
         transfers: ContentTransfers,
         throttle: Throttle,
     ) -> None:
@@ -54,6 +60,7 @@ class RequestHandler:
         self._rooms, self._records, self._adjourned = rooms, records, adjourned
         self._access, self._files, self._transfers = access, files, transfers
         self._pictures = pictures
+        self._tournaments = tournaments
 
     def handle(self, person: Person, request: asks.AnyRequest, now: float) -> None:
         """Raises Refused or BadData, having changed nothing."""
@@ -93,6 +100,8 @@ class RequestHandler:
             self._adjourned.handle(person, request, now)
         elif isinstance(request, asks.AccessRequest):
             self._access.handle(person, request, now)
+        elif isinstance(request, TournamentRequest):
+            self._tournaments.handle(person, request, now)
         elif isinstance(request, asks.FileRequest):
             self._files.handle(person, request, now)
         else:

@@ -43,6 +43,8 @@ class RoomRequests:
 
     def _owned(self, person: Person) -> Room:
         room = self.room_of(person)
+        if room.members.ownerless:
+            raise Refused("this room is a tournament's heat, which the server runs", "owner")
         if (owner := room.members.owner) is not person:
             raise Refused(f"only the room's owner, {owner.name}, can do that", "owner")
         return room

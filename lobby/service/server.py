@@ -25,9 +25,11 @@ from lobby.service.record_requests import RecordRequests
 from lobby.service.requests import RequestHandler
 from lobby.service.room_requests import RoomRequests
 from lobby.service.throttle import Throttle
+from lobby.service.tournament_requests import TournamentRequests
 from lobby.service.transfers import ContentTransfers
 from lobby.storage.folder import Storage
 from lobby.storage.library import Library
+from lobby.tournaments.service import TournamentService
 from shared import VERSION
 from shared.codec import unpack
 from shared.errors import ZedcadeError, code_of
@@ -59,10 +61,15 @@ class LobbyServer:
         self._sandbox, self.previews = sandbox, Previews(sandbox)
         self._people = people = People()
         matches = MatchService(storage.replays, storage.adjourned, load, entropy)
-        matches.on_end(storage.archive.record)
         self._rooms = rooms = RoomService(people, matches, storage.rooms, load, limits.rooms)
+        self.tournaments = tournaments = TournamentService(
+            people, rooms, storage.tournaments, entropy
+        )
+        # In this order, so that no crash can archive a heat whose result its tournament lacks.
+        matches.on_end(tournaments.match_ended)
+        matches.on_end(storage.archive.record)
         self._directory = Directory(people, rooms)
-        self._transfers = transfers = ContentTransfers(rooms, limits)
+        self._transfers = transfers = ContentTransfers(rooms, tournaments.files, limits)
         self._admission = Admission(people, storage, limits, keys)
         self._attendance = attendance = Attendance(people, rooms, transfers, limits)
         self._throttle = Throttle(limits, load.budget.stopwatch)
@@ -74,6 +81,9 @@ class LobbyServer:
         self._files = FileRequests(sandbox, library, transfers, pending, limits)
         self.pictures = PictureService(rooms, self._room_requests, load.budget)
         pictures = PictureRequests(self.pictures, storage.archive, pending, self._throttle)
+        self._tournament_requests = TournamentRequests(
+            tournaments, people, storage, transfers, pending, limits
+        )
         self._requests = RequestHandler(
             people,
             attendance,
@@ -83,6 +93,7 @@ class LobbyServer:
             self.access,
             self._files,
             pictures,
+            self._tournament_requests,
             transfers,
             self._throttle,
         )
@@ -127,6 +138,7 @@ class LobbyServer:
         self._rooms.link_changed(person, now)
         if connection.pictures:
             self.pictures.greet(connection, now)
+        self.tournaments.greet(person)
 
     def _serve(self, person: Person, body: bytes, now: float) -> None:
         try:
@@ -141,6 +153,7 @@ class LobbyServer:
 
     def recover(self, now: float) -> None:
         recover(self._rooms, self._people, self._storage.rooms, self._storage.replays, now)
+        self.tournaments.recover(now)
         self._storage.archive.refresh()
 
     def after_tick(self, listener: Callable[[float], None]) -> None:
@@ -154,6 +167,8 @@ class LobbyServer:
         if news := self._storage.advance(now):
             self.announce(news)
         self._load.begin_tick(now)
+        self._tournament_requests.advance(now)
+        self.tournaments.advance(now)
         self._rooms.advance(now)
         self.pictures.advance(now)
         if now - self._swept_at >= SWEEP_EVERY_S:

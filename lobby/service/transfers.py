@@ -1,7 +1,8 @@
 """Content coming in for rooms and going out to their members. None of it touches the disk."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable
+from contextlib import closing
+from dataclasses import dataclass, replace
 
 from msgspec import structs
 
@@ -31,8 +32,11 @@ class _Upload:
 
 
 class ContentTransfers:
-    def __init__(self, rooms: RoomService, limits: Limits) -> None:
-        self._rooms, self._limits = rooms, limits
+    def __init__(
+        self, rooms: RoomService, planned: Callable[[], Iterable[File]], limits: Limits
+    ) -> None:
+        """`planned` gives the files that are held for rounds still to come."""
+        self._rooms, self._planned, self._limits = rooms, planned, limits
         self._cache = Cache(limits.content_mib * MIB)
         self._uploads: dict[Person, _Upload] = {}
         self._loans: dict[Person, File] = {}
@@ -48,6 +52,7 @@ class ContentTransfers:
         CheckedSetup.of(setup, dict.fromkeys(setup.files, b""))
         setups = [setup, *(upload.setup for upload in self._uploads.values())]
         in_rooms = {file for room in self._rooms for file in room.series.setup.files.values()}
+        in_rooms.update(self._planned())
         # Uploads count one by one, since each has its own buffer.
         coming = [file for one in setups for file in one.files.values() if file not in in_rooms]
         if sum(file.size for file in (*in_rooms, *coming)) > self._limits.content_mib * MIB:
@@ -82,8 +87,9 @@ class ContentTransfers:
         content = {role: upload.transfer.whole[file] for role, file in upload.setup.files.items()}
         setup = CheckedSetup.of(upload.setup, content)
         trial = lane_recipe(setup.recipe) if setup.recipe.mode == "race" else setup.recipe
-        setup.game.create(trial).close()
-        upload.then(setup, now)
+        with closing(setup.game.create(trial)) as simulation:
+            scored = bool(simulation.scores())
+        upload.then(replace(setup, scored=scored), now)
 
     def hold(self, data: bytes) -> File:
         """Keep content a while, so that a Setup which names it needs no upload."""

@@ -43,7 +43,7 @@ def insert_result(db: sqlite3.Connection, ended: MatchEnded) -> None:
     if not db.execute("INSERT OR IGNORE INTO matches VALUES (?, ?, ?, ?, ?)", row).rowcount:
         return
     scored = isinstance(catalogue.find(summary.game), ClockGame)
-    for seat, name, player_id, points in ended.credits:
+    for seat, name, player_id, points, _ in ended.credits:
         standing: tuple[int | None, ...] = (None, None, None)
         if outcome:
             score = outcome.scores[seat]
@@ -93,6 +93,7 @@ class Archive:
         self._read_boards()
         spared = self._database.rows(
             "SELECT match FROM unfinished UNION SELECT match FROM results WHERE kept "
+            "UNION SELECT match FROM heats "
             f"UNION {boards.RECORD_MATCHES}"
         )
         self._replays.prune(recording, {row[0] for row in spared}, self._endings)

@@ -17,6 +17,7 @@ from lobby.storage.players import PlayerRegister
 from lobby.storage.replays import Replays
 from lobby.storage.reserve import Reserve
 from lobby.storage.saved_rooms import SavedRooms
+from lobby.storage.tournaments import SavedTournaments
 from shared.errors import Refused, ZedcadeError, cause
 from shared.files import make_private
 
@@ -67,6 +68,7 @@ class Storage:
             self.players = PlayerRegister(database, disk)
             self.guests, self.invitations = Guests(database, disk), Invitations(database, disk)
             self.rooms = SavedRooms(database, disk)
+            self.tournaments = SavedTournaments(database, disk)
             self.replays = Replays(folder / "replays", replay_mib * MIB, disk, durable)
             self.archive = Archive(database, disk, self.replays)
             self.adjourned = AdjournedMatches(database, disk, self.replays, self.archive)

@@ -14,6 +14,7 @@ class RoomSettings(Struct, frozen=True):
     name: str
     lock: bytes = b""  # A hash of its password.
     watchable: bool = True
+    tournament: int | None = None  # If it is a heat.
 
     @property
     def private(self) -> bool:

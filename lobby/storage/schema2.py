@@ -68,6 +68,9 @@ BEFORE = """
     CREATE TABLE content (hash BLOB PRIMARY KEY, data BLOB NOT NULL);
     CREATE TABLE uses (user NOT NULL, hash BLOB NOT NULL, PRIMARY KEY (user, hash));
     CREATE INDEX uses_by_hash ON uses (hash);
+    CREATE TABLE tournaments (id INTEGER PRIMARY KEY, state BLOB NOT NULL);
+    CREATE TABLE heats (match TEXT PRIMARY KEY, tournament INTEGER NOT NULL);
+    CREATE INDEX heats_by_tournament ON heats (tournament);
 
     INSERT INTO results SELECT *, 0 FROM old_results WHERE player != '';
     INSERT INTO ratings SELECT game, player, 1000 + sum(rating - 1000), sum(played), 0

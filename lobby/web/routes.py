@@ -20,6 +20,8 @@ from lobby.web.static_files import Document, static_files
 from lobby.web.websocket import WebSockets
 from shared import VERSION, catalogue
 from shared.errors import Refused
+from shared.wire import reports
+from shared.wire.tournaments import Tournament
 
 TICK_SILENCE_S = 5.0
 
@@ -50,6 +52,7 @@ _STATUS = {
     "stalled": 503,
 }
 _WATCH = re.compile(rb"/api/rooms/([0-9]{1,12})/watch")
+_TOURNAMENT = re.compile(rb"/api/tournaments/([0-9]{1,12})(\.csv|\.json)?")
 _PREVIEWS = {f"/api/games/{game.id}.png".encode(): game.id for game in catalogue.GAMES}
 _TEXT = "text/plain; charset=utf-8"
 
@@ -117,6 +120,11 @@ class Routes(Resource):
             return _json([room.record().summary() for room in server.rooms()])
         if path == b"/api/leaderboards":
             return _json(server.boards())
+        if path == b"/api/tournaments":
+            return _json(server.tournaments.listings())
+        if asked := _TOURNAMENT.fullmatch(path):
+            record = server.tournaments.record(server.tournaments.find(int(asked[1])))
+            return _results(record, asked[2] == b".csv")
         if not watch:
             raise Refused("there is no such page", "missing")
         self._watch(request, int(watch[1]), now)
@@ -143,6 +151,12 @@ class Routes(Resource):
 
 def _json(value: object) -> Document:
     return Document("application/json", msgspec.json.encode(value))
+
+
+def _results(tournament: Tournament, as_csv: bool) -> Document:
+    if as_csv:
+        return Document("text/csv; charset=utf-8", reports.as_csv(tournament))
+    return _json(reports.as_json(tournament))
 
 
 def _refusal(request: Any, refusal: Refused) -> Document:

@@ -25,6 +25,7 @@ class Match(ABC):
         self.timeline = timeline
         self.phase: Phase = "running"
         self.holders: list[Holder] = ["person"] * timeline.recipe.seats
+        self.ownerless = False  # A bot takes the owner's decisions.
         self._entropy = entropy
         self._fast = fast
         self._events: list[Event] = []  # For the next step.
@@ -50,14 +51,14 @@ class Match(ABC):
     @abstractmethod
     def status(self, now: float) -> Status: ...
 
-    def command(self, kind: str, seat: int) -> None:
+    def command(self, kind: str, seat: int, value: int = 0) -> None:
         """Log one of the owner's commands with the next step."""
         game = self.timeline.game
         if kind != END and kind not in game.commands:
             raise Refused(f"{game.title} has no command {kind[:20]!r}")
         if seat >= len(self.holders):
             raise Refused(f"there is no seat {seat + 1}")
-        if (event := Event(kind, seat)) not in self._events:
+        if (event := Event(kind, seat, value)) not in self._events:
             self._events.append(event)
 
     @property

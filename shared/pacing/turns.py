@@ -42,7 +42,7 @@ class TurnMatch(Match):
 
     def _bot_plays(self, seat: int) -> bool:
         if seat == OWNER:
-            return False
+            return self.ownerless
         return self.holders[seat] in ("bot", "free") or self._misses[seat] >= MISSES_MAX
 
     def hold(self, seat: int, holder: Holder, now: float) -> None:

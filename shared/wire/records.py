@@ -87,6 +87,7 @@ class Room(Struct, frozen=True):
     played_by: tuple[str, ...] = ()  # The names at the seats of that match.
     paused: bool = False
     rated: bool = False  # Rivals are at war: to leave it or end it, unless all agree, is to lose.
+    tournament: int | None = None  # If it is a heat, which has no owner: `owner` is then 0.
 
     def __post_init__(self) -> None:
         _check_names(self.played_by, self.outcome)

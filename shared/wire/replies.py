@@ -20,6 +20,7 @@ from shared.wire.records import (
     Presence,
     Room,
 )
+from shared.wire.tournaments import TournamentReply
 
 
 class Reply(Struct, array_like=True):
@@ -185,4 +186,5 @@ AnyReply = (
     Welcome | Goodbye | Refusal | Pong | Directory | Inside | Chat | Sync | Log | Status
     | Accepted | Library | Lent | Boards | Matches | Kept | AdjournedMatches | Fetch | Chunk
     | Invitation | Knocks | Pairing | Program | Question | PictureReply
+    | TournamentReply
 )  # fmt: skip

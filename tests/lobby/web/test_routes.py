@@ -10,6 +10,7 @@ from prometheus_client.parser import text_string_to_metric_families
 from lobby.web import connections, png_stream
 from shared.errors import Refused
 from shared.wire.requests import Repair
+from tests.lobby.tournaments.conftest import WAR, Night
 from tests.lobby.web import artwork
 
 SECRET = "sésame 100%"
@@ -182,3 +183,13 @@ def test_the_games_are_described_with_a_picture_of_each(web):
     web.world.step()
     assert first.body.startswith(b"\x89PNG") and not impatient.value()
     assert web.get("/api/games/percy.png").body == first.body
+
+
+def test_tournaments_are_listed_and_their_results_served(web):
+    cup = Night(web.world, [WAR], 2)
+    cup.finish()
+    (listed,) = web.get("/api/tournaments").json
+    assert (listed["name"], listed["state"], listed["winners"]) == ("Cup", "finished", ["E1"])
+    assert web.get("/api/tournaments/1").json["standings"][0]["points"] == 2
+    assert b'1,"E1",2' in web.get("/api/tournaments/1.csv").body
+    assert web.get("/api/tournaments/2").status == 404

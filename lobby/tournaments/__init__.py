@@ -1,0 +1,1 @@
+"""Running tournaments: their clocks, their heats' rooms, and telling people how they stand."""
