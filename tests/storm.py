@@ -219,7 +219,8 @@ class Storm:
             assert self.numbers.setdefault(room.id, room.settings.name) == room.settings.name, (
                 "a room's number was used again"
             )
-            assert room.members.owned or not any(person.name for person in room.members)
+            named = any(person.name for person in room.members)
+            assert room.members.owned == (named and not room.settings.tournament)
             assert all(person.room == room.id for person in room.members)
             for number, seat in enumerate(room.seating):
                 sitters = [one for one in room.members if room.seating.seat_of(one) == number]
@@ -320,6 +321,12 @@ class Storm:
         return online and not running and all(play.outcome for play in plays)
 
 
+def _kind(seed):
+    from tests.tournament_storm import TournamentStorm  # It builds on this file.
+
+    return TournamentStorm if seed % 5 == 3 else Storm
+
+
 def weather(seed):
     """Run one seed. Returns how many matches were seen to their end."""
     faults = Faults()
@@ -332,7 +339,7 @@ def weather(seed):
             patch.dict(os.environ, ZEDCADE_HOME=folder),
             patch("os.fsync"),
         ):
-            storm = Storm(seed, Path(folder) / "server")
+            storm = _kind(seed)(seed, Path(folder) / "server")
             try:
                 ended = storm.run()
             finally:

@@ -128,7 +128,7 @@ def test_an_entrant_is_not_dragged_out_of_another_match(night, world):
 
 def test_an_entrant_comes_back_in_a_new_window_under_a_new_name(night, world):
     cup = night(LONG_RACE, count=2)
-    cup.until(cup.playing)
+    cup.until(lambda: cup.playing() and cup.entrants[0].play.timeline.tick > 60)
     cup.entrants[1].frozen = True
     cup.entrants[1].wire.cut()
     cup.entrants[1] = world.connect("Renamed", secret="E1")
