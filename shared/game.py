@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from shared.controls import Controls
 from shared.errors import Refused
+from shared.ghost import ROLE as GHOST
 from shared.options import Number, Option, resolve
 from shared.simulation import (
     ClockSimulation,
@@ -102,7 +103,9 @@ class Game:
         if seats not in allowed:
             raise Refused(f"{self.title} ({mode}) takes {players(allowed)}, not {seats}")
         for role in content or {}:
-            if role not in self.roles:
+            if role == GHOST and mode == "race":
+                seats = max(seats, 2)
+            elif role not in self.roles:
                 raise Refused(f"{self.title} takes no {role[:20]!r} file")
         values = resolve(self.options_in(mode), options or {}, offline)
         return Recipe(self.id, self.rules, mode, seats, seed, values, dict(content or {}))

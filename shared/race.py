@@ -9,6 +9,8 @@ from msgspec import Struct, structs
 from shared.codec import pack, unpack
 from shared.errors import BadData
 from shared.game import TIME_LIMIT
+from shared.ghost import ROLE as GHOST
+from shared.ghost import Ghost, GhostLane
 from shared.picture import HEIGHT, WIDTH, Picture
 from shared.simulation import (
     AWAY,
@@ -42,7 +44,8 @@ class _Saved(Struct, array_like=True):
 
 def lane_recipe(recipe: Recipe) -> Recipe:
     options = {key: value for key, value in recipe.options.items() if key != TIME_LIMIT.key}
-    return structs.replace(recipe, seats=1, options=options)
+    content = {role: data for role, data in recipe.content.items() if role != GHOST}
+    return structs.replace(recipe, seats=1, options=options, content=content)
 
 
 def merit(recipe: Recipe, score: Score, finish_ticks: int) -> tuple[int, ...]:
@@ -52,7 +55,11 @@ def merit(recipe: Recipe, score: Score, finish_ticks: int) -> tuple[int, ...]:
 
 class Race(ClockSimulation):
     def __init__(self, recipe: Recipe, create: Callable[[Recipe], ClockSimulation]) -> None:
-        self.lanes = [create(lane_recipe(recipe)) for _ in range(recipe.seats)]
+        lane, run = lane_recipe(recipe), recipe.content.get(GHOST)
+        self.ghost = None if run is None else GhostLane(Ghost.read(run), lane, create)
+        self._living = recipe.seats - (self.ghost is not None)
+        self.lanes = [create(lane) for _ in range(self._living)]
+        self.lanes += [self.ghost] if self.ghost else []
         self.racers = [Racer() for _ in self.lanes]
         self._recipe, self.ticks = recipe, 0
         self.limit = int(recipe.options.get(TIME_LIMIT.key, 0)) * 60 * TICKS_PER_SECOND
@@ -81,7 +88,7 @@ class Race(ClockSimulation):
         for event in events:
             if event.kind not in (AWAY, LEFT, BACK):
                 common.append(event)
-            elif 0 <= event.seat < len(self.racers):
+            elif 0 <= event.seat < self._living:
                 racer = self.racers[event.seat]
                 racer.away, racer.left = event.kind != BACK, event.kind == LEFT
         self.ticks += 1
@@ -97,16 +104,22 @@ class Race(ClockSimulation):
     def _over(self) -> bool:
         if self.limit and self.ticks >= self.limit:
             return True
-        lanes = zip(self.lanes, self.racers, strict=True)
+        lanes = zip(self.lanes[: self._living], self.racers, strict=False)
         return all(racer.left or lane.outcome() for lane, racer in lanes)
 
     def scores(self) -> Sequence[Score]:
-        return [next(iter(lane.scores()), Score()) for lane in self.lanes]
+        scores = [next(iter(lane.scores()), Score()) for lane in self.lanes]
+        if self.ghost and self._over():  # Nobody waits for it: its end is known.
+            scores[-1] = self.ghost.ghost.score
+        return scores
 
     def finish_ticks(self) -> tuple[int, ...]:
         """How long each seat took to its finish, or 0 if it has not got there."""
         lanes = zip(self.lanes, self.racers, strict=True)
-        return tuple(racer.ticks if lane.outcome() else 0 for lane, racer in lanes)
+        ticks = [racer.ticks if lane.outcome() else 0 for lane, racer in lanes]
+        if self.ghost and (self._over() or self.ghost.outcome()):
+            ticks[-1] = self.ghost.finish_ticks
+        return tuple(ticks)
 
     def places(self) -> tuple[int, ...]:
         """Each seat's place from 1."""

@@ -2,6 +2,7 @@
 
 import zlib
 from collections.abc import Iterable
+from functools import partial
 from typing import Annotated, Any
 
 from msgspec import Meta, Struct
@@ -15,6 +16,7 @@ from shared.simulation import (
     END,
     OWNER,
     TIME_UP,
+    ClockSimulation,
     Event,
     Outcome,
     Recipe,
@@ -101,6 +103,12 @@ def playable(game_id: str, rules: int, engine: str) -> Game:
     return game
 
 
+def _lane(game: ClockGame, recipe: Recipe) -> ClockSimulation:
+    if recipe.seats > max(game.seats.get("shared", [1])):  # Only a ghost's lane has several.
+        raise BadData(f"the ghost has more seats than {game.title}")
+    return game.create(recipe)
+
+
 class Timeline:
     """A simulation, how far it has come, and the keys that are down."""
 
@@ -116,7 +124,7 @@ class Timeline:
         )
         self.on_clock = isinstance(game, ClockGame)
         self.simulation: Simulation[Any] = (
-            Race(recipe, game.create)
+            Race(recipe, partial(_lane, game))
             if isinstance(game, ClockGame) and recipe.mode == "race"
             else game.create(recipe)
         )

@@ -26,7 +26,9 @@ class TournamentStorm(Storm):
     def wander(self, client):
         dice, news, room = self.dice, client.news.get(1), client.room
         if client.channel.name == "P0" and dice.random() < 0.4:
-            client.send(self.organise(news) if client.tournaments else asks.Organise(self.plan, True))
+            client.send(
+                self.organise(news) if client.tournaments else asks.Organise(self.plan, True)
+            )
         elif client.tournaments and client.channel.name not in client.tournaments[-1].entrants:
             client.send(asks.Enter(1))
         elif dice.random() < 0.01:

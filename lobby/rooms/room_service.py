@@ -79,7 +79,7 @@ class RoomService:
     def create(
         self, owner: Person, settings: RoomSettings, setup: CheckedSetup, now: float
     ) -> Room:
-        room = self.build(settings, setup, Members(owner), Seating.empty(setup.recipe.seats))
+        room = self.build(settings, setup, Members(owner), Seating.empty(setup))
         self.open(room)
         self.enter(owner, room, 0, now)
         return room

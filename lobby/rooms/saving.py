@@ -19,7 +19,12 @@ def saved_member(person: Person) -> SavedMember:
 def saved_seats(seats: Iterable[Seat]) -> list[SavedSeat]:
     return [
         SavedSeat(
-            one.person.id if one.person else None, one.bot, one.name, one.player_id, one.ready
+            one.person.id if one.person else None,
+            one.bot,
+            one.name,
+            one.player_id,
+            one.ready,
+            one.ghost,
         )
         for one in seats
     ]
@@ -28,7 +33,8 @@ def saved_seats(seats: Iterable[Seat]) -> list[SavedSeat]:
 def restored_seats(seats: list[SavedSeat], people: Mapping[int, Person]) -> list[Seat]:
     """The seat of anyone who is not among `people` is kept for them."""
     return [
-        Seat(people.get(one.person or 0), one.bot, one.ready, one.name, one.player) for one in seats
+        Seat(people.get(one.person or 0), one.bot, one.ready, one.name, one.player, ghost=one.ghost)
+        for one in seats
     ]
 
 

@@ -24,6 +24,7 @@ class Seat:
     name: str = ""
     player_id: str = ""
     proposal: Proposal = ""
+    ghost: bool = False  # A bot that plays a recording.
 
     @classmethod
     def of(cls, person: Person) -> "Seat":
@@ -47,7 +48,9 @@ class Seat:
 
 
 def names_at(seats: list[Seat]) -> tuple[str, ...]:
-    return tuple(f"Bot {n + 1}" if seat.bot else seat.name for n, seat in enumerate(seats))
+    return tuple(
+        f"Bot {n + 1}" if seat.bot and not seat.ghost else seat.name for n, seat in enumerate(seats)
+    )
 
 
 class SeatedMatch(Protocol):
@@ -72,8 +75,10 @@ class Seating:
         self._renumber()
 
     @classmethod
-    def empty(cls, count: int) -> "Seating":
-        return cls([Seat() for _ in range(count)])
+    def empty(cls, setup: CheckedSetup) -> "Seating":
+        seating = cls([])
+        seating.reset(setup)
+        return seating
 
     def __iter__(self) -> Iterator[Seat]:
         return iter(self._seats)
@@ -98,6 +103,7 @@ class Seating:
                 seat.proposal,
                 colour,
                 short,
+                seat.ghost,
             )
             for seat, name, colour, short in zip(
                 self, names, colours, short_names(names), strict=False
@@ -182,7 +188,7 @@ class Seating:
         """The seats that a match would start with. Raises Refused if too few are taken."""
         taken = [seat for seat in self if seat.holder != "free"]
         game = setup.game
-        if len(taken) < (least := game.seats[setup.recipe.mode][0]):
+        if sum(not seat.ghost for seat in taken) < (least := game.seats[setup.recipe.mode][0]):
             raise Refused(f"{game.title} needs {least} in its seats: add a bot, or wait for more")
         late_comers = setup.drop_in or (self._drawn and isinstance(game, ClockGame))
         return list(self) if late_comers else taken
@@ -192,23 +198,27 @@ class Seating:
         for number, seat in enumerate(seats):
             self._put(number, seat, now)
 
-    def reset(self, count: int) -> None:
+    def reset(self, setup: CheckedSetup) -> None:
         """For the next match. Free seats go first, then bots, then those who sit last."""
         if self._drawn:
             self._match = None
             return
-        kept = list(self)
+        count, kept = setup.recipe.seats - bool(setup.ghost), [s for s in self if not s.ghost]
         for expendable in ("free",), ("bot",), ("person", "dropped"):
-            for seat in reversed(self._seats):
+            for seat in kept[::-1]:
                 if len(kept) > count and seat.holder in expendable:
                     kept.remove(seat)
         fresh = [Seat.of(seat.person) if seat.person else Seat(bot=seat.bot) for seat in kept]
         self._seats, self._match = fresh + [Seat() for _ in range(count - len(kept))], None
+        if setup.ghost:
+            self._seats.append(Seat(bot=True, name=setup.ghost, ghost=True))
         self._renumber()
 
     def _seat(self, number: int) -> Seat:
         if not 0 <= number < len(self):
             raise Refused(f"the seats are numbered 0 to {len(self) - 1}, not {number}")
+        if self._seats[number].ghost:
+            raise Refused(f"{self._seats[number].name} has that seat")
         return self._seats[number]
 
     def _empty(self, number: int, now: float, bot: bool = False) -> None:

@@ -56,7 +56,7 @@ class Series:
         self.check_between_matches("change the game")
         self.close_feed()
         self.setup, self.state, self._rematch_for = setup, "waiting", None
-        self._seating.reset(setup.recipe.seats)
+        self._seating.reset(setup)
 
     def want_rematch(self, wanted: bool) -> None:
         """The owner's wish, which lapses with their ownership."""
@@ -136,7 +136,7 @@ class Series:
             self.feed.end(outcome, self.played_by)
         if not outcome:
             self.close_feed()
-        self._seating.reset(self.setup.recipe.seats)
+        self._seating.reset(self.setup)
 
     def close_feed(self) -> None:
         feed, self.feed = self.feed, None

@@ -4,6 +4,8 @@ from dataclasses import dataclass
 
 from shared import catalogue
 from shared.game import ClockGame, Game
+from shared.ghost import ROLE as GHOST
+from shared.ghost import Ghost
 from shared.simulation import Recipe
 from shared.text import TITLE_MAX, one_line
 from shared.wire.records import File, Setup
@@ -18,6 +20,7 @@ class CheckedSetup:
     title: str
     seed: int | None = None  # Unless each match draws its own.
     scored: bool = True  # False once a trial has shown that the game keeps no score.
+    ghost: str = ""  # The name of the one in its last seat.
 
     @classmethod
     def of(cls, setup: Setup, content: dict[str, bytes]) -> "CheckedSetup":
@@ -26,7 +29,11 @@ class CheckedSetup:
         recipe = game.recipe(
             mode=setup.mode, seats=setup.seats, options=setup.options, content=content
         )
-        return cls(recipe, setup.files, one_line(setup.title[:TITLE_MAX]) or game.title)
+        title = one_line(setup.title[:TITLE_MAX]) or game.title
+        if not content.get(GHOST):
+            return cls(recipe, setup.files, title)
+        ghost = Ghost.read(content[GHOST])
+        return cls(recipe, setup.files, title, ghost.seed, ghost=ghost.label)
 
     @property
     def game(self) -> Game:

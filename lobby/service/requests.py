@@ -4,6 +4,7 @@ from lobby.people import People, Person, tell
 from lobby.service.access_requests import AccessRequests
 from lobby.service.adjourned_requests import AdjournedRequests
 from lobby.service.attendance import Attendance
+from lobby.service.challenges import Challenges
 from lobby.service.file_requests import FileRequests
 from lobby.service.picture_requests import PictureRequests
 from lobby.service.record_requests import RecordRequests
@@ -29,6 +30,7 @@ _COSTLY = (
     asks.Sit,
     asks.Repair,
     asks.Resume,
+    asks.Beat,
     Organise,
 )
 
@@ -52,6 +54,7 @@ class RequestHandler:
         access: AccessRequests,
         files: FileRequests,
         pictures: PictureRequests,
+        challenges: Challenges,
         tournaments: TournamentRequests,
         transfers: ContentTransfers,
         throttle: Throttle,
@@ -61,6 +64,7 @@ class RequestHandler:
         self._access, self._files, self._transfers = access, files, transfers
         self._pictures = pictures
         self._tournaments = tournaments
+        self._challenges, self._tournaments = challenges, tournaments
 
     def handle(self, person: Person, request: asks.AnyRequest, now: float) -> None:
         """Raises Refused or BadData, having changed nothing."""
@@ -100,6 +104,8 @@ class RequestHandler:
             self._adjourned.handle(person, request, now)
         elif isinstance(request, asks.AccessRequest):
             self._access.handle(person, request, now)
+        elif isinstance(request, asks.Beat):
+            self._challenges.handle(person, request, now)
         elif isinstance(request, TournamentRequest):
             self._tournaments.handle(person, request, now)
         elif isinstance(request, asks.FileRequest):

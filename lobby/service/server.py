@@ -17,6 +17,7 @@ from lobby.rooms.room_service import RoomService
 from lobby.service.access_requests import AccessRequests
 from lobby.service.adjourned_requests import AdjournedRequests
 from lobby.service.attendance import Attendance
+from lobby.service.challenges import Challenges
 from lobby.service.directory import Directory
 from lobby.service.file_requests import FileRequests
 from lobby.service.pending import PendingRequests
@@ -93,6 +94,7 @@ class LobbyServer:
             self.access,
             self._files,
             pictures,
+            Challenges(storage.archive, rooms, self._room_requests, transfers, pending),
             self._tournament_requests,
             transfers,
             self._throttle,

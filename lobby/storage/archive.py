@@ -16,10 +16,16 @@ from lobby.storage.disk import DiskWorker
 from lobby.storage.replays import Replays
 from lobby.storage.variants import Variant
 from shared import catalogue
+from shared.challenge import challenge
 from shared.codec import pack, unpack
 from shared.errors import Refused
 from shared.game import ClockGame
 from shared.wire.records import Board, Finished
+from shared.ghost import ROLE as GHOST
+from shared.replay import Replay
+from shared.simulation import Recipe
+from shared.standings import seat_name
+from shared.wire.records import Board, File, Finished
 from shared.wire.replies import Matches
 from shared.wire.requests import History
 
@@ -43,15 +49,17 @@ def insert_result(db: sqlite3.Connection, ended: MatchEnded) -> None:
     if not db.execute("INSERT OR IGNORE INTO matches VALUES (?, ?, ?, ?, ?)", row).rowcount:
         return
     scored = isinstance(catalogue.find(summary.game), ClockGame)
+    variant = Variant.of(ended.recipe, summary.names)
     for seat, name, player_id, points, _ in ended.credits:
         standing: tuple[int | None, ...] = (None, None, None)
         if outcome:
             score = outcome.scores[seat]
             standing = (outcome.ranking()[seat], score.stage, points)
             if scored and points > 0:
-                variant = Variant.of(ended.recipe, summary.names)
+                known = "known seed" if GHOST in ended.recipe.content else ""
+                note = ", ".join(filter(None, (score.note, known)))
                 boards.note_score(
-                    db, summary.game, variant, player_id, points, score.note, summary.id, at
+                    db, summary.game, variant, player_id, points, note, summary.id, at
                 )
         db.execute(
             "INSERT INTO results VALUES (?, ?, ?, ?, ?, ?, ?, ?, 0)",
@@ -140,6 +148,25 @@ class Archive:
             if not self._database.rows(f"{_VISIBLE} AND id = ?2", player_id, match_id):
                 raise Refused("the server has no such replay")
             return prepare(self._replays.read(match_id))
+
+        self._disk.read(read, then, failed)
+
+    def read_challenge(
+        self,
+        match_id: str,
+        seat: int,
+        player_id: str,
+        then: Callable[[tuple[Recipe, str]], None],
+        failed: Failed,
+    ) -> None:
+        """A race against that seat's ghost, and its title."""
+
+        def read() -> tuple[Recipe, str]:
+            rows = self._database.rows(f"{_VISIBLE} AND id = ?2", player_id, match_id)
+            if not (rows and (path := self._replays.path(match_id)).exists()):
+                raise Refused("the server has no such replay")
+            names, replay = unpack(rows[0][0], Finished, "a stored result").names, Replay.read(path)
+            return challenge(replay, seat, name=seat_name(names, seat)), replay.header.title
 
         self._disk.read(read, then, failed)
 

@@ -21,6 +21,14 @@ _RECORDS = f"""
         FROM bests WINDOW board AS (PARTITION BY game, variant)
     ) WHERE place <= {BOARD_ROWS}
 """
+# The match and seat behind a row, unless its room was private.
+_OPEN_RUN = """
+    coalesce((SELECT id FROM matches WHERE id = best.match AND NOT locked), ''),
+    coalesce((
+        SELECT seat FROM results WHERE match = best.match AND player = best.player
+        ORDER BY points DESC
+    ), 0)
+"""
 RECORD_MATCHES = f"SELECT match FROM ({_RECORDS})"
 
 
@@ -47,7 +55,8 @@ def read(db: sqlite3.Connection) -> list[Board]:
     """By game, and within a game the table that changed last comes first."""
     boards = []
     records = db.execute(
-        f"SELECT game, variant, name, points, note FROM ({_RECORDS}) JOIN players ON id = player "
+        f"SELECT game, variant, name, points, note, {_OPEN_RUN} "
+        f"FROM ({_RECORDS}) AS best JOIN players ON id = player "
         "ORDER BY latest DESC, variant, place"
     ).fetchall()
     for game in catalogue.GAMES:

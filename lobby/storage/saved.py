@@ -34,6 +34,7 @@ class SavedSeat(Struct):
     name: str
     player: str
     ready: bool = False
+    ghost: bool = False
 
 
 class SavedRoom(Struct):
@@ -90,4 +91,7 @@ class SavedMatch(Struct):
     paused: bool
 
     def names(self) -> tuple[str, ...]:
-        return tuple(f"Bot {n + 1}" if seat.bot else seat.name for n, seat in enumerate(self.seats))
+        return tuple(
+            f"Bot {n + 1}" if seat.bot and not seat.ghost else seat.name
+            for n, seat in enumerate(self.seats)
+        )

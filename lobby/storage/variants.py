@@ -5,8 +5,11 @@ from collections.abc import Sequence
 
 import msgspec
 
-from shared.game import Game
+from shared.game import TIME_LIMIT, Game
+from shared.ghost import ROLE as GHOST
+from shared.ghost import Ghost
 from shared.options import Number
+from shared.race import lane_recipe
 from shared.simulation import Mode, OptionValue, Recipe
 
 
@@ -21,7 +24,11 @@ class Variant(msgspec.Struct, frozen=True):
 
     @classmethod
     def of(cls, recipe: Recipe, names: Sequence[str]) -> "Variant":
-        hashes = {role: hashlib.sha256(data).hexdigest() for role, data in recipe.content.items()}
+        """A race against a ghost goes on the table that the ghost's run is on."""
+        lane, run = lane_recipe(recipe), recipe.content.get(GHOST)
+        hashes = {role: hashlib.sha256(data).hexdigest() for role, data in lane.content.items()}
+        if run and Ghost.read(run).alone and not recipe.options.get(TIME_LIMIT.key):
+            return cls(recipe.rules, "shared", 1, lane.options, hashes)
         return cls(recipe.rules, recipe.mode, crew(recipe.mode, names), recipe.options, hashes)
 
     @classmethod

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from msgspec import structs
 
 from lobby.rooms.setup import CheckedSetup
-from shared import catalogue
+from shared import catalogue, ghost
 from shared.errors import Refused
 from shared.game import TIME_LIMIT, ClockGame
 from shared.tournament.contest import Format, Terms
@@ -18,6 +18,8 @@ CLOCK_MINUTES, TURN_MINUTES = 5, 15
 def completed(asked: PlannedRound, kind: Format) -> PlannedRound:
     """With its mode, seats and time limit. Raises Refused."""
     setup = asked.setup
+    if ghost.ROLE in setup.files:
+        raise Refused("a ghost cannot enter a tournament")
     game, options = catalogue.find(setup.game), dict(setup.options)
     mode = setup.mode or ("race" if "race" in game.seats else game.default_mode)
     usual = CLOCK_MINUTES if isinstance(game, ClockGame) else TURN_MINUTES

@@ -75,7 +75,8 @@ class ClockMatch(Match):
         self.holders[seat] = holder
         self._heard[seat] = now
         self._bots.pop(seat, None)
-        if holder == "bot":
+        race = self._simulation
+        if holder == "bot" and not (isinstance(race, Race) and race.lanes[seat] is race.ghost):
             self._bots[seat] = self._game.bot(self._entropy())
         self.reset_keys(seat)
 

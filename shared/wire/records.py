@@ -24,7 +24,7 @@ class File(Struct, frozen=True):
         return cls(hashlib.sha256(data).digest(), len(data))
 
 
-Files = Annotated[dict[str, File], Meta(max_length=4)]  # By role.
+Files = Annotated[dict[str, File], Meta(max_length=8)]  # By role.
 
 
 def files_of(content: Mapping[str, bytes]) -> dict[str, File]:
@@ -62,6 +62,7 @@ class Place(Struct, frozen=True):
     proposal: Proposal = ""
     colour: int = 0xFFFFFF
     short: str = ""  # The name, cut so that it still differs from the others'.
+    ghost: bool = False  # It counts as a bot too.
 
     @property
     def free(self) -> bool:
@@ -131,6 +132,8 @@ class Leader(Struct, frozen=True):
     name: str
     value: int
     note: str
+    match: str = ""  # Of a run that can be raced against,
+    seat: int = 0  # and its seat.
 
 
 class Board(Struct, frozen=True):

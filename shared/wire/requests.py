@@ -210,6 +210,13 @@ class Keep(Request, tag="keep"):
     keep: bool = True
 
 
+class Beat(Request, tag="beat"):
+    """Set up a race against the ghost of one seat of a past match."""
+
+    match: str
+    seat: Seat
+
+
 class Invite(Request, tag="invite"):
     """Ask for a link to a room or, with none, to the server."""
 
@@ -263,5 +270,5 @@ AnyRequest = (
     Hello | Ping | Bye | Say | Keys | Order | Fetch | Chunk
     | RoomRequest | RecordRequest | AdjournedRequest | AccessRequest | FileRequest
     | PictureRequest
-    | TournamentRequest
+    | TournamentRequest | Beat
 )  # fmt: skip

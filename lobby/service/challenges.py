@@ -1,0 +1,44 @@
+"""Beat this: a race against the ghost of a past run."""
+
+from functools import partial
+
+from lobby.people import Person
+from lobby.rooms.room_service import RoomService
+from lobby.service.pending import PendingRequests
+from lobby.service.room_requests import RoomRequests
+from lobby.service.transfers import ContentTransfers
+from lobby.storage.archive import Archive
+from shared.simulation import SEATS_MAX, Recipe
+from shared.wire import requests as asks
+from shared.wire.records import Setup
+
+SEATS = 4  # With the ghost's. Those that stay free are dropped at the start.
+
+
+class Challenges:
+    def __init__(
+        self,
+        archive: Archive,
+        rooms: RoomService,
+        room_requests: RoomRequests,
+        transfers: ContentTransfers,
+        pending: PendingRequests,
+    ) -> None:
+        self._archive, self._rooms, self._room_requests = archive, rooms, room_requests
+        self._transfers, self._pending = transfers, pending
+
+    def handle(self, person: Person, request: asks.Beat, now: float) -> None:
+        found = self._pending.begin(person, request, partial(self._set_up, person, now))
+        self._archive.read_challenge(request.match, request.seat, person.player_id, *found)
+
+    def _set_up(self, person: Person, now: float, found: tuple[Recipe, str]) -> None:
+        """In their own room if it is between matches, and otherwise in a new one."""
+        if not person.connection:
+            return
+        (recipe, title), room = found, self._rooms.room_of(person)
+        files = {role: self._transfers.hold(data) for role, data in recipe.content.items()}
+        own = room if room and room.members.owner is person and not room.series.match else None
+        seats = min(SEATS_MAX, max(SEATS, len(own.members) + 1 if own else 0))
+        setup = Setup(recipe.game, "race", seats, recipe.options, files, title)
+        request = asks.Configure(setup) if own else asks.Create(setup)
+        self._room_requests.handle(person, request, now)
