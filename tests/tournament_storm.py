@@ -1,7 +1,7 @@
 """The storm, with a tournament running through it."""
 
 from client.headless.replay import verify
-from client.play.replay_index import ReplayIndex
+from shared.replay_index import ReplayIndex
 from shared.tournament.contest import Mark
 from shared.wire import requests
 from shared.wire import tournaments as asks

@@ -1,16 +1,13 @@
 """Who answers each request, once its sender has been let in."""
 
+from collections.abc import Callable
+from types import UnionType
+from typing import Any, get_args
+
 from lobby.people import People, Person, tell
-from lobby.service.access_requests import AccessRequests
-from lobby.service.adjourned_requests import AdjournedRequests
 from lobby.service.attendance import Attendance
-from lobby.service.challenges import Challenges
-from lobby.service.file_requests import FileRequests
-from lobby.service.picture_requests import PictureRequests
-from lobby.service.record_requests import RecordRequests
 from lobby.service.room_requests import RoomRequests
 from lobby.service.throttle import Throttle
-from lobby.service.tournament_requests import TournamentRequests
 from lobby.service.transfers import ContentTransfers
 from shared.errors import Refused
 from shared.text import CHAT_MAX, checked
@@ -18,7 +15,7 @@ from shared.wire import requests as asks
 from shared.wire.content import Chunk, Fetch
 from shared.wire.pictures import PictureRequest
 from shared.wire.replies import Chat, Pong
-from shared.wire.tournaments import Export, Follow, Organise, TournamentRequest
+from shared.wire.tournaments import Export, Follow, Organise
 
 # These build a machine or compress its memory.
 _COSTLY = (
@@ -43,28 +40,26 @@ def _only_looks(request: asks.AnyRequest) -> bool:
     )
 
 
+Handler = Callable[[Person, Any, float], None]
+
+
 class RequestHandler:
     def __init__(
         self,
         people: People,
         attendance: Attendance,
         rooms: RoomRequests,
-        records: RecordRequests,
-        adjourned: AdjournedRequests,
-        access: AccessRequests,
-        files: FileRequests,
-        pictures: PictureRequests,
-        challenges: Challenges,
-        tournaments: TournamentRequests,
         transfers: ContentTransfers,
         throttle: Throttle,
     ) -> None:
         self._people, self._attendance, self._throttle = people, attendance, throttle
-        self._rooms, self._records, self._adjourned = rooms, records, adjourned
-        self._access, self._files, self._transfers = access, files, transfers
-        self._pictures = pictures
-        self._tournaments = tournaments
-        self._challenges, self._tournaments = challenges, tournaments
+        self._rooms, self._transfers = rooms, transfers
+        self._handlers: dict[type, Handler] = {}
+
+    def route(self, kinds: type | UnionType, handler: Handler) -> None:
+        self._handlers |= dict.fromkeys(
+            get_args(kinds) if isinstance(kinds, UnionType) else [kinds], handler
+        )
 
     def handle(self, person: Person, request: asks.AnyRequest, now: float) -> None:
         """Raises Refused or BadData, having changed nothing."""
@@ -74,7 +69,7 @@ class RequestHandler:
             case asks.Bye():
                 self._attendance.depart(person, now)
             case _ if isinstance(request, PictureRequest):
-                self._pictures.handle(person, request, now)
+                self._act(person, request, now)
             case _ if not (person.name or _only_looks(request)):
                 raise Refused("say hello with a name to do more than look")
             case asks.Keys():
@@ -87,7 +82,7 @@ class RequestHandler:
                 with self._throttle.charged(person, now):
                     self._transfers.take(person, request, now)
             case asks.Part():
-                self._files.handle(person, request, now)
+                self._act(person, request, now)
             case asks.Say():
                 self._say(person, request, now)
             case _:
@@ -96,22 +91,9 @@ class RequestHandler:
                     self._act(person, request, now)
 
     def _act(self, person: Person, request: asks.AnyRequest, now: float) -> None:
-        if isinstance(request, asks.RoomRequest):
-            self._rooms.handle(person, request, now)
-        elif isinstance(request, asks.RecordRequest):
-            self._records.handle(person, request, now)
-        elif isinstance(request, asks.AdjournedRequest):
-            self._adjourned.handle(person, request, now)
-        elif isinstance(request, asks.AccessRequest):
-            self._access.handle(person, request, now)
-        elif isinstance(request, asks.Beat):
-            self._challenges.handle(person, request, now)
-        elif isinstance(request, TournamentRequest):
-            self._tournaments.handle(person, request, now)
-        elif isinstance(request, asks.FileRequest):
-            self._files.handle(person, request, now)
-        else:
+        if not (handler := self._handlers.get(type(request))):
             raise Refused("you have said hello already")
+        handler(person, request, now)
 
     def _ping(self, person: Person, ping: asks.Ping, now: float) -> None:
         person.ping_ms = ping.round_trip_ms

@@ -35,10 +35,13 @@ from shared import VERSION
 from shared.codec import unpack
 from shared.errors import ZedcadeError, code_of
 from shared.pacing.match import Entropy, fresh_entropy
+from shared.wire import requests as asks
 from shared.wire.framing import tag_of
+from shared.wire.pictures import PictureRequest
 from shared.wire.records import Board
 from shared.wire.replies import Chat, Refusal, Welcome
 from shared.wire.requests import PROTOCOL, AnyRequest
+from shared.wire.tournaments import TournamentRequest
 
 log = logging.getLogger(__name__)
 
@@ -85,20 +88,19 @@ class LobbyServer:
         self._tournament_requests = TournamentRequests(
             tournaments, people, storage, transfers, pending, limits
         )
+        challenges = Challenges(storage.archive, rooms, self._room_requests, transfers, pending)
         self._requests = RequestHandler(
-            people,
-            attendance,
-            self._room_requests,
-            records,
-            self._adjourned,
-            self.access,
-            self._files,
-            pictures,
-            Challenges(storage.archive, rooms, self._room_requests, transfers, pending),
-            self._tournament_requests,
-            transfers,
-            self._throttle,
+            people, attendance, self._room_requests, transfers, self._throttle
         )
+        route = self._requests.route
+        route(asks.RoomRequest, self._room_requests.handle)
+        route(asks.RecordRequest, records.handle)
+        route(asks.AdjournedRequest, self._adjourned.handle)
+        route(asks.AccessRequest, self.access.handle)
+        route(asks.FileRequest, self._files.handle)
+        route(asks.Beat, challenges.handle)
+        route(PictureRequest, pictures.handle)
+        route(TournamentRequest, self._tournament_requests.handle)
         self._tick_listeners: list[Callable[[float], None]] = []
         self._swept_at = float("-inf")
 

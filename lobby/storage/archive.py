@@ -20,12 +20,11 @@ from shared.challenge import challenge
 from shared.codec import pack, unpack
 from shared.errors import Refused
 from shared.game import ClockGame
-from shared.wire.records import Board, Finished
 from shared.ghost import ROLE as GHOST
 from shared.replay import Replay
 from shared.simulation import Recipe
 from shared.standings import seat_name
-from shared.wire.records import Board, File, Finished
+from shared.wire.records import Board, Finished
 from shared.wire.replies import Matches
 from shared.wire.requests import History
 
