@@ -17,10 +17,11 @@ from shared.simulation import (
     TurnSimulation,
     View,
 )
-from shared.standings import Scoreboard, final_standings, headline, why
+from shared.standings import Scoreboard, final_standings
 from shared.streams import Still
 from shared.timeline import Timeline
-from shared.wire.pictures import Position, Result, Scene, SceneSeat
+from shared.wire.pictures import Position, Scene, SceneSeat
+from shared.wire.records import Result
 from shared.wire.replies import Status
 
 log = logging.getLogger(__name__)
@@ -157,10 +158,8 @@ class Show(ABC):
         if news == self._described and now - self._described_at < SCORES_S:
             return
         self._described, self._described_at = news, now
-        recipe, outcome, result = self.timeline.recipe, self.outcome, None
-        if outcome:
-            words = headline(outcome, self.names), why(outcome)
-            result = Result(*words, outcome.winners, outcome.scores, outcome.ranking())
+        recipe, outcome = self.timeline.recipe, self.outcome
+        result = Result.of(outcome, self.names) if outcome else None
         self.scene = Scene(
             self.id,
             recipe.game,

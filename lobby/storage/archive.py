@@ -24,7 +24,7 @@ from shared.ghost import ROLE as GHOST
 from shared.replay import Replay
 from shared.simulation import Recipe
 from shared.standings import seat_name
-from shared.wire.records import Board, Finished
+from shared.wire.records import Board, Finished, Result
 from shared.wire.replies import Matches
 from shared.wire.requests import History
 
@@ -131,7 +131,9 @@ class Archive:
     def _listed(self, stored: bytes, own: int | None) -> Finished:
         summary = unpack(stored, Finished, "a stored result")
         replay = self._replays.path(summary.id).exists()
-        return structs.replace(summary, replay=replay, mine=own is not None, kept=bool(own))
+        result = Result.of(summary.outcome, summary.names) if summary.outcome else None
+        mine, kept = own is not None, bool(own)
+        return structs.replace(summary, replay=replay, mine=mine, kept=kept, result=result)
 
     def read_replay(
         self,

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 from msgspec import Meta, Struct
 
 from shared.simulation import SEATS_MAX, Mode, Score, Tick
-from shared.wire.records import Phase, Presence
+from shared.wire.records import Phase, Presence, Result
 
 Name = Annotated[str, Meta(max_length=40)]
 Lane = Annotated[int, Meta(ge=0, lt=SEATS_MAX)]
@@ -94,16 +94,6 @@ class Button(Struct, frozen=True):
     key: str
     label: str
     enabled: bool
-
-
-class Result(Struct, frozen=True):
-    """An outcome, with its words."""
-
-    headline: str
-    reason: str
-    winners: tuple[int, ...]
-    scores: tuple[Score, ...]
-    places: tuple[int, ...]
 
 
 class Position(Struct, frozen=True):

@@ -1,12 +1,13 @@
 """The things that messages speak of. Each travels as a map."""
 
 import hashlib
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
-from shared.simulation import SEATS_MAX, Mode, OptionValue, Outcome
+from shared.simulation import SEATS_MAX, Mode, OptionValue, Outcome, Score
+from shared.standings import headline, why
 
 LOAN_BYTES_MAX = 48 * 1024 * 1024  # A replay is larger than any program.
 
@@ -144,6 +145,21 @@ class Board(Struct, frozen=True):
     variant: str = ""  # The way of playing that a table of high scores ranks.
 
 
+class Result(Struct, frozen=True):
+    """An outcome, with its words."""
+
+    headline: str
+    reason: str
+    winners: tuple[int, ...]
+    scores: tuple[Score, ...]
+    places: tuple[int, ...]
+
+    @classmethod
+    def of(cls, outcome: Outcome, names: Sequence[str]) -> "Result":
+        words = headline(outcome, names), why(outcome)
+        return cls(*words, outcome.winners, outcome.scores, outcome.ranking())
+
+
 class Finished(Struct, frozen=True):
     """A past match."""
 
@@ -160,6 +176,7 @@ class Finished(Struct, frozen=True):
     mine: bool = False  # The receiver played in it,
     kept: bool = False  # and has marked its replay to keep.
     room: int | None = None
+    result: Result | None = None  # Sent, but not stored.
 
     def __post_init__(self) -> None:
         _check_names(self.names, self.outcome)
