@@ -110,8 +110,14 @@ def _run(arguments: argparse.Namespace) -> None:
 
 def _bot(arguments: argparse.Namespace) -> None:
     from client.headless.bot import BotOptions, run_bots
+    from client.net.websocket import Site
 
-    address, seats, target = Address.parse(arguments.address), arguments.seats, arguments.room
+    typed, seats, target = arguments.address, arguments.seats, arguments.room
+    server = Site.parse(typed) if "://" in typed else Address.parse(typed)
+    if target is arguments.file is arguments.game is None:
+        if not (isinstance(server, Site) and server.link.room):
+            raise Refused("give --game, --file or --room, or a link to a room as the address")
+        target = str(server.link.room)
     if target is None:
         source = arguments.file or arguments.game.lower()
         target = make_recipe(
@@ -125,13 +131,14 @@ def _bot(arguments: argparse.Namespace) -> None:
     if seats + arguments.spectators == 0:
         raise Refused("with --seats 0 there must be --spectators")
     options = BotOptions(
-        address,
+        server,
         seats,
         arguments.spectators,
         arguments.ticks,
         arguments.fast,
         arguments.trust_new_certificate,
         arguments.room_password,
+        arguments.pictures,
     )
     run_bots(options, target, arguments.json)
 
@@ -188,10 +195,13 @@ def _parser() -> Parser:
     add("--tape", type=Path, metavar="FILE", help="a .tap or .cas to load from and save to")
 
     bot = commands.add_parser(
-        "bot", parents=[remote, tuning, printing, trusting], help="play a match with bots"
+        "bot", parents=[tuning, printing, trusting], help="play a match with bots"
     )
     bot.set_defaults(action=_bot)
-    what = bot.add_mutually_exclusive_group(required=True)
+    bot.add_argument(
+        "address", metavar="ADDRESS", help="HOST[:PORT], or a link to the server's page"
+    )
+    what = bot.add_mutually_exclusive_group()
     what.add_argument("--game", help="make a room for this game")
     what.add_argument("--file", type=Path, help="make a room for this program")
     what.add_argument("--room", metavar="R", help="join the room of this id or name")
@@ -202,6 +212,7 @@ def _parser() -> Parser:
     add("--ticks", type=count, metavar="N", help="stop after N steps")
     add("--fast", action="store_true", help="no thinking time, animation or countdown")
     add("--room-password", default="", metavar="P")
+    add("--pictures", action="store_true", help="take pictures and sound, as a browser does")
 
     replay = commands.add_parser("replay", parents=[printing], help="play a replay")
     replay.set_defaults(action=_replay)

@@ -10,13 +10,15 @@ from itertools import count, islice
 
 import msgspec
 
-from client.headless.connect import connect, wait
+from client.headless.connect import check_private, connect, wait
+from client.headless.picture_bot import play_by_pictures
 from client.net.identity import own_secret
 from client.net.session import Session
+from client.net.websocket import Site
 from client.play.bot_player import BotPlayer
 from client.play.online import OnlinePlay
 from shared.errors import Refused, ZedcadeError
-from shared.simulation import Recipe
+from shared.simulation import Outcome, Recipe
 from shared.wire.address import Address
 from shared.wire.records import Room, Setup
 from shared.wire.requests import Create, Join, Ready, Sit, Start
@@ -25,57 +27,85 @@ from shared.words import counted
 
 @dataclass(frozen=True)
 class BotOptions:
-    address: Address
+    server: Address | Site
     seats: int
     spectators: int
     ticks: int | None
     fast: bool
     trust_new: bool = False
     room_password: str = ""
+    pictures: bool = False
+
+
+class _Result(msgspec.Struct, omit_defaults=True):
+    room: int
+    ticks: int
+    outcome: Outcome | None
+    repairs: int
+    digests: list[str]
+    received_bytes: list[int] = []
 
 
 def run_bots(options: BotOptions, target: tuple[Recipe, str] | str, as_json: bool) -> None:
     """Play in a new room, given its recipe and title, or in the room of that id or name."""
+    check_private(options.server, options.room_password)
     sessions: list[Session] = []
     try:
         room = _gather(options, target, sessions)
-        plays = _play(options, sessions)
-        first = plays[0].timeline
-        outcome, repairs = first.outcome(), sum(play.repairs for play in plays)
-        result = {
-            "room": room.id,
-            "ticks": first.tick,
-            "outcome": msgspec.to_builtins(outcome),
-            "repairs": repairs,
-            "digests": [play.timeline.digest().hex() for play in plays],
-        }
+        _start(options, sessions)
+        result = (_by_pictures if options.pictures else _by_log)(options, room, sessions)
     finally:
         for session in sessions:
             session.close()
     if as_json:
-        print(json.dumps(result))
+        print(json.dumps(msgspec.to_builtins(result)))
         return
-    print(f"Room {room.id}: {counted(first.tick, 'step')}, {counted(repairs, 'repair')}.")
-    if outcome:
+    print(f"Room {room.id}: {counted(result.ticks, 'step')}, {counted(result.repairs, 'repair')}.")
+    if outcome := result.outcome:
         winners = " and ".join(f"seat {seat + 1}" for seat in outcome.winners) or "nobody"
         print(f"First place: {winners} ({outcome.reason}).")
 
 
-def _names(kind: str, wanted: int, taken: set[str]) -> Iterator[str]:
-    """A server keeps names for good, so a player's bots go by the same ones each time."""
-    tag = hashlib.sha256(b"bots" + own_secret()).hexdigest()[:5]
+def _by_log(options: BotOptions, room: Room, sessions: list[Session]) -> _Result:
+    plays = _play(options, sessions)
+    first, repairs = plays[0].timeline, sum(play.repairs for play in plays)
+    digests = [play.timeline.digest().hex() for play in plays]
+    return _Result(room.id, first.tick, first.outcome(), repairs, digests)
+
+
+def _by_pictures(options: BotOptions, room: Room, sessions: list[Session]) -> _Result:
+    ticks, scene = play_by_pictures(sessions, options.ticks, options.fast)
+    inside = sessions[0].room
+    outcome = inside.outcome if inside and scene.outcome else None
+    pictures = (b"".join(session.pictures.last) for session in sessions)
+    digests = [hashlib.sha256(picture).hexdigest()[:16] for picture in pictures]
+    received = [session.channel.received_bytes for session in sessions]
+    return _Result(room.id, ticks, outcome, 0, digests, received)
+
+
+def _names(server: Address | Site, kind: str, wanted: int, taken: set[str]) -> Iterator[str]:
+    """A server keeps names for good, so a player's bots go by the same ones each time.
+
+    At its page they are another player, who needs other names.
+    """
+    site = str(server).encode() if isinstance(server, Site) else b""
+    tag = hashlib.sha256(b"bots" + own_secret() + site).hexdigest()[:5]
     names = (f"{kind} {tag}-{number}" for number in count(1))
     return islice((name for name in names if name not in taken), wanted)
 
 
 def _gather(options: BotOptions, target: tuple[Recipe, str] | str, sessions: list[Session]) -> Room:
     """Connect everyone, adding them to `sessions`, and bring them into the room."""
-    probe = connect(options.address, "", options.trust_new)
+    server = options.server
+    probe = connect(server, "", options.trust_new)
     taken = {person.name for person in probe.people.values()}
     probe.close()
-    names = [*_names("Bot", options.seats, taken), *_names("Watcher", options.spectators, taken)]
+    names = [
+        *_names(server, "Bot", options.seats, taken),
+        *_names(server, "Watcher", options.spectators, taken),
+    ]
     for name in names:
-        sessions.append(connect(options.address, name))
+        sessions.append(connect(server, name, pictures=options.pictures))
         wait(sessions, lambda: True)
     first = sessions[0]
     if isinstance(target, str):
@@ -88,9 +118,10 @@ def _gather(options: BotOptions, target: tuple[Recipe, str] | str, sessions: lis
         wait(sessions, lambda: first.room)
         assert first.room
         room = first.room
+    key = server.link.key if isinstance(server, Site) and server.link.room == room.id else ""
     for number, session in enumerate(sessions):
         if not session.room:
-            session.send(Join(room.id, options.room_password, watch=number >= options.seats))
+            session.send(Join(room.id, options.room_password, number >= options.seats, key))
             wait(sessions, lambda s=session: s.room and s.progress is None)  # type: ignore[misc]
         if number < options.seats:
             _take_seat(session, sessions)
@@ -119,18 +150,25 @@ def _get_going(session: Session, fast: bool) -> None:
         session.send(Start(fast))
 
 
-def _play(options: BotOptions, sessions: list[Session]) -> list[OnlinePlay]:
-    """Until all have reached the end of the match, or the same last step."""
+def _start(options: BotOptions, sessions: list[Session]) -> None:
     seen: dict[Session, Room | None] = {}
+
+    def playing(session: Session) -> bool:
+        scene = session.pictures.scene
+        return bool(session.play or (scene and not scene.outcome))
 
     def started() -> bool:
         for session in sessions:
-            if not session.play and seen.get(session) != session.room:
+            if not playing(session) and seen.get(session) != session.room:
                 seen[session] = session.room
                 _get_going(session, options.fast)
-        return all(session.play for session in sessions)
+        return all(map(playing, sessions))
 
     wait(sessions, started, patience_s=None)
+
+
+def _play(options: BotOptions, sessions: list[Session]) -> list[OnlinePlay]:
+    """Until all have reached the end of the match, or the same last step."""
     plays = [session.play for session in sessions if session.play]
     bots = [BotPlayer(play, secrets.randbits(63), options.fast) for play in plays]
     last = None if options.ticks is None else min(p.timeline.tick for p in plays) + options.ticks

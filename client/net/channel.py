@@ -37,9 +37,17 @@ class Opened:
 
 
 @dataclass(frozen=True)
+class OpenedPage:
+    """A WebSocket, which shows no certificate of the server's own."""
+
+    site: str
+
+
+@dataclass(frozen=True)
 class Received:
     data: bytes
     at: float
+    overhead: int = 0  # How many more bytes than `data` the link took to bring it.
 
 
 @dataclass(frozen=True)
@@ -47,7 +55,7 @@ class Closed:
     advice: str
 
 
-LinkEvent = Opened | Received | Closed
+LinkEvent = Opened | OpenedPage | Received | Closed
 # Opens a link, whose events go to the callback, from any thread.
 Dial = Callable[[Address, Callable[[LinkEvent], None]], Link]
 
@@ -72,10 +80,13 @@ class Channel:
         secret: bytes | None = None,
         *,
         ticket: str = "",
+        pictures: bool = False,
     ) -> None:
         self.address, self.name, self.password = address, name, password
         # These two count until the server has let us in, which it then remembers.
         self.ticket, self.knock = ticket, False
+        self.pictures = pictures  # In place of the log.
+        self.received_bytes = 0
         self.state: State = "connecting"
         # Why it closed. The codes "certificate", "password" and "name" are the user's to settle,
         # by `trust` and then `connect`, or by a `connect` with another password or name.
@@ -137,7 +148,7 @@ class Channel:
         failure, self.failure = self.failure, None
         return failure
 
-    def poll(self, now: float, tick: int | None, seated: bool) -> list[tuple[AnyReply, float]]:
+    def poll(self, now: float, tick: int | None, steering: bool) -> list[tuple[AnyReply, float]]:
         """The messages that have come, each with its time. `tick` goes into the heartbeat."""
         messages: list[tuple[AnyReply, float]] = []
         try:
@@ -153,14 +164,14 @@ class Channel:
         elif self.state == "reconnecting" and now >= self._retry_at:
             self._open(now)
         if self.state == "online":
-            self._beat(now, tick, seated)
+            self._beat(now, tick, steering)
         return messages
 
-    def _beat(self, now: float, tick: int | None, seated: bool) -> None:
+    def _beat(self, now: float, tick: int | None, steering: bool) -> None:
         if self._keys_sent:  # They are as good a sign of life.
             self._keys_sent, self._pinged_at = False, now
         measuring = now - self._measured_at >= MEASURE_S
-        if measuring or (seated and tick is not None and now - self._pinged_at >= HEARTBEAT_S):
+        if measuring or (steering and now - self._pinged_at >= HEARTBEAT_S):
             stamp = round(now * 1000) if measuring else None
             self.send(Ping(stamp, min(round(self.round_trip_s * 1000), 60_000), tick))
             self._pinged_at = now
@@ -170,10 +181,16 @@ class Channel:
     def _handle(self, event: LinkEvent, now: float, out: list[tuple[AnyReply, float]]) -> None:
         match event:
             case Opened(fingerprint):
-                self._greet(fingerprint)
+                self._check_certificate(fingerprint)
+                self._greet(fingerprint, identity.proofs(self._secret, self.address, fingerprint))
+            case OpenedPage(site):
+                # Others may read this link, so it gets a secret that is good for no other.
+                self._offered = site
+                self._greet(site, [])
             case Closed(advice):
                 self._lose(advice, now)
-            case Received(data, at):
+            case Received(data, at, overhead):
+                self.received_bytes += len(data) + overhead
                 self._heard_at = now
                 for body in self._frames.feed(data):
                     if self._link and (message := self._decode(body)):
@@ -189,7 +206,7 @@ class Channel:
             raise
         return message
 
-    def _greet(self, fingerprint: str) -> None:
+    def _check_certificate(self, fingerprint: str) -> None:
         known, self._offered = identity.pinned(self.address), fingerprint
         if known is None:
             self.trust()
@@ -200,15 +217,17 @@ class Channel:
                 "may be posing as it: ask the host before you trust the new one",
                 "certificate",
             )
+
+    def _greet(self, server: str, proofs: list[bytes]) -> None:
         assert self._link
         # Text from a command line may hold surrogates, which cannot be packed.
         password = self.password.encode(errors="replace").decode()
-        secret = secret_for(self._secret, fingerprint)
-        proofs = identity.proofs(self._secret, self.address, fingerprint)
-        name = one_line(identity.name_at(fingerprint, self.name))
-        hello = Hello(
-            PROTOCOL, VERSION, name, secret, password, self._token, proofs, self.ticket, self.knock
+        name, secret = (
+            one_line(identity.name_at(server, self.name)),
+            secret_for(self._secret, server),
         )
+        ways_in = password, self._token, proofs, self.ticket, self.knock
+        hello = Hello(PROTOCOL, VERSION, name, secret, *ways_in, self.pictures)
         self._link.write(frame(hello))
 
     def _note(self, message: AnyReply, at: float, now: float) -> None:

@@ -1,4 +1,4 @@
-"""Real links: TLS over TCP, on Twisted's reactor in a thread of its own.
+"""Real links: TLS over TCP, or a WebSocket, on Twisted's reactor in a thread of its own.
 
 The window must have the main thread, so every client is arranged this way.
 """
@@ -29,7 +29,7 @@ from shared.wire.pinning import fingerprint
 
 CLOSE_S = 1.0
 
-_open_links: set["_Link"] = set()
+_open_links: set["SocketLink"] = set()
 
 
 @cache
@@ -56,54 +56,76 @@ def _finish(reactor: Any) -> None:
 class _Wire(protocol.Protocol):
     transport: Any
 
-    def __init__(self, link: "_Link") -> None:
+    def __init__(self, link: "SocketLink") -> None:
         self._link = link
-        self.secured = False
 
     def connectionMade(self) -> None:
         self.transport.setTcpNoDelay(True)
         _open_links.add(self._link)
         # A web server, for one, accepts and then waits. The channel would blame a firewall.
         _reactor().callLater(0 if self._link.closing else HANDSHAKE_S - 2, self._give_up)
+        self._link.connected()
 
     def _give_up(self) -> None:
-        if self._link in _open_links and (self._link.closing or not self.secured):
+        if self._link in _open_links and (self._link.closing or not self._link.opened):
             self.transport.abortConnection()
 
     def handshakeCompleted(self) -> None:
-        self.secured = True
-        certificate = ssl.Certificate(self.transport.getPeerCertificate())
-        self._link.report(Opened(fingerprint(certificate.dump())))
+        self._link.secured()
 
     def dataReceived(self, data: bytes) -> None:
-        self._link.report(Received(data, time.perf_counter()))
+        self._link.received(data, time.perf_counter())
 
     def connectionLost(self, reason: Failure = protocol.connectionDone) -> None:
         _open_links.discard(self._link)
-        address = self._link.address
-        advice = (
-            f"the connection to {address} was lost: check the network, and that the host is up"
-            if self.secured
-            else f"{address} answers, but not as a Zedcade server: check the port"
+        link = self._link
+        lost = (
+            f"the connection to {link.address} was lost: check the network, and that the host is up"
         )
-        self._link.report(Closed(advice))
+        link.report(Closed(lost if link.opened else link.not_opened()))
 
 
-class _Link:
+class SocketLink:
+    """To the game port. Apart from `write` and `close`, all happens on the reactor's thread."""
+
     def __init__(self, address: Address, report: Callable[[LinkEvent], None]) -> None:
         self.address, self.report = address, report
-        self.closing = False
+        self.opened = self.closing = False
         self._wire = _Wire(self)
         _reactor().callFromThread(self._connect)
 
+    @property
+    def transport(self) -> Any:
+        return self._wire.transport
+
+    def tls_options(self) -> Any:
+        """Any certificate passes here. The channel checks it before it says anything."""
+        return ssl.CertificateOptions()
+
+    def connected(self) -> None:
+        pass
+
+    def secured(self) -> None:
+        self.opened = True
+        certificate = ssl.Certificate(self.transport.getPeerCertificate())
+        self.report(Opened(fingerprint(certificate.dump())))
+
+    def received(self, data: bytes, at: float) -> None:
+        self.report(Received(data, at))
+
+    def transmit(self, data: bytes) -> None:
+        self.transport.write(data)
+
+    def not_opened(self) -> str:
+        return f"{self.address} answers, but not as a Zedcade server: check the port"
+
     def _connect(self) -> None:
         # HostnameEndpoint loses the zone of a link-local address. The other takes IPv6 as it is.
-        endpoint = TCP4ClientEndpoint if "%" in self.address.host else HostnameEndpoint
-        plain: Any = endpoint(_reactor(), *self.address, timeout=HANDSHAKE_S)
-        # Any certificate passes here. The channel checks it before it says anything.
-        options: Any = ssl.CertificateOptions()
-        secure = wrapClientTLS(options, plain)
-        connectProtocol(secure, self._wire).addErrback(self._failed)
+        kind = TCP4ClientEndpoint if "%" in self.address.host else HostnameEndpoint
+        endpoint: Any = kind(_reactor(), *self.address, timeout=HANDSHAKE_S)
+        if options := self.tls_options():
+            endpoint = wrapClientTLS(options, endpoint)
+        connectProtocol(endpoint, self._wire).addErrback(self._failed)
 
     def _failed(self, failure: Failure) -> None:
         address = self.address
@@ -119,7 +141,7 @@ class _Link:
         self.report(Closed(advice))
 
     def write(self, data: bytes) -> None:
-        _reactor().callFromThread(self._if_open, lambda: self._wire.transport.write(data))
+        _reactor().callFromThread(self._if_open, lambda: self.transmit(data))
 
     def close(self) -> None:
         self.closing = True
@@ -137,4 +159,4 @@ class _Link:
 
 def dial(address: Address, report: Callable[[LinkEvent], None]) -> Link:
     """A `Dial` whose times are those of `time.perf_counter`: `monotonic` is coarse on Windows."""
-    return _Link(address, report)
+    return SocketLink(address, report)

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from msgspec import Struct, structs
 
 from client.net.channel import Channel
+from client.net.pictures import Pictures
 from client.play.online import REPAIR_RETRY_S, OnlinePlay
 from shared.errors import BadData, Refused, ZedcadeError
 from shared.simulation import SEATS_MAX
@@ -15,6 +16,7 @@ from shared.text import one_line
 from shared.timeline import Log, Timeline, playable
 from shared.wire.address import Address
 from shared.wire.content import Cache, Chunk, Fetch, Transfer
+from shared.wire.pictures import Frame, Look, Mark, SetScene, Sound
 from shared.wire.records import File, Knock, Person, Room
 from shared.wire.replies import (
     Accepted,
@@ -79,6 +81,7 @@ class Session:
         self.listed = False  # Whether the lists have come.
         self.room: Room | None = None
         self.play: OnlinePlay | None = None  # The room's running or last match.
+        self.pictures = Pictures()  # In place of that, if the channel asks for them.
         self.chat: deque[Chat] = deque(maxlen=CHAT_LINES_KEPT)
         self.revision = 0  # Goes up whenever any of the above, or the channel's state, changes.
         self._cache = cache
@@ -181,8 +184,10 @@ class Session:
     def poll(self, now: float) -> list[Notice]:
         """Take in what has arrived. Returns what the user should hear of."""
         tick = self.play.confirmed_tick if self.play and self.play.timeline.on_clock else None
-        seated = bool(self.play and self.play.seats)
-        for message, arrived in self.channel.poll(now, tick, seated):
+        # A second of silence would release our keys.
+        steering = bool(self.play and self.play.seats and tick is not None)
+        steering |= self.channel.pictures and self.seat is not None
+        for message, arrived in self.channel.poll(now, tick, steering):
             try:
                 self._handle(message, arrived, now)
             except ZedcadeError as error:
@@ -216,7 +221,16 @@ class Session:
                 if self.play:
                     self.play.receive(message, arrived)
                 return
+            case SetScene() | Frame() | Sound():
+                self.pictures.receive(message, arrived)
+                return
+            case Mark():
+                self.send(message)
+                return
             case Welcome():
+                if self.channel.pictures:
+                    self.pictures.restart()
+                    self.send(Look(sound=True))
                 if self.room and message.token != self._token:
                     self._notices.append(Refusal("", "removed", "your place in the room is gone"))
                 self.server, self.me, self._token = message.server, message.person, message.token
@@ -281,7 +295,7 @@ class Session:
             self._download = self._resync_at = None
         if not (room and before and room.id == before.id) or room.state == "waiting":
             self._end_play()
-        if room:
+        if room and not self.channel.pictures:
             setup = room.setup
             game = playable(setup.game, room.rules, room.engine)
             if game.recipe(mode=setup.mode, options=setup.options).options != setup.options:

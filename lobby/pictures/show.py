@@ -175,6 +175,7 @@ class Show(ABC):
             status.slow and not outcome,
             result,
             self.position(),
+            None if self.timeline.on_clock and status.phase == "running" else status.tick,
         )
         self._follow_leader(now)
 

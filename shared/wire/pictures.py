@@ -120,6 +120,7 @@ class Scene(Struct, frozen=True):
     slow: bool = False
     outcome: Result | None = None
     replay: Position | None = None
+    tick: int | None = None  # Left out while a clock runs, or no scene would last.
     # The rest depends on who is looking.
     screens: tuple[int, ...] = ()
     seat: int | None = None

@@ -1,0 +1,170 @@
+"""`zedcade bot` at a server's web port, as a real process."""
+
+import socket
+import socketserver
+import ssl
+import threading
+from contextlib import contextmanager, suppress
+from datetime import UTC, datetime, timedelta
+from select import select
+
+import pytest
+from cryptography import x509
+from cryptography.hazmat.primitives import hashes, serialization
+from cryptography.hazmat.primitives.asymmetric import ec
+
+from client.headless.connect import connect, wait
+from client.net import identity
+from client.net.websocket import Site
+from shared.wire.address import Address
+from shared.wire.credentials import secret_for
+from shared.wire.links import PageLink
+from shared.wire.records import Setup
+from shared.wire.requests import Create, Invite
+from tests.processes import Server, complaint, finish, printed, start
+
+
+@pytest.fixture(scope="module")
+def server(tmp_path_factory):
+    with Server(tmp_path_factory.mktemp("server") / "data") as running:
+        yield running
+
+
+@pytest.fixture(scope="module")
+def locked(tmp_path_factory):
+    with Server(tmp_path_factory.mktemp("locked") / "data", ZEDCADE_PASSWORD="sesame") as running:
+        yield running
+
+
+def bot(address, flags, **env):
+    return start("client", "bot", address, *flags.split(), "--fast", "--json", **env)
+
+
+@contextmanager
+def proxy(server, tls=None):
+    """Gives its port, and what has passed up and down."""
+    up, down = bytearray(), bytearray()
+
+    class Handler(socketserver.BaseRequestHandler):
+        def handle(self):
+            near, address = self.request, Site.parse(server.web).address
+            with (
+                suppress(OSError),
+                tls.wrap_socket(near, server_side=True) if tls else near as near,
+                socket.create_connection(address) as far,
+            ):
+                while data := (source := select([near, far], [], [])[0][0]).recv(65536):
+                    (up if source is near else down).extend(data)
+                    (far if source is near else near).sendall(data)
+
+    with socketserver.ThreadingTCPServer(("127.0.0.1", 0), Handler) as listener:
+        threading.Thread(target=listener.serve_forever, args=(0.02,)).start()
+        try:
+            yield listener.server_address[1], up, down
+        finally:
+            listener.shutdown()
+
+
+def test_bots_follow_the_log_over_a_websocket_and_show_no_secret_of_the_game_ports(server):
+    flags = "--game percy --seats 2 --spectators 1 --ticks 2"
+    printed(bot(server.address, flags))
+    with proxy(server) as (port, up, _):
+        result = printed(bot(f"http://127.0.0.1:{port}", flags))
+    assert (result["ticks"], len(result["digests"]), len(set(result["digests"]))) == (2, 3, 1)
+    assert "received_bytes" not in result
+    # The first message is the hello, masked as RFC 6455 has it.
+    frame = up[up.index(b"\r\n\r\n") + 4 :]
+    assert frame[1] & 127 < 126
+    hello = bytes(byte ^ frame[2 + at % 4] for at, byte in enumerate(frame[6:][: frame[1] & 127]))
+    own, pinned = identity.own_secret(), identity.pinned(Address.parse(server.address))
+    assert b"hello" in hello and own not in hello and secret_for(own, pinned) not in hello
+
+
+def test_bots_take_pictures_and_count_what_they_receive(server):
+    flags = "--game digger --mode shared --seats 1 --spectators 2 --ticks 50 --pictures"
+    with proxy(server) as (port, _, down):
+        result = printed(bot(f"http://127.0.0.1:{port}/", flags))
+    _, first, second = result["digests"]
+    assert first == second and result["ticks"] >= 25 and len(result["received_bytes"]) == 3
+    assert 0.8 * len(down) < sum(result["received_bytes"]) < len(down)
+
+
+def test_bots_play_a_war_to_its_end_by_pictures(server):
+    result = printed(
+        bot(server.web, "--game percy --option battles=1 --option armour=1 --pictures")
+    )
+    assert result["outcome"]["winners"] and result["ticks"] > 1
+
+
+def test_the_keys_of_a_bot_that_takes_pictures_reach_the_program_that_it_brings(server, tmp_path):
+    def last_picture(second_line):
+        (path := tmp_path / "keys.bas").write_text(f'10 IF INKEY$="" THEN 10\n20 {second_line}\n')
+        flags = f"--file {path} --option machine=vz200 --ticks 90 --pictures"
+        return printed(bot(server.web, flags))["digests"]
+
+    assert last_picture('PRINT "A"\n30 GOTO 30') != last_picture('PRINT "B"\n30 GOTO 30')
+
+
+@pytest.mark.parametrize(
+    ("flags", "env"), [("--room-password p", {}), ("", {"ZEDCADE_PASSWORD": "sesame"})]
+)
+def test_no_password_goes_over_plain_http(locked, flags, env):
+    with proxy(locked) as (port, up, _):
+        said = complaint(bot(f"http://127.0.0.1:{port}", f"--game percy {flags}", **env))
+    assert "invitation's link" in said and not up
+
+
+def test_an_invitations_link_opens_a_locked_server_and_room(locked, monkeypatch):
+    assert "invitation's link" in complaint(bot(locked.web, "--game percy"))
+    link = PageLink.parse(next(w for w in printed(locked.admin("invite")).split() if "#" in w))
+    owner = connect(Site.parse(str(link)), "Ann")
+    try:
+        owner.send(Create(Setup("percy"), locked=True))
+        wait([owner], lambda: owner.room)
+        assert "invitation" in complaint(bot(link, f"--room {owner.room.id}"))
+        owner.send(Invite(owner.room.id))
+        wait([owner], lambda: owner.invitations)
+        guest = bot(owner.invitations[owner.room.id].link, "")
+        try:
+            wait([owner], lambda: owner.room.seats[1].ready)
+        finally:
+            guest.kill()
+            finish(guest)
+    finally:
+        owner.close()
+
+
+def certify(path):
+    key, now = ec.generate_private_key(ec.SECP256R1()), datetime.now(UTC)
+    name, day = x509.Name.from_rfc4514_string("CN=localhost"), timedelta(1)
+    builder = x509.CertificateBuilder(name, name, key.public_key(), 1, now - day, now + day)
+    builder = builder.add_extension(x509.SubjectAlternativeName([x509.DNSName("localhost")]), False)
+    pem, plain = serialization.Encoding.PEM, serialization.NoEncryption()
+    path.write_bytes(
+        builder.sign(key, hashes.SHA256()).public_bytes(pem)
+        + key.private_bytes(pem, serialization.PrivateFormat.PKCS8, plain)
+    )
+    context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    context.load_cert_chain(path)
+    return context
+
+
+def test_a_password_goes_over_https_only_to_a_certificate_that_is_trusted(locked, tmp_path):
+    flags, env = "--game percy --ticks 1", {"ZEDCADE_PASSWORD": "sesame"}
+    with proxy(locked, certify(path := tmp_path / "site.pem")) as (port, up, _):
+        assert "certificate" in complaint(bot(f"https://localhost:{port}", flags, **env))
+        env["SSL_CERT_FILE"] = str(path)
+        assert "certificate" in complaint(bot(f"https://127.0.0.1:{port}", flags, **env))
+        assert not up
+        assert printed(bot(f"https://localhost:{port}", flags, **env))["ticks"] == 1
+
+
+def test_a_wrong_address_is_explained(server):
+    for address, advice in [
+        (f"http://{server.address}", "page"),
+        (f"{server.web}elsewhere", "HTTP 404"),
+        ("ftp://127.0.0.1", "write http://"),
+        ("http://127.0.0.1:x", "write http://"),
+    ]:
+        assert advice in complaint(bot(address, "--game percy"))
+    assert "--game" in complaint(bot(server.web, ""))
