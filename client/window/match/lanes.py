@@ -63,8 +63,9 @@ class Card(Widget):
         )
         player = self.player
         if area.w < _CRAMPED and not self.brief:
-            player.looks.draw(canvas, first)
-            canvas.label(player.points, second, look.WHITE)
+            player.looks.draw_name(canvas, first)
+            player.looks.draw_mark(canvas, second)
+            canvas.label(player.points, second, look.WHITE, "right")
             canvas.label(player.link, third, player.link_colour)
             return
         draw_name(canvas, first, player)

@@ -98,7 +98,10 @@ class InviteDialog(Dialog):
     def _withdraw(self) -> None:
         if self._session.online:
             self._session.send(Withdraw(self._room))
-            self.app.toast("Earlier codes and links no longer work. This one is new.", look.GREEN)
+            what = "server" if self._room is None else "room"
+            self.app.toast(
+                f"Earlier codes no longer open this {what}. Here is a new one.", look.GREEN
+            )
         else:
             self.app.toast("There is no connection, so nothing is withdrawn.", look.ORANGE)
 

@@ -29,13 +29,20 @@ class SeatLook(NamedTuple):
         return self.names[self.seat]
 
     def draw(self, canvas: Canvas, line: Rect) -> None:
+        self.draw_mark(canvas, line)
+        self.draw_name(
+            canvas, line._replace(x=line.x + _MARK + _GAP, w=max(line.w - _MARK - _GAP, 0))
+        )
+
+    def draw_mark(self, canvas: Canvas, line: Rect) -> None:
         mark = Rect(line.x, line.y + (line.h - font.HEIGHT + 1) // 2, _MARK, _MARK)
         canvas.box(mark, self.colour)
         number = font.mask(str(self.seat + 1))
         canvas.stamp(number, mark.x + (_MARK - number.shape[1]) // 2, mark.y, look.NIGHT)
-        rest = line._replace(x=mark.right + _GAP, w=max(line.w - _MARK - _GAP, 0))
-        name = fitted_name(self.names, self.seat, rest.w, lettering.width)
-        canvas.label(name, rest, look.FAINT if self.faint else self.colour)
+
+    def draw_name(self, canvas: Canvas, line: Rect) -> None:
+        name = fitted_name(self.names, self.seat, line.w, lettering.width)
+        canvas.label(name, line, look.FAINT if self.faint else self.colour)
 
 
 class SeatLabel(Widget):

@@ -128,8 +128,7 @@ def test_the_picture_is_a_whole_multiple_and_nothing_covers_it(offline, size, zo
     for text, area in seen["texts"]:
         assert not area.overlap(picture).w * area.overlap(picture).h, text
         assert area.right <= size[0] and area.bottom <= size[1], text
-    texts = {text for text, _ in seen["texts"]}
-    assert {"Arrows", "Menu"} <= texts and {"Bot 8", "B… 8"} & texts
+    assert {"Arrows", "Menu", "Bot 8"} <= {text for text, _ in seen["texts"]}
 
 
 def test_eight_lanes_all_stay_live_for_a_few_pictures_a_tick(offline):

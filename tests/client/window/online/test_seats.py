@@ -13,7 +13,7 @@ NAMES = "Christopher Adams", "Christopher Brown"
 @pytest.fixture
 def colours(monkeypatch):
     """Gives those of the seats on a window's screen, by seat."""
-    drawn, draw = {}, SeatLook.draw
+    drawn, draw = {}, SeatLook.draw_mark
 
     def noting(looks, canvas, line):
         drawn[looks.seat] = looks.colour
@@ -24,7 +24,7 @@ def colours(monkeypatch):
         window.app.paint()
         return dict(drawn)
 
-    monkeypatch.setattr(SeatLook, "draw", noting)
+    monkeypatch.setattr(SeatLook, "draw_mark", noting)
     return of
 
 
