@@ -13,6 +13,7 @@ Samples = NDArray[np.float32]
 
 SILENCE: Samples = np.zeros(TICK_SAMPLES, dtype=np.float32)
 SILENCE.flags.writeable = False
+_EDGES = np.linspace(0, 1, TICK_SAMPLES + 1)  # Of the samples, in ticks.
 
 
 def speaker(level: float, changes: Sequence[tuple[float, float]], length: float) -> Samples:
@@ -26,6 +27,6 @@ def speaker(level: float, changes: Sequence[tuple[float, float]], length: float)
         return np.full(TICK_SAMPLES, level, dtype=np.float32) if level else SILENCE
     table = np.array([(0, level), *changes, (length, 0)], dtype=np.float64)
     times = table[:, 0].clip(0, length)
-    area = np.concatenate(([0.0], np.cumsum(np.diff(times) * table[:-1, 1])))
-    edges = np.interp(np.linspace(0, length, TICK_SAMPLES + 1), times, area)
-    return (np.diff(edges) * (TICK_SAMPLES / length)).astype(np.float32)
+    area = np.concatenate(([0.0], np.cumsum((times[1:] - times[:-1]) * table[:-1, 1])))
+    edges = np.interp(_EDGES * length, times, area)
+    return ((edges[1:] - edges[:-1]) * (TICK_SAMPLES / length)).astype(np.float32)

@@ -6,7 +6,7 @@ import numpy as np
 
 from shared.games.digger.font import LETTERS
 from shared.machines.spectrum import display
-from shared.picture import Pixels
+from shared.picture import Picture, Pixels
 
 COLUMNS, ROWS = 32, 24
 BLACK, BLUE, RED, MAGENTA, GREEN, CYAN, YELLOW, WHITE = range(8)
@@ -17,32 +17,77 @@ def colours(ink: int, paper: int = BLACK) -> int:
     return BRIGHT | paper << 3 | ink
 
 
-@lru_cache(maxsize=256)
-def _lettering(text: str) -> Pixels:
-    return np.hstack([LETTERS[letter] for letter in text])
+def packed(pixels: Pixels) -> bytes:
+    """Eight bytes for each cell, from its top line down. The cells go row by row."""
+    lines = np.packbits(pixels, axis=1)
+    return lines.reshape(-1, 8, lines.shape[1]).transpose(0, 2, 1).tobytes()
+
+
+_PACKED_LETTERS = {letter: packed(glyph) for letter, glyph in LETTERS.items()}
+_ATTRIBUTES = [bytes([attribute]) for attribute in range(256)]
+
+
+@lru_cache(maxsize=1024)
+def _lettering(text: str) -> bytes:
+    return b"".join([_PACKED_LETTERS[letter] for letter in text])
+
+
+@lru_cache(maxsize=1024)
+def _packed_glyph(glyph: bytes) -> bytes:
+    return packed(np.frombuffer(glyph, np.uint8).reshape(8, 8))
+
+
+@lru_cache(maxsize=4096)
+def _straddling(glyph: bytes, x: int, y: int) -> list[tuple[int, int, int]]:
+    """For each cell under a glyph this far from a corner: its offset, bits kept, and bits set."""
+    kept, drawn = np.ones((16, 16), np.uint8), np.zeros((16, 16), np.uint8)
+    kept[y : y + 8, x : x + 8] = 0
+    drawn[y : y + 8, x : x + 8] = np.frombuffer(glyph, np.uint8).reshape(8, 8)
+    masks, bits = (memoryview(packed(pixels)).cast("Q") for pixels in (kept, drawn))
+    cells = zip((0, 1, COLUMNS, COLUMNS + 1), masks, bits, strict=True)
+    return [cell for cell in cells if cell[1] != 2**64 - 1]
 
 
 def _enlarged(pixels: Pixels, across: int, down: int) -> Pixels:
     return pixels.repeat(down, axis=0).repeat(across, axis=1)
 
 
-class Canvas:
-    def __init__(self) -> None:
-        self.pixels = np.zeros((8 * ROWS, 8 * COLUMNS), dtype=np.uint8)
-        self.attributes = np.full((ROWS, COLUMNS), WHITE, dtype=np.uint8)
-        self.border = BLACK
-        self.symbols = [[" "] * COLUMNS for _ in range(ROWS)]  # What each cell shows, as text.
+@lru_cache(maxsize=64)
+def _headline(text: str, across: int, down: int) -> list[bytes]:
+    """Each row of its cells."""
+    pixels = _enlarged(np.hstack([LETTERS[letter] for letter in text]), across, down)
+    # Rounding off the steps makes them look drawn rather than stretched.
+    beside = np.roll(pixels, 1, axis=1) + np.roll(pixels, -1, axis=1)
+    above = np.roll(pixels, 1, axis=0) + np.roll(pixels, -1, axis=0)
+    pixels = np.where((beside == 1) & (above == 1), 1 - pixels, pixels).astype(np.uint8)
+    return [packed(band) for band in np.vsplit(pixels, down)]
 
-    def put(self, column: int, row: int, pixels: Pixels, attribute: int, text: str = "") -> None:
-        """Fill whole cells."""
-        height, width = pixels.shape
-        self.pixels[8 * row : 8 * row + height, 8 * column : 8 * column + width] = pixels
-        self.attributes[row : row + height // 8, column : column + width // 8] = attribute
-        self.symbols[row][column : column + len(text)] = text
+
+class Canvas:
+    """A server draws dozens in a tick, so it is plain bytes: numpy is slow on a cell or two."""
+
+    def __init__(self) -> None:
+        self.border = BLACK
+        self._bitmap = bytearray(8 * ROWS * COLUMNS)  # As `packed`.
+        self._cells = memoryview(self._bitmap).cast("Q")
+        self._attributes = bytearray([WHITE]) * (ROWS * COLUMNS)
+        self._symbols = [" "] * (ROWS * COLUMNS)  # What each cell shows, as text.
+
+    def fill(self, column: int, row: int, bitmap: bytes, attributes: bytes, text: str = "") -> None:
+        """A run of `packed` cells, which may go on through the rows below."""
+        at = row * COLUMNS + column
+        self._bitmap[8 * at : 8 * at + len(bitmap)] = bitmap
+        self._attributes[at : at + len(attributes)] = attributes
+        if text:
+            self._symbols[at : at + len(text)] = text
+
+    def put(self, column: int, row: int, glyph: Pixels, attribute: int, symbol: str = "") -> None:
+        """One cell."""
+        self.fill(column, row, _packed_glyph(glyph.tobytes()), _ATTRIBUTES[attribute], symbol)
 
     def write(self, column: int, row: int, text: str, attribute: int) -> None:
-        if text := text[: COLUMNS - column]:
-            self.put(column, row, _lettering(text), attribute, text)
+        text = text[: COLUMNS - column]
+        self.fill(column, row, _lettering(text), _ATTRIBUTES[attribute] * len(text), text)
 
     def centre(self, row: int, text: str, attribute: int) -> None:
         self.write(max(COLUMNS - len(text), 0) // 2, row, text, attribute)
@@ -53,30 +98,46 @@ class Canvas:
     def headline(self, row: int, text: str, inks: tuple[int, ...], across: int = 2) -> None:
         """Big centred letters, with a row of cells in each of `inks`."""
         column = (COLUMNS - across * len(text)) // 2
-        pixels = _enlarged(_lettering(text), across, len(inks))
-        # Rounding off the steps makes them look drawn rather than stretched.
-        beside = np.roll(pixels, 1, axis=1) + np.roll(pixels, -1, axis=1)
-        above = np.roll(pixels, 1, axis=0) + np.roll(pixels, -1, axis=0)
-        pixels = np.where((beside == 1) & (above == 1), 1 - pixels, pixels).astype(np.uint8)
-        for band, ink in enumerate(inks):
-            self.put(column, row + band, pixels[8 * band : 8 * band + 8], colours(ink))
-        middle = (COLUMNS - len(text)) // 2
-        self.symbols[row][middle : middle + len(text)] = text
+        for band, (ink, bitmap) in enumerate(
+            zip(inks, _headline(text, across, len(inks)), strict=True)
+        ):
+            self.fill(column, row + band, bitmap, _ATTRIBUTES[colours(ink)] * (across * len(text)))
+        middle = row * COLUMNS + (COLUMNS - len(text)) // 2
+        self._symbols[middle : middle + len(text)] = text
 
     def figure(self, column: int, row: int, glyph: Pixels, attribute: int, scale: int) -> None:
-        self.put(column, row, _enlarged(glyph, scale, scale), attribute)
+        pixels = _enlarged(glyph, scale, scale)
+        for band, cells in enumerate(np.vsplit(pixels, len(pixels) // 8)):
+            self.fill(
+                column, row + band, packed(cells), _ATTRIBUTES[attribute] * (cells.size // 64)
+            )
 
     def sprite(self, x: int, y: int, glyph: Pixels, attribute: int, symbol: str = "") -> None:
         """Draw at any pixel. The cells that it touches take its colours: that is colour clash."""
-        self.pixels[y : y + 8, x : x + 8] = glyph
-        self.attributes[y // 8 : (y + 15) // 8, x // 8 : (x + 15) // 8] = attribute
+        corner, cells = y // 8 * COLUMNS + x // 8, self._cells
+        for offset, kept, drawn in _straddling(glyph.tobytes(), x % 8, y % 8):
+            cells[corner + offset] = cells[corner + offset] & kept | drawn
+            self._attributes[corner + offset] = attribute
         if symbol:
-            self.symbols[(y + 4) // 8][(x + 4) // 8] = symbol
+            self._symbols[(y + 4) // 8 * COLUMNS + (x + 4) // 8] = symbol
 
     def rows(self) -> list[str]:
-        return ["".join(row) for row in self.symbols]
+        text = "".join(self._symbols)
+        return [text[at : at + COLUMNS] for at in range(0, len(text), COLUMNS)]
+
+    @property
+    def lines(self) -> Pixels:
+        """Bytes of eight pixels: by row, line within it, and column."""
+        return np.frombuffer(self._bitmap, np.uint8).reshape(ROWS, COLUMNS, 8).transpose(0, 2, 1)
+
+    @property
+    def attributes(self) -> Pixels:
+        return np.frombuffer(self._attributes, np.uint8).reshape(ROWS, COLUMNS)
+
+    def picture(self, flash: bool) -> Picture:
+        return display.decode(self.lines, self.attributes[:, None], self.border, flash)
 
     def display_file(self) -> bytes:
         # The Spectrum orders lines by third, then by line within a cell, then by row.
-        lines = np.packbits(self.pixels).reshape(3, 8, 8, display.COLUMNS)
-        return lines.transpose(0, 2, 1, 3).tobytes() + self.attributes.tobytes()
+        lines = self.lines.reshape(3, 8, 8, COLUMNS)
+        return lines.transpose(0, 2, 1, 3).tobytes() + self._attributes

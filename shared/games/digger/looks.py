@@ -83,7 +83,7 @@ def _track(ways: int) -> Pixels:
 def tiles(
     walls: Texture, sand: Texture, keys: int, exit_open: bool, beat: int
 ) -> tuple[Pixels, ...]:
-    """The glyphs and the attributes of all tiles, by their byte."""
+    """The glyphs of all tiles by their byte, their attributes, and the glyphs `packed`."""
     wall = art.WALLS[walls.style], walls.paper << 3 | walls.ink
     looks: dict[int, Look] = {
         grid.WALL: wall,
@@ -109,4 +109,4 @@ def tiles(
     attributes = np.full(256, colours(BLACK), dtype=np.uint8)
     for tile, (glyph, attribute) in looks.items():
         glyphs[tile], attributes[tile] = glyph, attribute
-    return glyphs, attributes
+    return glyphs, attributes, np.packbits(glyphs).reshape(256, 8)

@@ -17,6 +17,12 @@ TOP = 1  # The row of the screen on which the cave starts.
 
 _FIRE = (("fire", WHITE), ("fire2", YELLOW), ("fire2", RED), ("fire3", RED), ("fire4", RED))
 _DUST = (("fire3", WHITE), ("fire4", WHITE))
+_EFFECTS = {CueKind.BLAST, CueKind.SMASH, CueKind.KILL, CueKind.HATCH, CueKind.PRIZE_LAID}
+_BY_ROW = np.arange(grid.CELLS).reshape(COLUMNS, ROWS).T.ravel()  # The grid goes by column.
+_WAVES = [
+    [cell for cell in range(grid.CELLS) if sum(grid.place(cell)) % 16 == phase]
+    for phase in range(16)
+]
 
 
 def draw(canvas: Canvas, cave: Cave, viewer: int | None) -> None:
@@ -39,13 +45,7 @@ def draw(canvas: Canvas, cave: Cave, viewer: int | None) -> None:
     for seat in sorted(range(len(state.diggers)), key=lambda seat: seat == viewer):
         _digger(canvas, cave, seat, seat == viewer)
     for cue in cave.cues:
-        if cue.kind in (
-            CueKind.BLAST,
-            CueKind.SMASH,
-            CueKind.KILL,
-            CueKind.HATCH,
-            CueKind.PRIZE_LAID,
-        ):
+        if cue.kind in _EFFECTS:
             _effect(canvas, cave, cue)
     for digger in state.diggers:
         if digger.power:
@@ -54,9 +54,8 @@ def draw(canvas: Canvas, cave: Cave, viewer: int | None) -> None:
 
 def _nudged(glyph: Pixels, across: int) -> Pixels:
     """Moved within its own cell, so that its neighbours keep their colours."""
-    nudged = np.roll(glyph, across, axis=1)
-    if across:
-        nudged[:, min(across, 0)] = 0
+    nudged = np.zeros_like(glyph)
+    nudged[:, max(across, 0) : 8 + min(across, 0)] = glyph[:, max(-across, 0) : 8 - max(across, 0)]
     return nudged
 
 
@@ -66,7 +65,7 @@ def _table(cave: Cave) -> tuple[Pixels, ...]:
 
 
 def _look(cave: Cave, tile: int) -> looks.Look:
-    glyphs, attributes = _table(cave)
+    glyphs, attributes, _ = _table(cave)
     return glyphs[tile], int(attributes[tile])
 
 
@@ -75,7 +74,7 @@ def _joined_tracks(tiles: bytes) -> Pixels:
     joined = np.full(grid.CELLS, looks.TRACKS, dtype=np.uint8)
     for cell in grid.members(grid.board(tiles, bytes([TRACK]))):
         joined[cell] += sum(1 << way for way in range(4) if tiles[cell + grid.STEP[way]] == TRACK)
-    return joined
+    return joined.take(_BY_ROW)
 
 
 def _ground(canvas: Canvas, cave: Cave) -> None:
@@ -84,20 +83,17 @@ def _ground(canvas: Canvas, cave: Cave) -> None:
     for loose in state.loose:
         if still[loose.cell] in grid.HEAVY:
             still[loose.cell] = GAP
-    tiles = np.frombuffer(still, dtype=np.uint8)
-    tiles = np.where(tiles == TRACK, _joined_tracks(cave.level.tiles), tiles)
-    tiles = tiles.reshape(COLUMNS, ROWS).T
-    glyphs, attributes = _table(cave)
-    pixels = glyphs[tiles].transpose(0, 2, 1, 3).reshape(8 * ROWS, 8 * COLUMNS)
-    canvas.put(0, TOP, pixels, 0)
-    canvas.attributes[TOP : TOP + ROWS] = attributes[tiles]
-    text = still.decode().replace(chr(grid.EDGE), chr(grid.WALL))
-    canvas.symbols[TOP : TOP + ROWS] = [list(text[row::ROWS]) for row in range(ROWS)]
+    tiles = np.frombuffer(still, dtype=np.uint8).take(_BY_ROW)
+    text = tiles.tobytes().decode().replace(chr(grid.EDGE), chr(grid.WALL))
+    if TRACK in still:
+        tiles = np.where(tiles == TRACK, _joined_tracks(cave.level.tiles), tiles)
+    _, attributes, bitmaps = _table(cave)
+    bitmap = bitmaps.take(tiles, axis=0).tobytes()
+    canvas.fill(0, TOP, bitmap, attributes.take(tiles).tobytes(), text)
     # A wave of light runs across the diamonds.
-    for cell in grid.members(grid.board(still, bytes([grid.DIAMOND]))):
-        x, y = grid.place(cell)
-        if (x + y - state.tick // 4) % 16 == 0:
-            canvas.put(x, TOP + y, art.THINGS["glint"], colours(WHITE, BLUE))
+    for cell in _WAVES[state.tick // 4 % len(_WAVES)]:
+        if still[cell] == grid.DIAMOND:
+            _cell(canvas, cell, art.THINGS["glint"], colours(WHITE, BLUE))
     if (prize := still.find(grid.PRIZE)) >= 0:
         _cell(canvas, prize, art.POWERS[state.prizes[0]], colours(WHITE) | FLASH)
 

@@ -51,7 +51,8 @@ def _title(canvas: Canvas, clock: int) -> None:
     canvas.headline(0, "DIAMOND", (WHITE, CYAN, CYAN, BLUE), across=4)
     canvas.headline(4, "DIGGER", (YELLOW, YELLOW, RED), across=3)
     for column in (3, 26):
-        canvas.put(column, 4, art.GEM, colours(WHITE if clock // 6 % 8 == column % 8 else CYAN))
+        ink = WHITE if clock // 6 % 8 == column % 8 else CYAN
+        canvas.figure(column, 4, art.GEM, colours(ink), 1)
     _chase(canvas, 8, clock)
     canvas.centre(11, "TAKE 50 DIAMONDS AND 5 KEYS,", colours(WHITE))
     canvas.centre(12, "THEN MAKE FOR THE EXIT", colours(WHITE))

@@ -56,9 +56,8 @@ class DiamondDigger(ClockSimulation):
         return screens.draw(self.cave, self._number(), view)
 
     def picture(self, view: View) -> Picture:
-        canvas = self.canvas(view)
         flash = bool(self.cave.state.tick // display.FLASH_TICKS % 2)
-        return display.picture(canvas.display_file(), canvas.border, flash)
+        return self.canvas(view).picture(flash)
 
     def sound(self) -> Samples:
         return self._beeper.play(self.cave) if self._shown and not self._loop.ended else SILENCE

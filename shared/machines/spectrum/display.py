@@ -55,10 +55,13 @@ def picture(display_file: Memory, border: int, flash: bool) -> Picture:
 def decode(bitmap: Pixels, attributes: Pixels, border: int | Pixels, flash: bool) -> Picture:
     """The bytes that the beam fetched, each as LINES by COLUMNS, inside a border.
 
+    Both may have their lines in rows of eight instead, and `attributes` then one line to a row.
     The border is one colour, or one for every eight pixels of the whole picture.
     """
     cells = np.empty((HEIGHT, WIDTH // 8), dtype=np.uint64)
     cells[:] = border * _EIGHT
-    paper = _GROUND[flash].take(attributes) ^ _INKED.take(bitmap) & _CONTRAST.take(attributes)
-    cells[TOP : TOP + LINES, LEFT // 8 : LEFT // 8 + COLUMNS] = paper
+    paper = _INKED.take(bitmap)
+    paper &= _CONTRAST.take(attributes)
+    paper ^= _GROUND[flash].take(attributes)
+    cells[TOP : TOP + LINES, LEFT // 8 : LEFT // 8 + COLUMNS] = paper.reshape(LINES, COLUMNS)
     return Picture(cells.view(np.uint8), PALETTE)

@@ -1,5 +1,6 @@
 """The twenty levels, and their file format."""
 
+import numpy as np
 import pytest
 
 from shared.errors import BadData
@@ -57,7 +58,7 @@ def test_nothing_falls_or_kills_before_a_player_has_had_a_look(number):
 def test_four_diggers_start_on_four_squares_and_all_can_be_seen(number):
     game = GAME.create(GAME.recipe(seats=4, options={"level": number}))
     game.step([0] * 4, [Event(BEGIN)])
-    pixels = game.canvas(View(0)).pixels
+    pixels = np.unpackbits(game.canvas(View(0)).lines).reshape(192, 256)
     for seat, digger in enumerate(game.cave.state.diggers):
         x, y = digger.pixel()
         above, itself, below = pixels[y : y + 24, x : x + 8].reshape(3, 8, 8).tolist()

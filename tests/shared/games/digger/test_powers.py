@@ -14,7 +14,7 @@ SEEDS = range(12)
 def flashing(pit):
     """The letters that flash on the line under the title."""
     canvas = pit.canvas()
-    cells = zip(canvas.symbols[22], canvas.attributes[22], strict=True)
+    cells = zip(canvas.rows()[22], canvas.attributes[22], strict=True)
     return "".join(symbol for symbol, attribute in cells if attribute & FLASH).replace(" ", "")
 
 
