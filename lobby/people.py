@@ -2,7 +2,7 @@
 
 import ipaddress
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -49,6 +49,11 @@ class Connection(ABC):
 
     @abstractmethod
     def send(self, message: Outgoing) -> None: ...
+
+    def send_all(self, messages: Sequence[Outgoing]) -> None:
+        """A link may do that for less than one at a time."""
+        for message in messages:
+            self.send(message)
 
     @abstractmethod
     def close(self) -> None: ...

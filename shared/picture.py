@@ -2,12 +2,15 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
 WIDTH, HEIGHT = 320, 240
+TILE = 8
+ACROSS, DOWN = WIDTH // TILE, HEIGHT // TILE
 CLEAR = 255  # In a sprite, the index that lets the background through.
 
 Pixels = NDArray[np.uint8]
@@ -27,6 +30,25 @@ class Picture:
         image = Image.fromarray(self.pixels.repeat(scale, axis=0).repeat(scale, axis=1))
         image.putpalette(self.palette.tobytes())
         return image
+
+
+class Tiles(NamedTuple):
+    """A picture with two of sixteen colours to each tile, row by row: quick to compare and send."""
+
+    bitmap: bytes  # For each, a byte for each line.
+    colours: bytes  # For each, the index of its set bits times 16, plus that of its clear ones.
+    palette: bytes
+
+    def picture(self) -> Picture:
+        bits = np.unpackbits(np.frombuffer(self.bitmap, np.uint8)).reshape(DOWN, ACROSS, TILE, TILE)
+        colours = np.frombuffer(self.colours, np.uint8).reshape(DOWN, ACROSS, 1, 1)
+        pixels = (
+            np.where(bits, colours >> 4, colours & 15)
+            .astype(np.uint8)
+            .swapaxes(1, 2)
+            .reshape(HEIGHT, WIDTH)
+        )
+        return Picture(pixels, np.frombuffer(self.palette, np.uint8).reshape(-1, 3))
 
 
 def palette(*colours: int) -> Pixels:

@@ -154,7 +154,7 @@ class Race(ClockSimulation):
             lane.restore(snapshot)
 
     def lane_picture(self, seat: int, view: View) -> Picture:
-        return self.lanes[seat].picture(View(0, view.names[seat : seat + 1]))
+        return self.lanes[seat].picture(lane_view(seat, view))
 
     def picture(self, view: View) -> Picture:
         """A racer's own screen or, for a spectator, a grid of them all at full size."""
@@ -201,3 +201,8 @@ class Race(ClockSimulation):
 def own_part(simulation: ClockSimulation, seat: int) -> tuple[ClockSimulation, int]:
     """The simulation that a seat's keys drive, and the seat's number within it."""
     return (simulation.lanes[seat], 0) if isinstance(simulation, Race) else (simulation, seat)
+
+
+def lane_view(seat: int, view: View) -> View:
+    """A race's view as one of its lanes takes it."""
+    return View(0, view.names[seat : seat + 1])

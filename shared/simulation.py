@@ -14,7 +14,7 @@ from typing import Annotated, Generic, Literal, NamedTuple, TypeVar
 
 from msgspec import Meta, Struct
 
-from shared.picture import Picture
+from shared.picture import Picture, Tiles
 from shared.sound import SILENCE, Samples
 
 TICKS_PER_SECOND = 50
@@ -137,6 +137,10 @@ class Simulation(ABC, Generic[Input]):
     @abstractmethod
     def picture(self, view: View) -> Picture:
         """Works at any time, also straight after `restore` or a step that was not shown."""
+
+    def tiles(self, view: View) -> Tiles | None:
+        """The same picture, from a game that can give it in this form for less."""
+        return None
 
     def scores(self) -> Sequence[Score]:
         """One for each seat, or none if the game keeps no score. Cheap."""

@@ -5,22 +5,22 @@ lobby/web/static/stream/ has the same decoders for a browser.
 
 import struct
 import zlib
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from shared.errors import BadData
-from shared.picture import HEIGHT, WIDTH, Picture, Pixels
+from shared.picture import ACROSS, DOWN, HEIGHT, TILE, WIDTH, Picture, Pixels, Tiles
 from shared.sound import Samples
 
-TILE = 8
-ACROSS, DOWN = WIDTH // TILE, HEIGHT // TILE
 LOUDEST = 127
 PLAIN_BYTES_MAX = 128 * 1024
 
 _COUNTS = struct.Struct("<HH")  # Of colours, and of tiles.
 _MANY_COLOURS = (1, 0)  # In place of a tile's lowest and highest.
+_INVERTED = bytes(range(255, -1, -1))
 _FLUSHED = b"\x00\x00\xff\xff"  # Ends every packet, and so is not sent.
 
 
@@ -46,7 +46,7 @@ class Deflater:
     """A new one can take over a stream at any packet: it only refers back to its own."""
 
     def __init__(self) -> None:
-        self._stream = zlib.compressobj(4, zlib.DEFLATED, -zlib.MAX_WBITS)
+        self._stream = zlib.compressobj(4, zlib.DEFLATED, -zlib.MAX_WBITS, memLevel=5)
 
     def pack(self, plain: bytes) -> bytes:
         packet = self._stream.compress(plain) + self._stream.flush(zlib.Z_SYNC_FLUSH)
@@ -72,8 +72,36 @@ def _tile_rows(pixels: bytes | Pixels) -> NDArray[np.uint64]:
     return np.frombuffer(pixels, np.uint64).reshape(DOWN, TILE, ACROSS)
 
 
-def changes(before: Still, after: Still) -> bytes:
+def changes(before: Still | Tiles, after: Still | Tiles) -> bytes:
     """What turns one picture into the other. From BLANK, that is all of it."""
+    palette = b"" if after.palette == before.palette else after.palette
+    if isinstance(after, Tiles):
+        count, tiles = _changed_tiles(before if isinstance(before, Tiles) else None, after)
+    else:
+        count, tiles = _changed_pixels(before if isinstance(before, Still) else BLANK, after)
+    return _COUNTS.pack(len(palette) // 3, count) + palette + tiles
+
+
+def _differing(before: Tiles, after: Tiles) -> list[int]:
+    bitmaps = np.frombuffer(before.bitmap, np.uint64) != np.frombuffer(after.bitmap, np.uint64)
+    colours = np.frombuffer(before.colours, np.uint8) != np.frombuffer(after.colours, np.uint8)
+    places: list[int] = (bitmaps | colours).nonzero()[0].tolist()
+    return places
+
+
+def _changed_tiles(before: Tiles | None, after: Tiles) -> tuple[int, bytes]:
+    gaps, pairs, bits, last = bytearray(), bytearray(), bytearray(), 0
+    for place in _differing(before, after) if before else range(ACROSS * DOWN):
+        ink, paper = divmod(after.colours[place], 16)
+        lines = after.bitmap[TILE * place : TILE * (place + 1)]
+        gaps += (place - last).to_bytes(2, "little")
+        pairs.extend((paper, ink) if paper <= ink else (ink, paper))
+        bits += lines if paper <= ink else lines.translate(_INVERTED)
+        last = place
+    return len(pairs) // 2, b"".join((gaps, pairs, bits))
+
+
+def _changed_pixels(before: Still, after: Still) -> tuple[int, bytes]:
     rows = _tile_rows(after.pixels)
     if before is BLANK:
         places = np.arange(ACROSS * DOWN)
@@ -89,10 +117,8 @@ def changes(before: Still, after: Still) -> bytes:
         pairs[many], high, whole = _MANY_COLOURS, high[~many], tiles[many].tobytes()
     gaps = places.astype("<u2")
     gaps[1:] = places[1:] - places[:-1]
-    palette = b"" if after.palette == before.palette else after.palette
-    counts = _COUNTS.pack(len(palette) // 3, len(places))
     bits = np.packbits(high).tobytes()
-    return b"".join((counts, palette, gaps.tobytes(), pairs.tobytes(), bits, whole))
+    return len(places), b"".join((gaps.tobytes(), pairs.tobytes(), bits, whole))
 
 
 def changed(before: Still, plain: bytes) -> Still:
@@ -117,6 +143,12 @@ def changed(before: Still, plain: bytes) -> Still:
 
 def sound_steps(samples: Samples) -> bytes:
     """At half the rate and in eight bits, each as its step from the last: mostly none."""
+    return _steps(samples.astype(np.float32, copy=False).tobytes())
+
+
+@lru_cache(maxsize=512)  # A game's few sounds come again and again.
+def _steps(raw: bytes) -> bytes:
+    samples = np.frombuffer(raw, np.float32)
     halved = (samples[::2] + samples[1::2]) * (LOUDEST / 2)
     levels = np.rint(np.maximum(np.minimum(halved, LOUDEST), -LOUDEST)).astype(np.int8)
     levels[1:] -= levels[:-1].copy()

@@ -11,18 +11,16 @@ from contextlib import suppress
 from typing import Any
 
 from twisted.internet import protocol
-from twisted.internet.interfaces import IPullProducer
 from twisted.python.failure import Failure
-from zope.interface import implementer
 
 from lobby.net.framed import FramedConnection
+from lobby.net.sender import Sender
 from lobby.net.wrong_port import is_browser, redirection
 from lobby.people import host_of
 from lobby.service.server import LobbyServer
 
 log = logging.getLogger(__name__)
 
-UNSENT_BYTES_MAX = 2 * 1024 * 1024
 RECORD_BYTES = 16 * 1024
 GATHERED_BYTES_MAX = 64 * 1024
 CLOSE_S = 2.0
@@ -48,9 +46,8 @@ class TlsFactory(protocol.Factory[Any]):
             link.flush()
 
 
-@implementer(IPullProducer)
 class TlsProtocol(protocol.Protocol):
-    """A Link. As its transport's producer it hears whenever all has been sent."""
+    """A Link."""
 
     transport: Any
 
@@ -59,7 +56,6 @@ class TlsProtocol(protocol.Protocol):
         self._incoming, self._outgoing = ssl.MemoryBIO(), ssl.MemoryBIO()
         self._tls = factory.context.wrap_bio(self._incoming, self._outgoing, server_side=True)
         self._gathered = bytearray()
-        self._unsent = 0  # Bytes left to the transport since it was last empty.
         self._abort: Any = None
         self._secure = self._closing = self._finished = False
         self._heard = self._spoken_to = False  # At all, and through TLS.
@@ -67,7 +63,7 @@ class TlsProtocol(protocol.Protocol):
     def connectionMade(self) -> None:
         with suppress(OSError):  # It has been reset already, and will soon be reported lost.
             self.transport.setTcpNoDelay(True)
-        self.transport.registerProducer(self, False)
+        self._sender = Sender(self.transport)
         address = host_of(self.transport.getPeer())
         self._connection = FramedConnection(
             self._factory.server, self, address, time.perf_counter()
@@ -150,23 +146,6 @@ class TlsProtocol(protocol.Protocol):
             self._send(sealed)
 
     def _send(self, sealed: bytes) -> None:
-        if not self._unsent:
-            # At once: `write` would wait for the reactor, and make two more system calls.
-            sent = self.transport.writeSomeData(sealed)
-            if isinstance(sent, int):  # Or the link is broken, which `write` will find too.
-                sealed = sealed[sent:]
-        elif self._unsent > UNSENT_BYTES_MAX:
+        if not self._sender.send(sealed):
             log.info("%s dropped: it has stopped reading", self._connection.address)
             self._closing = self._finished = True
-            self.transport.abortConnection()
-            return
-        if sealed:
-            # One large sync must not look like a peer that has stopped reading.
-            self._unsent += min(len(sealed), UNSENT_BYTES_MAX // 2)
-            self.transport.write(sealed)
-
-    def resumeProducing(self) -> None:
-        self._unsent = 0
-
-    def stopProducing(self) -> None:
-        pass

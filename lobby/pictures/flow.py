@@ -5,7 +5,7 @@ from collections import deque
 from lobby.people import Connection, Outgoing
 from shared.wire.pictures import Mark
 
-MARK_EVERY_S = 0.1
+MARK_EVERY_S = 0.25
 QUEUED_S = 0.08  # An answer this much later than the quickest has waited behind something.
 OVERDUE_S = 0.25
 WINDOW_MIN, WINDOW_FIRST, WINDOW_MAX = 512, 8 * 1024, 256 * 1024
@@ -18,30 +18,38 @@ class Flow:
 
     def __init__(self, connection: Connection, now: float) -> None:
         self._connection = connection
+        self._gathered: list[Outgoing] = []  # In this tick.
         self._window = WINDOW_FIRST
         self._sent = self._marked = self._arrived = 0  # Bytes.
         self._marks: deque[tuple[int, float]] = deque()  # Unanswered: (bytes before it, when).
         self._round_trips: deque[float] = deque(maxlen=ROUND_TRIPS_KEPT)
         self._quickest_s = 1.0
         self._mark(now)  # On an empty line.
+        self._flush()
 
     def ready(self, now: float) -> bool:
         overdue = self._marks and now - self._marks[0][1] > self._quickest_s + OVERDUE_S
         return not overdue and self._sent - self._arrived < self._window
 
     def send(self, message: Outgoing, size: int) -> None:
-        self._connection.send(message)
+        self._gathered.append(message)
         self._sent += size + MESSAGE_BYTES
 
     def end_tick(self, now: float) -> None:
         unmarked = self._sent - self._marked
         if unmarked and (now - self._marked_at >= MARK_EVERY_S or 2 * unmarked >= self._window):
             self._mark(now)
+        self._flush()
+
+    def _flush(self) -> None:
+        if self._gathered:
+            gathered, self._gathered = self._gathered, []
+            self._connection.send_all(gathered)
 
     def _mark(self, now: float) -> None:
         self._marked, self._marked_at = self._sent, now
         self._marks.append((self._sent, now))
-        self._connection.send(Outgoing(Mark(self._sent)))
+        self._gathered.append(Outgoing(Mark(self._sent)))
 
     def answered(self, number: int, now: float) -> None:
         if not self._marks or self._marks[0][0] != number:

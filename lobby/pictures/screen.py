@@ -7,12 +7,13 @@ from typing import Protocol
 
 from lobby.people import Outgoing
 from lobby.pictures.flow import Flow
+from shared.picture import Tiles
 from shared.sound import SILENCE, SOUND_TICKS_MAX, Samples
 from shared.streams import BLANK, Deflater, Still, changes, sound_steps
 from shared.wire.pictures import Frame, Sound
 
 REGROUP_S = 2.0  # Taking someone in costs the others what their stream has learnt.
-REST_TICKS = 10  # Of silence that is sent, so that a tune keeps its time.
+REST_TICKS = 4  # Of silence that is sent, so that a tune keeps its time.
 
 _SILENT = sound_steps(SILENCE)
 
@@ -22,19 +23,19 @@ class Copier(Protocol):
 
     def ready(self, now: float) -> bool: ...
 
-    def copy(self, still: Still, now: float) -> None: ...
+    def copy(self, still: Still | Tiles, now: float) -> None: ...
 
 
 class _Group:
     """Viewers who have had the same packets."""
 
-    def __init__(self, flows: Iterable[Flow], still: Still) -> None:
+    def __init__(self, flows: Iterable[Flow], still: Still | Tiles) -> None:
         self.flows, self.still, self.deflater = dict.fromkeys(flows), still, Deflater()
 
 
 class Screen:
     def __init__(self, lane: int) -> None:
-        self.still = BLANK
+        self.still: Still | Tiles = BLANK
         self.moment: object = None  # What `still` is a picture of.
         self.copiers: dict[Copier, None] = {}
         self._lane = lane

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from lobby.pictures.screen import Screen, Speaker
 from shared.game import ClockGame
-from shared.race import Race
+from shared.race import Race, lane_view
 from shared.seat_looks import seat_colours, short_names
 from shared.simulation import (
     TICKS_PER_SECOND,
@@ -137,10 +137,13 @@ class Show(ABC):
         draft = b"" if angle.seat is None else self.draft(angle.seat)
         ready = frozenset(self.status.ready)
         view = View(angle.seat, self.names, self.frame, draft, ready, angle.deciding)
-        if screen.moment != (moment := (self.timeline.tick, view)):
-            race, simulation = self.race, self.timeline.simulation
-            picture = race.lane_picture(angle.lane, view) if race else simulation.picture(view)
-            screen.moment, still = moment, Still.of(picture)
+        race, simulation = self.race, self.timeline.simulation
+        moment = race.racers[angle.lane].ticks if race else self.timeline.tick, view
+        if screen.moment != moment:
+            if race:
+                simulation, view = race.lanes[angle.lane], lane_view(angle.lane, view)
+            screen.moment = moment
+            still = simulation.tiles(view) or Still.of(simulation.picture(view))
             if still != screen.still:
                 screen.still = still
 

@@ -16,7 +16,8 @@ from wsproto.utilities import ProtocolError
 from zope.interface import implementer
 
 from lobby.limits import RATE_WINDOW_S, Rate
-from lobby.net.tls import CLOSE_S, UNSENT_BYTES_MAX
+from lobby.net.sender import Sender
+from lobby.net.tls import CLOSE_S
 from lobby.people import host_of, is_loopback
 from shared.wire.framing import REQUEST_BYTES_MAX as MESSAGE_BYTES_MAX
 
@@ -31,17 +32,14 @@ STALLED_S = 30.0  # For a viewer that reads nothing.
 KERNEL_BYTES, TWISTED_BYTES = 32 * 1024, 4 * 1024
 
 
-@implementer(IPushProducer)
 class HttpConnection(ProtocolWrapper):
-    """Once it carries a WebSocket it is its transport's producer, to hear of a full buffer."""
-
     transport: Any
 
     def __init__(self, factory: "Connections", wrapped: Any) -> None:
         super().__init__(factory, wrapped)
         self._connections, self._reactor = factory, factory.reactor
         self._received, self._received_max = 0, REQUEST_BYTES_MAX
-        self._unsent: int | None = None  # Bytes written since the buffer filled.
+        self._sender: Sender | None = None  # Once it carries a WebSocket.
         self._deadline: Any = None
 
     def makeConnection(self, transport: Any) -> None:
@@ -61,7 +59,7 @@ class HttpConnection(ProtocolWrapper):
         self.abort_in(None)
         self._received, self._received_max = 0, MESSAGE_BYTES_MAX + 2 * SLICE_BYTES
         self.transport.unregisterProducer()
-        self.transport.registerProducer(self, True)
+        self._sender = Sender(self.transport, drained=False)
         with suppress(OSError):  # It has been reset already, and will soon be reported lost.
             self.transport.setTcpNoDelay(True)
 
@@ -69,7 +67,6 @@ class HttpConnection(ProtocolWrapper):
         self._received = 0
 
     def close_soon(self) -> None:
-        self.transport.unregisterProducer()
         self.abort_in(CLOSE_S)
 
     def dataReceived(self, data: bytes) -> None:
@@ -87,21 +84,15 @@ class HttpConnection(ProtocolWrapper):
                 return
 
     def write(self, data: bytes) -> None:
-        if self._unsent is not None:
-            if self._unsent > UNSENT_BYTES_MAX:
-                self.transport.abortConnection()
-                return
-            self._unsent += len(data)
-        self.transport.write(data)
+        if not self._sender:
+            self.transport.write(data)
+        elif not self.disconnecting:
+            self._sender.send(data)
 
-    def pauseProducing(self) -> None:
-        self._unsent = self._unsent or 0
-
-    def resumeProducing(self) -> None:
-        self._unsent = None
-
-    def stopProducing(self) -> None:
-        pass
+    def loseConnection(self) -> None:
+        if self._sender and not self.disconnecting:  # Twisted would wait for more from it.
+            self.transport.unregisterProducer()
+        super().loseConnection()
 
     def connectionLost(self, reason: Failure | None = None) -> None:
         self.abort_in(None)

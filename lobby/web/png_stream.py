@@ -11,6 +11,7 @@ from lobby.pictures.show import Angle
 from lobby.rooms.room import Room
 from lobby.service.server import LobbyServer
 from shared.errors import Refused
+from shared.picture import Tiles
 from shared.standings import final_standings
 from shared.streams import BLANK, Still
 from shared.wire.framing import framed
@@ -37,13 +38,14 @@ def _part(number: int, body: bytes) -> bytes:
 class _PngCopier:
     def __init__(self, stream: "_RoomStream", lane: int) -> None:
         self._stream, self._lane = stream, lane
-        self._still, self._copied_at = BLANK, -math.inf
+        self._still: Still | Tiles = BLANK
+        self._copied_at = -math.inf
 
     def ready(self, now: float) -> bool:
         due = now - self._copied_at >= PICTURE_S
         return due and any(viewer.ready for viewer in self._stream.viewers)
 
-    def copy(self, still: Still, now: float) -> None:
+    def copy(self, still: Still | Tiles, now: float) -> None:
         self._copied_at = now
         if still is not self._still:
             self._still, file = still, io.BytesIO()

@@ -1,13 +1,16 @@
 """A browser's way into the server: each WebSocket message is one of the protocol's."""
 
 import time
+from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any
 
 import h11
+from msgspec import Struct
 from twisted.python.failure import Failure
 from twisted.web.websocket import WebSocketResource
 from wsproto import ConnectionType
+from wsproto.frame_protocol import FrameProtocol
 from wsproto.handshake import H11Handshake
 from wsproto.utilities import LocalProtocolError, RemoteProtocolError
 
@@ -18,6 +21,13 @@ from lobby.web.origins import page_of
 from shared.codec import pack
 from shared.errors import BadData, Refused
 from shared.wire.framing import REQUEST_BYTES_MAX
+
+_FRAMES = FrameProtocol(client=False, extensions=[])
+
+
+def _framed(message: Struct) -> bytes:
+    """A server's frames have no mask, so one will do for all who are sent a message."""
+    return bytes(_FRAMES.send_data(pack(message)))
 
 
 class WebSockets:
@@ -76,9 +86,11 @@ class WebSocketConnection(Connection):
         self._server.disconnect(self, time.perf_counter())
 
     def send(self, message: Outgoing) -> None:
+        self.send_all([message])
+
+    def send_all(self, messages: Sequence[Outgoing]) -> None:
         if self._open:
-            with suppress(LocalProtocolError):  # The browser has just closed it.
-                self._socket.sendBytesMessage(message.encoded(pack))
+            self._http.write(b"".join([message.encoded(_framed) for message in messages]))
 
     def close(self) -> None:
         if self._open:

@@ -26,7 +26,9 @@ BENCHMARKS = {
     "load-32": partial(load.load, 32),
     "load-64": partial(load.load, 64),
     "full": load.full,
-    "browsers": browsers.browsers,
+    "browser-bytes": browsers.browser_bytes,
+    "browser-screen": browsers.browser_screen,
+    "browser-races": browsers.browser_races,
     "memory": memory.memory,
 }
 

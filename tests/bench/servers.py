@@ -82,17 +82,23 @@ class Punctuality:
 
     def __init__(self):
         self._steps = defaultdict(lambda: array("d"))
+        self.drawn = 0  # Screens of Diamond Digger.
 
     def watch(self):
+        from shared.games.digger.simulation import DiamondDigger
         from shared.pacing.clock import ClockMatch
 
-        next_entry, steps = ClockMatch._next_entry, self._steps
+        next_entry, tiles, steps = ClockMatch._next_entry, DiamondDigger.tiles, self._steps
 
         def noted(match, now):
             steps[match].extend((now, time.perf_counter()))
             return next_entry(match, now)
 
-        ClockMatch._next_entry = noted
+        def counted(game, view):
+            self.drawn += 1
+            return tiles(game, view)
+
+        ClockMatch._next_entry, DiamondDigger.tiles = noted, counted
 
     def lateness(self):
         """Of every step, in seconds.
@@ -114,5 +120,10 @@ if __name__ == "__main__":
     from lobby.main import main
 
     punctuality = Punctuality()
-    answer(reactor, watch=punctuality.watch, lateness=punctuality.lateness)
+    answer(
+        reactor,
+        watch=punctuality.watch,
+        lateness=punctuality.lateness,
+        drawn=lambda: punctuality.drawn,
+    )
     main()

@@ -1,5 +1,6 @@
 """The benchmarks count and reckon rightly, on programs like games. No time is asserted."""
 
+import re
 from itertools import count
 from types import SimpleNamespace
 
@@ -71,11 +72,17 @@ def test_four_matches_have_ten_connections_each(tmp_path):
     assert 10 < memory.value < 250
 
 
-def test_browsers_are_sent_pictures(tmp_path):
-    one, hundred = measured("browsers", tmp_path, 0.05)
-    assert "by 1 in" in one.what and "by 100 in" in hundred.what
-    # More than a refusal or the standings would come to.
-    assert all(int(figure.note.removesuffix(" kB/s each")) > 5 for figure in (one, hundred))
+def test_browsers_are_sent_pictures_and_sound_in_fewer_bytes_than_pngs(tmp_path):
+    figures = measured("browser-bytes", tmp_path, 0.04)
+    assert len(figures) == 3 and all(0 < it.value < it.baseline for it in figures)
+    assert all(int(count) for it in figures for count in re.findall(r"\d+", it.note))
+
+
+def test_the_cost_of_browsers_is_held_to_its_targets(tmp_path):
+    one, _ = measured("browser-screen", tmp_path)
+    core, skipped, slowed = measured("browser-races", tmp_path)
+    assert [it.value_max for it in (one, core, skipped, slowed)] == [2.8, 100, 2, 0]
+    assert core.value > 0 and skipped.value < 100
 
 
 def test_memory_is_in_megabytes_and_matches_end_meanwhile(tmp_path):

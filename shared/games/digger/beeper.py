@@ -1,7 +1,10 @@
 """One square wave, as the Spectrum's speaker gives: a pitch for each tick."""
 
+from functools import lru_cache
+from typing import NamedTuple
+
 from shared.games.digger.cave import Cave
-from shared.games.digger.cues import CUE_TICKS, Cue, CueKind
+from shared.games.digger.cues import Cue, CueKind
 from shared.games.digger.state import Phase
 from shared.simulation import TICKS_PER_SECOND
 from shared.sound import SILENCE, Samples, speaker
@@ -68,29 +71,42 @@ _EFFECTS: dict[CueKind, Pitches] = {
     CueKind.EXIT_OPEN: _tune("D5 F#5 A5 D6 A5 D6 - -", 5),
     CueKind.DEATH: _sweep(1200, 500, 10) + _sweep(800, 300, 12) + _sweep(500, 60, 24),
 }
+_LONGEST = max(map(len, _EFFECTS.values()))
+
+
+class _Wave(NamedTuple):
+    """Where a wave has got to, so that ticks join cleanly."""
+
+    level: float = VOLUME
+    wait: float = 0.0  # The part of a half wave still to come.
+    noise: int = 0xACE1
 
 
 class Beeper:
     def __init__(self) -> None:
-        self._level = VOLUME
-        self._wait = 0.0  # The part of a half wave still to come, so that ticks join cleanly.
-        self._noise = 1
+        self._wave = _Wave()
 
     def play(self, cave: Cave) -> Samples:
-        pitch = _pitch(cave)
-        if not pitch:
-            return SILENCE
-        half_wave = TICKS_PER_SECOND / (2 * abs(pitch))
-        start, changes = self._level, []
-        time = self._wait * half_wave
-        while time < 1:
-            self._noise = self._noise >> 1 ^ (0xB400 if self._noise & 1 else 0)
-            if pitch > 0 or self._noise & 1:
-                self._level = -self._level
-                changes.append((time, self._level))
-            time += half_wave
-        self._wait = (time - 1) / half_wave
-        return speaker(start, changes, 1)
+        samples, self._wave = _tick(_pitch(cave), self._wave)
+        return samples
+
+
+@lru_cache(maxsize=1024)  # Every sound starts alike after a rest, so most ticks are known.
+def _tick(pitch: float, wave: _Wave) -> tuple[Samples, _Wave]:
+    if not pitch:
+        return SILENCE, _Wave()
+    half_wave = TICKS_PER_SECOND / (2 * abs(pitch))
+    level, noise, changes = wave.level, wave.noise, []
+    time = wave.wait * half_wave
+    while time < 1:
+        noise = noise >> 1 ^ (0xB400 if noise & 1 else 0)
+        if pitch > 0 or noise & 1:
+            level = -level
+            changes.append((time, level))
+        time += half_wave
+    samples = speaker(wave.level, changes, 1)
+    samples.flags.writeable = False
+    return samples, _Wave(level, (time - 1) / half_wave, noise)
 
 
 def _pitch(cave: Cave) -> float:
@@ -100,7 +116,7 @@ def _pitch(cave: Cave) -> float:
     loudest: Cue | None = None
     for cue in reversed(cave.cues):
         age = state.tick - cue.tick
-        if age > CUE_TICKS:
+        if age >= _LONGEST:
             break
         if 0 <= age < len(_EFFECTS[cue.kind]) and (not loudest or cue.kind > loudest.kind):
             loudest = cue

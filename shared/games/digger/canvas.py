@@ -6,11 +6,13 @@ import numpy as np
 
 from shared.games.digger.font import LETTERS
 from shared.machines.spectrum import display
-from shared.picture import Picture, Pixels
+from shared.picture import Picture, Pixels, Tiles
 
 COLUMNS, ROWS = 32, 24
 BLACK, BLUE, RED, MAGENTA, GREEN, CYAN, YELLOW, WHITE = range(8)
 BRIGHT, FLASH = 0x40, 0x80
+
+Run = tuple[bytes, bytes, str]  # Of cells, as `Canvas.fill` takes them.
 
 
 def colours(ink: int, paper: int = BLACK) -> int:
@@ -71,7 +73,7 @@ class Canvas:
         self._bitmap = bytearray(8 * ROWS * COLUMNS)  # As `packed`.
         self._cells = memoryview(self._bitmap).cast("Q")
         self._attributes = bytearray([WHITE]) * (ROWS * COLUMNS)
-        self._symbols = [" "] * (ROWS * COLUMNS)  # What each cell shows, as text.
+        self._symbols: list[tuple[int, str]] = []  # What cells show, as text, in the order drawn.
 
     def fill(self, column: int, row: int, bitmap: bytes, attributes: bytes, text: str = "") -> None:
         """A run of `packed` cells, which may go on through the rows below."""
@@ -79,7 +81,7 @@ class Canvas:
         self._bitmap[8 * at : 8 * at + len(bitmap)] = bitmap
         self._attributes[at : at + len(attributes)] = attributes
         if text:
-            self._symbols[at : at + len(text)] = text
+            self._symbols.append((at, text))
 
     def put(self, column: int, row: int, glyph: Pixels, attribute: int, symbol: str = "") -> None:
         """One cell."""
@@ -103,7 +105,7 @@ class Canvas:
         ):
             self.fill(column, row + band, bitmap, _ATTRIBUTES[colours(ink)] * (across * len(text)))
         middle = row * COLUMNS + (COLUMNS - len(text)) // 2
-        self._symbols[middle : middle + len(text)] = text
+        self._symbols.append((middle, text))
 
     def figure(self, column: int, row: int, glyph: Pixels, attribute: int, scale: int) -> None:
         pixels = _enlarged(glyph, scale, scale)
@@ -119,10 +121,12 @@ class Canvas:
             cells[corner + offset] = cells[corner + offset] & kept | drawn
             self._attributes[corner + offset] = attribute
         if symbol:
-            self._symbols[(y + 4) // 8 * COLUMNS + (x + 4) // 8] = symbol
+            self._symbols.append(((y + 4) // 8 * COLUMNS + (x + 4) // 8, symbol))
 
     def rows(self) -> list[str]:
-        text = "".join(self._symbols)
+        text = " " * (ROWS * COLUMNS)
+        for at, symbols in self._symbols:
+            text = text[:at] + symbols + text[at + len(symbols) :]
         return [text[at : at + COLUMNS] for at in range(0, len(text), COLUMNS)]
 
     @property
@@ -136,6 +140,14 @@ class Canvas:
 
     def picture(self, flash: bool) -> Picture:
         return display.decode(self.lines, self.attributes[:, None], self.border, flash)
+
+    def tiles(self, flash: bool) -> Tiles:
+        return display.tiles(self._bitmap, self._attributes, self.border, flash)
+
+    def row(self, row: int) -> Run:
+        at, end = row * COLUMNS, (row + 1) * COLUMNS
+        bitmap, attributes = self._bitmap[8 * at : 8 * end], self._attributes[at:end]
+        return bytes(bitmap), bytes(attributes), self.rows()[row]
 
     def display_file(self) -> bytes:
         # The Spectrum orders lines by third, then by line within a cell, then by row.

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 from importlib import resources
+from typing import NamedTuple
 
 from shared.errors import BadData
 from shared.files import decode
@@ -31,8 +32,7 @@ _DEFAULTS = {
 }
 
 
-@dataclass(frozen=True)
-class Texture:
+class Texture(NamedTuple):
     """How walls or sand look."""
 
     style: str

@@ -1,5 +1,7 @@
 """The lines above and below the cave."""
 
+from functools import lru_cache
+
 from shared.games.digger import art, grid, keys, looks
 from shared.games.digger.canvas import (
     BLACK,
@@ -13,6 +15,7 @@ from shared.games.digger.canvas import (
     WHITE,
     YELLOW,
     Canvas,
+    Run,
     colours,
 )
 from shared.games.digger.cave import Cave
@@ -24,24 +27,23 @@ from shared.games.digger.state import Digger, Phase
 
 TITLE_ROW, POWER_ROW, MESSAGE_ROW = 21, 22, 23
 
+_TOLD = {CueKind.PRIZE, CueKind.POWER_ON, CueKind.LOCKED}
+
 
 def draw(canvas: Canvas, cave: Cave, number: int, viewer: int | None) -> None:
     _progress(canvas, cave, number)
     crew = cave.state.diggers
-    canvas.bar(TITLE_ROW, colours(WHITE, BLUE))
     if viewer is None:
+        canvas.bar(TITLE_ROW, colours(WHITE, BLUE))
         canvas.centre(TITLE_ROW, _news(cave) or "DIAMOND DIGGER", colours(YELLOW, BLUE))
         for seat, digger in enumerate(crew):
             if not digger.gone:
                 _summary(canvas, seat % 2 * 16, POWER_ROW + seat // 2, seat, digger)
         return
     digger = crew[viewer]
-    canvas.write(0, TITLE_ROW, "DIAMOND DIGGER", colours(YELLOW, BLUE))
-    canvas.write(15, TITLE_ROW, looks.ARROWS[digger.heading], colours(WHITE, BLUE))
-    canvas.put(18, TITLE_ROW, looks.digger(viewer)[0], colours(looks.SEAT_INKS[viewer], BLUE))
-    canvas.write(20, TITLE_ROW, "♥" * digger.lives, colours(WHITE, BLUE))
-    canvas.write(26, TITLE_ROW, f"{digger.score:06}", colours(WHITE, BLUE))
-    _powers(canvas, digger)
+    canvas.fill(0, TITLE_ROW, *_title(viewer, digger.heading, digger.lives, digger.score))
+    if digger.power or digger.carried:
+        _powers(canvas, digger)
     if message := _message(cave, viewer):
         canvas.centre(MESSAGE_ROW, message, colours(GREEN))
     else:
@@ -50,24 +52,43 @@ def draw(canvas: Canvas, cave: Cave, number: int, viewer: int | None) -> None:
             _standing(canvas, 11 * index, MESSAGE_ROW, seat, crew[seat])
 
 
+@lru_cache(maxsize=256)  # This row and the top one seldom change.
+def _title(seat: int, heading: int, lives: int, score: int) -> Run:
+    canvas = Canvas()
+    canvas.bar(0, colours(WHITE, BLUE))
+    canvas.write(0, 0, "DIAMOND DIGGER", colours(YELLOW, BLUE))
+    canvas.write(15, 0, looks.ARROWS[heading], colours(WHITE, BLUE))
+    canvas.put(18, 0, looks.digger(seat)[0], colours(looks.SEAT_INKS[seat], BLUE))
+    canvas.write(20, 0, "♥" * lives, colours(WHITE, BLUE))
+    canvas.write(26, 0, f"{score:06}", colours(WHITE, BLUE))
+    return canvas.row(0)
+
+
 def _progress(canvas: Canvas, cave: Cave, number: int) -> None:
-    state = cave.state
-    canvas.write(0, 0, f"{number:02}", colours(YELLOW))
-    canvas.write(3, 0, cave.level.name, colours(WHITE))
-    canvas.put(19, 0, *looks.DIAMOND, "*")
-    canvas.write(20, 0, f"{state.tiles.count(grid.DIAMOND):02}", colours(CYAN))
-    for index, letter in enumerate(grid.KEYS):
-        glyph, attribute = looks.key(index)
-        if state.keys >> index & 1:
-            canvas.put(23 + index, 0, glyph, attribute, chr(letter))
-        else:
-            canvas.write(23 + index, 0, "-", attribute & ~BRIGHT)
-    timer = colours(WHITE)
+    state, timer = cave.state, colours(WHITE)
     if any(digger.using("H") or digger.using("S") for digger in state.diggers):
         timer = colours(BLACK, CYAN)
     elif state.seconds <= HURRY_SECONDS:
         timer = colours(WHITE, RED) | FLASH
+    diamonds = state.tiles.count(grid.DIAMOND)
+    canvas.fill(0, 0, *_top(number, cave.level.name, diamonds, state.keys))
     canvas.write(29, 0, f"{state.seconds:03}", timer)
+
+
+@lru_cache(maxsize=256)
+def _top(number: int, name: str, diamonds: int, keys_taken: int) -> Run:
+    canvas = Canvas()
+    canvas.write(0, 0, f"{number:02}", colours(YELLOW))
+    canvas.write(3, 0, name, colours(WHITE))
+    canvas.put(19, 0, *looks.DIAMOND, "*")
+    canvas.write(20, 0, f"{diamonds:02}", colours(CYAN))
+    for index, letter in enumerate(grid.KEYS):
+        glyph, attribute = looks.key(index)
+        if keys_taken >> index & 1:
+            canvas.put(23 + index, 0, glyph, attribute, chr(letter))
+        else:
+            canvas.write(23 + index, 0, "-", attribute & ~BRIGHT)
+    return canvas.row(0)
 
 
 def _powers(canvas: Canvas, digger: Digger) -> None:
@@ -138,10 +159,9 @@ def _in_use(letter: str) -> str:
 
 
 def _latest(cave: Cave, seat: int) -> str:
+    since = cave.state.tick - CUE_TICKS
     for cue in reversed(cave.cues):
-        if cue.tick < cave.state.tick - CUE_TICKS:
-            break
-        if cue.seat != seat:
+        if cue.kind not in _TOLD or cue.seat != seat or cue.tick < since:
             continue
         if cue.kind is CueKind.PRIZE:
             return f"{NAMES[chr(cue.detail)]}: PRESS 1 THEN {chr(cue.detail)}"

@@ -5,13 +5,27 @@ from functools import lru_cache
 import numpy as np
 
 from shared.games.digger import art, grid, looks
-from shared.games.digger.canvas import BLACK, BLUE, CYAN, FLASH, RED, WHITE, YELLOW, Canvas, colours
+from shared.games.digger.canvas import (
+    BLACK,
+    BLUE,
+    CYAN,
+    FLASH,
+    RED,
+    WHITE,
+    YELLOW,
+    Canvas,
+    Run,
+    colours,
+)
 from shared.games.digger.cave import Cave
 from shared.games.digger.cues import Cue, CueKind
 from shared.games.digger.font import LETTERS
 from shared.games.digger.grid import COLUMNS, GAP, ROWS, TRACK
+from shared.games.digger.level import Texture
 from shared.games.digger.state import DOWN_TICKS, NOBODY, Digger, Mover, Phase, Power
 from shared.picture import Pixels
+
+_Style = tuple[Texture, Texture, int, bool, int]  # As `looks.tiles` takes it.
 
 TOP = 1  # The row of the screen on which the cave starts.
 
@@ -59,13 +73,13 @@ def _nudged(glyph: Pixels, across: int) -> Pixels:
     return nudged
 
 
-def _table(cave: Cave) -> tuple[Pixels, ...]:
+def _style(cave: Cave) -> _Style:
     level, state = cave.level, cave.state
-    return looks.tiles(level.walls, level.sand, state.keys, cave.exit_open(), state.tick // 8 % 2)
+    return level.walls, level.sand, state.keys, cave.exit_open(), state.tick // 8 % 2
 
 
 def _look(cave: Cave, tile: int) -> looks.Look:
-    glyphs, attributes, _ = _table(cave)
+    glyphs, attributes, _ = looks.tiles(*_style(cave))
     return glyphs[tile], int(attributes[tile])
 
 
@@ -77,19 +91,23 @@ def _joined_tracks(tiles: bytes) -> Pixels:
     return joined.take(_BY_ROW)
 
 
+@lru_cache(maxsize=256)  # Most ticks change no tile.
+def _laid(still: bytes, at_start: bytes, style: _Style) -> Run:
+    tiles = np.frombuffer(still, dtype=np.uint8).take(_BY_ROW)
+    text = tiles.tobytes().decode().replace(chr(grid.EDGE), chr(grid.WALL))
+    if TRACK in still:
+        tiles = np.where(tiles == TRACK, _joined_tracks(at_start), tiles)
+    _, attributes, bitmaps = looks.tiles(*style)
+    return bitmaps.take(tiles, axis=0).tobytes(), attributes.take(tiles).tobytes(), text
+
+
 def _ground(canvas: Canvas, cave: Cave) -> None:
     state = cave.state
     still = bytearray(state.tiles)
     for loose in state.loose:
         if still[loose.cell] in grid.HEAVY:
             still[loose.cell] = GAP
-    tiles = np.frombuffer(still, dtype=np.uint8).take(_BY_ROW)
-    text = tiles.tobytes().decode().replace(chr(grid.EDGE), chr(grid.WALL))
-    if TRACK in still:
-        tiles = np.where(tiles == TRACK, _joined_tracks(cave.level.tiles), tiles)
-    _, attributes, bitmaps = _table(cave)
-    bitmap = bitmaps.take(tiles, axis=0).tobytes()
-    canvas.fill(0, TOP, bitmap, attributes.take(tiles).tobytes(), text)
+    canvas.fill(0, TOP, *_laid(bytes(still), cave.level.tiles, _style(cave)))
     # A wave of light runs across the diamonds.
     for cell in _WAVES[state.tick // 4 % len(_WAVES)]:
         if still[cell] == grid.DIAMOND:

@@ -12,7 +12,7 @@ from shared.games.digger.game_loop import GameLoop
 from shared.games.digger.level import Level
 from shared.games.digger.state import Phase, State, check
 from shared.machines.spectrum import display
-from shared.picture import Picture
+from shared.picture import Picture, Tiles
 from shared.simulation import ClockSimulation, Event, Outcome, Score, View
 from shared.sound import SILENCE, Samples
 
@@ -56,8 +56,14 @@ class DiamondDigger(ClockSimulation):
         return screens.draw(self.cave, self._number(), view)
 
     def picture(self, view: View) -> Picture:
-        flash = bool(self.cave.state.tick // display.FLASH_TICKS % 2)
-        return self.canvas(view).picture(flash)
+        return self.canvas(view).picture(self._flash)
+
+    def tiles(self, view: View) -> Tiles:
+        return self.canvas(view).tiles(self._flash)
+
+    @property
+    def _flash(self) -> bool:
+        return bool(self.cave.state.tick // display.FLASH_TICKS % 2)
 
     def sound(self) -> Samples:
         return self._beeper.play(self.cave) if self._shown and not self._loop.ended else SILENCE

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from shared.picture import HEIGHT, WIDTH, Picture, Pixels, palette
+from shared.picture import HEIGHT, WIDTH, Picture, Pixels, Tiles, palette
 
 Memory = bytes | bytearray | memoryview | NDArray[np.uint8]
 
@@ -44,6 +44,7 @@ _INK = (_BYTE & 7 | _BYTE >> 3 & 8) * _EIGHT
 _PAPER = (_BYTE >> 3 & 15) * _EIGHT
 _CONTRAST = _INK ^ _PAPER
 _GROUND = (_PAPER, np.where(_BYTE & 0x80, _INK, _PAPER))  # By the phase of FLASH.
+_PAIRS = [((ground ^ _CONTRAST) << 4 | ground).astype(np.uint8).tobytes() for ground in _GROUND]
 
 
 def picture(display_file: Memory, border: int, flash: bool) -> Picture:
@@ -65,3 +66,21 @@ def decode(bitmap: Pixels, attributes: Pixels, border: int | Pixels, flash: bool
     paper ^= _GROUND[flash].take(attributes)
     cells[TOP : TOP + LINES, LEFT // 8 : LEFT // 8 + COLUMNS] = paper.reshape(LINES, COLUMNS)
     return Picture(cells.view(np.uint8), PALETTE)
+
+
+def tiles(
+    bitmap: bytes | bytearray, attributes: bytes | bytearray, border: int, flash: bool
+) -> Tiles:
+    """From eight bytes for each cell, row by row, and an attribute for each."""
+    return Tiles(
+        _bordered(bytes(bitmap), bytes(8)),
+        _bordered(bytes(attributes.translate(_PAIRS[flash])), bytes([border])),
+        PALETTE.tobytes(),
+    )
+
+
+def _bordered(cells: bytes, edge: bytes) -> bytes:
+    size, beside = COLUMNS * len(edge), edge * (LEFT // 8)
+    rows = (2 * beside).join([cells[at : at + size] for at in range(0, len(cells), size)])
+    above = edge * (TOP // 8 * WIDTH // 8) + beside
+    return above + rows + above

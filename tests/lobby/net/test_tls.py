@@ -11,7 +11,8 @@ from twisted.internet.task import Clock
 from twisted.internet.testing import StringTransport
 
 from lobby.net.certificate import FILE_NAME, load_certificate
-from lobby.net.tls import CLOSE_S, UNSENT_BYTES_MAX, TlsFactory
+from lobby.net.sender import UNSENT_BYTES_MAX
+from lobby.net.tls import CLOSE_S, TlsFactory
 from shared.errors import BadData
 from shared.wire.content import Fetch
 from shared.wire.framing import Frames, frame

@@ -5,9 +5,13 @@ import random
 import numpy as np
 import pytest
 
-from shared.simulation import View
+from shared.machines.spectrum import media
+from shared.simulation import END, View
 from shared.streams import Still
-from shared.wire.requests import Bye, Pause, Propose, Rematch
+from shared.wire.records import Setup
+from shared.wire.requests import Bye, Command, Create, Pause, Propose, Rematch, SetBot, Start
+from tests.bench.programs import assemble
+from tests.shared.machines.spectrum.builders import banks, szx
 from tests.toys import Tally
 from tests.viewers import Viewer, match_of, running, watching
 
@@ -235,3 +239,23 @@ def test_a_draw_does_not_say_that_anyone_had_the_most(world):
     world.until(lambda: viewer.scene["outcome"])
     outcome = viewer.scene["outcome"]
     assert (outcome["headline"], outcome["reason"]) == ("Honours shared", "level on points")
+
+
+@pytest.mark.parametrize("mode", ["shared", "race"])
+def test_a_spectrums_border_and_colours_follow_the_beam(world, mode):
+    def striped():
+        pictures = [still.picture().pixels for still in viewer.stills.values()]
+        return [len(set(it[:, 0])) > 4 and len(set(it[24:32, 32])) > 2 for it in pictures]
+
+    code = assemble("DI / loop: INC A / OUT (254),A / LD (22528),A / JR loop")
+    owner = world.connect("Ada")
+    files = owner.offer({"program": media.load(szx(banks(code, bytes(6912))))})
+    owner.send(Create(Setup("spectrum", mode, 2, files=files)))
+    world.until(lambda: owner.room)
+    assert not owner.ask(SetBot(1)) + owner.ask(Start(True))
+    match, viewer = world.running(owner).id, watching(world, owner.room.id)
+    viewer.look("all")
+    assert striped() == [True] * (2 if mode == "race" else 1)
+    assert not owner.ask(Command(END))
+    assert not viewer.ask("replay", match) and viewer.scene["replay"]["tick"] > 0
+    assert all(striped())

@@ -3,7 +3,7 @@
 import msgpack
 import pytest
 
-from lobby.net.tls import UNSENT_BYTES_MAX
+from lobby.net.sender import UNSENT_BYTES_MAX
 from lobby.web import connections
 from shared.wire.framing import REQUEST_BYTES_MAX
 from tests.websockets import ACCEPT, BINARY, CLOSE, PING, TEXT, frame, handshake, read_frames
@@ -109,7 +109,6 @@ def test_players_behind_one_router_do_not_use_up_its_share_of_the_page(web):
 def test_a_browser_that_stops_reading_is_dropped(web):
     socket = Socket(web)
     socket.send(*HELLO)
-    socket.call.producer.pauseProducing()
     for _ in range(UNSENT_BYTES_MAX // 100_000 + 2):
         web.world.server.announce("x" * 100_000)
     assert socket.call.closed
