@@ -322,9 +322,10 @@ class Storm:
 
 
 def _kind(seed):
-    from tests.tournament_storm import TournamentStorm  # It builds on this file.
+    from tests.browser_storm import BrowserStorm  # Both build on this file.
+    from tests.tournament_storm import TournamentStorm
 
-    return TournamentStorm if seed % 5 == 3 else Storm
+    return TournamentStorm if seed % 5 == 3 else BrowserStorm if seed % 4 == 1 else Storm
 
 
 def weather(seed):

@@ -1,6 +1,8 @@
 import pytest
 
 from lobby.people import tell
+from lobby.pictures.live import LiveShow
+from lobby.pictures.screen import Screen
 from lobby.rooms.credits import Credits
 from lobby.rooms.log_feed import LogFeed
 from lobby.storage.adjourned import AdjournedMatches
@@ -34,6 +36,26 @@ def test_the_storm_notices_a_leaked_order(monkeypatch):
     monkeypatch.setattr(LogFeed, "advanced", leaky)
     with pytest.raises(AssertionError, match="order leaked"):
         for seed in range(20):
+            weather(seed)
+
+
+def test_the_storm_notices_an_order_in_a_browsers_picture(monkeypatch):
+    real = LiveShow.draft
+    monkeypatch.setattr(LiveShow, "draft", lambda self, seat: real(self, int(not seat)))
+    with pytest.raises(AssertionError, match="order leaked"):
+        for seed in range(1, 400, 20):
+            weather(seed)
+
+
+def test_the_storm_notices_a_skipped_picture_that_is_never_made_up_for(monkeypatch):
+    def careless(self, group, ready):
+        real(self, group, ready)
+        group.still = self.still
+
+    real = Screen._bring_up
+    monkeypatch.setattr(Screen, "_bring_up", careless)
+    with pytest.raises(AssertionError, match="picture went wrong"):
+        for seed in range(1, 2000, 20):
             weather(seed)
 
 

@@ -77,6 +77,13 @@ class Bids(Toy, TurnSimulation):
             self.stir(bids, events)
             self.totals = [total + bid for total, bid in zip(self.totals, bids, strict=True)]
 
+    def picture(self, view):
+        """The top line shows the viewer's own bid."""
+        picture = super().picture(view)
+        bits = np.unpackbits(np.frombuffer(view.draft, np.uint8))
+        picture.pixels[0, : len(bits)] ^= bits
+        return picture
+
     def awaited(self):
         return tuple(range(len(self.totals)))
 

@@ -19,6 +19,7 @@ from client.play.bot_player import BotPlayer
 from client.play.online import OnlinePlay
 from shared.errors import Refused, ZedcadeError
 from shared.simulation import Outcome, Recipe
+from shared.standings import why
 from shared.wire.address import Address
 from shared.wire.records import Room, Setup
 from shared.wire.requests import Create, Join, Ready, Sit, Start
@@ -63,7 +64,7 @@ def run_bots(options: BotOptions, target: tuple[Recipe, str] | str, as_json: boo
     print(f"Room {room.id}: {counted(result.ticks, 'step')}, {counted(result.repairs, 'repair')}.")
     if outcome := result.outcome:
         winners = " and ".join(f"seat {seat + 1}" for seat in outcome.winners) or "nobody"
-        print(f"First place: {winners} ({outcome.reason}).")
+        print(f"First place: {winners} ({why(outcome)}).")
 
 
 def _by_log(options: BotOptions, room: Room, sessions: list[Session]) -> _Result:

@@ -15,6 +15,7 @@ from shared.errors import BadData, Refused
 from shared.replay import Replay
 from shared.replay_index import ReplayIndex
 from shared.simulation import Outcome
+from shared.standings import why
 from shared.text import one_line
 from shared.timeline import STATE_BYTES_MAX, Timeline
 from shared.words import counted
@@ -47,7 +48,7 @@ def _ending(outcome: Outcome | None, names: tuple[str, ...]) -> str:
     if not outcome:
         return "The match is unfinished."
     winners = " and ".join(names[seat] for seat in outcome.winners) or "Nobody"
-    return f"{winners} won: {one_line(outcome.reason)}."
+    return f"{winners} won: {one_line(why(outcome))}."
 
 
 def verify_file(path: Path, as_json: bool) -> None:

@@ -144,6 +144,8 @@ def test_pictures_and_sound_have_the_agreed_form(game_id, mode):
     picture = simulation.picture(View(0, ("Zoë", "名前")))
     assert picture.rgb().shape == (HEIGHT, WIDTH, 3)
     assert simulation.picture(View()).rgb().any()
+    if tiles := simulation.tiles(View(0, ("Zoë", "名前"))):
+        assert (tiles.picture().rgb() == picture.rgb()).all()
     sound = simulation.sound() if isinstance(timeline.game, ClockGame) else simulation.sound(0)
     assert sound.shape == (TICK_SAMPLES,) and abs(sound).max() <= 1
 

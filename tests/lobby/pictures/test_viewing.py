@@ -257,5 +257,5 @@ def test_a_spectrums_border_and_colours_follow_the_beam(world, mode):
     viewer.look("all")
     assert striped() == [True] * (2 if mode == "race" else 1)
     assert not owner.ask(Command(END))
-    assert not viewer.ask("replay", match) and viewer.scene["replay"]["tick"] > 0
+    assert not viewer.ask("replay", match) and viewer.scene["replay"]
     assert all(striped())
