@@ -6,6 +6,8 @@ import os
 import secrets
 import subprocess
 import sys
+from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 
 from client.recipes import game_names, game_or_file, make_recipe
@@ -13,6 +15,7 @@ from shared import VERSION
 from shared.command_line import Parser, run_command, whole_number
 from shared.errors import Refused
 from shared.simulation import TICKS_PER_SECOND
+from shared.teaching.lesson import Topic
 from shared.wire.address import Address
 
 FRAMES_DEFAULT = 10 * TICKS_PER_SECOND
@@ -83,6 +86,7 @@ def _run(arguments: argparse.Namespace) -> None:
         source,
         arguments.option,
         rom=arguments.rom,
+        profile=arguments.profile,
         seed=seed,
         offline=True,
         until_ready=arguments.until_ready,
@@ -108,6 +112,15 @@ def _run(arguments: argparse.Namespace) -> None:
     )
 
 
+def _profile(arguments: argparse.Namespace) -> None:
+    from client.headless.teach import teach, write_profile
+
+    recipe, title = make_recipe(game_or_file(arguments.file), arguments.option, rom=arguments.rom)
+    typed: dict[Topic, Sequence[str]] = {"score": arguments.score, "lives": arguments.lives}
+    profile = teach(recipe, title, arguments.keys, typed, arguments.over, arguments.start)
+    write_profile(profile, arguments.lowest, arguments.target, arguments.out)
+
+
 def _bot(arguments: argparse.Namespace) -> None:
     from client.headless.bot import BotOptions, run_bots
     from client.net.websocket import Site
@@ -121,11 +134,16 @@ def _bot(arguments: argparse.Namespace) -> None:
     if target is None:
         source = arguments.file or arguments.game.lower()
         target = make_recipe(
-            source, arguments.option, rom=arguments.rom, mode=arguments.mode, seats=seats
+            source,
+            arguments.option,
+            rom=arguments.rom,
+            profile=arguments.profile,
+            mode=arguments.mode,
+            seats=seats,
         )
         seats = target[0].seats
-    elif arguments.option or arguments.mode or arguments.rom:
-        raise Refused("--mode, --option and --rom are for a new room, not for --room")
+    elif arguments.option or arguments.mode or arguments.rom or arguments.profile:
+        raise Refused("--mode, --option, --rom and --profile are for a new room, not for --room")
     elif seats is None:
         seats = 1
     if seats + arguments.spectators == 0:
@@ -165,6 +183,8 @@ def _parser() -> Parser:
         "--option", action="append", default=[], metavar="KEY=VALUE", help="may be repeated"
     )
     tuning.add_argument("--rom", type=Path, metavar="FILE", help="your own VZ200 ROM")
+    scoring = Parser(add_help=False)
+    scoring.add_argument("--profile", type=Path, metavar="FILE", help="keep a program's score")
 
     for name, summary in ("join", "open a server's lobby"), ("watch", "watch a room"):
         join = commands.add_parser(name, parents=[remote], help=summary)
@@ -181,7 +201,7 @@ def _parser() -> Parser:
     rooms = commands.add_parser("rooms", parents=[remote, printing, trusting], help="list rooms")
     rooms.set_defaults(action=_rooms)
 
-    run = commands.add_parser("run", parents=[tuning, printing], help="play offline")
+    run = commands.add_parser("run", parents=[tuning, scoring, printing], help="play offline")
     run.set_defaults(action=_run)
     add = run.add_argument
     add("source", metavar="GAME|FILE", help=", ".join(game_names()))
@@ -194,8 +214,22 @@ def _parser() -> Parser:
     add("--screenshot", type=Path, metavar="PNG", help="save the last picture")
     add("--tape", type=Path, metavar="FILE", help="a .tap or .cas to load from and save to")
 
+    profile = commands.add_parser("profile", parents=[tuning], help="find a program's score")
+    profile.set_defaults(action=_profile)
+    add, many = profile.add_argument, partial(profile.add_argument, action="extend", nargs="+")
+    add("file", metavar="FILE")
+    add("--keys", type=Path, metavar="FILE", help="as for run")
+    many("--score", required=True, metavar="FRAME=VALUE", help="as shown after so many frames")
+    many("--lives", default=[], metavar="FRAME=VALUE")
+    many("--over", default=[], type=count, metavar="FRAME", help="a game has just ended")
+    add("--start", type=count, metavar="FRAME", help="where races begin")
+    goal = profile.add_mutually_exclusive_group().add_argument
+    goal("--lowest", action="store_true", help="the lowest score wins")
+    goal("--target", type=whole_number(1, 10**12 - 1), metavar="N", help="the fastest to N wins")
+    add("--out", type=Path, required=True, metavar="PROFILE")
+
     bot = commands.add_parser(
-        "bot", parents=[tuning, printing, trusting], help="play a match with bots"
+        "bot", parents=[tuning, scoring, printing, trusting], help="play a match with bots"
     )
     bot.set_defaults(action=_bot)
     bot.add_argument(

@@ -4,6 +4,7 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
+from client import profiles
 from shared import catalogue, files
 from shared.errors import Refused
 from shared.options import Number
@@ -44,6 +45,7 @@ def make_recipe(
     options: Sequence[str],
     *,
     rom: Path | None = None,
+    profile: Path | None = None,
     mode: Mode | None = None,
     seats: int | None = None,
     seed: int = 0,
@@ -57,13 +59,15 @@ def make_recipe(
     title = ""
     if isinstance(source, Path):
         data, member = files.read(source), asked.pop("member", None)
+        named = asked.pop("machine", None)
         try:
-            program = recognise(data, source.name, asked.pop("machine", None), member)
+            program = recognise(data, source.name, named, member)
         except WhichMachine:
             # What else was asked for may tell.
-            if not (rom or until_ready or "model" in asked):
+            if not (profile or rom or until_ready or "model" in asked):
                 raise
             machine = "spectrum" if "model" in asked else "vz200"
+            machine = profiles.read(profile).machine if profile else machine
             program = recognise(data, source.name, machine, member)
         for note in program.notes:
             print(f"zedcade: {note}", file=sys.stderr)
@@ -83,4 +87,6 @@ def make_recipe(
         mode=mode, seats=seats, seed=seed, options=implied | asked, content=content, offline=offline
     )
     recipe.content.update(game.gather(recipe.options))
+    if profile:
+        recipe = profiles.applied(recipe, profiles.read(profile))
     return recipe, title or game.title

@@ -21,6 +21,7 @@ from shared.machines import recorder
 from shared.machines.recorder import TAPE, Blocks, TapeFormat
 from shared.machines.spectrum import tapfile
 from shared.machines.vz200 import casfile, vzfile
+from shared.profiles.profile import profile_of
 from shared.simulation import Recipe, Recording, Simulation
 
 log = logging.getLogger(__name__)
@@ -40,12 +41,12 @@ def tape_path(recipe: Recipe, title: str) -> Path:
         return folder() / f"{recipe.game}{suffix}"
     ending = f"-{hashlib.sha256(recipe.content['program']).hexdigest()[:12]}{suffix}"
     known = min(folder().glob(f"*{ending}"), default=None)
-    return known or folder() / f"{_safe(title) or recipe.game}{ending}"
+    return known or folder() / f"{safe_name(title) or recipe.game}{ending}"
 
 
 def with_kept_tape(recipe: Recipe, title: str) -> Recipe:
     """The recipe, with whatever this player has saved from its program before."""
-    if not (format_ := FORMATS.get(recipe.game)):
+    if not (format_ := FORMATS.get(recipe.game)) or profile_of(recipe):  # Runs must start alike.
         return recipe
     return _with_blocks(recipe, format_, _kept(tape_path(recipe, title), format_.split))
 
@@ -137,7 +138,7 @@ class Keeper:
         )
 
 
-def _safe(title: str) -> str:
+def safe_name(title: str) -> str:
     return "-".join(re.findall(r"[^\W_]+", title.lower()))[:40].rstrip("-")
 
 
@@ -222,7 +223,7 @@ def _export_programs(tape: Path, new: Blocks) -> list[Path]:
     replaceable = {vzfile.write(file) for file in on_tape if file}
     written = []
     for name, file in programs.items():
-        first = tape.with_name(f"{tape.stem}-{_safe(name) or 'program'}.vz")
+        first = tape.with_name(f"{tape.stem}-{safe_name(name) or 'program'}.vz")
         for path in _numbered(first):
             with suppress(BadData):
                 if not _exists(path) or _read(path) in replaceable:

@@ -1,7 +1,5 @@
 """The server's TOML configuration. deploy/server.toml shows every key."""
 
-import re
-import tomllib
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -9,8 +7,7 @@ import msgspec
 from msgspec import Meta, Struct
 
 from lobby.limits import Limits
-from shared import files
-from shared.errors import BadData
+from shared import files, toml
 from shared.wire.address import DEFAULT_PORT
 
 FORMAT = 1
@@ -37,42 +34,10 @@ class Config(Struct, frozen=True, forbid_unknown_fields=True):
 
 def read_config(path: Path) -> Config:
     """Folders that the file names are taken as relative to the file."""
-    try:
-        table = tomllib.loads(files.read_text(path))
-    except (tomllib.TOMLDecodeError, RecursionError) as error:
-        raise BadData(f"{path} is not valid TOML: {error}") from None
-    if isinstance(version := table.get("version"), int) and version > FORMAT:
-        raise BadData(f"{path} has version {version}, and this Zedcade reads {FORMAT}: upgrade it")
-    try:
-        config = msgspec.convert(table, Config)
-    except msgspec.ValidationError as error:
-        raise BadData(f"{path}: {_explained(str(error))}") from None
+    config = toml.read(files.read_text(path), Config, path, FORMAT)
     folders = {
         key: str(path.parent / files.typed_path(value))
         for key in ("data_dir", "library")
         if (value := getattr(config, key))
     }
     return msgspec.structs.replace(config, **folders)
-
-
-def _explained(complaint: str) -> str:
-    """The library's complaint, with the key first and in TOML's own words."""
-    problem, _, where = complaint.partition(" - at `$.")
-    key = where.rstrip("`")
-    if unknown := re.fullmatch(r"Object contains unknown field `(.*)`", problem):
-        known = ", ".join((Limits if key else Config).__struct_fields__)
-        return f"there is no key {key + '.' if key else ''}{unknown[1]}: the keys are {known}"
-    words = {
-        "`int`": "a whole number",
-        "`int | null`": "a whole number",
-        "`float`": "a number",
-        "`str`": "text in quotes",
-        "`bool`": "true or false",
-        "`object`": "a table",
-        "`array`": "a list",
-        "Invalid enum value": "expected debug, info, warning or error, got",
-        "Expected": "expected",
-    }
-    for theirs, ours in words.items():
-        problem = problem.replace(theirs, ours)
-    return f"{key}: {problem}"

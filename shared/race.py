@@ -12,6 +12,7 @@ from shared.game import TIME_LIMIT
 from shared.ghost import ROLE as GHOST
 from shared.ghost import Ghost, GhostLane
 from shared.picture import HEIGHT, WIDTH, Picture
+from shared.profiles.profile import goal_of
 from shared.simulation import (
     AWAY,
     BACK,
@@ -48,11 +49,6 @@ def lane_recipe(recipe: Recipe) -> Recipe:
     return structs.replace(recipe, seats=1, options=options, content=content)
 
 
-def merit(recipe: Recipe, score: Score, finish_ticks: int) -> tuple[int, ...]:
-    """Of any runs of one recipe, the greater is ahead: by stage, points, and the faster finish."""
-    return score.stage, score.points, int(finish_ticks > 0), -finish_ticks
-
-
 class Race(ClockSimulation):
     def __init__(self, recipe: Recipe, create: Callable[[Recipe], ClockSimulation]) -> None:
         lane, run = lane_recipe(recipe), recipe.content.get(GHOST)
@@ -61,7 +57,7 @@ class Race(ClockSimulation):
         self.lanes = [create(lane) for _ in range(self._living)]
         self.lanes += [self.ghost] if self.ghost else []
         self.racers = [Racer() for _ in self.lanes]
-        self._recipe, self.ticks = recipe, 0
+        self._goal, self.ticks = goal_of(recipe), 0
         self.limit = int(recipe.options.get(TIME_LIMIT.key, 0)) * 60 * TICKS_PER_SECOND
         self.focus = 0  # The lane that is heard. No part of the state.
         self.also_shown: Collection[int] = ()  # Lanes that are drawn in full, beside that one.
@@ -124,7 +120,7 @@ class Race(ClockSimulation):
     def places(self) -> tuple[int, ...]:
         """Each seat's place from 1."""
         runs = zip(self.scores(), self.finish_ticks(), strict=True)
-        return places_by([merit(self._recipe, score, ticks) for score, ticks in runs])
+        return places_by([self._goal.merit(score, ticks) for score, ticks in runs])
 
     def outcome(self) -> Outcome | None:
         if not self._over():

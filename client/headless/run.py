@@ -3,9 +3,9 @@
 import io
 import json
 import sys
-from collections import deque
+from collections.abc import Iterator
+from itertools import islice, repeat
 from pathlib import Path
-from typing import Annotated
 
 import msgspec
 
@@ -16,6 +16,7 @@ from shared.controls import Controls
 from shared.dice import Dice
 from shared.errors import BadData, Refused
 from shared.game import ClockGame, TurnGame
+from shared.key_script import Press, frames_of
 from shared.simulation import (
     BEGIN,
     ENTROPY,
@@ -28,51 +29,31 @@ from shared.simulation import (
 )
 from shared.timeline import Entry, Timeline
 
-Frame = Annotated[int, msgspec.Meta(ge=0)]
-Press = tuple[int, int, int]  # First frame, last frame, bits.
 
-
-def read_keys(path: Path, controls: Controls) -> list[Press]:
+def read_keys(path: Path | None, controls: Controls) -> Iterator[int]:
+    """The bits held in each frame."""
+    if not path:
+        return repeat(0)
     text = files.read_text(path)
     try:
-        listed = msgspec.json.decode(text, type=list[tuple[Frame, Frame, str | int]])
+        listed = msgspec.json.decode(text, type=list[Press])
     except (msgspec.DecodeError, RecursionError) as error:
         raise BadData(
             f"{path.name} is not a JSON list of [first_frame, last_frame, key]: {error}"
         ) from None
-    stick = next(iter(controls.sticks.values()))
-    named = {name.upper(): bits for name, bits in stick._asdict().items()} | dict(controls.keys)
-    named |= {"ENTER": named["RETURN"]} if "RETURN" in named else {}
-    presses = []
-    for first, last, key in listed:
-        name = str(key).upper()
-        # A game with "any other key" takes every letter and digit.
-        bits = named.get(name, controls.other if len(name) == 1 or name == "SPACE" else 0)
-        if not bits:
-            raise BadData(f"{path.name} names the key {key!r}: the keys are {' '.join(named)}")
-        if last < first:
-            raise BadData(f"{path.name} has {key!r} ending at frame {last}, before its start")
-        presses.append((first, last, bits))
-    return presses
+    return frames_of(listed, controls, path.name)
 
 
 def _run_clock(
     timeline: Timeline,
     frames: int,
     until_ready: bool,
-    presses: list[Press],
+    held: Iterator[int],
     keeper: tapes.Keeper | None,
 ) -> str:
     simulation = timeline.simulation
     assert isinstance(simulation, ClockSimulation)
-    coming, down = deque(sorted(presses)), list[Press]()
-    for frame in range(frames):
-        while coming and coming[0][0] <= frame:
-            down.append(coming.popleft())
-        down = [press for press in down if press[1] >= frame]
-        bits = 0
-        for press in down:
-            bits |= press[2]
+    for frame, bits in enumerate(islice(held, frames)):
         events = [Event(BEGIN)] if frame == 0 else []
         timeline.step(Entry(frame + 1, [(0, bits)], events), shown=frame == frames - 1)
         if keeper:
@@ -119,11 +100,11 @@ def run_headless(
     keeper = tapes.Keeper(recipe, "", tape) if tape else None
     game, simulation = timeline.game, timeline.simulation
     if isinstance(game, ClockGame):
-        presses = read_keys(keys, game.controls) if keys else []
+        held = read_keys(keys, game.controls)
         if keeper:
             keeper.collect(simulation, 0)
         try:
-            stopped = _run_clock(timeline, frames, until_ready, presses, keeper)
+            stopped = _run_clock(timeline, frames, until_ready, held, keeper)
         finally:  # Also after Ctrl-C.
             _keep(simulation.recording(0), keeper)
     elif keys:
@@ -141,13 +122,16 @@ def run_headless(
         outcome = msgspec.to_builtins(timeline.outcome())
         counts = {"frames": timeline.tick, "stopped": stopped, "digest": timeline.digest().hex()}
         said = {"outcome": outcome, "notice": notice, "printout": printout}
-        print(json.dumps(counts | report | said))
+        scores = {"scores": [score.points for score in simulation.scores()]}
+        print(json.dumps(counts | report | said | scores))
     else:
         rows = report["screen"]
         assert isinstance(rows, list)
         print(
             *rows, f"Stopped after {timeline.tick} frames ({stopped}). {notice}".strip(), sep="\n"
         )
+        if scores_kept := simulation.scores():
+            print("Score:", *(score.points for score in scores_kept))
         if printout:
             print("The printer has:", printout.removesuffix("\n"), sep="\n")
     timeline.close()

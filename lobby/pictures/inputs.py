@@ -13,7 +13,7 @@ from shared.input.bindings import Bindings
 from shared.input.keyboard import CHARACTERS_MAX, Keyboard
 from shared.input.keys import Key
 from shared.input.orders import UNDO_KEY, Draft
-from shared.input.sticks import stick_for, stick_names
+from shared.input.sticks import stick_for, stick_names, taught_keys
 from shared.race import own_part
 from shared.simulation import OWNER, ClockSimulation, TurnSimulation
 from shared.wire.pictures import Button, Hold, InputRequest, Press, Release, Tap, Text, UseStick
@@ -65,7 +65,7 @@ class KeyInput(Input):
         assert isinstance(game, ClockGame) and isinstance(simulation, ClockSimulation)
         self._controls, self._number = game.controls, seat
         self._machine, place = own_part(simulation, seat)
-        self._stick = stick_names(game.controls, seat=place)
+        self._stick = stick_names(game.controls, taught_keys(show.timeline.recipe, seat), place)
         self._keyboard = Keyboard(game.controls, stick_for(game.controls, self._stick), _BINDINGS)
         self._keyboard.tick(0, self._machine.wants_text())
         self._held: set[str] = set()

@@ -94,7 +94,8 @@ class MatchService:
         )
         duels = match.credits.duels(outcome, cut_short)
         race = match.timeline.simulation
-        times = race.finish_ticks() if isinstance(race, Race) else (0,) * recipe.seats
+        together = match.timeline.tick if race.outcome() else 0
+        times = race.finish_ticks() if isinstance(race, Race) else (together,) * recipe.seats
         ended = MatchEnded(summary, recipe, match.credits.earned(), duels, private, times)
         for listener in self._listeners:
             listener(ended)

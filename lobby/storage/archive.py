@@ -22,7 +22,7 @@ from shared.errors import Refused
 from shared.game import ClockGame
 from shared.ghost import ROLE as GHOST
 from shared.replay import Replay
-from shared.simulation import Recipe
+from shared.simulation import Recipe, Score
 from shared.standings import seat_name
 from shared.wire.records import Board, Finished, Result
 from shared.wire.replies import Matches
@@ -54,12 +54,13 @@ def insert_result(db: sqlite3.Connection, ended: MatchEnded) -> None:
         if outcome:
             score = outcome.scores[seat]
             standing = (outcome.ranking()[seat], score.stage, points)
-            if scored and points > 0:
+            if scored:
+                # A lane is never handed over, and so all its points are its racer's.
+                own = score.points if summary.mode == "race" else points
                 known = "known seed" if GHOST in ended.recipe.content else ""
-                note = ", ".join(filter(None, (score.note, known)))
-                boards.note_score(
-                    db, summary.game, variant, player_id, points, note, summary.id, at
-                )
+                run = Score(own, note=", ".join(filter(None, (score.note, known))))
+                ticks = ended.finish_ticks[seat] if ended.finish_ticks else 0
+                boards.note_score(db, summary.game, variant, player_id, run, summary.id, at, ticks)
         db.execute(
             "INSERT INTO results VALUES (?, ?, ?, ?, ?, ?, ?, ?, 0)",
             (summary.id, seat, summary.game, name, player_id, *standing),

@@ -5,9 +5,12 @@ from itertools import groupby
 
 from lobby.storage.variants import Variant
 from shared import catalogue
+from shared.simulation import TICKS_PER_SECOND, Score
 from shared.wire.records import Board, Leader
+from shared.words import stopwatch
 
 BOARD_ROWS = 10
+MEASURES = {"highest": "High score", "lowest": "Lowest score", "fastest": "Fewest seconds"}
 
 _RATINGS = f"""
     SELECT name, CAST(round(rating) AS INTEGER), played || ' played'
@@ -16,7 +19,7 @@ _RATINGS = f"""
 """
 _RECORDS = f"""
     SELECT * FROM (
-        SELECT *, row_number() OVER (board ORDER BY points DESC, at) AS place,
+        SELECT *, row_number() OVER (board ORDER BY merit DESC, at) AS place,
             max(at) OVER board AS latest
         FROM bests WINDOW board AS (PARTITION BY game, variant)
     ) WHERE place <= {BOARD_ROWS}
@@ -37,18 +40,25 @@ def note_score(
     game: str,
     variant: Variant,
     player_id: str,
-    points: int,
-    note: str,
+    score: Score,
     match_id: str,
     at: float,
+    finish_ticks: int = 0,
 ) -> None:
-    if points > 0:
-        db.execute(
-            "INSERT INTO bests VALUES (?, ?, ?, ?, ?, ?, ?) ON CONFLICT (game, variant, player) "
-            "DO UPDATE SET points = excluded.points, note = excluded.note, "
-            "match = excluded.match, at = excluded.at WHERE excluded.points > points",
-            (game, variant.key(), player_id, points, note, match_id, at),
-        )
+    if not variant.goal.met(score, finish_ticks):
+        return
+    value, note, merit = score.points, score.note, score.points
+    if variant.goal.wins == "lowest":
+        merit = -value
+    elif variant.goal.wins == "fastest":
+        value, merit = finish_ticks // TICKS_PER_SECOND, -finish_ticks
+        note = ", ".join(filter(None, (stopwatch(finish_ticks), note)))
+    db.execute(
+        "INSERT INTO bests VALUES (?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT (game, variant, player) "
+        "DO UPDATE SET points = excluded.points, note = excluded.note, match = excluded.match, "
+        "at = excluded.at, merit = excluded.merit WHERE excluded.merit > merit",
+        (game, variant.key(), player_id, value, note, match_id, at, merit),
+    )
 
 
 def read(db: sqlite3.Connection) -> list[Board]:
@@ -64,6 +74,8 @@ def read(db: sqlite3.Connection) -> list[Board]:
             boards.append(Board(game.id, game.title, "Rating", tuple(Leader(*row) for row in rows)))
         for key, table in groupby((row for row in records if row[0] == game.id), lambda r: r[1]):
             leaders = tuple(Leader(*row[2:]) for row in table)
-            variant = Variant.parse(key).described(game)
-            boards.append(Board(game.id, game.title, "High score", leaders, variant))
+            variant = Variant.parse(key)
+            title, measure = variant.title or game.title, MEASURES[variant.goal.wins]
+            program = variant.content.get("program", "")
+            boards.append(Board(game.id, title, measure, leaders, variant.described(game), program))
     return boards

@@ -21,6 +21,7 @@ from lobby.storage.variants import Variant, crew
 from shared.codec import pack, unpack
 from shared.errors import BadData, ZedcadeError, cause
 from shared.replay import HEADER_AT, Header
+from shared.simulation import Score
 from shared.wire.framing import LENGTH_BYTES
 from shared.wire.records import Finished, Setup, files_of
 from shared.wire.replies import Accepted
@@ -51,6 +52,7 @@ BEFORE = """
     CREATE TABLE bests (
         game TEXT NOT NULL, variant TEXT NOT NULL, player TEXT NOT NULL,
         points INTEGER NOT NULL, note TEXT NOT NULL, match TEXT NOT NULL, at REAL NOT NULL,
+        merit INTEGER NOT NULL,
         PRIMARY KEY (game, variant, player)
     );
     CREATE TABLE ratings (
@@ -149,14 +151,18 @@ def _sort_scores(db: sqlite3.Connection, folder: Path) -> None:
         rows = db.execute("SELECT seat, player, points FROM results WHERE match = ?", (match_id,))
         for seat, player, points in rows.fetchall():
             note = summary.outcome.scores[seat].note if summary.outcome else ""
-            boards.note_score(db, summary.game, variant, player, points, note, match_id, at)
+            boards.note_score(
+                db, summary.game, variant, player, Score(points, note=note), match_id, at
+            )
     unexplained = db.execute(
         "SELECT game, player, points, note FROM old_bests AS old WHERE NOT EXISTS "
         "(SELECT 1 FROM bests WHERE game = old.game AND player = old.player "
         "AND points >= old.points)"
     )
     for game, player, points, note in unexplained.fetchall():
-        boards.note_score(db, game, Variant(1, None, 0, None), player, points, note, "", 0)
+        boards.note_score(
+            db, game, Variant(1, None, 0, None), player, Score(points, note=note), "", 0
+        )
 
 
 def _move_room(db: sqlite3.Connection, match_id: str, old: _OldRoom, header: Header) -> None:

@@ -151,7 +151,7 @@ class Director:
             self.store()
             return
         latest = self.contest.rounds[-1]
-        by_seat = marks.from_match(ended, outcome, self.contest.terms[latest.plan].by_score)
+        by_seat = marks.from_match(ended, outcome, self.contest.terms[latest.plan])
         by_entrant = dict(zip(runner.saved.seated, by_seat, strict=True))
         latest.heats[runner.number].match = ended.summary.id
         self.settle(runner.number, [by_entrant.get(one) for one in runner.entrants])

@@ -7,14 +7,13 @@ from msgspec import structs
 from lobby.results import MatchEnded
 from shared import catalogue
 from shared.game import TurnGame
-from shared.race import merit
-from shared.simulation import Outcome, Recipe, Score, places_by
-from shared.tournament.contest import Mark
+from shared.simulation import Outcome, Score, places_by
+from shared.tournament.contest import Mark, Terms
 
 Marks = tuple[Mark | None, ...]
 
 
-def from_match(ended: MatchEnded, outcome: Outcome, by_score: bool) -> Marks:
+def from_match(ended: MatchEnded, outcome: Outcome, terms: Terms) -> Marks:
     """By seat. What a bot wins for someone who has left a war is not theirs."""
     stayed = {credit.seat: credit.stayed for credit in ended.credits}
     in_turns, places = isinstance(catalogue.find(ended.recipe.game), TurnGame), outcome.ranking()
@@ -24,14 +23,15 @@ def from_match(ended: MatchEnded, outcome: Outcome, by_score: bool) -> Marks:
         else None
         for seat, (score, ticks) in enumerate(zip(outcome.scores, ended.finish_ticks, strict=True))
     ]
-    return placed(marks, ended.recipe if by_score else None)
+    return placed(marks, terms)
 
 
-def placed(marks: Sequence[Mark | None], scored: Recipe | None) -> Marks:
-    """With places from 1 among those who came: by score, if a recipe is given to rank it."""
+def placed(marks: Sequence[Mark | None], terms: Terms) -> Marks:
+    """With places from 1 among those who came."""
 
     def merit_of(mark: Mark) -> tuple[int, ...]:
-        return merit(scored, Score(mark.points, mark.stage), mark.ticks) if scored else ()
+        score = Score(mark.points, mark.stage)
+        return terms.goal.merit(score, mark.ticks) if terms.by_score else ()
 
     places = iter(places_by([merit_of(m) or (not m.left, -m.place) for m in marks if m]))
     return tuple(m and structs.replace(m, place=next(places), merit=merit_of(m)) for m in marks)

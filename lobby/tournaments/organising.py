@@ -6,7 +6,6 @@ from lobby.people import Person
 from lobby.storage.tournaments import Player
 from lobby.tournaments import attendees, marks
 from lobby.tournaments.director import Director
-from shared import catalogue
 from shared.errors import Refused
 from shared.tournament.contest import ENTRANTS_MAX, Heat, Mark
 
@@ -82,10 +81,11 @@ def correct(
     played = contest.rounds[round_number]
     if contest.format == "knockout":
         _go_back_to(director, round_number, "corrected")
-    setup = director.saved.plan.rounds[played.plan].setup
-    recipe = catalogue.find(setup.game).recipe(mode=setup.mode, options=setup.options)
-    given = [mark and Mark(mark.place, mark.points, mark.stage, mark.ticks) for mark in given]
-    heat.marks = marks.placed(given, recipe if contest.terms[played.plan].by_score else None)
+    terms = contest.terms[played.plan]
+    # A score that is entered for the lowest to win is that of a finished game.
+    finished = int(terms.goal.wins == "lowest")
+    given = [m and Mark(m.place, m.points, m.stage, m.ticks or finished) for m in given]
+    heat.marks = marks.placed(given, terms)
     heat.corrected = True
     if played is contest.rounds[-1] and number in director.heats:
         director.settle(number, heat.marks)

@@ -8,6 +8,7 @@ from lobby.rooms.setup import CheckedSetup
 from shared import catalogue, ghost
 from shared.errors import Refused
 from shared.game import TIME_LIMIT, ClockGame
+from shared.profiles.profile import goal_of
 from shared.tournament.contest import Format, Terms
 from shared.wire.records import Setup
 from shared.wire.tournaments import PlannedRound
@@ -36,7 +37,8 @@ def completed(asked: PlannedRound, kind: Format) -> PlannedRound:
 
 def terms_of(setup: CheckedSetup) -> Terms:
     least = setup.game.seats[setup.recipe.mode][0]
-    return Terms(least, setup.recipe.seats, isinstance(setup.game, ClockGame) and setup.scored)
+    by_score = isinstance(setup.game, ClockGame) and setup.scored
+    return Terms(least, setup.recipe.seats, by_score, goal_of(setup.recipe))
 
 
 def for_heat(setup: Setup, content: Mapping[str, bytes]) -> CheckedSetup:

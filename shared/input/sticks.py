@@ -4,6 +4,8 @@ from collections.abc import Sequence
 
 from shared.controls import Controls, Stick
 from shared.input.bindings import STICK
+from shared.profiles.profile import profile_of
+from shared.simulation import Recipe
 
 StickNames = tuple[str, ...]  # A joystick's name, or those of the keys for each of STICK.
 
@@ -15,6 +17,12 @@ def stick_names(controls: Controls, wanted: Sequence[str] = (), seat: int = 0) -
         return tuple(wanted)
     sticks = list(controls.sticks)
     return (sticks[seat % len(sticks)],)
+
+
+def taught_keys(recipe: Recipe, seat: int) -> StickNames:
+    """What a program's profile gives a seat. Every racer is the program's first player."""
+    profile = profile_of(recipe)
+    return profile.keys_of(0 if recipe.mode == "race" else seat) if profile else ()
 
 
 def stick_for(controls: Controls, names: StickNames, player: int = 0) -> Stick:

@@ -4,6 +4,8 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
+from shared.goal import Goal
+
 ENTRANTS_MAX = 64
 ROUNDS_MAX = 20
 
@@ -16,7 +18,8 @@ class Terms(Struct, frozen=True):
 
     least: int  # Seats in a heat.
     most: int
-    by_score: bool  # Its heats can be ranked together.
+    by_score: bool  # Its heats can be ranked together,
+    goal: Goal = Goal()  # and how.
 
 
 class Mark(Struct, frozen=True):

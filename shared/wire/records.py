@@ -140,9 +140,10 @@ class Leader(Struct, frozen=True):
 class Board(Struct, frozen=True):
     game: str
     title: str
-    measure: str  # "Rating" or "High score".
+    measure: str  # Such as "Rating" or "High score".
     leaders: tuple[Leader, ...]
     variant: str = ""  # The way of playing that a table of high scores ranks.
+    program: str = ""  # Its fingerprint, as in a profile.
 
 
 class Result(Struct, frozen=True):

@@ -7,7 +7,7 @@ from client.window.widgets import Button, Stepper, Widget
 from shared.controls import Controls, Stick
 from shared.input.bindings import STICK
 from shared.input.keys import Key, key_label, machine_name
-from shared.input.sticks import StickNames, stick_for, stick_names
+from shared.input.sticks import StickNames, stick_for, stick_names, taught_keys
 
 
 class StickChoice:
@@ -25,9 +25,12 @@ class StickChoice:
     def _chosen(self) -> StickNames:
         play = self._play
         seat = play.seats[0] if play.seats and not play.race else 0
-        return stick_names(self._controls, self._app.settings.sticks.get(play.title, ()), seat)
+        own = self._app.settings.sticks.get(play.title)
+        return stick_names(self._controls, own or taught_keys(play.recipe, seat), seat)
 
     def stick_of(self, player: int) -> Stick:
+        if player and (taught := taught_keys(self._play.recipe, player)):
+            return stick_for(self._controls, stick_names(self._controls, taught, player))
         return stick_for(self._controls, self._chosen, player)
 
     @property

@@ -8,6 +8,7 @@ WAITING_MAX = 64
 
 _KSTATE, _ERR_NR, _FLAGS, _ERR_SP = 0x5C00, 0x5C3A, 0x5C3B, 0x5C3D
 _BASIC_128, _NEW_KEY, _RUNNING = 0x10, 0x20, 0x80  # In FLAGS.
+_FLAGX, _IN_INPUT = 0x5C71, 0x20
 _INTERRUPT = 0x0038
 
 # The top of the error stack tells what the ROM is doing. These were found by watching it.
@@ -39,6 +40,11 @@ def at_prompt(cpu: Cpu) -> bool:
         return True  # It is checking or storing a line.
     handler = cpu.word(cpu.word(_ERR_SP))
     return handler in (_EDITING, _REDRAWING) or handler in _TAKING_LINE
+
+
+def takes_command(cpu: Cpu) -> bool:
+    """No program is running, not even one that waits at an INPUT."""
+    return at_prompt(cpu) and (_in_128_editor(cpu) or not cpu.peek(_FLAGX) & _IN_INPUT)
 
 
 def _in_128_editor(cpu: Cpu) -> bool:

@@ -9,6 +9,8 @@ from shared.machines.spectrum import models
 from shared.machines.spectrum.keyboard import CONTROLS
 from shared.machines.spectrum.spectrum import PLAY, RESET, REWIND, TURN, Spectrum
 from shared.options import Choice
+from shared.profiles.profile import ROLE, START_ROLE
+from shared.profiles.scored import scored
 from shared.simulation import SEATS_MAX
 
 GAME = ClockGame(
@@ -27,8 +29,8 @@ GAME = ClockGame(
         TURN: "Turn the tape over",
         PLAY: "Play or stop the tape",
     },
-    roles=("program", TAPE),
-    create=Spectrum,
+    roles=("program", TAPE, ROLE, START_ROLE),
+    create=partial(scored, Spectrum),
     controls=CONTROLS,
     bot=partial(random_keys, CONTROLS),
     one_screen=True,

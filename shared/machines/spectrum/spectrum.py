@@ -1,6 +1,6 @@
 """The Spectrum as a simulation."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Annotated
 
 from msgspec import Meta, Struct
@@ -8,17 +8,27 @@ from msgspec import Meta, Struct
 from shared import codec
 from shared.errors import BadData
 from shared.machines.recorder import TAPE, UNUSED, Recorder, RecorderState
-from shared.machines.spectrum import boot, display, editor, program, saving, tapfile, text
+from shared.machines.spectrum import (
+    boot,
+    display,
+    editor,
+    program,
+    saving,
+    tapfile,
+    text,
+    variables,
+)
 from shared.machines.spectrum.audio import Audio
 from shared.machines.spectrum.beam import Beam
 from shared.machines.spectrum.cpu import IFF, PC, T
 from shared.machines.spectrum.deck import IDLE_STOP_FRAMES, Deck, Motor, Position
 from shared.machines.spectrum.keyboard import INPUT_MASK, KEY, MATRIX_BITS
 from shared.machines.spectrum.machine import Machine, Outputs
-from shared.machines.spectrum.models import ModelName
+from shared.machines.spectrum.models import BANK, ModelName
 from shared.machines.spectrum.program import Hardware, Snapshot, Tape
 from shared.picture import Picture
-from shared.simulation import ClockSimulation, Event, Recipe, Recording, View
+from shared.profiles.computer import Computer
+from shared.simulation import Event, Recipe, Recording, View
 from shared.sound import SILENCE, Samples
 
 RESET, REWIND, TURN, PLAY = "reset", "rewind", "turn", "play"
@@ -26,6 +36,8 @@ RESET, REWIND, TURN, PLAY = "reset", "rewind", "turn", "play"
 # A fast-forwarded tick starts no further frame once it has cost this much. See `finish_frame`.
 FAST_FORWARD_COST = 3600
 _LOADING_FRAMES = 3  # A load is under way until nothing has listened to the tape for this long.
+_CHARS = 23606
+_BANKS_128 = (5, 2, 0, 1, 3, 4, 6, 7)  # From address 16384, as a profile numbers them.
 
 
 class _State(Struct, array_like=True, forbid_unknown_fields=True):
@@ -43,8 +55,10 @@ class _FullState(_State):
     recorder: RecorderState = UNUSED
 
 
-class Spectrum(ClockSimulation):
+class Spectrum(Computer):
     """A tick is one frame, or several while a tape loads or the editor lags behind the typing."""
+
+    rows = 24
 
     def __init__(self, recipe: Recipe) -> None:
         content = recipe.content.get("program")
@@ -192,6 +206,32 @@ class Spectrum(ClockSimulation):
         if deck.run_out:
             return f"End of {name}: rewind it{' or turn it over' if two_sided else ''}"
         return ""
+
+    def peek(self, address: int, length: int) -> bytes:
+        cpu, data = self._machine.cpu, b""
+        banks = _BANKS_128 if cpu.model.paged else (0, 1, 2)
+        while len(data) < length:
+            page, at = divmod(address + len(data), BANK)
+            if page > len(banks):
+                break
+            size, start = min(length - len(data), BANK - at), banks[page - 1] * BANK + at
+            data += cpu.ram[start : start + size] if page else bytes(size)
+        return data
+
+    def variables(self) -> Iterator[tuple[str, int]]:
+        return variables.numbers(self.peek)
+
+    def text_row(self, row: int) -> str:
+        font = self.peek(self._machine.cpu.word(_CHARS) + 256, text.FONT_BYTES)
+        return text.row(self._machine.cpu.screen, row, font).upper()
+
+    def program_over(self) -> bool:
+        return editor.takes_command(self._machine.cpu)
+
+    def loading(self) -> bool:
+        return (
+            self._deck is not None and bool(self._deck.motor) and self._deck.idle < _LOADING_FRAMES
+        )
 
     def report(self) -> dict[str, object]:
         screen = self._machine.cpu.screen[: display.DISPLAY_BYTES]

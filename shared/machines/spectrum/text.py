@@ -38,6 +38,16 @@ def rows(display_file: Memory) -> list[str]:
     return ["".join(_glyphs().get(cell.tobytes(), UNKNOWN) for cell in row) for row in cells]
 
 
+def row(display_file: Memory, number: int, font: bytes) -> str:
+    """One row, in the ROM's font or in `font`."""
+    dots = b"".join(
+        bytes(display_file[at : at + COLUMNS]) for at in BITMAP_AT[8 * number :][:8, 0].tolist()
+    )
+    known, own = _glyphs(), _glyphs_of(font)
+    cells = (dots[column::COLUMNS] for column in range(COLUMNS))
+    return "".join(known.get(cell) or own.get(cell, UNKNOWN) for cell in cells)
+
+
 def printed_row(dots: bytes, font: bytes) -> str:
     """Eight lines of dots, in the ROM's font or in `font`. A picture comes out in blocks."""
     known, own = _glyphs(), _glyphs_of(font)

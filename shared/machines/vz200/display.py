@@ -77,3 +77,13 @@ def screen_rows(vram: Memory, latch: int) -> list[str]:
         areas = _PIXELS.max(axis=1).take(_rows(vram, GRAPHICS_BYTES)).reshape(ROWS, 4, COLUMNS)
         return ["".join(".234"[value] for value in row) for row in areas.max(axis=1).tolist()]
     return ["".join(_READABLE[code] for code in row) for row in _rows(vram, TEXT_BYTES).tolist()]
+
+
+_PLAIN = bytes.maketrans(bytes(range(256)), (_NORMAL * 2 + "." * 128).encode())
+
+
+def plain_row(vram: Memory, latch: int, row: int) -> str:
+    """With inverse characters as any others. MODE(1) has no text."""
+    if latch & GRAPHICS_BIT or row >= ROWS:
+        return ""
+    return bytes(vram[row * COLUMNS : (row + 1) * COLUMNS]).translate(_PLAIN).decode()

@@ -10,6 +10,8 @@ from shared.machines.vz200 import keyboard, processor, vzfile
 from shared.machines.vz200.basic.keys import CTRL_WORDS
 from shared.machines.vz200.keyboard import CTRL, KEYS, SHIFT
 from shared.machines.vz200.machine import RESET, VZ200
+from shared.profiles.profile import ROLE, START_ROLE
+from shared.profiles.scored import scored
 from shared.simulation import SEATS_MAX, Recipe
 
 _CURSOR_KEYS = (".", "SPACE", "M", ",")  # With CTRL: up, down, left and right.
@@ -79,8 +81,8 @@ GAME = ClockGame(
         ("Ctrl and -", "BREAK"),
     ),
     commands={RESET: "Reset the machine"},
-    roles=("program", "rom", TAPE),
-    create=_create,
+    roles=("program", "rom", TAPE, ROLE, START_ROLE),
+    create=partial(scored, _create),
     controls=CONTROLS,
     bot=partial(random_keys, CONTROLS),
     one_screen=True,

@@ -1,6 +1,6 @@
 """The VZ200 as a simulation."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Annotated
 
 from msgspec import Meta, Struct
@@ -11,13 +11,15 @@ from shared.machines.recorder import UNUSED, Recorder, RecorderState
 from shared.machines.vz200 import casfile, display, processor
 from shared.machines.vz200.basic.cassette import Head
 from shared.machines.vz200.basic.state import State, Time
+from shared.machines.vz200.basic.variables import whole_numbers
 from shared.machines.vz200.board import FRAME, GRAPHICS_BIT, RAM, ROM_BYTES, TOP, VIDEO, Board
 from shared.machines.vz200.firmware import Firmware
 from shared.machines.vz200.own_basic import OwnBasic
 from shared.machines.vz200.user_rom import UserRom
 from shared.machines.vz200.vzfile import VzFile
 from shared.picture import Picture
-from shared.simulation import ClockSimulation, Event, Recording, View
+from shared.profiles.computer import Computer
+from shared.simulation import Event, Recording, View
 from shared.sound import Samples
 
 RESET = "reset"  # The owner's command: switch off and on, and load the program again.
@@ -38,8 +40,10 @@ class _FullSnapshot(_Snapshot):
     head: Head | None = None
 
 
-class VZ200(ClockSimulation):
+class VZ200(Computer):
     """Tick 0 is the start of the program, or else the READY prompt. All seats share the keys."""
+
+    rows, text_memory = display.ROWS, range(VIDEO, VIDEO + display.TEXT_BYTES)
 
     def __init__(
         self, program: VzFile | None = None, rom: bytes | None = None, tape: bytes = b""
@@ -137,6 +141,21 @@ class VZ200(ClockSimulation):
 
     def recording(self, seat: int | None = None) -> Recording:
         return self._recorder.recording()
+
+    def peek(self, address: int, length: int) -> bytes:
+        return (
+            bytes(max(0, min(length, VIDEO - address)))
+            + self.memory[max(address, VIDEO) : address + length]
+        )
+
+    def variables(self) -> Iterator[tuple[str, int]]:
+        return whole_numbers(self._board)
+
+    def text_row(self, row: int) -> str:
+        return display.plain_row(self.memory[VIDEO:RAM], self.latch, row)
+
+    def program_over(self) -> bool:
+        return self.at_ready()
 
     def report(self) -> dict[str, object]:
         video = self.memory[VIDEO:RAM].tobytes()

@@ -61,11 +61,11 @@ def test_only_like_is_ranked_with_like_and_the_first_of_equals_leads(world):
     score(world, 40, players=3, mode="race")
     score(world, 50, mode="race", minutes=2)
     assert world.leaders() == {
-        ("tally", "alone, ticks 100"): [("P0", 10)],
-        ("tally", "alone, ticks 120"): [("P0", 20)],
-        ("tally", "2 together, ticks 100"): [("P0", 30)],
-        ("tally", "race, ticks 100"): [("P1", 40), ("P0", 40)],
-        ("tally", "race, ticks 100, time limit 2"): [("P0", 50)],
+        ("tally", "alone, 100 ticks"): [("P0", 10)],
+        ("tally", "alone, 120 ticks"): [("P0", 20)],
+        ("tally", "2 together, 100 ticks"): [("P0", 30)],
+        ("tally", "race, 100 ticks"): [("P1", 40), ("P0", 40)],
+        ("tally", "race, 100 ticks, 2 minutes"): [("P0", 50)],
     }
 
 

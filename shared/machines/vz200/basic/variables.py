@@ -4,10 +4,10 @@ A name is its type, second letter and first letter, as three bytes from the lowe
 POKE any pointer, so each is held within bounds when it is read.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from math import prod
 
-from shared.machines.vz200.basic import costs, system
+from shared.machines.vz200.basic import costs, numbers, system
 from shared.machines.vz200.basic.errors import BasicError, Fault
 from shared.machines.vz200.basic.numbers import STRING
 from shared.machines.vz200.basic.state import State
@@ -18,10 +18,29 @@ _NAME_BYTES = 3
 _ARRAY_HEADER = 6  # Name, size and number of dimensions. Their lengths follow, last first.
 _DEFAULT_LENGTH = 11
 _STACK_MARGIN = 58
+_LISTED_BYTES_MAX = 1400  # Two hundred variables.
+_READERS: dict[int, tuple[Callable[[memoryview, int], numbers.Number], str]] = {
+    numbers.INTEGER: (numbers.read_integer, "%"),
+    numbers.SINGLE: (numbers.read_single, ""),
+    numbers.DOUBLE: (numbers.read_double, "#"),
+}
 
 
 def name_of(letters: bytes, kind: int) -> int:
     return letters[0] << 16 | (letters[1] << 8 if len(letters) > 1 else 0) | kind
+
+
+def whole_numbers(board: Board) -> Iterator[tuple[str, int]]:
+    """The simple variables, read without disturbing whichever BASIC is running."""
+    memory, at = board.memory, board.word(system.VARIABLES)
+    end = min(board.word(system.ARRAYS), at + _LISTED_BYTES_MAX, TOP - 11)
+    while at < end and memory[at] in (STRING, *_READERS):
+        kind, second, first = memory[at : at + _NAME_BYTES]
+        if kind != STRING:
+            read, suffix = _READERS[kind]
+            name = bytes([first & 127, second & 127]).decode().rstrip("\0")
+            yield name + suffix, int(read(memory, at + _NAME_BYTES))
+        at += _NAME_BYTES + kind
 
 
 class Variables:

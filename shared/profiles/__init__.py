@@ -1,0 +1,1 @@
+"""Keeping the score of any program. See docs/profiles.md."""

@@ -1,0 +1,1 @@
+"""Learning a profile from what a player says they see."""

@@ -1,0 +1,139 @@
+"""Teaching a profile: a player plays, and says now and then what they see."""
+
+from collections.abc import Iterable
+from functools import reduce
+from operator import or_
+from typing import Literal, NamedTuple
+
+from msgspec import structs
+
+from shared.errors import Refused
+from shared.game import ClockGame
+from shared.key_script import presses_of
+from shared.profiles import reading
+from shared.profiles.computer import Computer
+from shared.profiles.profile import FORMAT, START_FRAMES_MAX, Profile, Start, fingerprint
+from shared.simulation import AWAY, BACK, BEGIN, LEFT, Recipe
+from shared.teaching.ending import EndFinder
+from shared.teaching.finder import Finder, State
+from shared.text import TITLE_MAX
+from shared.timeline import Entry
+
+WATCH_TICKS, END_WATCH_TICKS = 2, 10
+
+Topic = Literal["score", "lives"]
+
+
+class Finding(NamedTuple):
+    state: State
+    value: int | None  # What the machine holds now, for the player to confirm.
+    advice: str
+
+
+class Lesson:
+    def __init__(
+        self, game: ClockGame, recipe: Recipe, title: str, known: Profile | None = None
+    ) -> None:
+        """What is not taught again is kept from `known`."""
+        self._game = game
+        options = {option.key: recipe.options[option.key] for option in game.options}
+        chosen = {o.key: options[o.key] for o in game.options if options[o.key] != o.default}
+        self._profile = known or Profile(
+            FORMAT, game.id, fingerprint(recipe), title[:TITLE_MAX], options=chosen
+        )
+        self._finders: dict[Topic, Finder] = {"score": Finder(), "lives": Finder(small=True)}
+        self._end = EndFinder()
+        self._ticks = self._end_ticks = 0
+
+    def watch(self, computer: Computer, ticks: int = 1) -> None:
+        """The machine has run so many more ticks."""
+        self._ticks, self._end_ticks = self._ticks + ticks, self._end_ticks + ticks
+        if self._ticks >= WATCH_TICKS and self._end.under_way:
+            self._ticks = 0
+            for finder in self._finders.values():
+                finder.watch(computer)
+        if self._end_ticks >= END_WATCH_TICKS:
+            self._end_ticks = 0
+            self._end.watch(computer, self.profile(with_end=False).lives)
+
+    def see(self, topic: Topic, computer: Computer, value: int) -> None:
+        """The player sees this score, or so many lives, in a game that is under way."""
+        self._finders[topic].add(computer, value)
+        self._end.playing(computer)
+
+    def undo(self, topic: Topic) -> None:
+        self._finders[topic].undo()
+
+    def game_over(self, computer: Computer) -> None:
+        if not self._end.over(computer, self.profile(with_end=False).lives):
+            raise Refused(
+                "first type the score during a game, so that play can be told from its end"
+            )
+
+    def start_here(self, log: Iterable[Entry], tick: int) -> None:
+        """`log` is the match's, from switching on up to `tick`."""
+        if not 0 < tick <= START_FRAMES_MAX:
+            raise Refused("the start must be in the first ten minutes: begin again")
+        held: dict[int, int] = {}
+        changes = []
+        for entry in (entry for entry in log if entry.tick <= tick):
+            if any(event.kind not in (BEGIN, AWAY, LEFT, BACK) for event in entry.events):
+                raise Refused("a start cannot follow a reset or a tape command: begin again")
+            held |= {seat: int(bits) for seat, bits in entry.inputs}
+            changes.append((entry.tick - 1, reduce(or_, held.values(), 0)))
+        start = Start(tick, tuple(presses_of(changes, tick, self._game.controls)))
+        self._profile = structs.replace(self._profile, start=start)
+
+    def finding(self, topic: Topic, computer: Computer) -> Finding:
+        finder = self._finders[topic]
+        if number := getattr(self.profile(with_end=False), topic):
+            return Finding(
+                "found", reading.read(number, computer), "Check that it follows the game"
+            )
+        if finder.state == "nothing":
+            return Finding(
+                "nothing",
+                None,
+                "Nothing holds those numbers. Take back the last, and type it when it is steady",
+            )
+        what = "the score" if topic == "score" else "the lives"
+        advice = (
+            f"Play until {what} changes, and type it again"
+            if finder.values
+            else f"Type {what} that you see"
+        )
+        return Finding(
+            "more",
+            None,
+            advice.replace("lives changes, and type it", "lives change, and type them"),
+        )
+
+    def ending(self) -> Finding:
+        if self.profile().over:
+            return Finding("found", None, "The end of a game is known")
+        if self._end.state == "nothing":
+            return Finding(
+                "nothing", None, "Nothing marks the end. A race ends when the score is cleared"
+            )
+        again = "Play another game, type its score, and mark its end too"
+        return Finding(
+            "more",
+            None,
+            again if self._end.samples else "Play until the game is over, and mark that",
+        )
+
+    def profile(self, with_end: bool = True) -> Profile:
+        """As far as it has been learnt."""
+        profile = self._profile
+        for topic, finder in self._finders.items():
+            if finder.values:
+                over = (
+                    None
+                    if topic == "lives" and profile.over and profile.over.lives is not None
+                    else profile.over
+                )
+                profile = structs.replace(profile, over=over, **{topic: finder.number})
+        sign = self._end.sign if with_end else None
+        if sign and (sign.lives is None or profile.lives):
+            profile = structs.replace(profile, over=sign)
+        return profile
