@@ -13,7 +13,7 @@ from shared.wire import requests as asks
 from shared.wire.content import Fetch
 from shared.wire.pictures import Frame, Look, Mark, Press, SetScene, Sound
 from shared.wire.records import Setup, files_of
-from shared.wire.replies import AnyReply, Inside, Refusal, Welcome
+from shared.wire.replies import AnyReply, Goodbye, Inside, Refusal, Welcome
 from tests import websockets
 from tests.bench.crowd import Crowd, Party
 from tests.bench.figures import Figure, in_turn, percentile
@@ -100,6 +100,8 @@ class _Browser(_Socket):
             case Inside(room) if room:
                 self.room = room
                 self._line_up(room)
+            case Goodbye():
+                raise AssertionError(message)
             case Refusal():
                 assert message.code == "late", message
 
