@@ -114,7 +114,7 @@ class Playback:
         unsure = index.difference or self._strayed_at is not None
         if unsure and (stored := index.checkpoints.get(timeline.tick)):
             self._restore(stored)
-        entry = index.entries.get(timeline.tick + 1)
+        entry = index.entry(timeline.tick + 1)
         timeline.step(entry, shown)
         if not unsure and entry and entry.digest and entry.digest != timeline.digest():
             self._strayed_at = timeline.tick

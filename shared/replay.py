@@ -1,5 +1,6 @@
 """The `.zcr` file: a recipe and its log. Replays, saved games and desync reports all use it."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import takewhile
 from pathlib import Path
@@ -84,10 +85,13 @@ class Replay:
     @classmethod
     def read(cls, path: Path) -> "Replay":
         """Raises ZedcadeError. A last record that a crash cut short is dropped."""
-        return cls.parse(files.read(path, FILE_BYTES_MAX), path.name)
+        replay, records = cls.open(files.read(path, FILE_BYTES_MAX), path.name)
+        replay.records.extend(records)
+        return replay
 
     @classmethod
-    def parse(cls, data: bytes, name: str) -> "Replay":
+    def open(cls, data: bytes, name: str) -> tuple["Replay", Iterator[Record]]:
+        """With no records yet: they are read as they are asked for. Both raise ZedcadeError."""
         if not data.startswith(MAGIC):
             raise BadData(f"{name} is not a Zedcade replay or saved game")
         if (found := int.from_bytes(data[len(MAGIC) : HEADER_AT], "big")) > FORMAT:
@@ -95,16 +99,21 @@ class Replay:
                 f"{name} is in format {found}, and this Zedcade reads up to {FORMAT}: upgrade"
             )
         # A power cut can also leave zeros, from the middle of a record on.
-        first, *rest = list(takewhile(bool, Frames(2**32).feed(data[HEADER_AT:]))) or [b""]
+        bodies = takewhile(bool, Frames(2**32).feed(data[HEADER_AT:]))
+        first = next(bodies, b"")
         header = unpack(first, Header, f"the start of {name}")
         replay = cls(header, size=HEADER_AT + LENGTH_BYTES + len(first))
-        for body in rest:
-            end = replay.size + LENGTH_BYTES + len(body)
-            try:
-                replay.records.append(unpack(body, Record, name))
-            except BadData:
-                if any(data[end - 1 :]):
-                    raise
-                break
-            replay.size = end
-        return replay
+
+        def records() -> Iterator[Record]:
+            for body in bodies:
+                end = replay.size + LENGTH_BYTES + len(body)
+                try:
+                    record = unpack(body, Record, name)
+                except BadData:
+                    if any(data[end - 1 :]):
+                        raise
+                    return
+                replay.size = end
+                yield record
+
+        return replay, records()

@@ -1,13 +1,15 @@
 """A replay file, indexed so that any step of it can be reached."""
 
-from bisect import bisect_right
+from bisect import bisect_left
+from itertools import pairwise
 
 from msgspec import structs
 
 from shared import catalogue
+from shared.codec import pack, unpack
 from shared.errors import BadData, Refused
 from shared.game import ClockGame
-from shared.replay import Ending, Replay, Saved
+from shared.replay import Ending, Record, Replay, Saved
 from shared.simulation import TICKS_PER_SECOND, Outcome
 from shared.standings import seat_name
 from shared.text import NAME_MAX, TITLE_MAX, one_line
@@ -25,31 +27,51 @@ class ReplayIndex:
         self.title = one_line(header.title)[:TITLE_MAX] or self.game.title
         given = [one_line(name)[:NAME_MAX] for name in header.names]
         self.names = tuple(seat_name(given, seat) for seat in range(header.recipe.seats))
-        self.entries: dict[int, Entry] = {}
         self.checkpoints: dict[int, Checkpoint] = {}
         self.outcome: Outcome | None = None  # As recorded. None if the match was broken off.
-        opening = replay.records[0] if replay.records else None
-        self.first = self.last = opening.checkpoint.tick if isinstance(opening, Saved) else 0
+        self.first = self.last = self._logged = 0
+        self._begun = False
+        # The log stays packed, since an hour of a race would otherwise take tens of megabytes.
+        self._logs: list[bytes] = []
+        self._uptos: list[int] = []
+        self._unpacked: tuple[int, dict[int, Entry]] = -1, {}
         for record in replay.records:
-            match record:
-                case Log():
-                    self._extend(record)
-                case Saved(checkpoint):
-                    self.checkpoints[checkpoint.tick] = checkpoint
-                case Ending(outcome):
-                    self._end(outcome)
-        self._ticks = sorted(tick for tick in self.checkpoints if self.first <= tick <= self.last)
+            self.add(record)
+
+    def add(self, record: Record) -> None:
+        """The file's next. Raises BadData."""
+        match record:
+            case Log():
+                self._extend(record)
+            case Saved(checkpoint):
+                self.checkpoints[checkpoint.tick] = checkpoint
+                if not self._begun:
+                    self.first = self.last = self._logged = checkpoint.tick
+            case Ending(outcome):
+                self._end(outcome)
+        self._begun = True
 
     def _extend(self, log: Log) -> None:
         gap_max = UNLOGGED_TICKS_MAX if isinstance(self.game, ClockGame) else 1
-        entries = [entry for entry in log.entries() if entry.tick > self.last]
-        logged = next(reversed(self.entries), self.first)
-        for tick in [*(entry.tick for entry in entries), log.upto]:
-            if tick - logged > gap_max:
-                raise BadData(f"the replay is damaged: its log has a gap after step {logged}")
-            logged = tick
-        self.entries.update((entry.tick, entry) for entry in entries)
-        self.last = max(self.last, log.upto)
+        ticks = {log.upto - it[0] for items in (log.inputs, log.events, log.digests) for it in items}
+        new = sorted(tick for tick in ticks if tick > self.last)
+        for before, tick in pairwise([self._logged, *new, log.upto]):
+            if tick - before > gap_max:
+                raise BadData(f"the replay is damaged: its log has a gap after step {before}")
+        if log.upto > self.last:
+            self._logs.append(pack(log))
+            self._uptos.append(log.upto)
+            self.last, self._logged = log.upto, max(new, default=self._logged)
+
+    def entry(self, tick: int) -> Entry | None:
+        """What the log says of a step."""
+        number = bisect_left(self._uptos, tick)
+        if number == len(self._uptos):
+            return None
+        if number != self._unpacked[0]:
+            entries = unpack(self._logs[number], Log, "the replay").entries()
+            self._unpacked = number, {entry.tick: entry for entry in entries}
+        return self._unpacked[1].get(tick)
 
     def _end(self, outcome: Outcome) -> None:
         if len(outcome.scores) != len(self.names):
@@ -91,4 +113,5 @@ class ReplayIndex:
         return True
 
     def checkpoints_upto(self, tick: int) -> list[Checkpoint]:
-        return [self.checkpoints[at] for at in self._ticks[: bisect_right(self._ticks, tick)]]
+        ticks = sorted(at for at in self.checkpoints if self.first <= at <= min(tick, self.last))
+        return [self.checkpoints[at] for at in ticks]

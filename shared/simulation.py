@@ -98,7 +98,7 @@ class View:
     seat: int | None = None  # None for a spectator.
     names: tuple[str, ...] = ()  # Of the seats. May be short or empty.
     # The rest matters only in turn games.
-    frame: int | None = None  # Ticks into the last step's animation; None once it is over.
+    frame: int | None = None  # Ticks into the last step's animation, which all see alike.
     draft: bytes = b""  # The viewer's own input so far.
     ready: frozenset[int] = frozenset()  # Seats that have sealed their input.
     deciding: bool = False  # The viewer is the owner.

@@ -25,7 +25,7 @@ def verify(index: ReplayIndex, timeline: Timeline) -> int:
     """Simulate the whole log. Returns how many states were compared. Raises BadData."""
     compared = 0
     while timeline.tick < index.last:
-        entry = index.entries.get(timeline.tick + 1)
+        entry = index.entry(timeline.tick + 1)
         timeline.step(entry)
         if entry and entry.digest:
             compared += 1

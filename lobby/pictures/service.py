@@ -63,10 +63,9 @@ class PictureService:
         if sum(bool(viewer.replay_asked) for viewer in self._viewers.values()) >= REPLAYS_MAX:
             raise Refused(f"{REPLAYS_MAX} replays are being watched: try again later", "full")
 
-    def start_replay(self, viewer: Viewer, match_id: str, index: ReplayIndex, now: float) -> None:
-        """Raises ZedcadeError."""
-        viewer.replay = ReplayShow(match_id, index, now, self._budget.stopwatch)
-        viewer.replay_asked = match_id
+    def start_replay(self, viewer: Viewer, index: ReplayIndex, now: float) -> None:
+        """The one that it asked for. Raises ZedcadeError."""
+        viewer.replay = ReplayShow(viewer.replay_asked, index, now, self._budget.stopwatch)
 
     def stop_replay(self, viewer: Viewer, now: float) -> None:
         replay, viewer.replay, viewer.replay_asked = viewer.replay, None, ""

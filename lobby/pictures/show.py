@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from lobby.pictures.screen import Screen, Speaker
 from shared.game import ClockGame
+from shared.picture import Tiles
 from shared.race import Race, lane_view
 from shared.seat_looks import seat_colours, short_names
 from shared.simulation import (
@@ -18,7 +19,7 @@ from shared.simulation import (
     View,
 )
 from shared.standings import Scoreboard, final_standings
-from shared.streams import Still
+from shared.streams import BLANK, Still
 from shared.timeline import Timeline
 from shared.wire.pictures import Position, Scene, SceneSeat
 from shared.wire.records import Result
@@ -55,6 +56,7 @@ class Show(ABC):
         self.speakers: dict[int, Speaker] = {}  # By lane.
         self._title = title or timeline.game.title
         self._scoreboard = Scoreboard(timeline)
+        self._drawn: tuple[object, Still | Tiles] = None, BLANK  # The latest, and its moment.
         self._described: object = None
         self._described_at = self._led_at = -math.inf
 
@@ -134,18 +136,23 @@ class Show(ABC):
     def _draw(self, angle: Angle, screen: Screen) -> None:
         if self.broken or not self.visible:
             return
-        draft = b"" if angle.seat is None else self.draft(angle.seat)
-        ready = frozenset(self.status.ready)
-        view = View(angle.seat, self.names, self.frame, draft, ready, angle.deciding)
         race, simulation = self.race, self.timeline.simulation
-        moment = race.racers[angle.lane].ticks if race else self.timeline.tick, view
-        if screen.moment != moment:
-            if race:
-                simulation, view = race.lanes[angle.lane], lane_view(angle.lane, view)
-            screen.moment = moment
-            still = simulation.tiles(view) or Still.of(simulation.picture(view))
-            if still != screen.still:
-                screen.still = still
+        if self.frame is None:
+            draft = b"" if angle.seat is None else self.draft(angle.seat)
+            ready = frozenset(self.status.ready)
+            view = View(angle.seat, self.names, None, draft, ready, angle.deciding)
+        else:
+            view = View(None, self.names, self.frame)  # A turn plays out alike for everyone.
+        if race:
+            simulation, view = race.lanes[angle.lane], lane_view(angle.lane, view)
+        moment = angle.lane, race.racers[angle.lane].ticks if race else self.timeline.tick, view
+        if screen.moment == moment:
+            return
+        if self._drawn[0] != moment:
+            self._drawn = moment, simulation.tiles(view) or Still.of(simulation.picture(view))
+        screen.moment, still = self._drawn
+        if still != screen.still:
+            screen.still = still
 
     def notice(self, lane: int) -> str:
         if self.broken:

@@ -84,7 +84,9 @@ class LobbyServer:
         self.access = AccessRequests(people, rooms, self._admission, storage)
         self._files = FileRequests(sandbox, library, transfers, pending, limits)
         self.pictures = PictureService(rooms, self._room_requests, load.budget)
-        pictures = PictureRequests(self.pictures, storage.archive, pending, self._throttle)
+        self._picture_requests = PictureRequests(
+            self.pictures, storage.archive, pending, self._throttle, load.budget.stopwatch
+        )
         self._tournament_requests = TournamentRequests(
             tournaments, people, storage, transfers, pending, limits
         )
@@ -99,7 +101,7 @@ class LobbyServer:
         route(asks.AccessRequest, self.access.handle)
         route(asks.FileRequest, self._files.handle)
         route(asks.Beat, challenges.handle)
-        route(PictureRequest, pictures.handle)
+        route(PictureRequest, self._picture_requests.handle)
         route(TournamentRequest, self._tournament_requests.handle)
         self._tick_listeners: list[Callable[[float], None]] = []
         self._swept_at = float("-inf")
@@ -175,6 +177,7 @@ class LobbyServer:
         self.tournaments.advance(now)
         self._rooms.advance(now)
         self.pictures.advance(now)
+        self._picture_requests.advance(now)
         if now - self._swept_at >= SWEEP_EVERY_S:
             self._load.review(now - self._swept_at)
             self._swept_at = now

@@ -7,6 +7,8 @@ from lobby.limits import RATE_WINDOW_S, Effort, Limits, Rate
 from lobby.people import Connection, Person
 from shared.errors import Refused
 
+_TOO_MANY = "that is too many requests at once: wait a moment"
+
 
 def _payer(person: Person) -> str | int:
     """An address, since anyone can open more connections; but loopback may be a proxy for many."""
@@ -28,9 +30,14 @@ class Throttle:
             raise Refused("you are sending too many messages", "rate")
 
     def count_action(self, person: Person, costly: bool, now: float) -> None:
-        tired = costly and self._effort.spent(_payer(person), now)
-        if tired or not self._actions.allow(person.id, now):
-            raise Refused("that is too many requests at once: wait a moment", "rate")
+        if costly:
+            self.check_effort(person, now)
+        if not self._actions.allow(person.id, now):
+            raise Refused(_TOO_MANY, "rate")
+
+    def check_effort(self, person: Person, now: float) -> None:
+        if self._effort.spent(_payer(person), now):
+            raise Refused(_TOO_MANY, "rate")
 
     def count_chat(self, person: Person, now: float) -> None:
         # By player, so that neither a new connection nor a new name clears it.

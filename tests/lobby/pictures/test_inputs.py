@@ -3,6 +3,8 @@
 import pytest
 
 from shared.games.percy import layout
+from shared.games.percy.simulation import Percy
+from shared.input.percy import PercyEntry
 from shared.simulation import OWNER
 from shared.wire.requests import Leave
 from tests.viewers import match_of, running, watching
@@ -134,6 +136,29 @@ def test_a_general_sees_the_plan_grow_takes_it_back_and_sends_it(world):
     assert not any(button["enabled"] for button in general.scene["buttons"])
     world.until(lambda: general.scene["seats"][0]["awaited"])
     assert len(rival.frames) > count + 30 and not general.scene["sealed"]
+
+
+def test_a_round_is_drawn_once_for_all_its_generals_and_spectators(world, monkeypatch):
+    general, rival, _ = percy(world)
+    frames, plain = [], Percy.picture
+    monkeypatch.setattr(
+        Percy, "picture", lambda it, view: frames.append(view.frame) or plain(it, view)
+    )
+    for viewer in general, rival:
+        viewer.tap_keys("UP", "RETURN")
+    world.until(lambda: general.scene["seats"][0]["awaited"])
+    played = [frame for frame in frames if frame is not None]
+    assert played == list(range(running(world, general).timeline.simulation.animation_ticks()))
+
+
+def test_taps_may_take_only_a_share_of_the_processor(world, monkeypatch):
+    def costly(self, simulation, seat, draft, x, y):
+        world.work_s += 0.1
+        return draft
+
+    general, _, _ = percy(world)
+    monkeypatch.setattr(PercyEntry, "after_tap", costly)
+    assert [general.ask("tap", 9, 9) for _ in range(6)] == [""] * 4 + ["rate"] * 2
 
 
 def test_what_others_are_sent_is_the_same_whatever_a_general_plans(make_world):

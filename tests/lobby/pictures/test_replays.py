@@ -3,6 +3,9 @@
 import pytest
 
 from lobby.pictures import service
+from shared.replay_index import ReplayIndex
+from shared.timeline import Log
+from shared.wire.framing import frame
 from tests.toys import Tally
 from tests.viewers import Viewer, match_of
 
@@ -48,6 +51,29 @@ def test_a_long_seek_takes_a_little_of_many_ticks(world, monkeypatch):
         world.step()
         assert world.work_s - before < 0.005
     assert viewer.scene["outcome"]
+
+
+def test_a_long_replay_is_read_a_little_at_each_tick(world, monkeypatch):
+    def costly(self, record):
+        world.work_s += 0.002
+        plain(self, record)
+
+    match, viewer, plain = played(world), Viewer(world, ""), ReplayIndex.add
+    monkeypatch.setattr(ReplayIndex, "add", costly)
+    viewer.wire.send("replay", match)
+    started = world.work_s
+    for _ in range(20):
+        before = world.work_s
+        world.step()
+        assert world.work_s - before < 0.005
+    assert world.work_s - started > 0.01 and viewer.scene["replay"]["last"] == 500
+
+
+def test_a_replay_that_is_damaged_further_on_is_refused(world):
+    match, viewer = played(world), Viewer(world, "")
+    with world.storage.replays.path(match).open("ab") as file:
+        file.write(frame(Log(10**6)))
+    assert viewer.ask("replay", match) and "gap after step 500" in viewer.refusals[-1][2]
 
 
 def test_a_private_match_is_only_for_its_players(world):
