@@ -53,7 +53,9 @@ class ReplayIndex:
 
     def _extend(self, log: Log) -> None:
         gap_max = UNLOGGED_TICKS_MAX if isinstance(self.game, ClockGame) else 1
-        ticks = {log.upto - it[0] for items in (log.inputs, log.events, log.digests) for it in items}
+        ticks = {
+            log.upto - it[0] for items in (log.inputs, log.events, log.digests) for it in items
+        }
         new = sorted(tick for tick in ticks if tick > self.last)
         for before, tick in pairwise([self._logged, *new, log.upto]):
             if tick - before > gap_max:

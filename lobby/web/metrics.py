@@ -43,7 +43,9 @@ class Metrics(Collector):
             rooms.add_metric([state], states[state])
         yield rooms
         yield GaugeMetricFamily("zedcade_connections", "On the game port", server.connections)
-        yield GaugeMetricFamily("zedcade_web_viewers", "Readers of a room's stream", streams.viewers)
+        yield GaugeMetricFamily(
+            "zedcade_web_viewers", "Readers of a room's stream", streams.viewers
+        )
         yield CounterMetricFamily("zedcade_web_pictures", "PNGs encoded for them", streams.pictures)
         yield CounterMetricFamily(
             "zedcade_repairs", "Clients whose state differed from the server's", server.repairs
