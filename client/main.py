@@ -11,9 +11,10 @@ from functools import partial
 from pathlib import Path
 
 from client.recipes import game_names, game_or_file, make_recipe
-from shared import VERSION
+from shared import VERSION, files
 from shared.command_line import Parser, run_command, whole_number
 from shared.errors import Refused
+from shared.goal import Goal
 from shared.simulation import TICKS_PER_SECOND
 from shared.teaching.lesson import Topic
 from shared.wire.address import Address
@@ -113,12 +114,15 @@ def _run(arguments: argparse.Namespace) -> None:
 
 
 def _profile(arguments: argparse.Namespace) -> None:
-    from client.headless.teach import teach, write_profile
+    from client.headless.teach import teach
 
     recipe, title = make_recipe(game_or_file(arguments.file), arguments.option, rom=arguments.rom)
     typed: dict[Topic, Sequence[str]] = {"score": arguments.score, "lives": arguments.lives}
-    profile = teach(recipe, title, arguments.keys, typed, arguments.over, arguments.start)
-    write_profile(profile, arguments.lowest, arguments.target, arguments.out)
+    goal = Goal("lowest" if arguments.lowest else "highest")
+    goal = Goal("fastest", arguments.target) if arguments.target else goal
+    profile = teach(recipe, title, arguments.keys, typed, arguments.over, arguments.start, goal)
+    files.write(arguments.out, profile.written())
+    print(f"Wrote {arguments.out}")
 
 
 def _bot(arguments: argparse.Namespace) -> None:

@@ -3,13 +3,13 @@
 import logging
 from pathlib import Path
 
-from client.tapes import safe_name
 from shared import catalogue, files
 from shared.errors import Refused, ZedcadeError
 from shared.game import ClockGame
 from shared.profiles.profile import FILE_BYTES_MAX, ROLE, Profile, fingerprint, read_profile
 from shared.profiles.scored import with_profile
 from shared.simulation import Recipe
+from shared.text import file_stem
 
 log = logging.getLogger(__name__)
 
@@ -28,7 +28,7 @@ def keep(profile: Profile) -> Path:
     path = min(folder().glob(f"*{ending}"), default=None)
     if path and files.read(path) != profile.written():
         files.write(path.with_suffix(".old"), files.read(path))
-    path = path or folder() / f"{safe_name(profile.title) or profile.machine}{ending}"
+    path = path or folder() / f"{file_stem(profile.title) or profile.machine}{ending}"
     files.write(path, profile.written())
     return path
 

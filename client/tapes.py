@@ -6,7 +6,6 @@ damaged or is something else is left alone: a numbered one beside it takes over.
 
 import hashlib
 import logging
-import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from itertools import count, takewhile
@@ -23,6 +22,7 @@ from shared.machines.spectrum import tapfile
 from shared.machines.vz200 import casfile, vzfile
 from shared.profiles.profile import profile_of
 from shared.simulation import Recipe, Recording, Simulation
+from shared.text import file_stem
 
 log = logging.getLogger(__name__)
 
@@ -41,7 +41,7 @@ def tape_path(recipe: Recipe, title: str) -> Path:
         return folder() / f"{recipe.game}{suffix}"
     ending = f"-{hashlib.sha256(recipe.content['program']).hexdigest()[:12]}{suffix}"
     known = min(folder().glob(f"*{ending}"), default=None)
-    return known or folder() / f"{safe_name(title) or recipe.game}{ending}"
+    return known or folder() / f"{file_stem(title) or recipe.game}{ending}"
 
 
 def with_kept_tape(recipe: Recipe, title: str) -> Recipe:
@@ -138,10 +138,6 @@ class Keeper:
         )
 
 
-def safe_name(title: str) -> str:
-    return "-".join(re.findall(r"[^\W_]+", title.lower()))[:40].rstrip("-")
-
-
 def _numbered(path: Path) -> Iterator[Path]:
     yield path
     for number in count(2):
@@ -223,7 +219,7 @@ def _export_programs(tape: Path, new: Blocks) -> list[Path]:
     replaceable = {vzfile.write(file) for file in on_tape if file}
     written = []
     for name, file in programs.items():
-        first = tape.with_name(f"{tape.stem}-{safe_name(name) or 'program'}.vz")
+        first = tape.with_name(f"{tape.stem}-{file_stem(name) or 'program'}.vz")
         for path in _numbered(first):
             with suppress(BadData):
                 if not _exists(path) or _read(path) in replaceable:

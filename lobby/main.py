@@ -128,7 +128,7 @@ def _serve(config: Config, folder: Path, storage: Storage) -> None:
     if (possible := connections_possible(limits.connections, limits.rooms)) < limits.connections:
         log.info("this system allows the server %d connections", possible)
         limits = structs.replace(limits, connections=possible)
-    programs = Library(library, DiskWorker(threaded=True))
+    programs = Library(library, folder / "shelf", DiskWorker(threaded=True))
     keys = ServerKeys(fingerprint, password, load_host_key(folder))
     sandbox = Sandbox(DiskWorker(threaded=True))
     server = LobbyServer(name, keys, limits, storage, programs, sandbox, LoadMonitor())

@@ -1,5 +1,6 @@
 """People's names and words, made safe to show without changing what they say."""
 
+import re
 from functools import cache
 from unicodedata import category, normalize
 
@@ -77,3 +78,8 @@ def checked(text: str, what: str, limit: int) -> str:
     if len(line) > limit:
         raise Refused(f"{what} can have at most {limit} characters, not {len(line)}")
     return line
+
+
+def file_stem(title: str) -> str:
+    """Only letters, digits and hyphens. It may be empty, or a name that Windows reserves."""
+    return "-".join(re.findall(r"[^\W_]+", title.lower()))[:40].rstrip("-")

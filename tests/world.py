@@ -210,7 +210,9 @@ class World:
     def start_server(self):
         self.disk = Disk(self)
         self.storage = Storage(self.folder, self.disk, self.limits.replays_mib, durable=False)
-        library = Library(self.folder / "library", DiskWorker(threaded=False))
+        library = Library(
+            self.folder / "library", self.folder / "shelf", DiskWorker(threaded=False)
+        )
         load = LoadMonitor(Budget(lambda: self.work_s))
         self.server = LobbyServer(
             "Test",

@@ -5,12 +5,11 @@ from collections.abc import Sequence
 from contextlib import closing
 from pathlib import Path
 
-from msgspec import structs
-
 from client.headless.run import read_keys
-from shared import catalogue, files
+from shared import catalogue
 from shared.errors import Refused
 from shared.game import ClockGame
+from shared.goal import Goal
 from shared.profiles.computer import Computer
 from shared.profiles.profile import Profile
 from shared.simulation import TICKS_PER_SECOND, Recipe
@@ -40,6 +39,7 @@ def teach(
     typed: dict[Topic, Sequence[str]],
     over: Sequence[int],
     start: int | None,
+    goal: Goal,
 ) -> Profile:
     """Raises Refused unless it has found all that it was asked to."""
     game = catalogue.find(recipe.game)
@@ -70,7 +70,7 @@ def teach(
     if over and (state := lesson.ending().state) != "found":
         more = "give --over in a second game too, after a --score in that game"
         raise Refused("nothing marks the end of a game" if state == "nothing" else more)
-    return lesson.profile()
+    return lesson.finished(goal)
 
 
 def _check(topic: str, state: str, count: int) -> None:
@@ -84,12 +84,3 @@ def _check(topic: str, state: str, count: int) -> None:
             f"{counted(count, 'sample')} cannot tell where the {topic} is kept: "
             f"it needs another sample, so give one more --{topic} with a different value"
         )
-
-
-def write_profile(profile: Profile, lowest: bool, target: int | None, out: Path) -> None:
-    if lowest:
-        profile = structs.replace(profile, wins="lowest")
-    elif target:
-        profile = structs.replace(profile, wins="fastest", target=target)
-    files.write(out, profile.written())
-    print(f"Wrote {out}")

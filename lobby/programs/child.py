@@ -3,19 +3,71 @@
 import io
 import sys
 
-from lobby.programs.jobs import Answer, Drawn, Failed, Found, Job, Preview, Unsure
+from msgspec import structs
+
+from lobby.programs.jobs import (
+    Answer,
+    Describe,
+    Described,
+    Drawn,
+    Failed,
+    Found,
+    Job,
+    Prepare,
+    Preview,
+    Recognise,
+    Unsure,
+)
 from shared import catalogue
 from shared.codec import pack, unpack
 from shared.errors import ZedcadeError
+from shared.game import ClockGame
 from shared.previews import preview
+from shared.profiles.profile import fingerprint_of, read_profile
+from shared.profiles.scored import with_profile
 from shared.programs import MACHINES, SeveralPrograms, WhichMachine, recognise
+from shared.wire.shelf import Item
 
 
 def answer(job: Job) -> Answer:
-    if isinstance(job, Preview):
-        png = io.BytesIO()
-        preview(catalogue.find(job.game), {}).image().save(png, "PNG", optimize=True)
-        return Drawn(png.getvalue())
+    match job:
+        case Preview():
+            return Drawn(_png(job.game, {}))
+        case Prepare():
+            return _prepared(job)
+        case Describe():
+            return Described(_described(job))
+    return _recognised(job)
+
+
+def _png(game_id: str, content: dict[str, bytes]) -> bytes:
+    png = io.BytesIO()
+    preview(catalogue.find(game_id), {}, content).image().save(png, "PNG", optimize=True)
+    return png.getvalue()
+
+
+def _prepared(job: Prepare) -> Found:
+    game = catalogue.find(job.game)
+    assert isinstance(game, ClockGame)
+    recipe = with_profile(game, game.recipe(content=job.content), read_profile(job.profile))
+    return Found(job.game, job.title, recipe.content, options=recipe.options)
+
+
+def _described(job: Describe) -> Item:
+    """Where a file raises a question, its picture is of the first answer."""
+    asked, name = Recognise(job.data, job.name, None, None), job.name.rpartition("/")[2]
+    try:
+        while isinstance(found := _recognised(asked), Unsure):
+            asked = structs.replace(asked, **{found.about: found.choices[0][0]})
+        picture = _png(found.game, found.content)
+    except ZedcadeError as error:
+        return Item(job.name, name, seen=True, fault=str(error))
+    title = name.rpartition(".")[0] or name if asked.member else found.title
+    game, program = "" if asked.machine else found.game, fingerprint_of(found.content)
+    return Item(job.name, title, True, game, picture, program=program)
+
+
+def _recognised(job: Recognise) -> Found | Unsure:
     try:
         program = recognise(job.data, job.name, job.machine, job.member)
     except SeveralPrograms as error:

@@ -2,6 +2,9 @@
 
 from msgspec import Struct
 
+from shared.simulation import OptionValue
+from shared.wire.shelf import Item
+
 
 class Recognise(Struct, tag=True):
     data: bytes
@@ -14,11 +17,30 @@ class Preview(Struct, tag=True):
     game: str
 
 
+class Prepare(Struct, tag=True):
+    """Put a profile on a program, which means playing up to its start."""
+
+    game: str
+    title: str
+    content: dict[str, bytes]
+    profile: bytes
+
+
+class Describe(Struct, tag=True):
+    data: bytes
+    name: str
+
+
+class Described(Struct, tag=True):
+    item: Item
+
+
 class Found(Struct, tag=True):
     game: str
     title: str
     content: dict[str, bytes]
-    notes: tuple[str, ...]
+    notes: tuple[str, ...] = ()
+    options: dict[str, OptionValue] = {}
 
 
 class Unsure(Struct, tag=True):
@@ -35,5 +57,5 @@ class Failed(Struct, tag=True):
     text: str
 
 
-Job = Recognise | Preview
-Answer = Found | Unsure | Drawn
+Job = Recognise | Preview | Prepare | Describe
+Answer = Found | Unsure | Drawn | Described

@@ -1,12 +1,15 @@
 """Files from clients that cannot recognise one themselves."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import partial
 from typing import assert_never
 
+from msgspec import Struct, structs
+
 from lobby.limits import MIB, Limits
 from lobby.people import Person
-from lobby.programs.jobs import Answer, Found, Recognise, Unsure
+from lobby.programs.jobs import Answer, Found, Job, Prepare, Recognise, Unsure
 from lobby.programs.sandbox import Sandbox
 from lobby.service.pending import PendingRequests
 from lobby.service.transfers import ContentTransfers
@@ -14,10 +17,12 @@ from lobby.storage.library import Library
 from shared import catalogue
 from shared.errors import Refused
 from shared.files import PROGRAM_BYTES_MAX
+from shared.profiles.profile import ROLE as PROFILE
+from shared.profiles.profile import fingerprint_of
 from shared.text import TITLE_MAX, one_line
 from shared.wire import replies
 from shared.wire import requests as asks
-from shared.wire.records import File
+from shared.wire.records import File, Setup
 
 
 @dataclass
@@ -40,12 +45,14 @@ class FileRequests:
         self._sandbox, self._library, self._transfers = sandbox, library, transfers
         self._pending, self._limits = pending, limits
         self._brought: dict[Person, _Brought] = {}  # Kept a while, in case it raises a question.
+        self._programs: dict[Person, Setup] = {}  # The last of each, in case its profile follows.
         self._reading: set[Person] = set()
 
     def handle(self, person: Person, request: asks.FileRequest, now: float) -> None:
         match request:
             case asks.Bring():
                 self._begin(person, request, now)
+                self._library.refresh(now)  # It may have a profile for the file.
             case asks.Part(data):
                 self._take(person, data)
             case asks.Open(name):
@@ -55,6 +62,7 @@ class FileRequests:
                 assert_never(request)
 
     def expire(self, now: float) -> None:
+        self._programs = {one: it for one, it in self._programs.items() if one.connection}
         for person, brought in list(self._brought.items()):
             if not person.connection or now - brought.asked_at > self._limits.upload_s:
                 del self._brought[person]
@@ -90,10 +98,15 @@ class FileRequests:
         if request.role is None:
             self._recognise(person, request, data)
             return
+        if request.role == PROFILE:
+            if not (program := self._programs.get(person)):
+                raise Refused("bring a program first, and then its profile")
+            self._prepare(person, request, program, data)
+            return
         games = [game.id for game in catalogue.GAMES if request.role in game.roles]
         if not games or request.role == "program":
             raise Refused(f"no game takes a {request.role[:20]!r} file as it is")
-        self._offer(person, Found(games[0], request.name, {request.role: data}, ()))
+        self._offer(person, Found(games[0], request.name, {request.role: data}))
 
     def _found_in_library(
         self, person: Person, request: asks.Open, found: tuple[File, bytes]
@@ -101,27 +114,73 @@ class FileRequests:
         self._recognise(person, request, found[1])
 
     def _recognise(self, person: Person, request: asks.Bring | asks.Open, data: bytes) -> None:
-        if person in self._reading:
-            raise Refused("the server is still reading your last file", "rate")
-        done, failed = self._pending.begin(person, request, partial(self._offer, person))
-        self._reading.add(person)
-
-        def answered(answer: Answer) -> None:
-            self._reading.discard(person)
-            done(answer)
-
-        def refused(why: str) -> None:
-            self._reading.discard(person)
-            failed(why)
-
         name = one_line(request.name.rpartition("/")[2])
-        self._sandbox.run(Recognise(data, name, request.machine, request.member), answered, refused)
+        job = Recognise(data, name, request.machine, request.member)
+        self._run(person, request, job, partial(self._recognised, person, request))
 
-    def _offer(self, person: Person, answer: Answer) -> None:
+    def _recognised(self, person: Person, request: Struct, answer: Answer) -> None:
         if isinstance(answer, Unsure):
             person.send(replies.Question(answer.about, answer.text, answer.choices))
-        elif isinstance(answer, Found):
-            self._brought.pop(person, None)
-            files = {role: self._transfers.hold(data) for role, data in answer.content.items()}
-            title = one_line(answer.title[:TITLE_MAX])
-            person.send(replies.Program(answer.game, title, files, answer.notes))
+            return
+        assert isinstance(answer, Found)
+        files = {role: self._transfers.hold(data) for role, data in answer.content.items()}
+        self._programs[person] = Setup(answer.game, files=files, title=answer.title)
+        if profile := self._library.profile(fingerprint_of(answer.content)):
+            self._prepare(person, request, self._programs[person], profile.written(), answer)
+        else:
+            self._offer(person, answer)
+
+    def _prepare(
+        self,
+        person: Person,
+        request: Struct,
+        program: Setup,
+        profile: bytes,
+        plain: Found | None = None,
+    ) -> None:
+        """With `plain`, a profile that does not work is only worth a note."""
+        content = {role: self._transfers.held(file) for role, file in program.files.items()}
+        found = plain or Found(program.game, program.title, content)
+
+        def noted(why: str) -> None:
+            self._offer(person, structs.replace(found, notes=(*found.notes, why)))
+
+        job = Prepare(program.game, program.title, content, profile)
+        self._run(
+            person, request, job, partial(self._offer, person, found), noted if plain else None
+        )
+
+    def _run(
+        self,
+        person: Person,
+        request: Struct,
+        job: Job,
+        then: Callable[[Answer], None],
+        instead: Callable[[str], None] | None = None,
+    ) -> None:
+        if person in self._reading:
+            raise Refused("the server is still reading your last file", "rate")
+
+        def finish(result: Answer | str) -> None:
+            self._reading.discard(person)
+            if not isinstance(result, str):
+                then(result)
+            elif instead:
+                instead(result)
+            else:
+                raise Refused(result)
+
+        done, _ = self._pending.begin(person, request, finish)
+        self._reading.add(person)
+        self._sandbox.run(job, done, done)
+
+    def _offer(self, person: Person, found: Found, scored: Answer | None = None) -> None:
+        def setup(one: Found) -> Setup:
+            files = {role: self._transfers.hold(data) for role, data in one.content.items()}
+            return Setup(
+                one.game, "race", None, one.options, files, one_line(one.title[:TITLE_MAX])
+            )
+
+        self._brought.pop(person, None)
+        plain, race = setup(found), setup(scored) if isinstance(scored, Found) else None
+        person.send(replies.Program(plain.game, plain.title, plain.files, found.notes, race))

@@ -15,6 +15,7 @@ from shared.wire import requests as asks
 from shared.wire.content import Chunk, Fetch
 from shared.wire.pictures import PictureRequest
 from shared.wire.replies import Chat, Pong
+from shared.wire.shelf import Teach
 from shared.wire.tournaments import Export, Follow, Organise
 
 # These build a machine or compress its memory.
@@ -29,6 +30,7 @@ _COSTLY = (
     asks.Resume,
     asks.Beat,
     Organise,
+    Teach,
 )
 
 

@@ -41,7 +41,7 @@ class RoomRequests:
             raise Refused("you are not in a room")
         return room
 
-    def _owned(self, person: Person) -> Room:
+    def owned(self, person: Person) -> Room:
         room = self.room_of(person)
         if room.members.ownerless:
             raise Refused("this room is a tournament's heat, which the server runs", "owner")
@@ -68,21 +68,21 @@ class RoomRequests:
             case asks.Repair(tick):
                 self._repair(person, tick, now)
             case asks.SetBot(seat, bot):
-                self._owned(person).set_bot(seat, bot, now)
+                self.owned(person).set_bot(seat, bot, now)
             case asks.Configure():
                 self._configure(person, request, now)
             case asks.Start(fast):
-                self._owned(person).start(fast, now)
+                self.owned(person).start(fast, now)
             case asks.Remove(person_id):
                 self._remove(person, person_id, now)
             case asks.Settings():
-                self._change_settings(self._owned(person), request)
+                self._change_settings(self.owned(person), request)
             case asks.Propose(what):
                 self.room_of(person).propose(person, what)
             case asks.Pause(paused):
-                self._owned(person).pause(paused, now)
+                self.owned(person).pause(paused, now)
             case asks.Command(kind, seat):
-                self._owned(person).command(kind, seat)
+                self.owned(person).command(kind, seat)
             case _:
                 assert_never(request)
 
@@ -93,7 +93,7 @@ class RoomRequests:
         room.running().press(seat, keys.tick, keys.bits, now)
 
     def order(self, person: Person, order: asks.Order) -> None:
-        room = self._owned(person) if order.seat == OWNER else self.room_of(person)
+        room = self.owned(person) if order.seat == OWNER else self.room_of(person)
         if order.seat not in (OWNER, seat := room.seating.seat_of(person)):
             text = "a spectator cannot play" if seat is None else "that is not your seat"
             raise Refused(text, "spectator")
@@ -117,9 +117,9 @@ class RoomRequests:
 
     def _configure(self, person: Person, configure: asks.Configure, now: float) -> None:
         def change(setup: CheckedSetup, now: float) -> None:
-            self._owned(person).configure(setup)  # The room may have changed hands meanwhile.
+            self.owned(person).configure(setup)  # The room may have changed hands meanwhile.
 
-        self._owned(person)
+        self.owned(person)
         self._transfers.gather(person, configure.setup, change, now)
 
     def _change_settings(self, room: Room, asked: asks.Settings) -> None:
@@ -134,7 +134,7 @@ class RoomRequests:
         room.change_settings(settings)
 
     def _remove(self, owner: Person, person_id: int, now: float) -> None:
-        for member in self._owned(owner).ban(person_id):
+        for member in self.owned(owner).ban(person_id):
             self._rooms.leave(member, now, f"{owner.name} has removed you from the room")
 
     def _join(self, person: Person, join: asks.Join, now: float) -> None:

@@ -20,11 +20,13 @@ from lobby.service.attendance import Attendance
 from lobby.service.challenges import Challenges
 from lobby.service.directory import Directory
 from lobby.service.file_requests import FileRequests
+from lobby.service.lesson_requests import LessonRequests
 from lobby.service.pending import PendingRequests
 from lobby.service.picture_requests import PictureRequests
 from lobby.service.record_requests import RecordRequests
 from lobby.service.requests import RequestHandler
 from lobby.service.room_requests import RoomRequests
+from lobby.service.shelf_requests import ShelfRequests
 from lobby.service.throttle import Throttle
 from lobby.service.tournament_requests import TournamentRequests
 from lobby.service.transfers import ContentTransfers
@@ -41,6 +43,7 @@ from shared.wire.pictures import PictureRequest
 from shared.wire.records import Board
 from shared.wire.replies import Chat, Refusal, Welcome
 from shared.wire.requests import PROTOCOL, AnyRequest
+from shared.wire.shelf import LessonRequest, ShelfRequest
 from shared.wire.tournaments import TournamentRequest
 
 log = logging.getLogger(__name__)
@@ -90,6 +93,7 @@ class LobbyServer:
         self._tournament_requests = TournamentRequests(
             tournaments, people, storage, transfers, pending, limits
         )
+        self._shelf = ShelfRequests(library, sandbox, rooms, storage, pending)
         challenges = Challenges(storage.archive, rooms, self._room_requests, transfers, pending)
         self._requests = RequestHandler(
             people, attendance, self._room_requests, transfers, self._throttle
@@ -102,6 +106,10 @@ class LobbyServer:
         route(asks.FileRequest, self._files.handle)
         route(asks.Beat, challenges.handle)
         route(PictureRequest, self._picture_requests.handle)
+        route(ShelfRequest, self._shelf.handle)
+        route(
+            LessonRequest, LessonRequests(self._room_requests, sandbox, transfers, pending).handle
+        )
         route(TournamentRequest, self._tournament_requests.handle)
         self._tick_listeners: list[Callable[[float], None]] = []
         self._swept_at = float("-inf")
@@ -170,6 +178,7 @@ class LobbyServer:
         self._adjourned.advance(now)
         self._library.advance(now)
         self._sandbox.advance(now)
+        self._shelf.advance(now)
         if news := self._storage.advance(now):
             self.announce(news)
         self._load.begin_tick(now)

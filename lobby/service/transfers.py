@@ -95,6 +95,11 @@ class ContentTransfers:
         """Keep content a while, so that a Setup which names it needs no upload."""
         return self._cache.put(data)
 
+    def held(self, file: File) -> bytes:
+        if not (data := self._cache.get(file.hash)):
+            raise Refused("the server no longer has that program: bring it again")
+        return data
+
     def lend(self, person: Person, name: str, file: File, data: bytes) -> None:
         if person.connection:
             self._loans[person] = self._cache.put(data, file)

@@ -1,6 +1,7 @@
 """The profile of one program, and its TOML file."""
 
 import hashlib
+from collections.abc import Mapping
 from functools import lru_cache
 from typing import Annotated, Literal
 
@@ -112,8 +113,12 @@ class Profile(_Table, frozen=True):
 
 
 def fingerprint(recipe: Recipe) -> str:
+    return fingerprint_of(recipe.content)
+
+
+def fingerprint_of(content: Mapping[str, bytes]) -> str:
     """Of a program as Zedcade has recognised it, so the same whether it came zipped or not."""
-    return hashlib.sha256(recipe.content.get("program", b"")).hexdigest()
+    return hashlib.sha256(content.get("program", b"")).hexdigest()
 
 
 @lru_cache(maxsize=64)

@@ -164,11 +164,11 @@ def check_fits(profile: Profile, recipe: Recipe) -> None:
         raise Refused(f"that profile was made for {what}, and this is not the same file")
 
 
-def without_profile(recipe: Recipe) -> Recipe:
-    content = {
-        role: data for role, data in recipe.content.items() if role not in (ROLE, START_ROLE)
-    }
-    return structs.replace(recipe, content=content)
+def bare(game: ClockGame, recipe: Recipe) -> Recipe:
+    """One seat at the program as it is switched on: with no profile, ghost or earlier saves."""
+    content = {role: data for role, data in recipe.content.items() if role in ("program", "rom")}
+    options = {option.key: recipe.options[option.key] for option in game.options}
+    return game.recipe(mode="shared", seed=recipe.seed, options=options, content=content)
 
 
 def with_profile(game: ClockGame, recipe: Recipe, profile: Profile) -> Recipe:
@@ -184,8 +184,7 @@ def with_profile(game: ClockGame, recipe: Recipe, profile: Profile) -> Recipe:
                 f"the profile's keys for player {number} must be one of "
                 f"{' | '.join(game.controls.sticks)}, or five of {' '.join(game.controls.keys)}"
             )
-    content = {role: data for role, data in recipe.content.items() if role in ("program", "rom")}
-    options = recipe.options | profile.options
+    content, options = dict(bare(game, recipe).content), recipe.options | profile.options
     plain = game.recipe(mode=recipe.mode, seats=recipe.seats, options=options, content=content)
     if start := profile.start:
         frames = frames_of(start.keys, game.controls, "the profile's start")

@@ -10,7 +10,15 @@ from shared.errors import BadData
 from shared.files import PROGRAM_BYTES_MAX, decode, unreadable
 from shared.machines.spectrum import media
 from shared.machines.vz200 import vzfile
-from shared.programs import dialect, listing, spectrum_listing, unsupported_files, vz_listing, zips
+from shared.programs import (
+    dialect,
+    kept,
+    listing,
+    spectrum_listing,
+    unsupported_files,
+    vz_listing,
+    zips,
+)
 from shared.programs.program import (
     MACHINES,
     SPECTRUM,
@@ -136,6 +144,8 @@ def _identify(data: bytes, name: str) -> Sequence[_Found]:
     title = PureWindowsPath(name).stem.replace("_", " ").strip()[:TITLE_MAX] or "Program"
     if not data:
         raise _NotAProgram("it is empty")
+    if data.startswith(kept.MAGIC):
+        return [kept.read(data)]
     if zips.is_zip(data):
         raise BadData("it is a zip inside a zip: unpack it first")
     text, raw = decode(data) if len(data) <= _TEXT_BYTES_MAX else (None, False)

@@ -1,33 +1,37 @@
 """Teaching a profile: a player plays, and says now and then what they see."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import reduce
 from operator import or_
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from msgspec import structs
 
 from shared.errors import Refused
 from shared.game import ClockGame
+from shared.goal import Goal
 from shared.key_script import presses_of
 from shared.profiles import reading
 from shared.profiles.computer import Computer
-from shared.profiles.profile import FORMAT, START_FRAMES_MAX, Profile, Start, fingerprint
+from shared.profiles.profile import (
+    FORMAT,
+    POINTS_MAX,
+    START_FRAMES_MAX,
+    Player,
+    Profile,
+    Start,
+    fingerprint,
+)
 from shared.simulation import AWAY, BACK, BEGIN, LEFT, Recipe
 from shared.teaching.ending import EndFinder
-from shared.teaching.finder import Finder, State
+from shared.teaching.finder import Finder
 from shared.text import TITLE_MAX
 from shared.timeline import Entry
+from shared.wire.shelf import Finding
 
 WATCH_TICKS, END_WATCH_TICKS = 2, 10
 
 Topic = Literal["score", "lives"]
-
-
-class Finding(NamedTuple):
-    state: State
-    value: int | None  # What the machine holds now, for the player to confirm.
-    advice: str
 
 
 class Lesson:
@@ -137,3 +141,13 @@ class Lesson:
         if sign and (sign.lives is None or profile.lives):
             profile = structs.replace(profile, over=sign)
         return profile
+
+    def finished(self, goal: Goal, keys: Sequence[Sequence[str]] = ()) -> Profile:
+        """`keys` are each player's, if they are to change. Raises Refused."""
+        profile = self.profile()
+        if not profile.score:
+            raise Refused("the score has not been found yet")
+        if (goal.wins == "fastest") != (0 < goal.target <= POINTS_MAX):
+            raise Refused("a race to a score needs that score, and no other race has one")
+        players = tuple(Player(tuple(own)) for own in keys) or profile.player
+        return structs.replace(profile, wins=goal.wins, target=goal.target, player=players)

@@ -19,7 +19,9 @@ from shared.wire.records import (
     Phase,
     Presence,
     Room,
+    Setup,
 )
+from shared.wire.shelf import ShelfReply
 from shared.wire.tournaments import TournamentReply
 
 
@@ -172,6 +174,7 @@ class Program(Reply, tag="program"):
     title: str
     files: Files
     notes: tuple[str, ...]
+    scored: Setup | None = None  # A race on it, if there is a profile.
 
 
 class Question(Reply, tag="question"):
@@ -186,5 +189,5 @@ AnyReply = (
     Welcome | Goodbye | Refusal | Pong | Directory | Inside | Chat | Sync | Log | Status
     | Accepted | Library | Lent | Boards | Matches | Kept | AdjournedMatches | Fetch | Chunk
     | Invitation | Knocks | Pairing | Program | Question | PictureReply
-    | TournamentReply
+    | TournamentReply | ShelfReply
 )  # fmt: skip

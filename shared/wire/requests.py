@@ -9,6 +9,7 @@ from shared.wire.content import Chunk, Fetch
 from shared.wire.credentials import PROOFS_MAX
 from shared.wire.pictures import PictureRequest
 from shared.wire.records import Hash, Proposal, Setup
+from shared.wire.shelf import LessonRequest, ShelfRequest
 from shared.wire.tournaments import TournamentRequest
 
 PROTOCOL = 1
@@ -270,5 +271,5 @@ AnyRequest = (
     Hello | Ping | Bye | Say | Keys | Order | Fetch | Chunk
     | RoomRequest | RecordRequest | AdjournedRequest | AccessRequest | FileRequest
     | PictureRequest
-    | TournamentRequest | Beat
+    | TournamentRequest | Beat | ShelfRequest | LessonRequest
 )  # fmt: skip

@@ -31,7 +31,7 @@ def test_a_file_raises_its_questions_and_then_makes_a_room_with_no_second_upload
     assert not bring(ada, "both.zip", packed.getvalue())
     assert ada.last("question")[::2] == ["member", [["one.bas"] * 2, ["two.bas"] * 2]]
     assert not ada.ask("bring", "both.zip", 0, "spectrum", "two.bas")
-    game, title, files, _ = ada.last("program")
+    game, title, files, *_ = ada.last("program")
     assert (game, title) == ("spectrum", "two")
     assert not ada.ask("create", {"game": game, "files": files, "title": title})
     assert ada.room["setup"]["title"] == "two" and ada.last("fetch") is None
