@@ -99,5 +99,5 @@ def test_the_storm_notices_what_is_lost_or_miscredited(monkeypatch, fault, compl
     fault(monkeypatch)
     with pytest.raises(AssertionError, match=complaint):
         for seed in range(200):
-            if seed % 10 != 9:  # The real games are slow.
+            if seed % 10 != 9 and seed % 4 != 1:  # The real games and browsers are slow.
                 weather(seed)

@@ -1,7 +1,7 @@
 """Faults that the storm found, each set up directly, since a seed drifts as the storm changes."""
 
 from shared.wire.records import Setup
-from shared.wire.requests import Create, Join, Leave, Ready, Start
+from shared.wire.requests import Create, Join, Leave, Propose, Ready, Repair, Start
 
 
 def leave_with_an_order_unwritten(world):
@@ -37,3 +37,20 @@ def test_a_late_acknowledgement_does_not_become_an_order_in_the_next_match(world
     assert leaver.play.awaited == (1,)
     mend_disk(world)
     assert leaver.play.awaited == (1,) and leaver.play.view(1).draft == b""
+
+
+def test_someone_whose_leaving_adjourns_a_match_ends_up_outside_its_room(world):
+    stayer, leaver = world.match("bids")
+    world.bid([stayer, leaver], b"1", b"2")
+    assert not stayer.ask(Propose("adjourn")) + leaver.ask(Leave())
+    assert stayer.room.state == "waiting" and leaver.room is None
+
+
+def test_an_order_that_is_given_back_with_a_sync_has_been_stored(world):
+    player, _ = world.match("bids")
+    world.disk_stalled = True
+    player.play.order(0, b"987", sealed=True)
+    assert not player.ask(Repair())
+    assert b"accepted" not in player.wire.down.carried
+    mend_disk(world)
+    assert player.play.draft(0).value == b"987"

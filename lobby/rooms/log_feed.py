@@ -1,5 +1,7 @@
 """The subscriber that sends a match's log to the people in its room."""
 
+from functools import partial
+
 from msgspec import structs
 
 from lobby.people import Person, tell
@@ -59,7 +61,7 @@ class LogFeed:
         person.send(Sync(match.id, recipe, self._files, engine, self._checkpoint, seat))
         person.send(self.status(now))
         if seat is not None and (held := match.held_order(seat)):
-            person.send(held)
+            match.once_stored(partial(self.acknowledge, person, held))
 
     def acknowledge(self, person: Person, order: Accepted) -> None:
         # A slow disk must not carry an answer into someone's next match.

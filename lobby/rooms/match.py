@@ -130,6 +130,9 @@ class RunningMatch:
         self.orders[order.seat] = held
         self._store(partial(stored, held))
 
+    def once_stored(self, then: Callable[[], None]) -> None:
+        self._store(then)
+
     def held_order(self, seat: int) -> Accepted | None:
         return self._pacing.accepted(seat) if isinstance(self._pacing, TurnMatch) else None
 

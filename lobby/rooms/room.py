@@ -102,8 +102,8 @@ class Room:
         return None
 
     def leave(self, person: Person, now: float, reason: str) -> None:
+        self._carry_out(self.seating.agreed(apart_from=person))  # That tells them of the room too.
         person.send(Inside(None, reason))
-        self._carry_out(self.seating.agreed(apart_from=person))
         self.seating.vacate(person, now)
         self.members.remove(person)
         if self.series.feed:
