@@ -59,13 +59,13 @@ def eventually(condition, seconds=90):
 
 
 class Server:
-    def __init__(self, folder, *arguments, port=0, log=None, **how):
+    def __init__(self, folder, *arguments, port=0, log=None, package="lobby", **how):
         self.folder = folder
         folder.mkdir(exist_ok=True)
         self._log = log or folder.with_suffix(".log")
         with self._log.open("a") as log:
             flags = ("--port", port, "--web-port", 0, "--data-dir", folder, *arguments)
-            self.process = start("lobby", *flags, stderr=log, **how)
+            self.process = start(package, *flags, stderr=log, **how)
         line = self.process.stdout.readline()
         assert line.startswith("listening on 127.0.0.1:"), self.log
         self.address = line.split()[-1]

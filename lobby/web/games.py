@@ -48,6 +48,7 @@ def _controls(game: ClockGame) -> dict[str, object]:
         "sticks": list(controls.sticks),
         "keys": list(controls.keys),
         "typed": bool(controls.typed),
+        "fire": any(stick.fire for stick in controls.sticks.values()),
         "layout": controls.layout,
         "extras": controls.extras,
     }

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import psutil
 
-from tests.bench import browsers, frames, load, memory, ticks, traffic, waits
+from tests.bench import browsers, frames, load, memory, page, ticks, traffic, waits
 from tests.bench.figures import table
 
 BENCHMARKS = {
@@ -29,6 +29,7 @@ BENCHMARKS = {
     "browser-bytes": browsers.browser_bytes,
     "browser-screen": browsers.browser_screen,
     "browser-races": browsers.browser_races,
+    "page": page.page,
     "memory": memory.memory,
 }
 

@@ -85,6 +85,13 @@ def test_the_cost_of_browsers_is_held_to_its_targets(tmp_path_factory):
     assert core.value > 0 and skipped.value < 100
 
 
+def test_the_page_is_small_and_each_press_is_timed_beside_the_round_trip(tmp_path):
+    load, near, far = measured("page", tmp_path)
+    assert 20 < load.value < load.value_max == 150
+    assert near.note.startswith("2 presses") and far.value > 50 and far.baseline >= 50
+    assert far.value_max == far.baseline + 50
+
+
 def test_memory_is_in_megabytes_and_matches_end_meanwhile(tmp_path):
     (memory,) = measured("memory", tmp_path, 0.0005)
     assert 10 < memory.value < 250 and 10 < memory.baseline < 250

@@ -1,122 +1,84 @@
-// Which view is up, and keeping it going through passwords, closed rooms and lost links.
+// Which screen is up, and what it needs from the server.
 
-import { Refusal, get, setPassword, watch } from "./api.js";
-import { byId, sentence, show } from "./dom.js";
-import { showBoards, showRooms } from "./lobby.js";
-import { announce, clear, showStandings } from "./match.js";
-import { paint } from "./screens.js";
+import { giveKeysTo } from "./input/devices.js";
+import { releaseAll } from "./input/held.js";
+import { enter, gateView } from "./lobby/gate.js";
+import { knockView } from "./lobby/invitations.js";
+import { followLink } from "./lobby/joining.js";
+import { lobbyHidden, lobbyView } from "./lobby/lobby.js";
+import { roomView } from "./lobby/room.js";
+import { matchOnShow, matchView } from "./match/match.js";
+import { replayView, watchReplay } from "./match/replay.js";
+import { focus } from "./match/stage.js";
+import { televisionView } from "./match/television.js";
+import { readRoute, route } from "./net/route.js";
+import { link, on, screens, session, visiting } from "./net/session.js";
+import { stored } from "./net/stored.js";
+import { h, onRedraw, patch, redraw } from "./ui/dom.js";
+import { closeSheets, sheetIsOpen, sheetView, toastsView } from "./ui/overlays.js";
 
-const POLL_MS = 2000;
-const RESULT_MS = 8000; // For which a result stays up before the next match is sought.
+const [page, overlays] = document.querySelectorAll("body > div");
+const spacious = matchMedia("(min-width: 900px) and (min-height: 500px)");
 
-const sleep = (ms) => new Promise((wake) => setTimeout(wake, ms));
+/** The `look` that the server has. */
+let looking = "";
 
-function complain(text) {
-  byId("trouble").hidden = !text;
-  byId("trouble").textContent = text;
+/** Asks for no more pictures and sound than can be seen and heard. */
+function look() {
+  const { scene } = session;
+  const playing = scene && scene.seat !== null && !scene.outcome;
+  const lane = focus.match === scene?.match ? focus.lane : null;
+  const watching = scene ? scene.seat === null : visiting();
+  let what = watching && lane === null && (route.follow || spacious.matches) ? "all" : "own";
+  if (playing && stored.controllerOnly) what = "controller";
+  if (document.hidden) what = "none";
+  const message = ["look", what, lane, stored.sound && (what === "own" || what === "all")];
+  if (String(message) !== looking && link.send(message)) looking = String(message);
 }
 
-async function lobby(signal) {
-  const server = await get("server", signal);
-  byId("server").textContent = server.name;
-  document.title = `${server.name} - Zedcade`;
-  for (let round = 0; ; round++) {
-    showRooms(await get("rooms", signal));
-    if (round % 3 === 0) showBoards(await get("leaderboards", signal));
-    complain("");
-    show("lobby");
-    await sleep(POLL_MS);
-  }
+function screen() {
+  const gate = gateView();
+  const scene = matchOnShow();
+  const inLobby = !(gate || route.match || visiting() || scene || session.room);
+  if (!inLobby) lobbyHidden();
+  if (gate || !(route.match || (scene && !visiting()))) giveKeysTo(null);
+  if (gate) return gate;
+  watchReplay(route.match);
+  if (route.match) return replayView();
+  if (visiting()) return televisionView();
+  if (scene) return matchView(scene);
+  return session.room ? roomView(session.room) : lobbyView();
 }
 
-function room(id, signal, stay = () => true) {
-  const standings = (latest) => {
-    complain("");
-    show("match");
-    showStandings(latest);
-    return stay(latest);
-  };
-  return watch(id, signal, standings, paint);
-}
-
-// For a television: whichever open match has the most people, then the next.
-async function follow(signal) {
-  const open = (await get("rooms", signal)).filter((r) => r.state === "playing" && r.watchable && !r.locked);
-  const [best] = open.sort((a, b) => b.players + b.spectators - a.players - a.spectators);
-  if (best) {
-    let playedAt = Date.now();
-    await room(best.id, signal, (standings) => {
-      if (standings.room.state === "playing") playedAt = Date.now();
-      return Date.now() - playedAt < RESULT_MS;
-    });
-  } else {
-    complain("");
-    show("match");
-    clear();
-    byId("room").textContent = "Following the action";
-    announce("Stand by", "The next match shows here once it starts.");
-    await sleep(POLL_MS);
-  }
-}
-
-function ask(refusal, key, signal) {
-  const [form, field] = [document.querySelector("#gate form"), byId("password")];
-  setPassword(key, ""); // Sent again, a wrong one would use up this address's guesses.
-  byId("question").textContent = sentence(refusal.message);
-  byId("give-up").hidden = key === "server";
-  field.value = "";
-  complain("");
-  show("gate");
-  field.focus();
-  return new Promise((answered) => {
-    signal.addEventListener("abort", answered, { once: true });
-    form.onsubmit = (event) => {
-      event.preventDefault();
-      setPassword(key, field.value);
-      answered();
-    };
-  });
-}
-
-async function run(signal) {
-  const [, id] = location.hash.match(/^#room-(\d{1,12})$/) || [];
-  while (!signal.aborted) {
-    try {
-      await (id ? room(id, signal) : location.hash === "#follow" ? follow(signal) : lobby(signal));
-    } catch (error) {
-      if (signal.aborted) return;
-      const code = error instanceof Refusal && error.code;
-      if (code === "password" || (code === "room-password" && id)) {
-        await ask(error, code === "password" ? "server" : id, signal);
-      } else if (id && (code === "missing" || code === "private")) {
-        complain("");
-        show("match");
-        byId("audience").textContent = "";
-        // A room that closes as its match ends leaves the result up.
-        if (!byId("banner").classList.contains("aloft") || byId("banner").hidden) {
-          announce("Closed", sentence(error.message));
-        }
-        return;
-      } else {
-        complain(code ? sentence(error.message) : "The server does not answer. Trying again…");
-        await sleep(POLL_MS);
-      }
-    }
-  }
-}
-
-let current = new AbortController();
-
-// A page that is out of sight asks for nothing, so the server draws nothing for it.
-function restart() {
-  current.abort();
-  current = new AbortController();
-  if (!document.hidden) run(current.signal);
-}
-
-addEventListener("hashchange", () => {
-  clear();
-  restart();
+onRedraw(() => {
+  patch(page, screen());
+  page.toggleAttribute("inert", sheetIsOpen());
+  const lost =
+    session.lost && session.me >= 0 && h("p.toast.waiting", { role: "alert" }, "Reconnecting");
+  patch(overlays, [sheetView(), h("div.notices", knockView(), lost, toastsView())]);
+  document.title = [!route.match && session.room?.name, session.server, "Zedcade"]
+    .filter(Boolean)
+    .slice(0, 2)
+    .join(" - ");
+  look();
 });
-document.addEventListener("visibilitychange", restart);
-restart();
+
+on("welcome", () => {
+  looking = "";
+  releaseAll();
+});
+
+addEventListener("hashchange", ({ isTrusted }) => {
+  if (isTrusted) closeSheets();
+  readRoute();
+  enter();
+  followLink();
+  redraw();
+});
+for (const gesture of ["pointerup", "touchend"])
+  addEventListener(gesture, () => screens.unlockSound());
+document.addEventListener("visibilitychange", redraw);
+spacious.addEventListener("change", redraw);
+
+enter();
+redraw();

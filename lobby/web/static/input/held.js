@@ -1,0 +1,36 @@
+// The keys that are down, whichever finger, keyboard or gamepad holds them.
+
+import { link } from "../net/session.js";
+
+/** For each key, who holds it. @type {Map<string, Set<unknown>>} */
+const holders = new Map();
+
+/**
+ * @param {"key" | "machine"} kind A computer's key, or one of the emulated machine's own.
+ * @param {string} name
+ * @param {unknown} holder
+ * @param {boolean} down
+ */
+export function hold(kind, name, holder, down) {
+  const all = holders.get(`${kind} ${name}`) ?? new Set();
+  holders.set(`${kind} ${name}`, all);
+  const before = all.size > 0;
+  if (down) all.add(holder);
+  else all.delete(holder);
+  if (before !== all.size > 0) link.send([kind, name, down]);
+}
+
+/** @param {"key" | "machine"} kind @param {string} name @param {unknown} [holder] */
+export function isHeld(kind, name, holder) {
+  const all = holders.get(`${kind} ${name}`);
+  return Boolean(holder === undefined ? all?.size : all?.has(holder));
+}
+
+export function releaseAll() {
+  if ([...holders.values()].some((all) => all.size)) link.send(["release"]);
+  holders.clear();
+}
+
+addEventListener("blur", releaseAll);
+addEventListener("pagehide", releaseAll);
+document.addEventListener("visibilitychange", releaseAll);

@@ -1,0 +1,144 @@
+// What the server keeps: leaders, past matches and adjourned ones.
+
+import { gameOf, link, on, send, session } from "../net/session.js";
+import { h } from "../ui/dom.js";
+import { confirm } from "../ui/overlays.js";
+import { Finder, button, note, panel, person, primary, row } from "../ui/widgets.js";
+import { TICKS_PER_SECOND, clock, counted, date, listed, titleOf } from "../ui/words.js";
+
+/** @type {?Board[]} */
+let boards = null;
+/** @type {Adjourned[]} */
+let adjourned = [];
+/** @type {Finished[]} */
+let past = [];
+let morePast = true;
+let fetching = false;
+const finder = new Finder();
+
+/** Who waits for each `history`: the server answers in order. @type {((matches: Finished[], more: boolean) => void)[]} */
+let asking = [];
+
+/** @param {unknown[]} fields @param {typeof asking[0]} answer */
+function history(fields, answer) {
+  if (link.send(["history", ...fields])) asking.push(answer);
+}
+
+/** @param {number} room @param {(match?: Finished) => void} answer */
+export const lastMatchIn = (room, answer) => history(["", room], ([match]) => answer(match));
+
+/** @param {string} id @param {(match?: Finished) => void} answer */
+export const findMatch = (id, answer) => history(["", null, id], ([match]) => answer(match));
+
+on("welcome", () => ([asking, fetching] = [[], false]));
+on("matches", (matches, _before, more) => asking.shift()?.(matches, more));
+on("refused", (tag) => tag === "history" && asking.shift()?.([], false));
+on("boards", (list) => (boards = list));
+on("adjourned", (list) => (adjourned = list));
+on("kept", (id, kept) =>
+  past.forEach((match) => match.id === id && Object.assign(match, { kept })),
+);
+
+export const refreshBoards = () => link.send(["leaders"]);
+export const refreshAdjourned = () => session.name && link.send(["adjourned"]);
+
+export function refreshPast() {
+  [past, morePast] = [[], true];
+}
+
+function fetchPast() {
+  if (fetching || !link.welcomed) return;
+  const list = past;
+  fetching = true;
+  history([list.at(-1)?.id ?? ""], (matches, more) => {
+    fetching = false;
+    if (list === past) [past, morePast] = [[...list, ...matches], more];
+  });
+}
+
+/** @param {Board} board @param {number} rows */
+function boardView({ title, measure, variant, leaders }, rows) {
+  const lines = leaders
+    .slice(0, rows)
+    .map(({ name, value, note: remark }, index) =>
+      h(
+        "li",
+        h("span.note", index + 1),
+        h("span", person(name), " ", h("small", remark)),
+        h("span.points", value),
+      ),
+    );
+  return panel(title, note([measure, variant].filter(Boolean).join(" · ")), h("ol.leaders", lines));
+}
+
+/** @param {number} [most] Of boards. @param {number} [rows] */
+export const boardsView = (most, rows = Infinity) =>
+  (boards ?? [])
+    .filter((board) => board.leaders.length)
+    .slice(0, most)
+    .map((board) => boardView(board, rows));
+
+export function leadersView() {
+  const shown = boardsView();
+  return shown.length
+    ? h("div.boards", shown)
+    : panel("Leaders", h("p.empty", boards ? "Nobody yet. Be the first!" : "Looking…"));
+}
+
+/** @param {Finished} match */
+export const keepButton = (match) =>
+  match.mine &&
+  match.replay &&
+  button(match.kept ? "★ Kept" : "Keep", () => send("keep", match.id, !match.kept), {
+    title: "A replay that you keep is never cleared away",
+  });
+
+/** @param {Played} match */
+const lengthOf = ({ game, ticks }) =>
+  gameOf(game)?.in_turns ? counted(ticks, "turn") : clock(ticks / TICKS_PER_SECOND);
+
+/** @param {Finished} match */
+const pastRow = (match) =>
+  h(
+    "li.card",
+    { key: match.id },
+    h("div.split", h("span.white", titleOf(match)), h("small", date(match.ended))),
+    h("p.yellow", match.result?.headline ?? "Left unfinished"),
+    h("small", `${listed(match.names.filter(Boolean))} · ${lengthOf(match)}`),
+    row(
+      h("a.button", { href: `#match=${match.id}` }, match.replay ? "▶ Replay" : "Result"),
+      keepButton(match),
+    ),
+  );
+
+export const pastView = () =>
+  panel(
+    "Past matches",
+    finder.view(
+      past,
+      (it) => [titleOf(it), ...it.names].join(" "),
+      pastRow,
+      morePast ? fetchPast : null,
+      "None has been played yet.",
+    ),
+  );
+
+/** @param {Adjourned} match */
+function adjournedRow(match) {
+  const text = "It leaves your list, and ends once all its players have discarded it.";
+  return h(
+    "li.card",
+    { key: match.id },
+    h("div.split", h("span.white", titleOf(match)), h("small", date(match.when))),
+    h("small", listed(match.names.filter(Boolean))),
+    row(
+      primary("Resume", () => send("resume", match.id)),
+      button("Discard", () =>
+        confirm("Discard this match?", text, "Discard", () => send("discard", match.id)),
+      ),
+    ),
+  );
+}
+
+export const adjournedView = () =>
+  adjourned.length > 0 && panel("Adjourned", h("ul.list", adjourned.map(adjournedRow)));

@@ -1,0 +1,186 @@
+// Choosing a game and its options, for a new room or for the one that we own.
+
+import { gameOf, send, session } from "../net/session.js";
+import { h } from "../ui/dom.js";
+import { closeSheets, openSheet } from "../ui/overlays.js";
+import { button, dial, field, fileButton, form, note, row, submit, toggle } from "../ui/widgets.js";
+import { capital, counted, sentence } from "../ui/words.js";
+import { bring, browse } from "./programs.js";
+
+/** @import {Program} from "./programs.js" */
+
+export const ROOM_NAME_MAX = 40;
+const USUAL_SEATS = 4;
+const RETRY_MS = 5000;
+/** @type {Record<string, string>} */
+const MODES = { shared: "one screen", race: "race" };
+/** @type {Record<string, string>} */
+const ROLES = { rom: "ROM", tape: "Tape of saves" };
+
+/** @param {Game} game @param {string} [mode] */
+export const modeOf = (game, mode) => game.modes.find((it) => it.mode === mode) ?? game.modes[0];
+
+/** A busy server may not have drawn it in time. @param {{target: HTMLImageElement}} event */
+function askAgain({ target }) {
+  setTimeout(() => target.isConnected && target.setAttribute("src", target.src), RETRY_MS);
+}
+
+/** @param {Game} game */
+export const pictureOf = (game) =>
+  h("img.picture", {
+    src: `api/games/${game.id}.png`,
+    alt: "",
+    width: 320,
+    height: 240,
+    onerror: askAgain,
+  });
+
+/** @param {GameOption} option @param {string | number} value */
+export const valueText = (option, value) =>
+  (value === 0 && option.zero) || (value === "" ? "none" : String(value));
+
+/** @param {number} low @param {number} high */
+function range(low, high, stride = 1) {
+  return Array.from({ length: Math.ceil((high - low) / stride) + 1 }, (_, step) =>
+    Math.min(high, low + step * stride),
+  );
+}
+
+/** Brings the seats and options within what the mode allows. @param {Setup} setup @param {GameMode} mode */
+function fit(setup, mode) {
+  setup.mode = mode.mode;
+  setup.seats = Math.max(mode.least, Math.min(mode.most, setup.seats));
+  setup.options = Object.fromEntries(
+    mode.options.map((it) => [it.key, setup.options[it.key] ?? it.default]),
+  );
+}
+
+/** @param {Setup} setup @param {GameOption} option */
+function optionView(setup, option) {
+  const { key, kind, label, help } = option;
+  const value = setup.options[key];
+  /** @type {(string | number)[]} */
+  const values =
+    kind === "number"
+      ? range(option.low, option.high, option.stride)
+      : kind === "file"
+        ? ["", ...option.choices]
+        : option.choices;
+  const all = [...new Set([...values, value])];
+  if (kind === "number") all.sort((a, b) => Number(a) - Number(b));
+  /** @param {string | number} chosen */
+  function change(chosen) {
+    setup.options[key] = chosen;
+    delete setup.files[key];
+  }
+  return dial(label, all, value, change, { help, shown: (it) => valueText(option, it) });
+}
+
+/** A file that goes with the game, such as a level or a ROM. @param {Setup} setup @param {string} role */
+function roleView(setup, role) {
+  const label = ROLES[role] ?? capital(role);
+  if (role in setup.files && !(role in setup.options))
+    return toggle(label, true, () => delete setup.files[role]);
+  return fileButton(`${label} from a file…`, (file) =>
+    bring(file, role, ({ files }) => {
+      Object.assign(setup.files, files);
+      if (role in setup.options) setup.options[role] = file.name.replace(/\.\w+$/, "").slice(0, 40);
+    }),
+  );
+}
+
+/** @param {Game} game @param {Setup} setup @param {string[]} notes */
+function openOptions(game, setup, notes) {
+  const room = { name: "", locked: false, watchable: true };
+  function done() {
+    if (!session.room)
+      return send("create", setup, room.name.trim(), "", room.watchable, room.locked);
+    send("configure", setup);
+    closeSheets();
+  }
+  fit(setup, modeOf(game, setup.mode));
+  openSheet(setup.title, () => {
+    const mode = modeOf(game, setup.mode);
+    const how = {
+      shown: (/** @type {GameMode} */ it) => MODES[it.mode],
+      help:
+        mode.mode === "race" ? "A copy each: the best result wins" : "Everyone in the same game",
+    };
+    /** @param {{target: HTMLInputElement}} event */
+    const oninput = ({ target }) => (room.name = target.value);
+    return form(
+      done,
+      notes.map((text) => note(sentence(text))),
+      h(
+        "div.options",
+        game.modes.length > 1 && dial("Mode", game.modes, mode, (it) => fit(setup, it), how),
+        dial("Seats", range(mode.least, mode.most), setup.seats, (seats) => (setup.seats = seats)),
+        mode.options.map((option) => optionView(setup, option)),
+        game.roles.filter((role) => role !== "program").map((role) => roleView(setup, role)),
+        !session.room && [
+          field("Name the room", { maxlength: ROOM_NAME_MAX, value: room.name, oninput }),
+          toggle("Locked: by invitation", room.locked, (locked) => (room.locked = locked)),
+          toggle("Others may watch", room.watchable, (watchable) => (room.watchable = watchable)),
+        ],
+      ),
+      h("footer", submit(session.room ? "Use these" : "Open the room")),
+    );
+  });
+}
+
+/** @param {Program} program */
+function propose({ game: id, title, files, notes }) {
+  const game = gameOf(id);
+  const here = [...session.people.values()].filter(
+    (it) => it.room === (session.room?.id ?? null),
+  ).length;
+  if (game)
+    openOptions(
+      game,
+      { game: id, mode: "", seats: Math.max(USUAL_SEATS, here), options: {}, files, title },
+      notes,
+    );
+}
+
+/** @param {Setup} setup */
+export function changeOptions(setup) {
+  const game = gameOf(setup.game);
+  if (game)
+    openOptions(game, { ...setup, options: { ...setup.options }, files: { ...setup.files } }, []);
+}
+
+/** @param {Game} game */
+function gameCard(game) {
+  const [least, most] = [
+    Math.min(...game.modes.map((it) => it.least)),
+    Math.max(...game.modes.map((it) => it.most)),
+  ];
+  return h(
+    "button.game",
+    {
+      type: "button",
+      "aria-label": game.title,
+      onclick: () => propose({ game: game.id, title: game.title, files: {}, notes: [] }),
+    },
+    pictureOf(game),
+    h(
+      "span",
+      h("span.white", game.title),
+      h("small", game.blurb),
+      h("small.cyan", `${least} to ${counted(most, "player")}`),
+    ),
+  );
+}
+
+export function chooseGame() {
+  openSheet("Choose a game", () => [
+    h("div.games", session.games.map(gameCard)),
+    h(
+      "footer",
+      row(
+        fileButton("Open a file", (file) => bring(file, null, propose)),
+        button("Library", () => browse(propose)),
+      ),
+    ),
+  ]);
+}
