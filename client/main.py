@@ -9,6 +9,7 @@ import sys
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from client.recipes import game_names, game_or_file, make_recipe
 from shared import VERSION, files
@@ -17,7 +18,11 @@ from shared.errors import Refused
 from shared.goal import Goal
 from shared.simulation import TICKS_PER_SECOND
 from shared.teaching.lesson import Topic
+from shared.tournament.contest import ENTRANTS_MAX
 from shared.wire.address import Address
+
+if TYPE_CHECKING:
+    from client.net.websocket import Site
 
 FRAMES_DEFAULT = 10 * TICKS_PER_SECOND
 FRAMES_UNTIL_READY = 600 * TICKS_PER_SECOND
@@ -125,15 +130,38 @@ def _profile(arguments: argparse.Namespace) -> None:
     print(f"Wrote {arguments.out}")
 
 
+def _tournament_bots(arguments: argparse.Namespace, server: "Address | Site") -> None:
+    from client import plans
+    from client.headless.bot import BotOptions
+    from client.headless.tournament import run_tournament
+
+    for flag in "mode", "option", "rom", "profile", "spectators", "ticks", "room_password":
+        if getattr(arguments, flag):
+            raise Refused(f"--{flag.replace('_', '-')} is for a single match, not a tournament")
+    least = 2 if arguments.tournament else 1
+    seats = least if arguments.seats is None else arguments.seats
+    if not least <= seats <= ENTRANTS_MAX:
+        raise Refused(f"--seats must be from {least} to {ENTRANTS_MAX} for a tournament")
+    target = arguments.tournament and plans.prepare(plans.read(arguments.tournament))
+    fast, trust_new = arguments.fast, arguments.trust_new_certificate
+    options = BotOptions(server, seats, 0, None, fast, trust_new, pictures=arguments.pictures)
+    run_tournament(options, target or arguments.enter, arguments.json)
+
+
 def _bot(arguments: argparse.Namespace) -> None:
     from client.headless.bot import BotOptions, run_bots
     from client.net.websocket import Site
 
     typed, seats, target = arguments.address, arguments.seats, arguments.room
     server = Site.parse(typed) if "://" in typed else Address.parse(typed)
+    if arguments.tournament or arguments.enter is not None:
+        _tournament_bots(arguments, server)
+        return
     if target is arguments.file is arguments.game is None:
         if not (isinstance(server, Site) and server.link.room):
-            raise Refused("give --game, --file or --room, or a link to a room as the address")
+            raise Refused(
+                "give --game, --file or --room (or a link to one), --tournament or --enter"
+            )
         target = str(server.link.room)
     if target is None:
         source = arguments.file or arguments.game.lower()
@@ -233,7 +261,9 @@ def _parser() -> Parser:
     add("--out", type=Path, required=True, metavar="PROFILE")
 
     bot = commands.add_parser(
-        "bot", parents=[tuning, scoring, printing, trusting], help="play a match with bots"
+        "bot",
+        parents=[tuning, scoring, printing, trusting],
+        help="play a match or a tournament with bots",
     )
     bot.set_defaults(action=_bot)
     bot.add_argument(
@@ -243,6 +273,8 @@ def _parser() -> Parser:
     what.add_argument("--game", help="make a room for this game")
     what.add_argument("--file", type=Path, help="make a room for this program")
     what.add_argument("--room", metavar="R", help="join the room of this id or name")
+    what.add_argument("--tournament", type=Path, metavar="PLAN", help="organise it, and play it")
+    what.add_argument("--enter", metavar="T", help="enter the tournament of this id or name")
     add = bot.add_argument
     add("--mode", choices=("shared", "race"))
     add("--seats", type=whole_number(0, 99), metavar="N", help="players (default: the fewest)")

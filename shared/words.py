@@ -12,3 +12,7 @@ def stopwatch(ticks: int) -> str:
     """Such as "1:03.40"."""
     minutes, hundredths = divmod(ticks * 100 // TICKS_PER_SECOND, 6000)
     return f"{minutes}:{hundredths / 100:05.2f}"
+
+
+def minutes_and_seconds(seconds: int) -> str:
+    return f"{seconds // 60}:{seconds % 60:02}"

@@ -17,6 +17,7 @@ from client.net.session import Session
 from client.net.websocket import Site
 from client.play.bot_player import BotPlayer
 from client.play.online import OnlinePlay
+from shared.bot_names import bot_name
 from shared.errors import Refused, ZedcadeError
 from shared.simulation import Outcome, Recipe
 from shared.standings import why
@@ -90,13 +91,13 @@ def _names(server: Address | Site, kind: str, wanted: int, taken: set[str]) -> I
     At its page they are another player, who needs other names.
     """
     site = str(server).encode() if isinstance(server, Site) else b""
-    tag = hashlib.sha256(b"bots" + own_secret() + site).hexdigest()[:5]
-    names = (f"{kind} {tag}-{number}" for number in count(1))
+    tag = hashlib.sha256(b"bots" + own_secret() + site).hexdigest()
+    names = (bot_name(kind, tag, number) for number in count(1))
     return islice((name for name in names if name not in taken), wanted)
 
 
-def _gather(options: BotOptions, target: tuple[Recipe, str] | str, sessions: list[Session]) -> Room:
-    """Connect everyone, adding them to `sessions`, and bring them into the room."""
+def connect_bots(options: BotOptions, sessions: list[Session]) -> None:
+    """Each is added to `sessions`, for the caller to close whatever happens."""
     server = options.server
     probe = connect(server, "", options.trust_new)
     taken = {person.name for person in probe.people.values()}
@@ -108,7 +109,12 @@ def _gather(options: BotOptions, target: tuple[Recipe, str] | str, sessions: lis
     for name in names:
         sessions.append(connect(server, name, pictures=options.pictures))
         wait(sessions, lambda: True)
-    first = sessions[0]
+
+
+def _gather(options: BotOptions, target: tuple[Recipe, str] | str, sessions: list[Session]) -> Room:
+    """Connect everyone, and bring them into the room."""
+    connect_bots(options, sessions)
+    server, first = options.server, sessions[0]
     if isinstance(target, str):
         room = first.find_room(target)
     else:

@@ -65,7 +65,10 @@ def _harmless(refusal: Refusal) -> bool:
 
 
 def wait(
-    sessions: Sequence[Session], done: Callable[[], object], patience_s: float | None = ANSWER_S
+    sessions: Sequence[Session],
+    done: Callable[[], object],
+    patience_s: float | None = ANSWER_S,
+    harmless: Callable[[Refusal], bool] = _harmless,
 ) -> None:
     """Poll until `done`. Raises whatever the server refuses meanwhile."""
     since = time.perf_counter()
@@ -73,7 +76,7 @@ def wait(
         now = time.perf_counter()
         for session in sessions:
             for notice in session.poll(now):
-                if isinstance(notice, Refusal) and not _harmless(notice):
+                if isinstance(notice, Refusal) and not harmless(notice):
                     raise Refused(notice.text, notice.code)
             if failure := session.take_failure():
                 raise failure

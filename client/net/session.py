@@ -1,7 +1,7 @@
 """What a client knows of one server: its lobby, the room it is in, and that room's match."""
 
 from collections import deque
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -39,7 +39,15 @@ from shared.wire.replies import (
     Welcome,
 )
 from shared.wire.requests import Leave, Repair
-from shared.wire.tournaments import Exported, Listing, News, Tournament, Tournaments
+from shared.wire.tournaments import (
+    Exported,
+    Follow,
+    Listing,
+    News,
+    OpenHeat,
+    Tournament,
+    Tournaments,
+)
 
 CHAT_LINES_KEPT = 200
 
@@ -85,6 +93,10 @@ class Session:
         self.chat: deque[Chat] = deque(maxlen=CHAT_LINES_KEPT)
         self.revision = 0  # Goes up whenever any of the above, or the channel's state, changes.
         self._cache = cache
+        self._now = 0.0
+        self._news_at: dict[int, float] = {}
+        self._followed: int | None = None
+        self._called_off: set[int] = set()
         self._state = channel.state
         self._notices: list[Notice] = []
         self._offered: dict[bytes, bytes] = {}
@@ -165,6 +177,36 @@ class Session:
                 return room
         return None
 
+    def organised_since(self, known: Container[int]) -> int | None:
+        """A tournament of ours that has opened, other than those `known`."""
+        for number, news in self.news.items():
+            if number not in known and news.organiser == self.me and news.listing.state == "open":
+                return number
+        return None
+
+    def follow(self, tournament: int | None) -> None:
+        """Hear its news, in place of the last that was followed, and after a reconnect too."""
+        self._followed = tournament
+        self.send(Follow(tournament))
+
+    def in_charge_of(self, tournament: Tournament) -> bool:
+        return self.host or tournament.organiser == self.me
+
+    def called_off(self, tournament: int) -> bool:
+        return tournament in self._called_off
+
+    def counted_down(self, tournament: Tournament, seconds: int) -> int:
+        """What is left by now of a time that its news gave."""
+        if tournament.listing.paused:
+            return seconds
+        return max(0, seconds - int(self._now - self._news_at[tournament.listing.id]))
+
+    def heat(self) -> tuple[Tournament, OpenHeat] | None:
+        """The one that our room is for, until it is over."""
+        if not (self.room and (news := self.news.get(self.room.tournament or 0))):
+            return None
+        return next(((news, one) for one in news.open_heats if one.room == self.room.id), None)
+
     def take_failure(self) -> Refused | None:
         """Why the connection has closed, told once. See `Channel.failure` for its codes."""
         return self.channel.take_failure()
@@ -183,6 +225,7 @@ class Session:
 
     def poll(self, now: float) -> list[Notice]:
         """Take in what has arrived. Returns what the user should hear of."""
+        self._now = now
         tick = self.play.confirmed_tick if self.play and self.play.timeline.on_clock else None
         # A second of silence would release our keys.
         steering = bool(self.play and self.play.seats and tick is not None)
@@ -231,6 +274,8 @@ class Session:
                 if self.channel.pictures:
                     self.pictures.restart()
                     self.send(Look(sound=True))
+                if self._followed:
+                    self.follow(self._followed)
                 if self.room and message.token != self._token:
                     self._notices.append(Refusal("", "removed", "your place in the room is gone"))
                 self.server, self.me, self._token = message.server, message.person, message.token
@@ -248,6 +293,8 @@ class Session:
             case Chat():
                 self.chat.append(message)
                 self._notices.append(message)
+            case Refusal(request="follow", code="missing") if self._followed:
+                self._called_off.add(self._followed)
             case Refusal(request="k" | "repair"):
                 if message.request == "k" and self.play:
                     self.play.keys_refused()
@@ -261,9 +308,13 @@ class Session:
             case Pairing():
                 self.pairing = message
             case Tournaments():
+                # Only a finished one can drop off the list otherwise.
+                unfinished = {one.id for one in self.tournaments if one.state != "finished"}
+                self._called_off |= unfinished - {one.id for one in message.listings}
                 self.tournaments = message.listings
             case News():
                 self.news[message.tournament.listing.id] = message.tournament
+                self._news_at[message.tournament.listing.id] = now
             case Exported():
                 self._notices.append(message)
             case Fetch():

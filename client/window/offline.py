@@ -1,20 +1,25 @@
 """Playing on this computer alone."""
 
 import secrets
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 
 from msgspec import structs
 
+from client.play.best_run import race_against_best
 from client.play.offline import OfflinePlay
 from client.tapes import with_kept_tape
 from client.window.match.screen import MatchScreen
 from client.window.menus import own_screens, results, saved_games
+from client.window.menus.ghosts import can_be_raced
 from client.window.menus.picker import GamePicker
+from client.window.replays import saved_replays
 from client.window.replays.viewer import holds_play, watch_replay
-from client.window.shell.dialogs import Choose
+from client.window.shell.dialogs import Action, Choose
 from client.window.shell.screen import Shell
 from client.window.widgets import Button, KeyTable, Spacer, Widget
+from shared import ghost
 from shared.programs import Program
 from shared.seat_looks import seat_colours
 from shared.simulation import Recipe
@@ -26,7 +31,26 @@ def play(
     """Start a match on top of the current screen. Raises ZedcadeError for a bad recipe."""
     if not names and app.settings.name and 0 not in bots:
         names = [app.settings.name]
-    show(app, OfflinePlay(with_kept_tape(recipe, title), app.now, title, names, bots))
+    if run := recipe.content.get(ghost.ROLE):  # It must meet the very tape that it was run with.
+        names, bots = [names[0] if names else "Player 1", ghost.Ghost.read(run).label], [1]
+    else:
+        recipe = with_kept_tape(recipe, title)
+    show(app, OfflinePlay(recipe, app.now, title, names, bots))
+
+
+def race_best(
+    app: Shell, recipe: Recipe, title: str, then: Callable[[], object] = lambda: None
+) -> None:
+    """Against the ghost of the player's best run. `then` is called once it has begun."""
+    asked_on = app.top
+
+    def begin(race: Recipe) -> None:
+        if app.top is asked_on:
+            play(app, race, title)
+            then()
+
+    find = partial(race_against_best, recipe, app.settings.name, saved_replays.folder())
+    app.work(find, begin, lambda error: app.complain(error, "No ghost"))
 
 
 def show(app: Shell, match: OfflinePlay) -> None:
@@ -49,7 +73,11 @@ class _OfflineFlow:
             return
         outcome, in_front = match.outcome, self.screen is self.app.top
         if self._pause.is_over(now, outcome is not None, in_front) and outcome:
-            buttons = {"Play again": self._again, "Look back": None, "Leave": self.screen.close}
+            buttons: dict[str, Action] = {"Play again": self._again}
+            if can_be_raced(match.game.id) and match.timeline.simulation.scores():
+                again = match.recipe, match.title, self.screen.close
+                buttons["Race my best"] = partial(race_best, self.app, *again)
+            buttons |= {"Look back": None, "Leave": self.screen.close}
             colours = seat_colours(match.game, match.recipe.mode)
             self.app.push(
                 results.Results(self.app, match.title, outcome, match.names, colours, buttons)
@@ -57,7 +85,9 @@ class _OfflineFlow:
 
     def _again(self) -> None:
         match = self.screen.play
-        recipe = structs.replace(match.recipe, seed=secrets.randbits(32))
+        recipe = match.recipe
+        if ghost.ROLE not in recipe.content:  # A ghost knows only its own course.
+            recipe = structs.replace(recipe, seed=secrets.randbits(32))
         bots = [seat for seat in range(recipe.seats) if seat not in match.seats]
         play(self.app, recipe, match.title, match.names, bots)
         self.screen.close()
@@ -75,6 +105,15 @@ class OfflinePicker(GamePicker):
             self.app.push(own.title(self.app))
         else:
             play(self.app, form.recipe(), form.title, bots=range(1, form.seats))
+
+    def beside_go(self) -> Widget | None:
+        form = self.form
+        if not can_be_raced(form.game.id) or (form.game.is_machine and not form.has("program")):
+            return None
+        hint = "Against a ghost of your best run with these options."
+        return Button(
+            "Race my best", lambda: race_best(self.app, form.recipe(), form.title), hint=hint
+        )
 
     def sources(self) -> Sequence[Widget]:
         if not saved_games.listing():

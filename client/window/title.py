@@ -9,7 +9,7 @@ from client.window.graphics import look
 from client.window.graphics.canvas import Canvas
 from client.window.menus.previews import Preview
 from client.window.menus.settings import SettingsPage, name_prompt
-from client.window.offline import OfflinePicker
+from client.window.offline import OfflinePicker, play
 from client.window.online.flow import OnlineFlow
 from client.window.online.host import host
 from client.window.online.join import JoinPage
@@ -59,7 +59,11 @@ class Title(Screen):
             ("Host a server", lambda: host(app), "Start a server here, for friends to join."),
             ("Join a server", self._join_page, "Play or watch at a friend's."),
             ("Open a file…", lambda: self._offline().browse(), "A VZ200 or Spectrum program."),
-            ("Replays", lambda: app.push(ReplaysPage(app)), "Watch a match again."),
+            (
+                "Replays",
+                lambda: app.push(ReplaysPage(app, partial(play, app))),
+                "Watch a match again.",
+            ),
             ("Settings", lambda: app.push(SettingsPage(app)), "Name, sound, picture and keys."),
             ("Quit", app.quit, ""),
         ]

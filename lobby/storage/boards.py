@@ -5,6 +5,7 @@ from itertools import groupby
 
 from lobby.storage.variants import Variant
 from shared import catalogue
+from shared.bot_names import BOT_GLOB, BOTS
 from shared.simulation import TICKS_PER_SECOND, Score
 from shared.wire.records import Board, Leader
 from shared.words import stopwatch
@@ -25,11 +26,13 @@ _RECORDS = f"""
     ) WHERE place <= {BOARD_ROWS}
 """
 # The match and seat behind a row, unless its room was private.
-_OPEN_RUN = """
+_OPEN_RUN = f"""
     coalesce((SELECT id FROM matches WHERE id = best.match AND NOT locked), ''),
     coalesce((
-        SELECT seat FROM results WHERE match = best.match AND player = best.player
-        ORDER BY points DESC
+        SELECT seat FROM results
+        WHERE match = best.match AND best.player = player
+            || CASE WHEN results.name GLOB '{BOT_GLOB}' THEN '{BOTS}' ELSE '' END
+        ORDER BY place, points DESC
     ), 0)
 """
 RECORD_MATCHES = f"SELECT match FROM ({_RECORDS})"

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from lobby.storage.database import Database
 from lobby.storage.disk import DiskWorker
+from shared.bot_names import BOTS, is_bot_name
 from shared.errors import Refused
 from shared.text import folded, lookalikes
 from shared.wire.credentials import proof
@@ -73,8 +74,10 @@ class PlayerRegister:
 
     def go_by(self, player_id: str, name: str) -> bool:
         """Returns whether that is a change from an earlier name."""
+        bot = is_bot_name(name)
+        player_id += BOTS * bot
         before = self.name_of(player_id)
-        if name in ("", before):
+        if name in ("", before) or (bot and before.startswith("Bot")):
             return False
         self._last_names[player_id] = name
         self._write("INSERT OR REPLACE INTO players VALUES (?, ?)", player_id, name)

@@ -5,19 +5,29 @@ from collections.abc import Iterable, Sequence
 
 from lobby.people import Person
 from lobby.storage.tournaments import Player
+from shared.bot_names import is_bot_name
 
 
 def find(players: Sequence[Player], people: Iterable[Person]) -> list[Person | None]:
-    """For each, their newest connection: under that name or, if they have only one, any."""
-    entries = Counter(player.id for player in players)
+    """For each, their newest connection: under that name or, if they have only one, any.
+
+    A player and their bots never stand in for each other.
+    """
+    entries = Counter(player.id for player in players if not is_bot_name(player.name))
+    ids = {player.id for player in players}
     found: dict[str, list[Person]] = {}
     for person in people:
-        if person.player_id in entries and person.name and person.connection:
+        if person.player_id in ids and person.name and person.connection:
             found.setdefault(person.player_id, []).append(person)
 
     def best(player: Player) -> Person | None:
         theirs = found.get(player.id, ())
-        fitting = [one for one in theirs if one.name == player.name or entries[player.id] == 1]
+        any_name = entries[player.id] == 1 and not is_bot_name(player.name)
+        fitting = [
+            one
+            for one in theirs
+            if one.name == player.name or (any_name and not is_bot_name(one.name))
+        ]
         return max(fitting, key=lambda one: (one.name == player.name, one.id), default=None)
 
     return list(map(best, players))
@@ -26,4 +36,5 @@ def find(players: Sequence[Player], people: Iterable[Person]) -> list[Person | N
 def number_of(person: Person, players: Sequence[Player]) -> int | None:
     theirs = [n for n, player in enumerate(players) if player.id == person.player_id]
     named = [n for n in theirs if players[n].name == person.name]
-    return named[0] if named else theirs[0] if len(theirs) == 1 else None
+    own = [n for n in theirs if not (is_bot_name(players[n].name) or is_bot_name(person.name))]
+    return named[0] if named else own[0] if len(own) == 1 else None

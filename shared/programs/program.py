@@ -17,6 +17,7 @@ class Program:
     title: str  # Printable, and at most 40 characters.
     content: dict[str, bytes]  # For the recipe.
     notes: tuple[str, ...] = ()  # Lines for whoever brought it, such as what was left out.
+    member: str = ""  # Which of several in its file, if the user was asked.
 
 
 class SeveralPrograms(BadData):

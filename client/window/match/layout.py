@@ -20,6 +20,7 @@ from client.window.widgets import (
     Widget,
 )
 from client.window.widgets.chat import speaker_colour
+from shared.words import minutes_and_seconds
 
 _HURRY_S = 10
 _HEAD_HEIGHT, _ROW_HEIGHT, _CHAT_HEIGHT, _BAR_HEIGHT = 48, 24, 64, 70
@@ -102,7 +103,7 @@ class MatchLayout:
         if (session := self._state.session) and not session.online:
             return Label("-:--", look.DIM, "centre", size=2)  # The server's may have stopped.
         colour = look.RED if left <= _HURRY_S else look.WHITE
-        return Label(f"{left // 60}:{left % 60:02}", colour, "centre", size=2)
+        return Label(minutes_and_seconds(left), colour, "centre", size=2)
 
     def footer(self) -> Widget:
         state = self._state

@@ -17,6 +17,7 @@ from client.window.widgets.text import Label
 from shared.simulation import END, OWNER
 from shared.wire.records import Person
 from shared.wire.requests import Propose, Remove, Sit, Stand
+from shared.wire.tournaments import GoOn, Hold
 
 
 class _Hint(Paragraph):
@@ -102,6 +103,8 @@ class MatchMenu(Screen):
         if isinstance(play, OfflinePlay) and play.touched and not play.timeline.outcome():
             text = "It is kept. To go on with it, choose Continue on the title screen."
             buttons = {"Leave": close, "Discard it": partial(self._discard, play)}
+        elif notes.in_heat(self._session) and play.seats and not play.outcome:
+            text, buttons = "The heat goes on without you. Your seat is kept.", {"Leave": close}
         elif self._session and play.seats and not play.outcome:
             text, buttons = "You give up your seat, and the others play on.", {"Leave": close}
         else:
@@ -132,6 +135,11 @@ class MatchMenu(Screen):
         rows: list[Widget] = []
         if pause := state.shortcuts.get("pause"):
             rows.append(self._item(*pause))
+        session = self._session
+        if session and (heat := session.heat()) and session.in_charge_of(heat[0]):
+            listing = heat[0].listing
+            text, kind = ("Go on", GoOn) if listing.paused else ("Pause the tournament", Hold)
+            rows.append(self._item(text, partial(session.send, kind(listing.id)), "Every heat."))
         if time := state.time:
             rows.append(self._item("Save", time.save, "Keep this moment, to go on from later."))
             rows.append(self._item("Load…", time.choose_save))
@@ -145,7 +153,7 @@ class MatchMenu(Screen):
             return [self._item("Take my seat back", partial(session.send, Sit(seats[0])))]
         if notes.open_seats(play, session):
             return [self._item("Take a seat…", self._choose_seat)]
-        if play.seats and not play.race:
+        if play.seats and not play.race and not notes.in_heat(session):
             return [self._item("Hand over my seat…", self._hand_over, "You stay, to watch.")]
         return []
 
@@ -181,7 +189,7 @@ class MatchMenu(Screen):
 
     def _commands(self) -> list[Widget]:
         play = self._play
-        if play.outcome:
+        if play.outcome or notes.in_heat(self._session):
             return []
         rated = proposals.at_stake(self._session)
         end = self._item("End the match…", self._ask_to_end, "By agreement, nobody loses.")

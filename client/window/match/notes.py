@@ -10,13 +10,34 @@ from client.window.menus.inviting import knocking
 from shared.input.bindings import Bindings
 from shared.simulation import TICKS_PER_SECOND, ClockSimulation
 from shared.standings import seat_name
+from shared.words import minutes_and_seconds
 
 Note = tuple[str, int]  # And its colour.
+
+
+def in_heat(session: Session | None) -> bool:
+    """Of a tournament, which has no owner and keeps each seat for its entrant."""
+    return bool(session and session.room and session.room.tournament)
+
+
+def _heat_note(play: Play, session: Session | None) -> Note | None:
+    if not (session and (found := session.heat())) or play.outcome:
+        return None
+    news, heat = found
+    left = minutes_and_seconds(session.counted_down(news, heat.seconds_left))
+    if news.listing.paused:
+        return "The tournament is paused.", look.YELLOW
+    if play.status.phase == "paused":
+        return f"The heat goes on within {left}.", look.WHITE
+    # A race has its limit on the clock.
+    return None if play.race or heat.gathering else (f"The heat ends within {left}.", look.DIM)
 
 
 def open_seats(play: Play, session: Session | None) -> list[int]:
     """Those that a spectator may take over."""
     if not (session and session.room) or play.seats or play.race or play.outcome:
+        return []
+    if in_heat(session):
         return []
     return [seat for seat, place in enumerate(session.room.seats) if place.person is None]
 
@@ -50,7 +71,13 @@ def why_paused(play: Play, session: Session | None) -> str:
     away = list(absent(play, session).values())
     if len(away) > 1:
         return f"{len(away)} players are away"
-    return f"{away[0]} is away" if away else "by the room's owner"
+    return (
+        f"{away[0]} is away"
+        if away
+        else "by the organiser"
+        if in_heat(session)
+        else "by the room's owner"
+    )
 
 
 def notes(play: Play, session: Session | None, bindings: Bindings) -> list[Note]:
@@ -62,7 +89,7 @@ def notes(play: Play, session: Session | None, bindings: Bindings) -> list[Note]
         found.append((proposed, look.YELLOW))
     if session and session.knocks:
         found.append((f"{knocking(session.knocks)}: press Esc to answer.", look.YELLOW))
-    if away := absent(play, session).values():
+    if not in_heat(session) and (away := absent(play, session).values()):
         owner = "you resume" if play.owner else "the owner resumes"
         found.append((f"Waiting for {', '.join(away)} to come back, or until {owner}.", look.WHITE))
     if replaced(play):
@@ -75,6 +102,8 @@ def notes(play: Play, session: Session | None, bindings: Bindings) -> list[Note]
     if play.input_delay:
         delay_ms = play.input_delay * 1000 // TICKS_PER_SECOND
         found.append((f"This computer is busy: your keys act {delay_ms} ms late.", look.ORANGE))
+    if heat := _heat_note(play, session):
+        found.append(heat)
     if open_seats(play, session):
         found.append(("You are watching. To join in, press Esc and take a seat.", look.GREEN))
     elif session and not play.seats and not play.race:

@@ -19,6 +19,8 @@ def at_stake(session: Session | None) -> bool:
 
 
 def may_propose(session: Session) -> bool:
+    if session.room and session.room.tournament:
+        return False
     return session.seat is not None or bool(
         session.owner and session.room and not session.room.rated
     )
@@ -67,6 +69,9 @@ def loss_warning(
     app: Shell, session: Session, title: str, doing: str, buttons: Mapping[str, Action]
 ) -> Dialog:
     """`doing` is such as "Leaving"."""
+    if not may_propose(session):
+        text = f"{doing} puts you behind those who stay, and counts as a loss in your rating."
+        return Dialog(app, title, text, {**buttons, "Cancel": None}, look.ORANGE)
     text = (
         f"{doing} counts as a loss in your rating. If every player agrees, you can adjourn "
         "instead, and play on another time."

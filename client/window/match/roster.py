@@ -55,6 +55,8 @@ def players(play: Play, standings: Sequence[Standing], absent: Container[int] = 
             link, link_colour = presence, _PRESENCE[presence]
         if presence == "free" and name:
             link = "left"
+        if play.race and play.race.lanes[seat] is play.race.ghost:
+            link, link_colour = "ghost", look.DIM
         found.append(
             Player(
                 SeatLook.of(seat, colours, play.names)._replace(faint=presence == "free"),

@@ -225,7 +225,8 @@ class MatchScreen(Screen):
         elif self.may_pause:
             (self.time or self.play).pause(not self.paused)
         elif not self.play.outcome:
-            self.app.toast("Only the room's owner can pause")
+            who = "the organiser" if notes.in_heat(self.session) else "the room's owner"
+            self.app.toast(f"Only {who} can pause")
 
     def back(self) -> None:
         self.app.push(MatchMenu(self.state))

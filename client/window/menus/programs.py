@@ -1,6 +1,7 @@
 """From a file that someone brings to a program, asking whatever the file leaves open."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 
 from client.window.graphics import lettering, look
@@ -34,7 +35,7 @@ def bring(
 
     def done(program: Program) -> None:
         if still_wanted():
-            accept(program)
+            accept(replace(program, member=member or ""))
             if program.notes:
                 app.toast(" ".join(map(lettering.sentence, program.notes)), look.ORANGE)
 

@@ -18,6 +18,7 @@ from client.window.online.lobby import Lobby
 from client.window.online.restart import RestartOffer
 from client.window.online.room_flow import RoomFlow
 from client.window.online.sign_in import SignIn
+from client.window.online.tournaments.page import TournamentPage
 from client.window.shell.dialogs import Action, Dialog, DialogSlot, Prompt
 from client.window.shell.screen import Shell
 from shared.errors import Refused
@@ -144,6 +145,8 @@ class OnlineFlow:
             case Refusal(request="join") if self._server.last_join and self._server.last_join.knock:
                 self._dialogs.close()
                 app.complain(notice.text, "Cannot join")
+            case Refusal(code="removed") if any(isinstance(s, TournamentPage) for s in app.screens):
+                app.toast(lettering.sentence(notice.text), look.ORANGE)
             case Refusal(code="removed" | "unplayable"):
                 app.complain(notice.text, "You are back in the lobby")
             case Refusal():

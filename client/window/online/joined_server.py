@@ -6,7 +6,8 @@ from client.net.hosting import HostedServer
 from client.net.session import Notice, Session
 from shared.errors import Refused
 from shared.wire.records import Room
-from shared.wire.requests import Join, Leave, Request, Resume
+from shared.wire.requests import Beat, Join, Leave, Request, Resume
+from shared.wire.tournaments import TournamentRequest
 
 Listener = Callable[[Notice], bool]  # Says whether it has told the user all there is to tell.
 
@@ -58,7 +59,7 @@ class JoinedServer:
         told = [listener(notice) for listener in self._listeners[:]]
         return any(told)
 
-    def send(self, request: Request) -> None:
+    def send(self, request: Request | TournamentRequest) -> None:
         """Unlike the session, this does not drop a request in silence."""
         if not self.session.online:
             raise Refused("there is no connection just now: try again when it is back")
@@ -68,7 +69,7 @@ class JoinedServer:
         self.last_join = Join(room, password, watch, knock=knock)
         self.enter(self.last_join)
 
-    def enter(self, request: Join | Resume) -> None:
+    def enter(self, request: Join | Resume | Beat) -> None:
         self._left_room = None
         self.send(request)
 

@@ -9,10 +9,15 @@ from client.window.online.joined_server import JoinedServer
 from client.window.online.paging import Pager
 from client.window.shell.dialogs import Dialog
 from client.window.shell.screen import Shell
-from client.window.widgets import Item, Label, ListBox, Row, TextField, Widget
+from client.window.widgets import Button, Item, Label, ListBox, Row, TextField, Widget
 from shared.wire.replies import Library, Refusal
 from shared.wire.requests import Borrow, Browse
 from shared.words import counted
+
+
+def library_button(app: Shell, server: JoinedServer) -> Button:
+    hint = "The programs that the host keeps on the server."
+    return Button("Library…", lambda: app.push(LibraryDialog(app, server)), hint=hint)
 
 
 class LibraryDialog(Dialog):

@@ -15,6 +15,7 @@ from client.window.online.joined_server import JoinedServer
 from client.window.online.pairing import PairingDialog
 from client.window.online.picker import RoomPicker
 from client.window.online.records import Leaderboards, PastMatches
+from client.window.online.tournaments.listing import open_tournaments, tournament_bar
 from client.window.shell.dialogs import Dialog
 from client.window.shell.screen import MENU_KEYS, Shell
 from client.window.widgets import (
@@ -150,7 +151,10 @@ class Lobby(ChatPage):
             Column(left.sized(grow=1), self._sharing()).sized(grow=4), right.sized(grow=3)
         ).sized(grow=1)
         return Column(
-            self._host.build() if self._host else None, both, knock_bar(self.app, session)
+            self._host.build() if self._host else None,
+            tournament_bar(self.app, self.server, most=1 if self._host else 2),
+            both,
+            knock_bar(self.app, session),
         )
 
     def _sharing(self) -> Widget:
@@ -165,7 +169,12 @@ class Lobby(ChatPage):
             lambda: app.push(PairingDialog(app, session)),
             hint="Be the same player on a phone or another computer.",
         )
-        return Row(invite.sized(grow=1), pair.sized(grow=1))
+        tournaments = Button(
+            "Tournaments",
+            partial(open_tournaments, app, self.server),
+            hint="Make a league or a knockout, or look back at one.",
+        )
+        return Row(tournaments.sized(grow=5), invite.sized(grow=3), pair.sized(grow=4))
 
     def _reminder(self) -> Widget | None:
         if resumed := [match for match in self._adjourned if match.room is not None]:

@@ -8,7 +8,7 @@ from client.window.menus.match_form import MatchForm
 from client.window.menus.picker import GamePicker
 from client.window.menus.programs import bring
 from client.window.online.joined_server import JoinedServer
-from client.window.online.library import LibraryDialog
+from client.window.online.library import library_button
 from client.window.online.room_tape import tape_for
 from client.window.shell.dialogs import Dialog
 from client.window.shell.screen import Shell
@@ -67,13 +67,7 @@ class RoomPicker(GamePicker):
             self.close()
 
     def sources(self) -> Sequence[Widget]:
-        hint = "The programs that the host keeps on the server."
-        return [
-            *super().sources(),
-            Button(
-                "Library…", lambda: self.app.push(LibraryDialog(self.app, self.server)), hint=hint
-            ),
-        ]
+        return [*super().sources(), library_button(self.app, self.server)]
 
     def beside_go(self) -> Widget | None:
         if (progress := self.server.session.progress) is not None:

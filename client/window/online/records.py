@@ -1,20 +1,18 @@
 """What a server remembers: its leaderboards, and its finished matches."""
 
-import tempfile
-from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
-from pathlib import Path
 
 from msgspec import structs
 
-from client.net.session import Borrowed, Notice
+from client.net.session import Notice
 from client.window.graphics import lettering, look
+from client.window.menus.ghosts import BEAT_HINT, can_be_raced, choose_run
 from client.window.menus.match_form import with_mode
 from client.window.online.joined_server import JoinedServer
 from client.window.online.paging import Pager
+from client.window.online.recall import ReplayFetcher
 from client.window.replays import saved_replays
-from client.window.replays.viewer import watch_replay
 from client.window.shell.page import Page
 from client.window.shell.screen import Shell
 from client.window.widgets import (
@@ -29,11 +27,9 @@ from client.window.widgets import (
     Row,
     Widget,
 )
-from shared import files
-from shared.errors import ZedcadeError
-from shared.wire.records import Board, Finished
-from shared.wire.replies import Boards, Kept, Matches, Refusal
-from shared.wire.requests import History, Keep, Leaders, Recall, Request
+from shared.wire.records import Board, Finished, Leader
+from shared.wire.replies import Boards, Kept, Matches
+from shared.wire.requests import Beat, History, Keep, Leaders, Request
 
 _MEDALS = (look.YELLOW, look.WHITE, look.ORANGE)
 
@@ -100,11 +96,19 @@ class Leaderboards(PollingPage):
             )
             for place, leader in enumerate(board.leaders)
         ]
+        chosen = board.leaders[self.leaders.show(rows).index] if rows else Leader("", 0, "")
+        beat = Button(
+            "Beat this",
+            partial(self.server.enter, Beat(chosen.match, chosen.seat)),
+            enabled=bool(chosen.match),
+            hint=BEAT_HINT,
+        )
         return Row(
             Panel(self.games.sized(grow=1), title="Tables").sized(160),
             Panel(
                 Paragraph(lettering.sentence(board.variant), look.DIM) if board.variant else None,
-                self.leaders.show(rows).sized(grow=1),
+                self.leaders.sized(grow=1),
+                beat if any(leader.match for leader in board.leaders) else None,
                 title=f"{board.title}: {board.measure.lower()}s",
             ).sized(grow=1),
         )
@@ -127,10 +131,12 @@ class PastMatches(PollingPage):
     def __init__(self, app: Shell, server: JoinedServer) -> None:
         super().__init__(app, server, History())
         self.matches: dict[str, Finished] = {}
-        self.list = ListBox[str](self._watch, select=lambda _: None, empty="Asking the server…")
+        self._replays = ReplayFetcher(app, server)
+        self.list = ListBox[str](
+            self._replays.watch, select=lambda _: None, empty="Asking the server…"
+        )
         self.list.primary = True
         self._pager = Pager(server.session, "history")
-        self._wanted: tuple[str, Callable[[bytes], object]] | None = None
 
     def update(self, now: float) -> None:
         super().update(now)
@@ -138,17 +144,13 @@ class PastMatches(PollingPage):
             self._pager.ask(now)
 
     def hear(self, notice: Notice) -> bool:
+        self._replays.hear(notice)
         match notice:
             case Matches():
                 if notice.matches and not self.matches:
                     self.set_focus(self.list)
                 self._take(notice)
                 self.list.empty = "No match has been finished on this server yet."
-            case Borrowed(name, data) if self._wanted and name == self._wanted[0]:
-                (_, take), self._wanted = self._wanted, None
-                take(data)
-            case Refusal(request="recall"):
-                self._wanted = None
             case Kept(match_id, kept) if match_id in self.matches:
                 self._mark(structs.replace(self.matches[match_id], kept=kept))
             case _:
@@ -180,6 +182,7 @@ class PastMatches(PollingPage):
         chosen = self.list.value or ""
         match = self.matches.get(chosen)
         there = bool(match and match.replay)
+        run = bool(match and there and match.outcome and can_be_raced(match.game))
         more = f"The latest {self.list.count:,}. Scroll for more."
         status: Widget = Label(more if self._pager.next else "", look.DIM)
         if (progress := self.server.session.progress) is not None:
@@ -194,11 +197,19 @@ class PastMatches(PollingPage):
         hint = "Save a copy, under Replays on the title screen."
         buttons = Row(
             status.sized(grow=1),
-            Button("Watch", partial(self._watch, chosen), primary=True, enabled=there).sized(56),
+            Button(
+                "Watch", partial(self._replays.watch, chosen), primary=True, enabled=there
+            ).sized(56),
+            Button("Beat this", partial(self._beat, chosen), enabled=run, hint=BEAT_HINT).sized(56),
             Button("Save", partial(self._save, chosen), enabled=there, hint=hint).sized(56),
             keep.sized(56),
         )
         return Panel(self.list.sized(grow=1), buttons)
+
+    def _beat(self, match_id: str) -> None:
+        match, enter = self.matches[match_id], self.server.enter
+        if match.outcome:
+            choose_run(self.app, match.names, match.outcome, lambda n: enter(Beat(match_id, n)))
 
     def _keep(self, match_id: str) -> None:
         self.server.send(Keep(match_id, not self.matches[match_id].kept))
@@ -207,21 +218,6 @@ class PastMatches(PollingPage):
         self.matches[match.id] = match
         self.list.show([_past_row(match) if it.value == match.id else it for it in self.list.items])
 
-    def _fetch(self, match_id: str, take: Callable[[bytes], object]) -> None:
-        self.server.send(Recall(match_id))
-        self._wanted = f"{match_id}.zcr", take
-
-    def _watch(self, match_id: str) -> None:
-        self._fetch(match_id, self._show)
-
-    def _show(self, data: bytes) -> None:
-        try:
-            with tempfile.TemporaryDirectory() as folder:
-                files.write(path := Path(folder) / "replay.zcr", data)
-                watch_replay(self.app, path)
-        except OSError as error:
-            raise ZedcadeError(f"there is nowhere to put the replay: {error}") from None
-
     def _save(self, match_id: str) -> None:
         match = self.matches[match_id]
 
@@ -229,4 +225,4 @@ class PastMatches(PollingPage):
             saved_replays.keep(match.title, match.ended, data)
             self.app.toast("Saved, under Replays on the title screen", look.GREEN)
 
-        self._fetch(match_id, keep)
+        self._replays.fetch(match_id, keep)

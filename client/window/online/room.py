@@ -55,7 +55,7 @@ from shared.wire.requests import (
 _BUTTON_WIDTH = 48
 
 
-class _PersonRow(Row):
+class PersonRow(Row):
     """One seat or spectator."""
 
     def __init__(self, *children: Widget | None) -> None:
@@ -182,6 +182,8 @@ class RoomPage(ChatPage):
                 self._button("Sit", Sit(number), f"sit {number}" if session.owner else last),
                 self._button("Add bot", SetBot(number), last) if session.owner else None,
             ]
+        elif place.ghost:
+            state, buttons = Label("a recording", look.DIM), [Spacer(1)]
         elif place.person is None:
             state = Label("")
             buttons = [self._button("Remove", SetBot(number, False), last)] if session.owner else []
@@ -192,9 +194,14 @@ class RoomPage(ChatPage):
             buttons = [stand if person.id == session.me else self._remover(person)]
         if room.state == "playing":
             buttons = []
-        names = tuple("free" if it.free else it.name or "Bot" for it in room.seats)
-        name = SeatLabel(SeatLook(number, place.colour, names, faint=place.free))
-        return _PersonRow(name, state, *buttons)
+        return PersonRow(self._seat_label(number, place), state, *buttons)
+
+    def _seat_names(self) -> Sequence[str]:
+        return ["free" if it.free else it.name or "Bot" for it in self.room.seats]
+
+    def _seat_label(self, number: int, place: Place) -> Widget:
+        names = tuple(self._seat_names())
+        return SeatLabel(SeatLook(number, place.colour, names, faint=place.free))
 
     def _state(self, person: Person, place: Place | None = None) -> Label:
         if not person.connected:
@@ -207,7 +214,7 @@ class RoomPage(ChatPage):
 
     def _watcher(self, person: Person) -> Widget:
         name = Label(person.name).sized(grow=1)
-        return _PersonRow(name, self._state(person), self._remover(person))
+        return PersonRow(name, self._state(person), self._remover(person))
 
     def _remover(self, person: Person) -> Widget:
         if not self.session.owner or person.id == self.session.me:
@@ -228,6 +235,7 @@ class RoomPage(ChatPage):
         last = f"Last match: {headline(room.outcome, room.played_by)}\n" if room.outcome else ""
         game = catalogue.find(room.setup.game)
         missing = game.seats[room.setup.mode or game.default_mode][0] - room.players
+        missing += any(place.ghost for place in room.seats)
         if session.seat is not None and not (session.owner or room.seats[session.seat].ready):
             return f"{last}Say when you are ready."
         if missing > 0:
@@ -286,14 +294,14 @@ class RoomResults(Results):
         colours = seat_colours(game, room.setup.mode or game.default_mode)
         super().__init__(app, room.setup.title, outcome, room.played_by, colours, {})
         self.server, self.session, self._show_room = server, server.session, show_room
-        self._rematch = rematch
+        self._rematch, self._heat = rematch, bool(room.tournament)
 
     def watch(self) -> int:
         return self.session.revision
 
     def content(self) -> Sequence[Widget | None]:
         room = self.server.room
-        seats = room.seats if room else ()
+        seats = room.seats if room and not room.tournament else ()
         keen = [place.name for place in seats if place.person is not None and place.ready]
         text = f"Ready for a rematch: {', '.join(keen)}."
         if awaited := [it.name for it in seats if it.person is not None and not it.ready]:
@@ -306,6 +314,8 @@ class RoomResults(Results):
             **({"Rematch": self._rematch} if plays else {}),
             "Back to the room": self._show_room,
         }
+        if self._heat:
+            self.buttons = {"Back to the tournament": self.server.leave_room}
         return super().build()
 
     def answer(self, action: Action) -> None:

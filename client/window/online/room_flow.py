@@ -5,6 +5,8 @@ from client.window.match.screen import MatchScreen
 from client.window.menus.results import ResultsPause
 from client.window.online.joined_server import JoinedServer
 from client.window.online.room import RoomPage, RoomResults
+from client.window.online.tournaments.flow import TournamentFlow
+from client.window.online.tournaments.heat_room import HeatPage
 from client.window.shell.screen import Screen
 
 
@@ -12,6 +14,7 @@ class RoomFlow:
     def __init__(self, lobby: Screen, server: JoinedServer) -> None:
         self._app = lobby.app
         self._lobby, self._server = lobby, server
+        self._tournaments = TournamentFlow(lobby, server)
         self._page: RoomPage | None = None
         self._play: OnlinePlay | None = None
         self._pause = ResultsPause()
@@ -20,14 +23,22 @@ class RoomFlow:
     def update(self, now: float) -> None:
         self._follow_room()
         self._follow_match(now)
+        self._tournaments.update()
 
     def _follow_room(self) -> None:
         room = self._server.room
         if (room and room.id) == (self._page and self._page.room.id):
             return
-        self._app.close_above(self._lobby)
+        # A tournament's page lies under its heats, to come back to.
+        latest = room or (self._page and self._page.room)
+        number = latest.tournament if latest else None
+        if number and not self._server.session.called_off(number):
+            self._app.close_above(self._tournaments.page_of(number))
+        else:
+            self._app.close_above(self._lobby)
         self.match = self._play = None
-        self._page = RoomPage(self._app, self._server, room) if room else None
+        kind = HeatPage if number else RoomPage
+        self._page = kind(self._app, self._server, room) if room else None
         if self._page:
             self._app.push(self._page)
 

@@ -1,25 +1,33 @@
 """The user's own replays."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 
 from client.play import recordings
 from client.window.graphics import look
 from client.window.menus.file_browser import FileBrowser
+from client.window.menus.ghosts import BEAT_HINT, can_be_raced, choose_run
 from client.window.replays import saved_replays
 from client.window.replays.viewer import watch_replay
 from client.window.shell.dialogs import Dialog
 from client.window.shell.page import Page
 from client.window.shell.screen import Shell
 from client.window.widgets import Button, Item, Label, ListBox, Panel, Row, Widget
+from shared.challenge import challenge
+from shared.errors import Refused
+from shared.replay import Replay
+from shared.replay_index import ReplayIndex
+from shared.simulation import Recipe
 
 
 class ReplaysPage(Page):
     title = "Replays"
 
-    def __init__(self, app: Shell) -> None:
+    def __init__(self, app: Shell, race: Callable[[Recipe, str], object]) -> None:
+        """`race` plays a recipe offline, under a title."""
         super().__init__(app)
+        self._race = race
         self.list = ListBox[Path](partial(watch_replay, app), select=lambda _: None, empty="…")
         self.list.primary = True
         self._look()
@@ -51,6 +59,9 @@ class ReplaysPage(Page):
                 0, grow=1
             ),
             Button("Watch", watch, primary=True, enabled=bool(chosen)).sized(60),
+            Button(
+                "Beat this", partial(self._beat, path), enabled=bool(chosen), hint=BEAT_HINT
+            ).sized(60),
             save.sized(60),
             Button("Delete", delete, enabled=bool(chosen)).sized(60),
         )
@@ -60,6 +71,18 @@ class ReplaysPage(Page):
     def drop(self, path: Path) -> bool:
         watch_replay(self.app, path)
         return True
+
+    def _beat(self, path: Path) -> None:
+        index = ReplayIndex(replay := Replay.read(path))
+        if not can_be_raced(index.game.id):
+            raise Refused(f"{index.title} cannot be raced")
+        if not index.outcome:
+            raise Refused("that match was not played to an end")
+
+        def race(seat: int) -> None:
+            self._race(challenge(replay, seat, name=index.names[seat]), index.title)
+
+        choose_run(self.app, index.header.names, index.outcome, race)
 
     def _save(self, path: Path) -> None:
         self._look(saved_replays.keep_recording(path))

@@ -20,7 +20,7 @@ from shared.game import TurnGame
 from shared.replay import FILE_BYTES_MAX, Replay
 from shared.replay_index import ReplayIndex
 from shared.simulation import TICKS_PER_SECOND, Outcome
-from shared.words import counted
+from shared.words import counted, minutes_and_seconds
 
 T = TypeVar("T")
 
@@ -32,8 +32,7 @@ def folder() -> Path:
 
 
 def clock(ticks: int) -> str:
-    minutes, seconds = divmod(ticks // TICKS_PER_SECOND, 60)
-    return f"{minutes}:{seconds:02}"
+    return minutes_and_seconds(ticks // TICKS_PER_SECOND)
 
 
 def length(game_id: str, ticks: int) -> str:

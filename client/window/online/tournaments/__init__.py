@@ -1,0 +1,1 @@
+"""Tournaments: planning one, following it, playing its heats and running it."""
