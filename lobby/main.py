@@ -21,6 +21,7 @@ from lobby.access.host_key import load_host_key
 from lobby.admin.actions import ACTIONS
 from lobby.admin.command import administer
 from lobby.admin.control import serve_admin
+from lobby.admin.requests import serve_hosts
 from lobby.config import DEFAULT_WEB_PORT, FILE_NAME, Config, read_config
 from lobby.net.announce import announce
 from lobby.net.certificate import load_certificate
@@ -136,6 +137,7 @@ def _serve(config: Config, folder: Path, storage: Storage) -> None:
     address = serve(reactor, server, context, Address(host, config.port), web.port)
     gc.freeze()  # Or every full collection would go through all the modules, and miss a tick.
     server.recover(time.perf_counter())
+    serve_hosts(server, storage)
     serve_admin(reactor, folder, storage, server)
     if config.announce:
         announce(reactor, server, fingerprint, address)

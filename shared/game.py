@@ -80,6 +80,11 @@ class Game:
     def is_machine(self) -> bool:
         return "program" in self.roles
 
+    def seats_for(self, mode: Mode | None, people: int) -> int:
+        """As near to one each as the game allows."""
+        allowed = self.seats.get(mode or self.default_mode, range(1, 2))
+        return max(allowed[0], min(people, allowed[-1]))
+
     def options_in(self, mode: Mode) -> tuple[Option, ...]:
         """The game's own options, and those of the way it is paced."""
         return (*self.options, TIME_LIMIT) if mode == "race" else self.options

@@ -128,7 +128,7 @@ class Race(ClockSimulation):
         places = self.places()
         winners = tuple(seat for seat, place in enumerate(places) if place == 1)
         reason = "time is up" if self.ticks == self.limit else "the race is run"
-        return Outcome(winners, tuple(self.scores()), reason, places)
+        return Outcome(winners, tuple(self.scores()), reason, places, self.finish_ticks())
 
     def snapshot(self) -> bytes:
         return pack(_Saved(self.ticks, self.racers, [lane.snapshot() for lane in self.lanes]))

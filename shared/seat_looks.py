@@ -14,7 +14,17 @@ SHORT_MAX = 10
 _SHORT_MIN = 3
 
 # As 0xRRGGBB. All can be read on a dark ground.
-_COLOURS = (0x4FD8F5, 0xFFDD4A, 0xF58AE0, 0x5BE37D, 0xFF9F45, 0x7C9BFF, 0xFF5F6D, 0xFFFFFF)
+_COLOURS: tuple[int, ...] = (
+    0x4FD8F5,
+    0xFFDD4A,
+    0xF58AE0,
+    0x5BE37D,
+    0xFF9F45,
+    0x7C9BFF,
+    0xFF5F6D,
+    0xFFFFFF,
+)
+_COLOURS += (0x1FB5A5, 0xB8E62E, 0xB57BFF, 0xFFC4A8, 0xC9903F, 0xB5F0D8, 0xFF3FB0, 0x9AA5B5)
 
 
 def seat_colours(game: Game, mode: Mode) -> tuple[int, ...]:

@@ -12,14 +12,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Annotated, Generic, Literal, NamedTuple, TypeVar
 
-from msgspec import Meta, Struct
+from msgspec import Meta, Struct, structs
 
 from shared.picture import Picture, Tiles
 from shared.sound import SILENCE, Samples
 
 TICKS_PER_SECOND = 50
 TICK_S = 1 / TICKS_PER_SECOND
-SEATS_MAX = 8
+SEATS_MAX = 16
+AT_ONE_KEYBOARD = range(1, 9)  # The seats that can share a machine.
 OWNER = -1  # Stands for the room's owner where a seat is expected. The owner need not be seated.
 
 Mode = Literal["shared", "race"]
@@ -67,16 +68,40 @@ class Score(Struct, frozen=True):
     note: str = ""  # A few words for the standings, such as "round 3".
 
 
+def timed(score: Score, finish_ticks: int) -> Score:
+    if not finish_ticks:
+        return score
+    return structs.replace(
+        score, note=", ".join(filter(None, (score.note, stopwatch(finish_ticks))))
+    )
+
+
+def stopwatch(ticks: int) -> str:
+    """Such as "1:03.40"."""
+    minutes, hundredths = divmod(ticks * 100 // TICKS_PER_SECOND, 6000)
+    return f"{minutes}:{hundredths / 100:05.2f}"
+
+
 class Outcome(Struct, frozen=True):
     winners: tuple[int, ...]  # Several for a draw or a shared victory; none if all lost.
     scores: tuple[Score, ...]  # One for each seat.
     reason: str  # Such as "most battles won".
     places: tuple[int, ...] = ()  # Each seat's place from 1, where the scores alone do not tell.
+    times: tuple[int, ...] = ()  # In a race, each seat's ticks to its finish, or 0.
 
     def __post_init__(self) -> None:
         seats = range(len(self.scores))
-        if len(self.places) not in (0, len(seats)) or any(s not in seats for s in self.winners):
+        lengths = {len(self.places), len(self.times)} - {0, len(seats)}
+        if lengths or any(s not in seats for s in self.winners):
             raise ValueError("an outcome names seats that have no score")
+
+    def agrees_with(self, recorded: "Outcome") -> bool:
+        """Release 0.1.0 recorded no times."""
+        return recorded in (self, structs.replace(self, times=()))
+
+    def shown_scores(self) -> tuple[Score, ...]:
+        """With the times, which break ties, in their notes."""
+        return tuple(map(timed, self.scores, self.times or [0] * len(self.scores)))
 
     def ranking(self) -> tuple[int, ...]:
         """Each seat's place from 1. Equal seats share one."""

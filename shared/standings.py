@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from shared.race import Race
-from shared.simulation import Outcome, Score
+from shared.simulation import Outcome, Score, timed
 from shared.timeline import Timeline
 
 
@@ -25,6 +25,8 @@ class Scoreboard:
         simulation = self._timeline.simulation
         if isinstance(simulation, Race) and not simulation.lanes[0].scores():
             return ()  # A machine keeps no score.
+        if isinstance(simulation, Race):
+            return list(map(timed, simulation.scores(), simulation.finish_ticks()))
         return simulation.scores()
 
     def standings(self, animating: bool = False) -> list[Standing]:
@@ -44,10 +46,12 @@ class Scoreboard:
 
 def final_standings(outcome: Outcome) -> list[Standing]:
     """By seat. An outcome has a score for every seat, which is blank if none was kept."""
-    scored = any(score != Score() for score in outcome.scores)
+    scored = any(score != Score() for score in outcome.shown_scores())
     return [
         Standing(seat, score if scored else None, place)
-        for seat, (score, place) in enumerate(zip(outcome.scores, outcome.ranking(), strict=True))
+        for seat, (score, place) in enumerate(
+            zip(outcome.shown_scores(), outcome.ranking(), strict=True)
+        )
     ]
 
 

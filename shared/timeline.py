@@ -166,14 +166,15 @@ class Timeline:
             return self.simulation.outcome()
         seats = range(self.recipe.seats)
         scores = tuple(self.simulation.scores() or [Score() for _ in seats])
+        race = self.simulation if isinstance(self.simulation, Race) else None
+        times = race.finish_ticks() if race else ()
         if self._verdict == TIME_UP:
-            race = self.simulation if isinstance(self.simulation, Race) else None
             places = race.places() if race else places_by([(s.stage, s.points) for s in scores])
             winners = tuple(seat for seat in seats if places[seat] == 1)
-            return Outcome(winners, scores, "time is up", places)
+            return Outcome(winners, scores, "time is up", places, times)
         if self._verdict == OWNER:
-            return Outcome((), scores, "ended by the owner")
-        return Outcome((self._verdict,), scores, "named by the owner")
+            return Outcome((), scores, "ended by the owner", times=times)
+        return Outcome((self._verdict,), scores, "named by the owner", times=times)
 
     @property
     def cut_short(self) -> bool:

@@ -94,7 +94,7 @@ class BrowserStorm(Storm):
         for lane in scene["screens"]:
             racing = isinstance(simulation, Race)
             picture = simulation.lane_picture(lane, view) if racing else simulation.picture(view)
-            assert browser.stills[lane] == Still.of(picture), "a picture went wrong"
+            assert browser.stills.get(lane) == Still.of(picture), "a picture went wrong"
 
 
 def _draft_in(still):

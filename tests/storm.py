@@ -108,6 +108,8 @@ class Storm:
             odd += [asks.Pause(dice.random() < 0.4), asks.Configure(dice.choice(self.setups))]
             odd += [asks.Remove(someone), asks.Command(END, seat), asks.SetBot(seat), asks.Repair()]
             odd += [asks.Propose(what) for what in ("adjourn", "adjourn", "end", "")]
+            odd += [asks.Queue(), asks.Reseat(someone, dice.choice([None, seat]))]
+            odd += [asks.Settings(rotation=dice.choice(["off", "in turn", "winner stays"]))]
             client.send(dice.choice(odd))
         elif room.state != "playing":
             start = [asks.Start(dice.random() < 0.7)] * 3 + [asks.SetBot(seat), asks.Rematch()]
@@ -221,6 +223,10 @@ class Storm:
             )
             named = any(person.name for person in room.members)
             assert room.members.owned == (named and not room.settings.tournament)
+            assert all(
+                one in room.members and room.seating.seat_of(one) is None
+                for one in room.queue.waiting
+            )
             assert all(person.room == room.id for person in room.members)
             for number, seat in enumerate(room.seating):
                 sitters = [one for one in room.members if room.seating.seat_of(one) == number]

@@ -13,6 +13,7 @@ from client.net.channel import Channel, Closed, Opened, Received
 from client.net.session import Session
 from client.play.bot_player import BotPlayer
 from lobby.access.admission import ServerKeys
+from lobby.admin.requests import serve_hosts
 from lobby.limits import Limits
 from lobby.net.framed import FramedConnection
 from lobby.programs.sandbox import Sandbox
@@ -224,6 +225,7 @@ class World:
             load,
             self.entropy,
         )
+        serve_hosts(self.server, self.storage)
         self.server.recover(self.now)
 
     def kill_server(self):

@@ -39,7 +39,8 @@ def verify(index: ReplayIndex, timeline: Timeline) -> int:
             what = f"its checkpoint at step {timeline.tick}"
             if inflate(stored.state, STATE_BYTES_MAX, what) != timeline.state():
                 raise BadData(f"{what} is not the state that its log leads to")
-    if index.outcome and index.outcome != timeline.outcome():
+    outcome = timeline.outcome()
+    if index.outcome and not (outcome and outcome.agrees_with(index.outcome)):
         raise BadData("its outcome is not the one that its log leads to")
     return compared
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from lobby.people import Person
 from lobby.service.server import LobbyServer
+from lobby.storage.guests import Guests
 from lobby.storage.players import PlayerRegister
 from shared.errors import Refused
 from shared.text import CHAT_MAX, checked, folded
@@ -16,6 +17,7 @@ class Lobby:
     """What the actions act on."""
 
     players: PlayerRegister
+    guests: Guests
     server: LobbyServer | None = None  # If it is running.
 
     def running(self) -> LobbyServer:
@@ -68,7 +70,7 @@ def _kick(lobby: Lobby, name: str, now: float) -> str:
     player_id = lobby.player_id(name)
     if not lobby.expel(player_id, "kicked", text, now):
         raise Refused(f"{name} is not here")
-    lobby.running().access.shut_out(player_id)
+    lobby.guests.forget(player_id)
     return f"Kicked {name}."
 
 
@@ -89,6 +91,15 @@ def _unban(lobby: Lobby, name: str, now: float) -> str:
     return f"{name} may come back."
 
 
+def _bans(lobby: Lobby, _: str, now: float) -> str:
+    return "\n".join(sorted(lobby.players.bans().values()))
+
+
+def _host(lobby: Lobby, name: str, now: float) -> str:
+    lobby.guests.make_host(lobby.player_id(name))
+    return f"{name} is a host, from their next connection until they are kicked."
+
+
 def _release(lobby: Lobby, name: str, now: float) -> str:
     if not lobby.players.owner_of(name):
         raise Refused(f"the name {name!r} is nobody's")
@@ -97,7 +108,7 @@ def _release(lobby: Lobby, name: str, now: float) -> str:
 
 
 def _announce(lobby: Lobby, text: str, now: float) -> str:
-    lobby.running().announce(checked(text, "an announcement", CHAT_MAX))
+    lobby.running().announce(checked(text, "an announcement", CHAT_MAX), by_host=True)
     return "Announced."
 
 
@@ -144,6 +155,8 @@ ACTIONS = {
     "kick": Action(_kick, "NAME", "disconnect someone", False),
     "ban": Action(_ban, "NAME", "keep out the player who owns a name", True, stores=True),
     "unban": Action(_unban, "NAME", "lift a ban", True, stores=True),
+    "bans": Action(_bans, "", "list those who are banned, one to a line", True),
+    "host": Action(_host, "NAME", "give a player the host's powers", True, stores=True),
     "announce": Action(_announce, "TEXT", "say something to everyone", False),
     "close": Action(_close, "ROOM", "close the room with this id", False, stores=True),
     "invite": Action(_invite, "", "print a link that lets guests in", False, stores=True),

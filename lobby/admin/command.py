@@ -30,5 +30,7 @@ def administer(folder: Path, action: str, argument: str) -> str:
     with closing(storage):
         if not ACTIONS[action].when_stopped:
             raise Refused(f"no server is running in {folder}")
-        answer = ACTIONS[action].run(Lobby(storage.players), argument, time.perf_counter())
+        answer = ACTIONS[action].run(
+            Lobby(storage.players, storage.guests), argument, time.perf_counter()
+        )
     return f"{answer}\n(No server is running.)"

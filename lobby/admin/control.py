@@ -87,7 +87,7 @@ class _Control(protocol.Protocol):
 
 
 def serve_admin(reactor: Any, folder: Path, storage: Storage, server: LobbyServer) -> None:
-    token, lobby = secrets.token_bytes(32), Lobby(storage.players, server)
+    token, lobby = secrets.token_bytes(32), Lobby(storage.players, storage.guests, server)
     factory: Any = protocol.Factory.forProtocol(lambda: _Control(reactor, storage, lobby, token))
     address = listen(reactor, "127.0.0.1", 0, TimeoutFactory(factory, TIMEOUT_S))
     try:

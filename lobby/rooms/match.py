@@ -151,8 +151,8 @@ class RunningMatch:
         """End it as it stands."""
         self._pacing.command(END, OWNER, TIME_UP)
 
-    def do_without_owner(self) -> None:
-        self._pacing.ownerless = True
+    def do_without_owner(self, without: bool) -> None:
+        self._pacing.ownerless = without
 
     def pause(self, paused: bool, by: str, now: float) -> None:
         if self._gathering and not paused:

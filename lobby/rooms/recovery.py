@@ -8,6 +8,7 @@ from lobby.people import People, Person
 from lobby.rooms.members import Members
 from lobby.rooms.room import Room
 from lobby.rooms.room_service import RoomService
+from lobby.rooms.rotation import READY_S
 from lobby.rooms.saving import restored_seats
 from lobby.rooms.seats import Seating
 from lobby.rooms.setup import CheckedSetup
@@ -66,8 +67,12 @@ def _restore(
     seats = restored_seats(saved.seats, present)
     room = rooms.build(saved.settings, setup, members, Seating(seats, members.ownerless), saved.id)
     room.series.remember(saved.outcome, saved.played_by, saved.fast)
+    room.queue.waiting = [present[one] for one in saved.queue if one in present]
+    if saved.settings.rotation != "off" and saved.outcome:
+        room.queue.starts_at = now + READY_S
     if state.match and found:
         room.series.resume(state.match, found, seats, now)
+        room.running().do_without_owner(members.ownerless or saved.settings.rotation != "off")
     elif saved.playing:  # Its match has ended, or been adjourned, since the room was stored.
         room.series.configure(setup)
     for person in present.values():
@@ -86,7 +91,7 @@ def resume(
         recipe.game, recipe.mode, recipe.seats, recipe.options, saved.files, found.header.title
     )
     setup = CheckedSetup.of(asked, recipe.content)
-    settings = structs.replace(saved.settings, tournament=None)
+    settings = structs.replace(saved.settings, tournament=None, rotation="off")
     room = rooms.build(settings, setup, Members(owner, (), saved.banned), Seating(seats))
     saved.paused = False
     room.series.resume(saved, found, seats, now)

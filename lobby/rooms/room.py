@@ -1,7 +1,7 @@
 """A room: it keeps its members, its seating and its matches in step, and tells of each change."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 
 from msgspec import structs
@@ -9,6 +9,7 @@ from msgspec import structs
 from lobby.people import Person, tell
 from lobby.rooms.match import RunningMatch
 from lobby.rooms.members import Members
+from lobby.rooms.queue import Queue
 from lobby.rooms.saving import saved_member, saved_seats
 from lobby.rooms.seats import Seating
 from lobby.rooms.series import Series
@@ -22,6 +23,7 @@ from shared.wire.replies import Inside
 from shared.wire.requests import Order
 
 LINGER_S = 1.0
+RESULT_SHOWN_S = 8.0  # Before a room rotates.
 
 
 @dataclass(eq=False)
@@ -34,6 +36,7 @@ class Room:
     seating: Seating
     series: Series
     on_change: Callable[["Room"], None]
+    queue: Queue = field(default_factory=Queue)
     _played_at: float = float("-inf")
 
     def abandoned(self, now: float) -> bool:
@@ -63,6 +66,9 @@ class Room:
             bool(match and match.halted),
             bool(match and match.credits.at_stake),
             self.settings.tournament,
+            tuple(person.id for person in self.queue.waiting),
+            self.settings.rotation,
+            self.queue.starts_at is not None,
         )
 
     def listing(self) -> records.Room:
@@ -85,12 +91,17 @@ class Room:
             series.match is not None,
             series.outcome,
             series.played_by,
+            [person.id for person in self.queue.waiting],
         )
         return RoomState(room, series.saved(self.settings), setup.recipe.content)
 
     def change_settings(self, settings: RoomSettings) -> None:
+        if settings.rotation != self.settings.rotation:
+            self.queue.places = self.queue.starts_at = None
+            if self.series.match:
+                self.series.match.do_without_owner(settings.rotation != "off")
         self.settings = settings
-        self._changed()
+        self.changed()
 
     def enter(self, person: Person, seat: int | None, now: float) -> Person | None:
         """Returns the dead window of their own whose seat they took, if any."""
@@ -106,6 +117,7 @@ class Room:
         person.send(Inside(None, reason))
         self.seating.vacate(person, now)
         self.members.remove(person)
+        self.queue.put(person, False)
         if self.series.feed:
             self.series.feed.forget(person)
         match = None if self.members.ownerless else self.series.match
@@ -113,7 +125,7 @@ class Room:
             self.put_away()
         elif match and match.paused and not self.members.owned:
             match.pause(False, "", now)  # Nobody is left to let its last turn be seen out.
-        self._changed()
+        self.changed()
 
     def _deserted(self, match: RunningMatch) -> bool:
         # The last turn is seen out, and a match of bots goes on while anyone is there.
@@ -135,7 +147,7 @@ class Room:
         if person.connection:
             self.members.connected(person)
         self.seating.refresh(person, now)
-        self._changed()
+        self.changed()
         self.sync(person, now)
 
     def sync(self, person: Person, now: float) -> None:
@@ -149,6 +161,7 @@ class Room:
             return None
         if earlier := self.seating.sit(person, number, now):
             self.members.succeed(earlier, person)
+        self.queue.put(person, False)
         self._reseated([person], now)
         return earlier
 
@@ -158,25 +171,29 @@ class Room:
         if heir_id is None:
             if not self.settings.watchable and person is not self.members.owner:
                 raise Refused("this room admits no spectators: leave it instead")
-            self.seating.vacate(person, now)
-            self._reseated([person], now)
+            self.unseat(person, now)
             return
         heir = next((one for one in self.members if one.id == heir_id and one.connection), None)
         if not heir or self.seating.seat_of(heir) is not None:
             raise Refused("a seat can only be handed to a spectator in this room")
         self.seating.hand_over(person, heir, now)
+        self.queue.put(heir, False)
         self._reseated([person, heir], now)
+
+    def unseat(self, person: Person, now: float) -> None:
+        self.seating.vacate(person, now)
+        self._reseated([person], now)
 
     def set_bot(self, number: int, bot: bool, now: float) -> None:
         self.seating.set_bot(number, bot, now)
-        self._changed()
+        self.changed()
 
     def set_ready(self, person: Person, ready: bool) -> None:
         self.series.check_between_matches("get ready")
         self.seating.set_ready(person, ready)
         if person is self.members.owner and not ready:
             self.series.want_rematch(False)
-        self._changed()
+        self.changed()
 
     def rematch(self, person: Person) -> None:
         self.series.check_between_matches("ask for a rematch")
@@ -187,10 +204,13 @@ class Room:
 
     def configure(self, setup: CheckedSetup) -> None:
         self.series.configure(setup)
-        self._changed()
+        self.queue.places = self.queue.starts_at = None
+        self.changed()
 
-    def start(self, fast: bool, now: float) -> None:
-        self.series.start(fast, now)
+    def start(self, fast: bool, now: float, all_ready: bool = True) -> None:
+        self.series.start(fast, now, all_ready)
+        self.queue.places = self.queue.starts_at = None
+        self.running().do_without_owner(self.members.ownerless or self.settings.rotation != "off")
         self._reseated(list(self.members), now)
 
     def running(self) -> RunningMatch:
@@ -205,7 +225,7 @@ class Room:
 
     def pause(self, paused: bool, now: float) -> None:
         self.running().pause(paused, self.members.owner.player_id, now)
-        self._changed()
+        self.changed()
 
     def command(self, kind: str, seat: int) -> None:
         owner = self.members.owner
@@ -221,14 +241,14 @@ class Room:
             return
         self.running()
         self.seating.propose(person, what)
-        self._changed()
+        self.changed()
         self._carry_out(self.seating.agreed())
 
     def _carry_out(self, proposal: records.Proposal) -> None:
         if (match := self.series.match) and not match.outcome():
             if proposal == "adjourn":
                 self.series.adjourn(self.settings)
-                self._changed()
+                self.changed()
             elif proposal == "end":
                 match.command(END, OWNER)
 
@@ -247,7 +267,7 @@ class Room:
 
     def advance(self, now: float) -> None:
         if self.members.find_deputy(now):
-            self._changed()
+            self.changed()
         if match := self.series.match:
             before = match.halted, match.in_turns and match.credits.at_stake
             match.advance(now)
@@ -259,7 +279,7 @@ class Room:
             elif match.too_long:
                 self._carry_out("end")
             elif before != (match.halted, match.in_turns and match.credits.at_stake):
-                self._changed()
+                self.changed()
         elif self.series.feed and self.series.feed.showing:
             self._played_at = now
         elif self.series.rematch_due():
@@ -269,15 +289,19 @@ class Room:
                 self.members.say(str(error))
 
     def finish(self, outcome: Outcome | None) -> None:
+        if outcome:
+            seats = zip(self.seating, outcome.ranking(), strict=True)
+            places = {seat.person: place for seat, place in seats if seat.person}
+            self.queue.match_over(places, self._played_at + RESULT_SHOWN_S)
         self.series.finish(outcome, self.settings.private)
-        self._changed()
+        self.changed()
 
-    def _changed(self) -> None:
+    def changed(self) -> None:
         tell(self.members, Inside(self.record()))
         self.on_change(self)
 
     def _reseated(self, moved: list[Person], now: float) -> None:
-        self._changed()
+        self.changed()
         if self.series.match:
             for person in moved:
                 self.sync(person, now)

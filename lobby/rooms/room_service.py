@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 
 from lobby.people import People, Person
+from lobby.rooms import rotation
 from lobby.rooms.load import LoadMonitor
 from lobby.rooms.match_service import MatchService
 from lobby.rooms.members import Members
@@ -132,6 +133,7 @@ class RoomService:
         # Whoever has used least goes first, so that it is the costliest who find no time left.
         for room in sorted(self, key=_load):
             self._guard(room, partial(room.advance, now))
+            self._guard(room, partial(rotation.advance, room, now))
             if not room.members.owned and room.abandoned(now):
                 self._remove(room)
         self._saved.flush(self._state_of)

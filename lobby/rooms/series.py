@@ -69,12 +69,11 @@ class Series:
             self._rematch_for = None
         return self._rematch_for is not None and not self._seating.not_ready(self._rematch_for)
 
-    def start(self, fast: bool, now: float) -> None:
+    def start(self, fast: bool, now: float, all_ready: bool) -> None:
         self.check_between_matches("start another")
         self._rematch_for = None
         seats = self._seating.line_up(self.setup)
-        ownerless = self._members.ownerless
-        if not ownerless and (waiting := self._seating.not_ready(self._members.owner)):
+        if all_ready and (waiting := self._seating.not_ready(self._members.owner)):
             raise Refused(f"not everyone is ready: waiting for {', '.join(waiting)}")
         match = self._service.start(self.setup, seats, fast, self._store, now)
         log.info("room %d: match %s of %s starts", self._room_id, match.id, self.setup.game.id)
@@ -94,8 +93,6 @@ class Series:
 
     def _play(self, match: RunningMatch, seats: list[Seat], fast: bool, now: float) -> None:
         self.close_feed()
-        if self._members.ownerless:
-            match.do_without_owner()
         self.match, self.state, self.outcome, self.fast = match, "playing", None, fast
         self.feed = LogFeed(match, self.setup.files, self._members, self._seating, now)
         match.subscribe(self.feed)

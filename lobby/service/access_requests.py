@@ -62,10 +62,6 @@ class AccessRequests:
     def let_in(self, knock: Knock, now: float) -> None:
         self._admission.knocks.answer(knock.id, True, now)
 
-    def shut_out(self, player_id: str) -> None:
-        """They need the password, an invitation or a knock again."""
-        self._guests.forget(player_id)
-
     def tell_of_knocks(self) -> None:
         """Tell whoever can answer them, whenever their list changes."""
         knocks = self._admission.knocks.unanswered()

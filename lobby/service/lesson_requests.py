@@ -99,7 +99,7 @@ class LessonRequests:
         room.configure(CheckedSetup.of(asked, recipe.content))
         for member in list(room.members):
             if member is not owner and room.seating.seat_of(member) is not None:
-                room.seating.vacate(member, now)
+                room.unseat(member, now)
         room.sit(owner, 0, now)
         room.start(True, now)
         lesson = Lesson(setup.game, recipe, setup.title, profile_of(setup.recipe))

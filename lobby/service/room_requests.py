@@ -14,6 +14,7 @@ from lobby.rooms.setup import CheckedSetup
 from lobby.service.attendance import Attendance
 from lobby.service.transfers import ContentTransfers
 from lobby.storage.saved import RoomSettings
+from shared import catalogue
 from shared.errors import Refused
 from shared.simulation import OWNER, TICKS_PER_SECOND
 from shared.text import TITLE_MAX, checked
@@ -75,6 +76,10 @@ class RoomRequests:
                 self.owned(person).start(fast, now)
             case asks.Remove(person_id):
                 self._remove(person, person_id, now)
+            case asks.Queue(waiting):
+                self._queue(self.room_of(person), person, waiting)
+            case asks.Reseat(person_id, seat):
+                self._reseat(self.owned(person), person_id, seat, now)
             case asks.Settings():
                 self._change_settings(self.owned(person), request)
             case asks.Propose(what):
@@ -119,8 +124,13 @@ class RoomRequests:
         def change(setup: CheckedSetup, now: float) -> None:
             self.owned(person).configure(setup)  # The room may have changed hands meanwhile.
 
-        self.owned(person)
-        self._transfers.gather(person, configure.setup, change, now)
+        room, setup = self.owned(person), configure.setup
+        if setup.seats is None:
+            here = sum(bool(member.name) for member in room.members)
+            setup = structs.replace(
+                setup, seats=catalogue.find(setup.game).seats_for(setup.mode, here)
+            )
+        self._transfers.gather(person, setup, change, now)
 
     def _change_settings(self, room: Room, asked: asks.Settings) -> None:
         settings = room.settings
@@ -131,7 +141,36 @@ class RoomRequests:
         if asked.password is not None or asked.locked not in (None, bool(settings.lock)):
             lock = lock_for(asked.password or "", bool(asked.locked))
             settings = structs.replace(settings, lock=lock)
+        if asked.rotation not in (None, settings.rotation):
+            if not settings.watchable:
+                raise Refused("a room that admits no spectators has nobody to rotate")
+            if settings.rotation == "off":
+                for member in room.members:
+                    room.queue.put(
+                        member, bool(member.name) and room.seating.seat_of(member) is None
+                    )
+            settings = structs.replace(settings, rotation=asked.rotation)
         room.change_settings(settings)
+
+    def _queue(self, room: Room, person: Person, waiting: bool) -> None:
+        if room.members.ownerless:
+            raise Refused("the seats of a tournament's heat are drawn")
+        if room.seating.seat_of(person) is not None:
+            raise Refused("you have a seat")
+        room.queue.put(person, waiting)
+        room.changed()
+
+    def _reseat(self, room: Room, person_id: int, seat: int | None, now: float) -> None:
+        """Between matches only: during one, nobody can be put out of their seat unrated."""
+        room.series.check_between_matches("move people")
+        if not (person := next((m for m in room.members if m.id == person_id and m.name), None)):
+            raise Refused("that person is not in this room")
+        if seat is None:
+            room.stand(person, None, now)
+            return
+        if 0 <= seat < len(room.seating) and (sitter := list(room.seating)[seat].person):
+            room.stand(sitter, None, now)
+        room.sit(person, seat, now)
 
     def _remove(self, owner: Person, person_id: int, now: float) -> None:
         for member in self.owned(owner).ban(person_id):
@@ -150,6 +189,8 @@ class RoomRequests:
             seat = None if join.watch else room.seating.first_free()
             if seat is None and not room.settings.watchable:
                 raise Refused("that room has no seat to take, and admits no spectators", "full")
+        if seat is None and not join.watch and room.settings.rotation != "off":
+            room.queue.put(person, True)
         self._displace(self._rooms.enter(person, room, seat, now), now)
 
     def _displace(self, earlier: Person | None, now: float) -> None:

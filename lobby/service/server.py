@@ -98,7 +98,7 @@ class LobbyServer:
         self._requests = RequestHandler(
             people, attendance, self._room_requests, transfers, self._throttle
         )
-        route = self._requests.route
+        route = self.route = self._requests.route
         route(asks.RoomRequest, self._room_requests.handle)
         route(asks.RecordRequest, records.handle)
         route(asks.AdjournedRequest, self._adjourned.handle)
@@ -240,8 +240,9 @@ class LobbyServer:
     def check_room_entry(self, room: Room, address: str, password: str, now: float) -> None:
         self._admission.guesses.check(address, password, room.settings.lock, "this room", now)
 
-    def announce(self, text: str) -> None:
-        tell(self._people.named(), Chat("", text))
+    def announce(self, text: str, by_host: bool = False) -> None:
+        hearers = self._people if by_host else self._people.named()  # A television has no name.
+        tell(hearers, Chat("", text, by_host=by_host))
 
     def expel(self, person: Person, code: str, text: str, now: float) -> None:
         self._attendance.expel(person, code, text, now)

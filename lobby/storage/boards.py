@@ -6,9 +6,8 @@ from itertools import groupby
 from lobby.storage.variants import Variant
 from shared import catalogue
 from shared.bot_names import BOT_GLOB, BOTS
-from shared.simulation import TICKS_PER_SECOND, Score
+from shared.simulation import TICKS_PER_SECOND, Score, stopwatch
 from shared.wire.records import Board, Leader
-from shared.words import stopwatch
 
 BOARD_ROWS = 10
 MEASURES = {"highest": "High score", "lowest": "Lowest score", "fastest": "Fewest seconds"}

@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from shared.replay import Header
 from shared.simulation import Outcome
-from shared.wire.records import File, Setup
+from shared.wire.records import File, Rotation, Setup
 from shared.wire.replies import Accepted
 
 
@@ -15,6 +15,7 @@ class RoomSettings(Struct, frozen=True):
     lock: bytes = b""  # A hash of its password.
     watchable: bool = True
     tournament: int | None = None  # If it is a heat.
+    rotation: Rotation = "off"
 
     @property
     def private(self) -> bool:
@@ -49,6 +50,7 @@ class SavedRoom(Struct):
     playing: bool
     outcome: Outcome | None = None
     played_by: tuple[str, ...] = ()
+    queue: list[int] = []
 
 
 # Why a player is not at their seat. See `Credits`.

@@ -110,7 +110,7 @@ class HeatRunner:
         try:
             if room.series.setup.seed != self.seed:
                 room.configure(replace(room.series.setup, seed=self.seed))
-            room.start(self.fast, now)
+            room.start(self.fast, now, all_ready=False)
         except ZedcadeError as error:
             if self._trouble != str(error):
                 self._trouble = str(error)

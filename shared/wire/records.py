@@ -70,6 +70,7 @@ class Place(Struct, frozen=True):
         return self.person is None and not self.bot
 
 
+Rotation = Literal["off", "winner stays", "in turn"]
 RoomState = Literal["waiting", "playing", "finished"]
 
 
@@ -90,6 +91,9 @@ class Room(Struct, frozen=True):
     paused: bool = False
     rated: bool = False  # Rivals are at war: to leave it or end it, unless all agree, is to lose.
     tournament: int | None = None  # If it is a heat, which has no owner: `owner` is then 0.
+    queue: tuple[int, ...] = ()  # People, first in line first.
+    rotation: Rotation = "off"
+    starting: bool = False  # It has rotated, and starts by itself when all are ready, or in 20 s.
 
     def __post_init__(self) -> None:
         _check_names(self.played_by, self.outcome)
@@ -158,7 +162,7 @@ class Result(Struct, frozen=True):
     @classmethod
     def of(cls, outcome: Outcome, names: Sequence[str]) -> "Result":
         words = headline(outcome, names), why(outcome)
-        return cls(*words, outcome.winners, outcome.scores, outcome.ranking())
+        return cls(*words, outcome.winners, outcome.shown_scores(), outcome.ranking())
 
 
 class Finished(Struct, frozen=True):

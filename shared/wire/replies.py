@@ -76,6 +76,7 @@ class Chat(Reply, tag="chat"):
     name: str  # Empty when the server itself speaks.
     text: str
     in_room: bool = False
+    by_host: bool = False  # An announcement, to be shown over whatever is on the screen.
 
 
 class Sync(Reply, tag="sync"):
@@ -146,6 +147,11 @@ class AdjournedMatches(Reply, tag="adjourned"):
     matches: list[Adjourned]  # Newest first.
 
 
+class Administered(Reply, tag="administered"):
+    action: str
+    text: str  # As the admin command would print it.
+
+
 class Invitation(Reply, tag="invitation"):
     room: int | None
     link: str
@@ -189,5 +195,5 @@ AnyReply = (
     Welcome | Goodbye | Refusal | Pong | Directory | Inside | Chat | Sync | Log | Status
     | Accepted | Library | Lent | Boards | Matches | Kept | AdjournedMatches | Fetch | Chunk
     | Invitation | Knocks | Pairing | Program | Question | PictureReply
-    | TournamentReply | ShelfReply
+    | TournamentReply | ShelfReply | Administered
 )  # fmt: skip

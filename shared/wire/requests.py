@@ -8,7 +8,7 @@ from shared.simulation import OWNER, Seat, Tick
 from shared.wire.content import Chunk, Fetch
 from shared.wire.credentials import PROOFS_MAX
 from shared.wire.pictures import PictureRequest
-from shared.wire.records import Hash, Proposal, Setup
+from shared.wire.records import Hash, Proposal, Rotation, Setup
 from shared.wire.shelf import LessonRequest, ShelfRequest
 from shared.wire.tournaments import TournamentRequest
 
@@ -105,12 +105,26 @@ class Configure(Request, tag="configure"):
     setup: Setup
 
 
+class Queue(Request, tag="queue"):
+    """Wait for a seat, or stop waiting."""
+
+    waiting: bool = True
+
+
+class Reseat(Request, tag="reseat"):
+    """The owner seats a watcher or, with no seat, stands a player down."""
+
+    person: int
+    seat: Seat | None = None
+
+
 class Settings(Request, tag="settings"):
     """Change the room's name, its password, or both. An empty password unlocks it."""
 
     name: str | None = None
     password: str | None = None
     locked: bool | None = None
+    rotation: Rotation | None = None
 
 
 class Start(Request, tag="start"):
@@ -218,6 +232,13 @@ class Beat(Request, tag="beat"):
     seat: Seat
 
 
+class Administer(Request, tag="admin"):
+    """One of the admin command's actions, by the host."""
+
+    action: Name
+    argument: Name = ""
+
+
 class Invite(Request, tag="invite"):
     """Ask for a link to a room or, with none, to the server."""
 
@@ -263,7 +284,7 @@ AccessRequest = Invite | Withdraw | Admit | Pair
 FileRequest = Bring | Part | Open
 RoomRequest = (
     Create | Join | Leave | Sit | Stand | Ready | Rematch | SetBot | Configure | Start | Remove
-    | Pause | Command | Repair | Settings | Propose
+    | Pause | Command | Repair | Settings | Propose | Queue | Reseat
 )  # fmt: skip
 RecordRequest = Browse | Borrow | Leaders | History | Recall | Keep
 AdjournedRequest = ListAdjourned | Resume | Discard
@@ -271,5 +292,5 @@ AnyRequest = (
     Hello | Ping | Bye | Say | Keys | Order | Fetch | Chunk
     | RoomRequest | RecordRequest | AdjournedRequest | AccessRequest | FileRequest
     | PictureRequest
-    | TournamentRequest | Beat | ShelfRequest | LessonRequest
+    | TournamentRequest | Beat | ShelfRequest | LessonRequest | Administer
 )  # fmt: skip

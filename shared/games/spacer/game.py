@@ -4,14 +4,14 @@ from shared.controls import Controls, Stick
 from shared.game import ClockGame
 from shared.games.spacer.bot import Bot
 from shared.games.spacer.simulation import DOWN, LEFT, RIGHT, UP, Spacer
-from shared.simulation import SEATS_MAX
+from shared.simulation import AT_ONE_KEYBOARD, SEATS_MAX
 
 GAME = ClockGame(
     id="spacer",
     title="SPACER",
     blurb="Race across ten rainbow universes and run over the cybermen.",
     credit="An independent re-creation of Bushy's SPACER (2020) for the VZ200.",
-    seats={"race": range(1, SEATS_MAX + 1), "shared": range(1, SEATS_MAX + 1)},
+    seats={"race": range(1, SEATS_MAX + 1), "shared": AT_ONE_KEYBOARD},
     keys=(("Arrows", "fly to the digit"), ("Q A M comma", "up, down, left, right")),
     guide=(
         "Fly over the digit before you are moved on to the next universe. There are ten, and each "

@@ -11,7 +11,7 @@ from shared.machines.spectrum.spectrum import PLAY, RESET, REWIND, TURN, Spectru
 from shared.options import Choice
 from shared.profiles.profile import ROLE, START_ROLE
 from shared.profiles.scored import scored
-from shared.simulation import SEATS_MAX
+from shared.simulation import AT_ONE_KEYBOARD, SEATS_MAX
 
 GAME = ClockGame(
     id="spectrum",
@@ -20,7 +20,7 @@ GAME = ClockGame(
     credit="Amstrad allows its ROMs to be passed on, and keeps the copyright. Z80 by SkoolKit.",
     rules=2,
     engine=models.engine(),
-    seats={"shared": range(1, SEATS_MAX + 1), "race": range(1, SEATS_MAX + 1)},
+    seats={"shared": AT_ONE_KEYBOARD, "race": range(1, SEATS_MAX + 1)},
     options=(Choice("model", "Model", ("auto", "48", "128"), "A snapshot chooses its own"),),
     keys=(("Arrows, fire", "joystick"), ("Shift", "CAPS SHIFT"), ("Ctrl", "SYMBOL SHIFT")),
     commands={

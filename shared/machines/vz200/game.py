@@ -12,7 +12,7 @@ from shared.machines.vz200.keyboard import CTRL, KEYS, SHIFT
 from shared.machines.vz200.machine import RESET, VZ200
 from shared.profiles.profile import ROLE, START_ROLE
 from shared.profiles.scored import scored
-from shared.simulation import SEATS_MAX, Recipe
+from shared.simulation import AT_ONE_KEYBOARD, SEATS_MAX, Recipe
 
 _CURSOR_KEYS = (".", "SPACE", "M", ",")  # With CTRL: up, down, left and right.
 _RUB_OUT = (CTRL | KEYS["M"], CTRL | KEYS[";"])  # The VZ deletes under the cursor.
@@ -74,7 +74,7 @@ GAME = ClockGame(
     credit="An independent re-creation of Video Technology's VZ200 and its BASIC",
     rules=2,
     engine=processor.ENGINE,
-    seats={"shared": range(1, SEATS_MAX + 1), "race": range(1, SEATS_MAX + 1)},
+    seats={"shared": AT_ONE_KEYBOARD, "race": range(1, SEATS_MAX + 1)},
     keys=(
         ("Keyboard", "the VZ200's keys"),
         ("Arrows", "Q A M , or a joystick"),

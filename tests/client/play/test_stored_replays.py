@@ -66,5 +66,5 @@ def test_a_stored_replay_ends_as_it_did(name):
     play.seek(last + 1)
     assert (play.tick, play.outcome) == (last, outcome)
     if not play.index.difference:  # Then the game itself gets there, and not only the file.
-        assert play.timeline.outcome() == outcome
+        assert play.timeline.outcome().agrees_with(outcome)
     play.close()

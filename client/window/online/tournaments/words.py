@@ -1,9 +1,10 @@
 """How a tournament reads."""
 
 from client.window.graphics import look
+from shared.simulation import stopwatch
 from shared.tournament.contest import Heat, Mark
 from shared.wire.tournaments import Listing, Tournament
-from shared.words import counted, stopwatch
+from shared.words import counted
 
 MEDALS = {1: look.YELLOW, 2: look.WHITE, 3: look.ORANGE}
 

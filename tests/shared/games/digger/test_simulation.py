@@ -41,7 +41,7 @@ def wild_play(game, seed, ticks):
 
 def test_it_is_in_the_catalogue_with_its_modes():
     assert catalogue.find("digger") is GAME
-    assert dict(GAME.seats) == {"shared": range(1, 5), "race": range(1, 9)}
+    assert dict(GAME.seats) == {"shared": range(1, 5), "race": range(1, 17)}
     assert GAME.recipe().options == {"level": 1, "levels": 3}
     assert GAME.recipe(offline=True).options["levels"] == 20
     with pytest.raises(Refused, match="from 1 to 20"):
