@@ -5,12 +5,20 @@ from fractions import Fraction
 from math import floor
 
 from client.headless.replay import verify
+from shared.profiles.profile import Number, Profile, fingerprint
 from shared.replay import Replay
 from shared.replay_index import ReplayIndex
 from tests.client.test_plans import scoring_program
 from tests.processes import Server, complaint, eventually, printed, start
+from tests.shared.profiles.programs import recipe_of
 
 WAR = "[[round]]\ngame = 'percy'\nseats = 3\noptions = {tanks=1, battles=1, armour=1}\n"
+# A bot's random keys give it a score of its own.
+KEYS = """\
+10 SC=0:FOR I=1 TO 300:A$=INKEY$
+20 SC=SC+1:IF A$<>"" THEN SC=SC+ASC(A$)
+30 NEXT
+"""
 
 
 def bot(address, *flags):
@@ -26,9 +34,12 @@ def league_points(merits, drawn):
 
 
 def test_a_league_outlasts_a_kill_and_its_table_is_what_its_replays_give(tmp_path):
-    _, profile = scoring_program(tmp_path)
-    (tmp_path / "scores.toml").write_bytes(profile.written())
-    (plan := tmp_path / "plan.toml").write_text(f"{WAR}[[round]]\nfile = 'scores.vz'")
+    (tmp_path / "keys.bas").write_text(KEYS)
+    program = fingerprint(recipe_of(KEYS.encode(), "vz200"))
+    profile = Profile(1, "vz200", program, score=Number("variable", name="SC"))
+    (tmp_path / "keys.toml").write_bytes(profile.written())
+    race = "[[round]]\nfile = 'keys.bas'\nprofile = 'keys.toml'\nseats = 3\nminutes = 1"
+    (plan := tmp_path / "plan.toml").write_text(WAR + race)
     with Server(tmp_path / "data") as server:
         bots = bot(server.address, "--tournament", plan, "--seats", 5)
         eventually(lambda: "round 2 is drawn" in server.log or bots.poll())
@@ -43,9 +54,13 @@ def test_a_league_outlasts_a_kill_and_its_table_is_what_its_replays_give(tmp_pat
             outcome = timeline.outcome()
             merits = [-place for place in outcome.ranking()]
             if played["game"] == "vz200":
-                merits = [score.points for score in outcome.scores]
-                assert merits == [30] * 5
+                runs = zip(outcome.scores, timeline.simulation.finish_ticks(), strict=True)
+                merits = [(score.points, -ticks) for score, ticks in runs]
             fields.append(dict(zip(index.names, merits, strict=True)))
+        assert sorted(map(len, fields)) == [2, 3]
+        if played["game"] == "vz200":  # By score, so its heats are ranked together.
+            fields = [fields[0] | fields[1]]
+            assert len(set(fields[0].values())) > 1
         for field in fields:
             totals.update(dict(league_points(field, 5)))
     standings = result["standings"]

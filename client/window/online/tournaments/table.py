@@ -80,13 +80,15 @@ class Podium(Widget):
                 continue
             x, height = (
                 self.rect.x + (self.rect.w - 3 * width) // 2 + column * width,
-                42 - 9 * place,
+                45 - 11 * place,
             )
             step, colour = Rect(x + 1, self.rect.bottom - height, width - 2, height), MEDALS[place]
             canvas.box(step, look.mix(colour, look.NIGHT, 0.7))
             canvas.fill(step._replace(h=2), colour)
             text = ", ".join(names)
             canvas.label("★ 1 ★" if place == 1 else str(place), step.inset(0, 2), colour, "centre")
-            size = 2 if place == 1 and 2 * lettering.width(text) <= step.w else 1
+            size = 2 if place == 1 and 2 * lettering.width(text) <= self.rect.w else 1
             above = step._replace(y=step.y - size * look.LINE, h=size * look.LINE)
+            if place == 1:  # Nothing stands beside it at that height.
+                above = above._replace(x=self.rect.x, w=self.rect.w)
             canvas.label(text, above, colour, "centre", size)
