@@ -32,6 +32,9 @@ class Controls:
     extras: tuple[tuple[str, str], ...] = ()
     # For the help overlay: a machine's keyboard, as rows of (key name, what else is on the key).
     layout: tuple[tuple[tuple[str, str], ...], ...] = ()
+    # Words that take more than one press: each key's, with it alone and with a shift. And how.
+    extended: Mapping[str, tuple[str, str]] = field(default_factory=dict)
+    extended_how: str = ""
 
     def __post_init__(self) -> None:
         if not self.sticks:  # The arrows then do nothing.

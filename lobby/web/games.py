@@ -50,5 +50,7 @@ def _controls(game: ClockGame) -> dict[str, object]:
         "typed": bool(controls.typed),
         "fire": any(stick.fire for stick in controls.sticks.values()),
         "layout": controls.layout,
+        "extended": controls.extended,
+        "extended_how": controls.extended_how,
         "extras": controls.extras,
     }

@@ -6,17 +6,13 @@ from shared.games.digger import level
 from shared.games.digger.bot import Bot
 from shared.games.digger.keys import CONTROLS
 from shared.games.digger.level import LEVELS
-from shared.games.digger.looks import SEAT_INKS
 from shared.games.digger.simulation import DiamondDigger
 from shared.games.digger.state import DIGGERS_MAX
-from shared.machines.spectrum.display import PALETTE
 from shared.options import Number
-from shared.picture import colour_in
 from shared.simulation import SEATS_MAX, Recipe
 
 FIRST = Number("level", "First level", 1, LEVELS, 1, "The level to start on")
 COUNT = Number("levels", "Levels", 1, LEVELS, 3, "How many levels to play", offline=LEVELS)
-_BRIGHT = 8  # Where the bright colours start in the Spectrum's palette.
 _GUIDE = (
     "Take every diamond and key, then make for the exit. A key opens the door of its colour. "
     "Rocks and red bombs fall, blue bombs are mines, and a monster's touch costs a life. "
@@ -51,18 +47,20 @@ GAME = ClockGame(
     title="Diamond Digger",
     blurb="Dig for diamonds and keys in twenty caves of rocks, robots and spiders.",
     credit="After the game by Dave Pierce and Jim Grimwood (2014). An independent re-creation.",
+    rules=2,
     seats={"shared": range(1, DIGGERS_MAX + 1), "race": range(1, SEATS_MAX + 1)},
     options=(FIRST, COUNT),
     keys=(
         ("Arrows or 5 6 7 8", "dig"),
         ("1, then its letter", "use a power-up"),
         ("1 again", "stop it"),
-        ("Fire", "use the newest"),
+        ("Fire", "use the marked one"),
+        ("Space", "mark another"),
         ("G", "give up a life"),
     ),
     guide=_GUIDE,
     legend=_POWER_UPS,
-    colours=tuple(colour_in(PALETTE, _BRIGHT + ink) for ink in SEAT_INKS),
+    colours=(0xFFFFFF, 0xFFFF00, 0xFF5555, 0x6688FF),
     create=create,
     controls=CONTROLS,
     bot=Bot,

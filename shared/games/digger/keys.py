@@ -11,7 +11,8 @@ GIVE_UP = 1 << 5
 FIRE = 1 << 6  # Stands in for selection on a gamepad, which has no letters.
 OTHER = 1 << 7
 LETTER_BITS = {letter: 1 << (8 + index) for index, letter in enumerate(POWER_LETTERS)}
-ALL = (1 << (8 + len(POWER_LETTERS))) - 1
+NEXT = 1 << (8 + len(POWER_LETTERS))  # Changes which power-up FIRE uses.
+ALL = 2 * NEXT - 1
 
 CONTROLS = Controls(
     keys={
@@ -20,10 +21,11 @@ CONTROLS = Controls(
         "7": 1 << UP,
         "8": 1 << RIGHT,
         "1": SELECT,
+        "SPACE": NEXT,
         "G": GIVE_UP,
         **LETTER_BITS,
     },
     sticks={"cursor": Stick(1 << UP, 1 << DOWN, 1 << LEFT, 1 << RIGHT, FIRE)},
     other=OTHER,
-    extras=(("1", "Power-up"), ("G", "Give up")),
+    extras=(("SPACE", "Next"), ("G", "Give up")),
 )

@@ -25,7 +25,8 @@ Look = tuple[Pixels, int]  # A glyph and its attribute.
 
 ARROWS = "←↓↑→"
 KEY_INKS = (RED, MAGENTA, GREEN, CYAN, YELLOW)
-SEAT_INKS = (WHITE, YELLOW, CYAN, MAGENTA)
+# Ink and paper. No monster is white or yellow, or has a ground of its own.
+SEAT_COLOURS = ((WHITE, BLACK), (YELLOW, BLACK), (WHITE, RED), (BLUE, WHITE))
 TRACKS = 128  # Sixteen more tiles start here: a bit for each heading in which the track goes on.
 
 BLANK = LETTERS[" "]
@@ -58,7 +59,7 @@ def digger(seat: int, heading: int | None = None, beat: int = 0) -> Look:
         glyph = poses["climb2" if beat % 2 else "climb"]
     else:
         glyph = poses["walk2" if beat % 2 else "walk"]
-    return glyph[:, ::-1] if heading == grid.LEFT else glyph, colours(SEAT_INKS[seat])
+    return glyph[:, ::-1] if heading == grid.LEFT else glyph, colours(*SEAT_COLOURS[seat])
 
 
 def key(index: int) -> Look:

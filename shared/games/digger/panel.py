@@ -23,11 +23,13 @@ from shared.games.digger.cues import CUE_TICKS, CueKind
 from shared.games.digger.game_loop import HURRY_SECONDS
 from shared.games.digger.level import COLOURS
 from shared.games.digger.powers import NAMES
+from shared.games.digger.reach import is_shut_in
 from shared.games.digger.state import Digger, Phase
 
 TITLE_ROW, POWER_ROW, MESSAGE_ROW = 21, 22, 23
 
-_TOLD = {CueKind.PRIZE, CueKind.POWER_ON, CueKind.LOCKED}
+_TOLD = {CueKind.PRIZE, CueKind.POWER_ON, CueKind.LOCKED, CueKind.REFUSED, CueKind.SELECT}
+_AIMLESS = {"W": "THE WAND FINDS NO MONSTER", "R": "THE ROD FINDS NOTHING TO FETCH"}
 
 
 def draw(canvas: Canvas, cave: Cave, number: int, viewer: int | None) -> None:
@@ -58,7 +60,7 @@ def _title(seat: int, heading: int, lives: int, score: int) -> Run:
     canvas.bar(0, colours(WHITE, BLUE))
     canvas.write(0, 0, "DIAMOND DIGGER", colours(YELLOW, BLUE))
     canvas.write(15, 0, looks.ARROWS[heading], colours(WHITE, BLUE))
-    canvas.put(18, 0, looks.digger(seat)[0], colours(looks.SEAT_INKS[seat], BLUE))
+    canvas.put(18, 0, *looks.digger(seat))
     canvas.write(20, 0, "♥" * lives, colours(WHITE, BLUE))
     canvas.write(26, 0, f"{score:06}", colours(WHITE, BLUE))
     return canvas.row(0)
@@ -102,7 +104,10 @@ def _powers(canvas: Canvas, digger: Digger) -> None:
     gap = sum(3 + len(count) for _, count, _ in entries) <= COLUMNS + 1
     column = 0
     for letter, many, flash in entries:
-        canvas.write(column, POWER_ROW, letter, colours(YELLOW) | flash)
+        ready = not flash and letter == digger.carried[-1:]  # For the fire button.
+        canvas.write(
+            column, POWER_ROW, letter, colours(BLACK, YELLOW) if ready else colours(YELLOW) | flash
+        )
         canvas.put(column + 1, POWER_ROW, art.POWERS[letter], colours(WHITE) | flash)
         canvas.write(column + 2, POWER_ROW, many, CYAN)
         column += 2 + len(many) + gap
@@ -151,7 +156,8 @@ def _message(cave: Cave, seat: int) -> str:
         return _in_use(digger.power.letter)
     if digger.gave_up and (digger.down or digger.shield):
         return "IF ALL GIVE UP, THE CAVE RESETS"
-    return _latest(cave, seat) or _news(cave)
+    trapped = "SHUT IN? G GIVES UP A LIFE" if digger.alive and is_shut_in(cave, digger.cell) else ""
+    return _latest(cave, seat) or trapped or _news(cave)
 
 
 def _in_use(letter: str) -> str:
@@ -165,8 +171,16 @@ def _latest(cave: Cave, seat: int) -> str:
             continue
         if cue.kind is CueKind.PRIZE:
             return f"{NAMES[chr(cue.detail)]}: PRESS 1 THEN {chr(cue.detail)}"
-        if cue.kind is CueKind.POWER_ON:
+        if cue.kind is CueKind.POWER_ON or (cue.kind is CueKind.SELECT and not cue.detail):
             break
+        if cue.kind in (CueKind.REFUSED, CueKind.SELECT):
+            letter = chr(cue.detail)
+            if letter not in NAMES:
+                return "YOU HAVE NO POWER-UP"
+            if cue.kind is CueKind.SELECT:
+                return f"FIRE USES {NAMES[letter]}"
+            carried = letter in cave.state.diggers[seat].carried
+            return _AIMLESS.get(letter, "") if carried else f"YOU HAVE NO {NAMES[letter]}"
         if cue.kind is CueKind.LOCKED:
             if cue.detail == grid.EXIT:
                 return "FIRST TAKE EVERY DIAMOND AND KEY"

@@ -68,6 +68,11 @@ def pick_up(cave: Cave, cell: int, digger: Digger) -> None:
 
 def press(cave: Cave, digger: Digger, pressed: int) -> bool:
     """Act on keys, other than directions, that have just gone down. Says whether they counted."""
+    if pressed == keys.NEXT and not (digger.power and digger.power.flying):
+        ready = digger.carried[-1:]
+        digger.carried = ready * digger.carried.count(ready) + digger.carried.replace(ready, "")
+        cave.cue(CueKind.SELECT, digger=digger, detail=ord(digger.carried[-1:] or " "))
+        return True
     if digger.power:
         if not (digger.power.flying or pressed & (keys.SELECT | keys.FIRE)):
             return False
@@ -117,7 +122,8 @@ def _use(cave: Cave, digger: Digger, letter: str) -> None:
     state = cave.state
     aimless = (letter == "W" and not state.monsters) or (letter == "R" and cave.exit_open())
     if not letter or letter not in digger.carried or aimless:
-        cave.cue(CueKind.REFUSED, digger=digger)
+        cave.cue(CueKind.REFUSED, digger=digger, detail=ord(letter or " "))
+        digger.selecting &= letter not in digger.carried  # A slip of the finger can be put right.
         return
     before, _, after = digger.carried.rpartition(letter)
     digger.carried, digger.selecting = before + after, False

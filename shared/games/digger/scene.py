@@ -6,8 +6,8 @@ import numpy as np
 
 from shared.games.digger import art, grid, looks
 from shared.games.digger.canvas import (
-    BLACK,
     BLUE,
+    BRIGHT,
     CYAN,
     FLASH,
     RED,
@@ -128,14 +128,14 @@ def _sprite(canvas: Canvas, mover: Mover, glyph: Pixels, attribute: int, symbol:
 
 def _digger(canvas: Canvas, cave: Cave, seat: int, own: bool) -> None:
     state = cave.state
-    digger, ink = state.diggers[seat], looks.SEAT_INKS[seat]
+    digger, (ink, paper) = state.diggers[seat], looks.SEAT_COLOURS[seat]
     if digger.gone or not (digger.lives or digger.down):
         return
     if digger.down:
         age = state.clock if state.phase is Phase.LOST else DOWN_TICKS - digger.down
         x, y = grid.place(digger.cell)
         rise = max(8 * y - age // 2, 0)
-        canvas.sprite(8 * x, 8 * TOP + rise, art.THINGS["ghost"], colours(ink))
+        canvas.sprite(8 * x, 8 * TOP + rise, art.THINGS["ghost"], colours(ink, paper))
         return
     moving = digger.left or (digger.pace > 1 and digger.held & 1 << digger.heading)
     sideways = digger.heading in (grid.LEFT, grid.RIGHT)
@@ -143,9 +143,12 @@ def _digger(canvas: Canvas, cave: Cave, seat: int, own: bool) -> None:
         seat, digger.heading if moving or sideways else None, state.tick // 4 if moving else 0
     )
     if digger.away:
-        glyph, attribute = art.THINGS["asleep"] if state.tick // 32 % 2 else glyph, ink
+        glyph, attribute = (
+            art.THINGS["asleep"] if state.tick // 32 % 2 else glyph,
+            attribute & ~BRIGHT,
+        )
     elif digger.using("I"):
-        attribute = colours(RED + state.tick // 3 % 6)
+        attribute = colours(*(ink, paper)[:: 1 if state.tick // 3 % 2 else -1])
     elif digger.shield and state.tick // 4 % 2:
         attribute = colours(BLUE)
     _crumbs(canvas, cave, seat)
@@ -153,7 +156,7 @@ def _digger(canvas: Canvas, cave: Cave, seat: int, own: bool) -> None:
     if state.phase is Phase.READY or (digger.shield > 50 and not digger.away):
         tag = "↓" if len(state.diggers) == 1 else str(seat + 1)
         cell = digger.cell + (1 if cave.diggers_in(digger.cell - 1) else -1)
-        _cell(canvas, cell, LETTERS[tag], colours(BLACK, ink) | (FLASH if own else 0))
+        _cell(canvas, cell, LETTERS[tag], colours(paper, ink) | (FLASH if own else 0))
 
 
 def _crumbs(canvas: Canvas, cave: Cave, seat: int) -> None:

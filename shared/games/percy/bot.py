@@ -28,6 +28,7 @@ from shared.games.percy.simulation import KEEP, Percy
 from shared.games.percy.war import War
 from shared.simulation import OWNER
 
+BLUNDERS = {"easy": 45, "normal": 12, "hard": 0}  # Orders in a hundred that go astray.
 PLANS = 24  # Imagined in all, at about a millisecond each.
 PASSES_MAX = 6  # Over all the tanks. How many it makes is left to chance.
 WANDERS = 5  # Aimless plans that each tank is given to begin with.
@@ -182,7 +183,7 @@ class Planner:
         self.plans[index].append(self._follow(index, best[end][1]))
 
 
-def general(percy: Percy, seat: int, seed: int) -> Iterator[bytes]:
+def general(percy: Percy, seat: int, seed: int, strength: str = "") -> Iterator[bytes]:
     if seat == OWNER:
         yield KEEP
         return
@@ -194,6 +195,15 @@ def general(percy: Percy, seat: int, seed: int) -> Iterator[bytes]:
     planner = Planner(war, Dice(seed * 4 + seat))
     theirs = [index for index in planner.plans if index not in ours]
     passes = planner.dice.between(2, min(PLANS // len(planner.plans), PASSES_MAX))
-    for index in (theirs + ours) * passes:
+    strength = strength or percy.bots
+    # The weaker ones give no thought to what the enemy will make of the field.
+    for index in (theirs + ours) * passes if strength == "hard" else ours:
         planner.replan(index)
-        yield b"".join(planner.plans[own][-1].orders for own in ours)
+        orders = b"".join(planner.plans[own][-1].orders for own in ours)
+        yield _blundered(orders, BLUNDERS[strength], planner.dice)
+
+
+def _blundered(orders: bytes, percent: int, dice: Dice) -> bytes:
+    if not percent:
+        return orders
+    return bytes(dice.pick(b"FBLRWW") if dice.roll(100) < percent else order for order in orders)

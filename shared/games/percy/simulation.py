@@ -48,6 +48,7 @@ class Percy(TurnSimulation):
             battles=int(options["battles"]),
             fixed=options["deployment"] == "fixed",
         )
+        self.bots = str(options["bots"])
         name, level = str(options["level"]), None
         if "level" in recipe.content:
             name, level = self._level(name or "LEVEL", recipe.content["level"])

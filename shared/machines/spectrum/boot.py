@@ -27,6 +27,14 @@ def switched_on(name: ModelName) -> Hardware:
 
 
 @cache
+def in_128_basic() -> Hardware:
+    """Where words are typed letter by letter, as on any other keyboard."""
+    machine = _after("128", (CAPS | KEY["6"], KEY["RETURN"]))  # The second line of the menu.
+    _await_editor(machine)
+    return machine.save()
+
+
+@cache
 def loading(name: ModelName, code: bool) -> Hardware:
     """Waiting for a tape after LOAD "", or after LOAD "" CODE."""
     if not MODELS[name].paged:
@@ -35,17 +43,22 @@ def loading(name: ModelName, code: bool) -> Hardware:
         keys = (CAPS | KEY["6"], *_typed('\nload "" code'))  # The second line of the menu.
     else:
         keys = ()  # The first line of the menu loads a tape.
-    machine = Machine(switched_on(name))
-    for chord in (*keys, KEY["RETURN"]):
-        _await_editor(machine)
-        machine.hold(chord)
-        machine.finish_frame()
-        machine.hold(0)
+    machine = _after(name, (*keys, KEY["RETURN"]))
     while editor.at_prompt(machine.cpu):
         machine.finish_frame()
     for _ in range(_SETTLE_FRAMES):
         machine.finish_frame()
     return machine.save()
+
+
+def _after(name: ModelName, chords: tuple[int, ...]) -> Machine:
+    machine = Machine(switched_on(name))
+    for chord in chords:
+        _await_editor(machine)
+        machine.hold(chord)
+        machine.finish_frame()
+        machine.hold(0)
+    return machine
 
 
 def _await_editor(machine: Machine) -> None:

@@ -71,7 +71,24 @@ _LEGENDS = (
     "CTRL SYMBOL SHIFT|SPACE BREAK",
 )
 
+# Each key, then its word in extended mode, then its word there with SYMBOL SHIFT.
+_EXTENDED_WORDS = (
+    "1,,DEF FN|2,,FN|3,,LINE|4,,OPEN #|5,,CLOSE #|6,,MOVE|7,,ERASE|8,,POINT|9,,CAT|0,,FORMAT|"
+    "Q,SIN,ASN|W,COS,ACS|E,TAN,ATN|R,INT,VERIFY|T,RND,MERGE|Y,STR$,[|U,CHR$,]|I,CODE,IN|"
+    "O,PEEK,OUT|P,TAB,©|A,READ,~|S,RESTORE,¦|D,DATA,\\|F,SGN,{|G,ABS,}|H,SQR,CIRCLE|J,VAL,VAL$|"
+    "K,LEN,SCREEN$|L,USR,ATTR|Z,LN,BEEP|X,EXP,INK|C,LPRINT,PAPER|V,LLIST,FLASH|B,BIN,BRIGHT|"
+    "N,INKEY$,OVER|M,PI,INVERSE"
+)
+
 CONTROLS = Controls(
+    extended={
+        key: (alone, shifted.replace("¦", "|"))
+        for key, alone, shifted in (entry.split(",") for entry in _EXTENDED_WORDS.split("|"))
+    },
+    extended_how=(
+        "In 48 BASIC, press Shift and Ctrl together, and then the key: alone for its first word, "
+        "or with Ctrl for its second. In 128 BASIC, spell the word out."
+    ),
     keys={
         **KEY,
         **{symbol: SYMBOL | KEY[_SYMBOLS[symbol]] for symbol in "';-=/,."},

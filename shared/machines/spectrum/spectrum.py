@@ -79,7 +79,7 @@ class Spectrum(Computer):
         if self._asked in ("48", "128"):
             model = "48" if self._asked == "48" else "128"
         if self._deck is None:
-            return boot.switched_on(model)
+            return boot.switched_on(model) if self._asked in ("48", "128") else boot.in_128_basic()
         # A second side may hold only later parts, which nothing can start from.
         deck = self._deck
         basic = program.first_file(deck.sides[deck.side]) == program.PROGRAM_HEADER

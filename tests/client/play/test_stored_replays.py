@@ -15,6 +15,7 @@ _ENDED, _BLANK = "ended by the owner", (Score(), Score())
 # The last step and the outcome, read from each file with a plain msgpack decoder.
 ENDINGS = {
     "digger-1": (2255, Outcome((), (Score(1360, 1, "level 2"), Score(1515, 1, "level 2")), _ENDED)),
+    "digger-2": (2255, Outcome((), (Score(1360, 1, "level 2"), Score(1515, 1, "level 2")), _ENDED)),
     "percy-1": (
         18,
         Outcome((1,), (Score(0, 0, "3 hits"), Score(2, 0, "8 hits")), "most battles won"),

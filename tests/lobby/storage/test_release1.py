@@ -38,11 +38,11 @@ def test_ratings_follow_players_and_records_are_sorted_by_their_options(world):
     assert world.leaders() == {
         ("percy", ""): [("Ada", 1042), ("Bob", 958)],  # Ada's 44, and Countess's -2.
         ("spacer", "race"): [("lan", 290), ("Ada", 250)],
-        ("digger", "race, 1 level"): [("Bob", 1515), ("Ada", 1450)],
-        ("digger", "race, 2 levels"): [("Bob", 3035), ("Ada", 2995)],
-        ("digger", "2 together, 1 level"): [("Cy", 1290), ("Di", 1040)],
-        ("digger", "race, first level 2, 1 level"): [("Ada", 1480)],
-        ("digger", "race, options unknown"): [("Ian", 1550)],
+        ("digger", "race, 1 level, earlier rules"): [("Bob", 1515), ("Ada", 1450)],
+        ("digger", "race, 2 levels, earlier rules"): [("Bob", 3035), ("Ada", 2995)],
+        ("digger", "2 together, 1 level, earlier rules"): [("Cy", 1290), ("Di", 1040)],
+        ("digger", "race, first level 2, 1 level, earlier rules"): [("Ada", 1480)],
+        ("digger", "race, options unknown, earlier rules"): [("Ian", 1550)],
     }
 
 
