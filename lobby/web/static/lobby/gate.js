@@ -37,7 +37,7 @@ export function enter() {
   asVisitor = visiting();
   session.room = session.scene = null;
   if (tokens.pair && stored.name) stop("pair");
-  else if (asVisitor || stored.name || tokens.pair) connect();
+  else if (asVisitor || entry.name || stored.name || tokens.pair) connect();
   else stop("name");
 }
 

@@ -14,7 +14,7 @@ const USUAL_SEATS = 4;
 const RETRY_MS = 5000;
 /** @type {Record<string, string>} */
 const MODES = { shared: "one screen", race: "race" };
-/** @type {Record<string, string>} */
+/** The files that a player may have to hand, apart from those that an option names. @type {Record<string, string>} */
 const ROLES = { rom: "ROM", tape: "Tape of saves" };
 
 /** @param {Game} game @param {string} [mode] */
@@ -116,7 +116,9 @@ function openOptions(game, setup, notes) {
         game.modes.length > 1 && dial("Mode", game.modes, mode, (it) => fit(setup, it), how),
         dial("Seats", range(mode.least, mode.most), setup.seats, (seats) => (setup.seats = seats)),
         mode.options.map((option) => optionView(setup, option)),
-        game.roles.filter((role) => role !== "program").map((role) => roleView(setup, role)),
+        game.roles
+          .filter((role) => role in ROLES || role in setup.options)
+          .map((role) => roleView(setup, role)),
         !session.room && [
           field("Name the room", { maxlength: ROOM_NAME_MAX, value: room.name, oninput }),
           toggle("Locked: by invitation", room.locked, (locked) => (room.locked = locked)),

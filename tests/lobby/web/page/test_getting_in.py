@@ -31,7 +31,11 @@ def test_a_locked_server_is_entered_over_plain_http_with_no_password(party):
     wendy.open_room(Setup("tally", seats=2), "Den", password=ROOM_PASSWORD)
     token = PageLink.parse(printed(server.admin("invite")).split()[0]).invite
 
-    ann = party.device().arrive(f"{relay.page}#invite={token}", "Ann")
+    ann = party.device().open(relay.page)
+    ann.enter("Your name", "Ann")
+    ann.sees("This server is locked")
+    assert not asks_for_a_password(ann)
+    ann.open(f"{relay.page}#invite={token}").sees("Den")
     assert not ann.ask("isSecureContext") and token not in ann.browser.current_url
     ann.tap("Join")
     ann.sees("This room is locked")
