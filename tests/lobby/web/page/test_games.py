@@ -3,6 +3,8 @@
 import pytest
 from selenium.webdriver import Keys
 
+from shared.games.percy import layout
+from shared.picture import WIDTH
 from shared.simulation import END
 from shared.wire.records import Setup
 from shared.wire.requests import Command
@@ -51,6 +53,10 @@ def plan_a_move(general):
     general.until(lambda: general.picture() != unplanned, "the plan")
     general.reload()
     general.until(lambda: general.texts(".entered li") == ["◀"], "the plan")
+    ((left, top, right, _),) = general.boxes("canvas")
+    x, y = (at * (right - left) / WIDTH for at in layout.UNDO_BUTTON.centre)
+    general.tap_at(left + x, top + y)
+    general.until(lambda: not general.texts(".entered li"), "the picture's own Undo")
 
 
 def test_percy(players):
