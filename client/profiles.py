@@ -13,6 +13,8 @@ from shared.text import file_stem
 
 log = logging.getLogger(__name__)
 
+_met: dict[tuple[str, str], Profile] = {}  # Offered since starting, and not kept.
+
 
 def folder() -> Path:
     return files.data_folder() / "profiles"
@@ -33,6 +35,11 @@ def keep(profile: Profile) -> Path:
     return path
 
 
+def meet(profile: Profile) -> None:
+    """`find` falls back on it from now on."""
+    _met[profile.machine, profile.program] = profile
+
+
 def find(recipe: Recipe, beside: Path | None = None) -> Profile | None:
     """Among the player's own, or else in a file of the program's name. Raises ZedcadeError."""
     wanted = recipe.game, fingerprint(recipe)
@@ -45,7 +52,7 @@ def find(recipe: Recipe, beside: Path | None = None) -> Profile | None:
                 return profile
         except ZedcadeError as error:  # It may be some other program's file.
             log.warning("%s", error)
-    return None
+    return _met.get(wanted)
 
 
 def applied(recipe: Recipe, profile: Profile) -> Recipe:

@@ -39,6 +39,7 @@ from shared.wire.replies import (
     Welcome,
 )
 from shared.wire.requests import Leave, Repair
+from shared.wire.shelf import Seen, Shelf, ShelfProfile, ShelfReply, Shelved
 from shared.wire.tournaments import (
     Exported,
     Follow,
@@ -62,7 +63,18 @@ class Borrowed:
     data: bytes
 
 
-Notice = Refusal | Chat | Library | Boards | Matches | Kept | AdjournedMatches | Borrowed | Exported
+Notice = (
+    Refusal
+    | Chat
+    | Library
+    | Boards
+    | Matches
+    | Kept
+    | AdjournedMatches
+    | Borrowed
+    | Exported
+    | ShelfReply
+)
 
 
 class Login(NamedTuple):
@@ -315,7 +327,7 @@ class Session:
             case News():
                 self.news[message.tournament.listing.id] = message.tournament
                 self._news_at[message.tournament.listing.id] = now
-            case Exported():
+            case Exported() | Shelf() | Seen() | ShelfProfile() | Shelved():
                 self._notices.append(message)
             case Fetch():
                 self._upload(message)

@@ -63,6 +63,12 @@ class Journal:
             if isinstance(record, Saved)
         )
 
+    def entries(self) -> list[Entry]:
+        """The whole log so far."""
+        self.flush()
+        records = map(self._record, range(len(self._starts)))
+        return [entry for it in records if isinstance(it, Log) for entry in it.entries()]
+
     def take_change(self) -> Change:
         """Since the last call."""
         offset, self._unchanged = self._unchanged, len(self._data)

@@ -24,6 +24,8 @@ REWINDS_KEPT = 240
 
 
 class OfflinePlay(Play):
+    kept = True  # On the disk, to go on with or to watch again.
+
     def __init__(
         self,
         recipe: Recipe,
@@ -122,13 +124,16 @@ class OfflinePlay(Play):
             self._owed -= 1
             # Fast-forwarding plays one tick in `speed`, so that the sound keeps up.
             shown = self.timeline.tick % self.speed == 0
-            self.journal.add(match.step(self._clock, shown))
+            self._step(match, shown)
             if shown:
                 sounds.append(simulation.sound())
             if self.timeline.tick % REWIND_TICKS == 0:
                 self._past.append(self.timeline.checkpoint())
         self._owed %= 1
         return sounds[-SOUND_TICKS_MAX:]
+
+    def _step(self, match: ClockMatch, shown: bool) -> None:
+        self.journal.add(match.step(self._clock, shown))
 
     def press(self, seat: int, bits: int) -> None:
         if isinstance(self._match, ClockMatch) and bits != self._held[seat]:

@@ -2,24 +2,32 @@
 
 import secrets
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
 from msgspec import structs
 
+from client import profiles
 from client.play.best_run import race_against_best
 from client.play.offline import OfflinePlay
 from client.tapes import with_kept_tape
 from client.window.match.screen import MatchScreen
+from client.window.match.state import Offer
 from client.window.menus import own_screens, results, saved_games
 from client.window.menus.ghosts import can_be_raced
-from client.window.menus.picker import GamePicker
 from client.window.replays import saved_replays
 from client.window.replays.viewer import holds_play, watch_replay
 from client.window.shell.dialogs import Action, Choose
 from client.window.shell.screen import Shell
+from client.window.teaching.picker import TEACH_HINT, ScoringPicker, known_profile, prepare
+from client.window.teaching.screen import teach
 from client.window.widgets import Button, KeyTable, Spacer, Widget
 from shared import ghost
+from shared.errors import ZedcadeError
+from shared.game import ClockGame
+from shared.profiles.profile import Profile, profile_of
+from shared.profiles.scored import bare
 from shared.programs import Program
 from shared.seat_looks import seat_colours
 from shared.simulation import Recipe
@@ -63,8 +71,32 @@ class _OfflineFlow:
     def __init__(self, app: Shell, match: OfflinePlay) -> None:
         self.app, self.screen = app, MatchScreen(app, match)
         self._pause = results.ResultsPause()
+        self._profile = profile_of(match.recipe)
+        if "program" in match.recipe.content:
+            self._profile = self._profile or known_profile(app, match.recipe)
+            self.screen.offers = self._offers
         app.push(self.screen)
         self._stop_watching = app.every_frame(self._watch)
+
+    def _offers(self) -> list[Offer]:
+        match, profile = self.screen.play, self._profile
+        lesson = partial(teach, self.app, match.recipe, match.title, profile, self._race)
+        offers = [Offer(f"Teach it {'more' if profile else 'to keep score'}…", lesson, TEACH_HINT)]
+        if profile and not profile_of(match.recipe):
+            hint = "A new game, which keeps score and ends by itself."
+            offers.append(Offer("Race for score", partial(self._race, profile), hint))
+        return offers
+
+    def _race(self, profile: Profile) -> None:
+        match = self.screen.play
+        assert isinstance(match.game, ClockGame)
+
+        def begin(recipe: Recipe) -> None:
+            play(self.app, recipe, match.title)
+            self.screen.close()
+
+        self._profile = profile
+        prepare(self.app, bare(match.game, match.recipe), profile, begin)
 
     def _watch(self, now: float) -> None:
         match = self.screen.play  # Loading a saved game replaces it.
@@ -93,27 +125,36 @@ class _OfflineFlow:
         self.screen.close()
 
 
-class OfflinePicker(GamePicker):
+class OfflinePicker(ScoringPicker):
     title = "Play offline"
 
     def __init__(self, app: Shell) -> None:
         super().__init__(app, offline=True)
+        self._covered = False
+
+    def update(self, now: float) -> None:
+        """A lesson may have been given from the match's menu."""
+        form, covered, self._covered = self.form, self._covered, self is not self.app.top
+        if covered and not self._covered and "program" in form.content:
+            with suppress(ZedcadeError):
+                found = profiles.find(Recipe(form.game.id, content=form.content))
+                if found and found != form.profile:
+                    self.offer(found)
 
     def go(self) -> None:
         form = self.form
         if own := own_screens.of(form.game):
             self.app.push(own.title(self.app))
         else:
-            play(self.app, form.recipe(), form.title, bots=range(1, form.seats))
+            self.prepared(partial(play, self.app, title=form.title, bots=range(1, form.seats)))
 
     def beside_go(self) -> Widget | None:
         form = self.form
         if not can_be_raced(form.game.id) or (form.game.is_machine and not form.has("program")):
             return None
         hint = "Against a ghost of your best run with these options."
-        return Button(
-            "Race my best", lambda: race_best(self.app, form.recipe(), form.title), hint=hint
-        )
+        race = partial(race_best, self.app, title=form.title)
+        return Button("Race my best", partial(self.prepared, race), hint=hint)
 
     def sources(self) -> Sequence[Widget]:
         if not saved_games.listing():
@@ -147,7 +188,7 @@ class OfflinePicker(GamePicker):
         return True
 
     def take(self, program: Program) -> None:
-        """Alone, there is no need to wait. Leaving the program leads back to its options."""
+        """With no profile there is nothing to ask. Leaving the program leads to its options."""
         super().take(program)
-        if self is self.app.top:
+        if self is self.app.top and not self.form.profile:
             self.go()

@@ -14,7 +14,16 @@ from lobby.storage.library import Library
 from shared.errors import Refused
 from shared.profiles.profile import profile_of
 from shared.wire.records import File
-from shared.wire.shelf import Item, Search, Seen, Shelf, ShelfRequest, Shelved
+from shared.wire.shelf import (
+    AskProfile,
+    Item,
+    Search,
+    Seen,
+    Shelf,
+    ShelfProfile,
+    ShelfRequest,
+    Shelved,
+)
 
 
 class ShelfRequests:
@@ -36,6 +45,11 @@ class ShelfRequests:
         if isinstance(request, Search):
             self._library.search(request, now, *answer(partial(self._show, person)))
             return
+        if isinstance(request, AskProfile):
+            self._library.search(
+                Search(count=1), now, *answer(partial(self._lend, person, request))
+            )
+            return
         if not self._storage.guests.is_host(person.player_id):
             raise Refused("only the host can add to the shelf", "owner")
         room = self._rooms.get(request.room)
@@ -44,6 +58,11 @@ class ShelfRequests:
         setup = room.series.setup
         kept = answer(lambda name: person.send(Shelved(name)))
         self._library.keep(setup.recipe, setup.title, profile_of(setup.recipe), *kept)
+
+    def _lend(self, person: Person, request: AskProfile, _: Shelf) -> None:
+        """After a search, since that waits until the folder has been read."""
+        if profile := self._library.profile(request.program):
+            person.send(ShelfProfile(profile.written()))
 
     def _show(self, person: Person, shelf: Shelf) -> None:
         self._unseen[person] = [item.name for item in shelf.items if not item.seen]

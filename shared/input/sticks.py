@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from shared.controls import Controls, Stick
 from shared.input.bindings import STICK
-from shared.profiles.profile import profile_of
+from shared.profiles.profile import Profile, profile_of
 from shared.simulation import Recipe
 
 StickNames = tuple[str, ...]  # A joystick's name, or those of the keys for each of STICK.
@@ -19,9 +19,9 @@ def stick_names(controls: Controls, wanted: Sequence[str] = (), seat: int = 0) -
     return (sticks[seat % len(sticks)],)
 
 
-def taught_keys(recipe: Recipe, seat: int) -> StickNames:
+def taught_keys(recipe: Recipe, seat: int, otherwise: Profile | None = None) -> StickNames:
     """What a program's profile gives a seat. Every racer is the program's first player."""
-    profile = profile_of(recipe)
+    profile = profile_of(recipe) or otherwise
     return profile.keys_of(0 if recipe.mode == "race" else seat) if profile else ()
 
 

@@ -47,6 +47,9 @@ class EndFinder:
         self._showing = _phrases(computer)
         self._phrases |= self._showing
 
+    def abandon(self) -> None:
+        self.under_way, self._lives = False, []
+
     def _note_seen(self, addresses: NDArray[np.intp], memory: Bytes) -> None:
         values = memory[addresses]
         self._seen[addresses, values >> 3] |= np.uint8(1) << (values & 7)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from functools import reduce
+from itertools import chain, repeat
 from operator import or_
 from typing import Literal
 
@@ -64,6 +65,13 @@ class Lesson:
         """The player sees this score, or so many lives, in a game that is under way."""
         self._finders[topic].add(computer, value)
         self._end.playing(computer)
+
+    def samples(self, topic: Topic) -> list[int]:
+        return self._finders[topic].values
+
+    def switched_on(self) -> None:
+        """The machine starts afresh. Until the next sample, it shows nothing about a game."""
+        self._end.abandon()
 
     def undo(self, topic: Topic) -> None:
         self._finders[topic].undo()
@@ -149,5 +157,6 @@ class Lesson:
             raise Refused("the score has not been found yet")
         if (goal.wins == "fastest") != (0 < goal.target <= POINTS_MAX):
             raise Refused("a race to a score needs that score, and no other race has one")
-        players = tuple(Player(tuple(own)) for own in keys) or profile.player
+        scores = chain((player.score for player in profile.player), repeat(None))
+        players = tuple(map(Player, map(tuple, keys), scores)) or profile.player
         return structs.replace(profile, wins=goal.wins, target=goal.target, player=players)

@@ -47,6 +47,12 @@ class Search(Message, tag="search"):
     count: Annotated[int, Meta(ge=1, le=PAGE_MAX)] = 24
 
 
+class AskProfile(Message, tag="profile"):
+    """For the library's profile of a program. If there is none, there is no answer."""
+
+    program: Text  # Its fingerprint.
+
+
 class Shelve(Message, tag="shelve"):
     """The host keeps a room's program, and its profile."""
 
@@ -78,6 +84,10 @@ class Seen(Message, tag="item"):
     item: Item
 
 
+class ShelfProfile(Message, tag="profile"):
+    profile: bytes
+
+
 class Shelved(Message, tag="shelved"):
     name: str
 
@@ -97,6 +107,6 @@ class Learnt(Message, tag="learnt"):
     profile: bytes
 
 
-ShelfRequest = Search | Shelve
+ShelfRequest = Search | AskProfile | Shelve
 LessonRequest = Teach | Learn
-ShelfReply = Shelf | Seen | Shelved | Taught | Learnt
+ShelfReply = Shelf | Seen | ShelfProfile | Shelved | Taught | Learnt

@@ -26,7 +26,7 @@ _HURRY_S = 10
 _HEAD_HEIGHT, _ROW_HEIGHT, _CHAT_HEIGHT, _BAR_HEIGHT = 48, 24, 64, 70
 
 
-class _Side(Column):
+class Side(Column):
     def draw(self, canvas: Canvas) -> None:
         canvas.fill(self.rect, look.PANEL)
         super().draw(canvas)
@@ -75,7 +75,7 @@ class MatchLayout:
         elif not cards:
             rest = Spacer()
         table = None if cards else self._key_table(len(rows))
-        return _Side(
+        return Side(
             Label(self._play.title, look.CYAN, "centre"),
             self._clock(),
             Column(*rows, gap=1),

@@ -58,6 +58,7 @@ class MatchMenu(Screen):
     def build(self) -> Widget:
         state, play = self._state(), self._play
         settings, commands = state.input.settings(), [*self._commands(), *self._inviting()]
+        commands += [self._item(*offer) for offer in state.offers()]
         rows = [*settings, *commands] if settings or len(commands) > 2 else []
         left = Column(
             Button("Back to the game", self.close, primary=True),
@@ -100,7 +101,8 @@ class MatchMenu(Screen):
             self.app.push(warning("Leave the war?", "Leaving", {"Leave, and lose": close}))
             return
         buttons: dict[str, Action]
-        if isinstance(play, OfflinePlay) and play.touched and not play.timeline.outcome():
+        kept = isinstance(play, OfflinePlay) and play.kept and play.touched
+        if isinstance(play, OfflinePlay) and kept and not play.timeline.outcome():
             text = "It is kept. To go on with it, choose Continue on the title screen."
             buttons = {"Leave": close, "Discard it": partial(self._discard, play)}
         elif notes.in_heat(self._session) and play.seats and not play.outcome:
@@ -140,7 +142,7 @@ class MatchMenu(Screen):
             listing = heat[0].listing
             text, kind = ("Go on", GoOn) if listing.paused else ("Pause the tournament", Hold)
             rows.append(self._item(text, partial(session.send, kind(listing.id)), "Every heat."))
-        if time := state.time:
+        if (time := state.time) and "save" in state.shortcuts:
             rows.append(self._item("Save", time.save, "Keep this moment, to go on from later."))
             rows.append(self._item("Load…", time.choose_save))
         return rows

@@ -1,7 +1,7 @@
 """The one screen on which any match is played or watched."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 
 from client.net.session import Session
@@ -18,7 +18,7 @@ from client.window.match.layout import MatchLayout
 from client.window.match.menu import MatchMenu
 from client.window.match.race import RaceView
 from client.window.match.roster import Player, players
-from client.window.match.state import MatchState, Shortcut
+from client.window.match.state import MatchState, Offer, Shortcut
 from client.window.match.time_controls import TimeControls
 from client.window.menus import own_screens
 from client.window.shell.dialogs import Dialog, DialogSlot
@@ -53,6 +53,7 @@ class MatchScreen(Screen):
         self.view = PictureView(None, app.settings, click=self._click, hover=self._hover)
         self.chat = RoomChat(session, self.close_chat) if session else None
         self.chatting = False
+        self.offers: Callable[[], Sequence[Offer]] = tuple
         self._online = True
         self._question = DialogSlot()
         self._begin(play)
@@ -65,7 +66,8 @@ class MatchScreen(Screen):
         if isinstance(play, OfflinePlay):
             self.time = TimeControls(self.app, play, self._load)
         # A replay keeps nothing.
-        self._keeping = Keeping(self.app, play) if self.time or self.session else None
+        kept = play.kept if isinstance(play, OfflinePlay) else self.session
+        self._keeping = Keeping(self.app, play) if kept else None
         self._scoreboard = Scoreboard(play.timeline)
         self.players: list[Player] = []
         self.notes: list[notes.Note] = []
@@ -103,7 +105,7 @@ class MatchScreen(Screen):
                 return
             self._follow_connection(self.session.online)
         if self.time:
-            self.time.update(now, covered=self.app.top is not self)
+            self.time.update(now, self.covered)
         if self.chat:
             self.chat.update(now)
         try:
@@ -115,6 +117,10 @@ class MatchScreen(Screen):
             self.session.abandon(error)
             return
         self._show(now)
+
+    @property
+    def covered(self) -> bool:
+        return self.app.top is not self
 
     def _follow_connection(self, online: bool) -> None:
         if self._online and not online:
@@ -197,6 +203,7 @@ class MatchScreen(Screen):
             countdown=self.countdown,
             paused=self.paused,
             looking_keys=self.looking_keys(),
+            offers=self.offers,
             shortcuts=self.shortcuts(),
         )
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from client.net.session import Session
 from client.play.base import Play
@@ -16,6 +17,14 @@ from client.window.widgets import PictureView
 from shared.input.bindings import Bindings
 
 Shortcut = tuple[str, Callable[[], object]]  # Its label and its handler.
+
+
+class Offer(NamedTuple):
+    """An entry for a menu, from whoever opened the match."""
+
+    label: str
+    action: Callable[[], object]
+    hint: str = ""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -37,4 +46,5 @@ class MatchState:
     countdown: int | None
     paused: bool
     looking_keys: Sequence[tuple[str, str]]  # For choosing which of a race's screens is large.
+    offers: Callable[[], Sequence[Offer]]
     shortcuts: Mapping[str, Shortcut]  # By action: the window's own keys that apply just now.

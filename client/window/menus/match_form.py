@@ -4,11 +4,13 @@ import contextlib
 import secrets
 from dataclasses import dataclass, field
 
+from client import profiles
 from client.settings import Settings
 from shared import catalogue
 from shared.errors import Refused
 from shared.game import Game
 from shared.options import FileName, Number, Option, resolve
+from shared.profiles.profile import Profile
 from shared.programs import Program
 from shared.simulation import Mode, OptionValue, Recipe
 from shared.wire.records import File, Setup
@@ -35,6 +37,8 @@ class MatchForm:
     chosen: dict[str, OptionValue] = field(default_factory=dict)  # Options, of any mode.
     content: dict[str, bytes] = field(default_factory=dict)
     kept: dict[str, File] = field(default_factory=dict)  # Content that the server already has.
+    profile: Profile | None = None
+    scored: bool = False  # Whether to play with the profile.
 
     @classmethod
     def of_game(cls, game: Game, settings: Settings, offline: bool) -> "MatchForm":
@@ -63,6 +67,12 @@ class MatchForm:
 
     def has(self, role: str) -> bool:
         return role in self.content or role in self.kept
+
+    def use(self, profile: Profile) -> None:
+        profiles.meet(profile)
+        self.profile, self.scored = profile, True
+        if not self.offline:
+            self.set_mode("race")
 
     def set_mode(self, mode: Mode) -> None:
         allowed = self.game.seats[mode]

@@ -25,6 +25,7 @@ from shared.errors import Refused
 from shared.wire.address import Address
 from shared.wire.replies import Refusal
 from shared.wire.requests import Join
+from shared.wire.shelf import Shelved
 
 
 class OnlineFlow:
@@ -151,6 +152,8 @@ class OnlineFlow:
                 app.complain(notice.text, "You are back in the lobby")
             case Refusal():
                 app.toast(lettering.sentence(notice.text), look.ORANGE)
+            case Shelved(name):
+                app.toast(f"It is on the shelf as {name}", look.GREEN)
 
     def _ask_for_way_in(self, join: Join) -> None:
         app, server = self._app, self._server

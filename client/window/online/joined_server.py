@@ -7,6 +7,7 @@ from client.net.session import Notice, Session
 from shared.errors import Refused
 from shared.wire.records import Room
 from shared.wire.requests import Beat, Join, Leave, Request, Resume
+from shared.wire.shelf import ShelfRequest
 from shared.wire.tournaments import TournamentRequest
 
 Listener = Callable[[Notice], bool]  # Says whether it has told the user all there is to tell.
@@ -59,7 +60,7 @@ class JoinedServer:
         told = [listener(notice) for listener in self._listeners[:]]
         return any(told)
 
-    def send(self, request: Request | TournamentRequest) -> None:
+    def send(self, request: Request | TournamentRequest | ShelfRequest) -> None:
         """Unlike the session, this does not drop a request in silence."""
         if not self.session.online:
             raise Refused("there is no connection just now: try again when it is back")

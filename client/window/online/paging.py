@@ -3,6 +3,7 @@
 from client.net.session import Notice, Session
 from shared.wire.replies import Refusal
 from shared.wire.requests import Request
+from shared.wire.shelf import Search
 
 _GAP_S = 0.3  # So that the server's allowance of requests is not used up.
 _PATIENCE_S = 3.0
@@ -12,7 +13,7 @@ class Pager:
     def __init__(self, session: Session, tag: str) -> None:
         """`tag` is that of its requests."""
         self._session, self._tag = session, tag
-        self.next: Request | None = None
+        self.next: Request | Search | None = None
         self._ask_at = self._asked_at = 0.0
 
     def ask(self, now: float) -> None:

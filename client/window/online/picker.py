@@ -5,13 +5,13 @@ from collections.abc import Sequence
 from client.net.session import Borrowed, Notice
 from client.window.graphics import look
 from client.window.menus.match_form import MatchForm
-from client.window.menus.picker import GamePicker
 from client.window.menus.programs import bring
 from client.window.online.joined_server import JoinedServer
 from client.window.online.library import library_button
 from client.window.online.room_tape import tape_for
 from client.window.shell.dialogs import Dialog
 from client.window.shell.screen import Shell
+from client.window.teaching.picker import ScoringPicker, known_profile
 from client.window.widgets import (
     Button,
     Label,
@@ -22,13 +22,18 @@ from client.window.widgets import (
     Toggle,
     Widget,
 )
+from shared import ghost
+from shared.profiles.profile import ROLE, START_ROLE, fingerprint_of, profile_of, read_profile
+from shared.programs import Program
+from shared.simulation import OptionValue, Recipe
 from shared.text import TITLE_MAX
-from shared.wire.records import Room, Setup
+from shared.wire.records import File, Room, Setup
 from shared.wire.replies import Refusal
 from shared.wire.requests import Configure, Create
+from shared.wire.shelf import AskProfile, ShelfProfile
 
 
-class RoomPicker(GamePicker):
+class RoomPicker(ScoringPicker):
     """Makes a room or, given one, changes its game. It stays until the server has agreed."""
 
     def __init__(self, app: Shell, server: JoinedServer, room: Room | None = None) -> None:
@@ -39,6 +44,27 @@ class RoomPicker(GamePicker):
         self.access = _RoomAccess(app)
         self.waiting = False
         server.add_listener(self._hear)
+        content = server.session.room_content() if room else None
+        if content and "program" in content and ghost.ROLE not in content:
+            self._adopt(content)
+
+    def _adopt(self, content: dict[str, bytes]) -> None:
+        """Make the room's program our own, so that its profile can be put on or taken off."""
+        form, recipe = self.form, Recipe(self.form.game.id, content=content)
+        form.content = {role: content[role] for role in ("program", "rom") if role in content}
+        dropped = (*form.content, ROLE, START_ROLE)
+        form.kept = {role: file for role, file in form.kept.items() if role not in dropped}
+        form.profile = profile_of(recipe) or known_profile(self.app, recipe)
+        form.scored = ROLE in content
+        self._ask_for_profile()
+
+    def take(self, program: Program) -> None:
+        super().take(program)
+        self._ask_for_profile()
+
+    def _ask_for_profile(self) -> None:
+        if not self.form.profile:
+            self.server.session.send(AskProfile(fingerprint_of(self.form.content)))
 
     def closed(self) -> None:
         self.server.remove_listener(self._hear)
@@ -51,6 +77,9 @@ class RoomPicker(GamePicker):
                 app.complain(notice.text)
             case Borrowed():
                 bring(app, notice.name, lambda: notice.data, self.take)
+            case ShelfProfile(data):
+                if not any(form.profile for form in self.forms):
+                    self.offer(read_profile(data, "the library's profile"))
             case _:
                 return False
         return True
@@ -90,9 +119,15 @@ class RoomPicker(GamePicker):
     def go(self) -> None:
         if self.waiting:
             return
+        form, offer = self.form, self.server.session.offer
+        if form.scored:
+            self.prepared(lambda recipe: self._send(recipe.options, offer(recipe.content)))
+        else:
+            self._send(form.options, form.kept | offer(self._with_tape(form.own_content())))
+
+    def _send(self, options: dict[str, OptionValue], files: dict[str, File]) -> None:
         form, access = self.form, self.access
-        files = form.kept | self.server.session.offer(self._with_tape(form.own_content()))
-        setup = Setup(form.game.id, form.mode, form.seats, form.options, files, form.title)
+        setup = Setup(form.game.id, form.mode, form.seats, options, files, form.title)
         if not self.room:
             name, password = access.room_name.text.strip(), access.password.text
             self.server.send(Create(setup, name, password, access.watchable, access.locked))

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
+from client import profiles
 from client.window.graphics import look
 from client.window.graphics.canvas import Canvas
 from client.window.menus.inviting import InviteDialog, knock_bar
@@ -13,11 +14,13 @@ from client.window.menus.results import Results
 from client.window.online.chat_page import ChatPage
 from client.window.online.joined_server import JoinedServer
 from client.window.online.picker import RoomPicker
+from client.window.online.room_program import program_offers
 from client.window.online.room_settings import RoomSettings
 from client.window.online.room_tape import NextMatch
 from client.window.shell.dialogs import Action, Dialog
 from client.window.shell.page import BODY_WIDTH_MAX
 from client.window.shell.screen import MENU_KEYS, Shell
+from client.window.teaching.finish import keep
 from client.window.widgets import (
     Button,
     ChatBox,
@@ -36,6 +39,7 @@ from client.window.widgets import (
 )
 from shared import catalogue
 from shared.input.bindings import Bindings
+from shared.profiles.profile import ROLE
 from shared.seat_looks import seat_colours
 from shared.simulation import Outcome
 from shared.standings import headline
@@ -76,6 +80,7 @@ def _summary(room: Room) -> str:
     mode = setup.mode or game.default_mode
     facts = [game.title] if setup.title != game.title else []
     facts += [MODES[mode].capitalize()] if len(game.seats) > 1 else []
+    facts += ["Keeps score"] if ROLE in setup.files else []
     facts += [
         f"{option.label} {shown(option, value)}".replace(" ", "\N{NO-BREAK SPACE}")
         for option in game.options_in(mode)
@@ -155,9 +160,11 @@ class RoomPage(ChatPage):
     def _game(self) -> Widget:
         room = self.room
         change = Button("Change game…", self._change, hint="Or its options. Everyone stays.")
+        offers = program_offers(self.app, self.server, self._teach)
         words = Column(
             Paragraph(_summary(room), look.DIM).sized(grow=1),
             change if self.session.owner and room.state != "playing" else None,
+            *(Button(it.label, it.action, hint=it.hint) for it in offers),
         )
         picture = None
         if (
@@ -272,7 +279,14 @@ class RoomPage(ChatPage):
         return picker
 
     def drop(self, path: Path) -> bool:
+        if not self.session.owner and path.suffix.lower() == ".toml":
+            keep(self.app, profiles.read(path))
+            return True
         return self.session.owner and self._change().drop(path)
+
+    def _teach(self) -> None:
+        picker = self._change()
+        picker.teach(then=picker.go)
 
     def back(self) -> None:
         self.server.leave_room()

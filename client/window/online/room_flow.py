@@ -1,10 +1,13 @@
 """Keeps the screens above the lobby in step with the session: a room, its match, its results."""
 
+from functools import partial
+
 from client.play.online import OnlinePlay
 from client.window.match.screen import MatchScreen
 from client.window.menus.results import ResultsPause
 from client.window.online.joined_server import JoinedServer
 from client.window.online.room import RoomPage, RoomResults
+from client.window.online.room_program import program_offers
 from client.window.online.tournaments.flow import TournamentFlow
 from client.window.online.tournaments.heat_room import HeatPage
 from client.window.shell.screen import Screen
@@ -57,6 +60,7 @@ class RoomFlow:
                 self._show_room()
             if play and opening:
                 self.match = MatchScreen(app, play, server.session)
+                self.match.offers = partial(program_offers, app, server)
                 app.push(self.match)
         elif self.match and play and room.state == "finished":
             if not self._pause.is_over(now, ended=bool(play.outcome or not room.outcome)):

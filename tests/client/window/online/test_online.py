@@ -332,7 +332,7 @@ def test_a_room_from_the_hosts_library(net):
     (library := net.world.folder / "library").mkdir(exist_ok=True)
     (library / "greeting.bas").write_text(SPECTRUM_LISTING)
     ann.click("Library…")
-    ann.click("greeting.bas")
+    ann.click("greeting")
     ann.wait_for("A program for")
     ann.click("Make the room")
     ann.wait_for_screen("RoomPage")

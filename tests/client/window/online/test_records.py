@@ -85,8 +85,7 @@ def test_a_player_keeps_their_own_replay_and_lets_it_go(net):
     ann.until(lambda: not ann.sees("★"))
 
 
-def test_the_last_file_of_a_library_of_many_pages_is_found(net, monkeypatch):
-    monkeypatch.setattr("lobby.storage.library.PAGE_NAMES", 3)
+def test_the_last_file_of_a_library_of_many_pages_is_found(net):
     (library := net.world.folder / "library").mkdir(exist_ok=True)
     for number in range(100):
         (library / f"game {number:02}.bas").write_text(SPECTRUM_LISTING)
@@ -94,6 +93,9 @@ def test_the_last_file_of_a_library_of_many_pages_is_found(net, monkeypatch):
     ann.click("New room")
     ann.click("Library…")
     ann.until(lambda: "100 programs" in ann.texts)
+    ann.press(*["PAGEDOWN"] * 7)
+    ann.wait_for("game 99")
+    ann.press(*["PAGEUP"] * 7)
     ann.type("99 GAME")
     ann.press("RETURN")
     ann.wait_for("A program for")

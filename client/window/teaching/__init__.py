@@ -1,0 +1,1 @@
+"""Teaching a program's profile, and choosing to play with one."""
