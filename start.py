@@ -24,9 +24,12 @@ def install(extras: str) -> None:
     print("Installing into .venv; this takes a minute, once.", file=sys.stderr)
     if not any(HOME.glob("installed*")):
         venv.create(HOME, with_pip=True, symlinks=os.name != "nt")
-    command = [str(PYTHON), "-m", "pip", "install", "--quiet", "--editable", f".{extras}"]
+    flags = ["--quiet", "--prefer-binary", "--editable"]
+    command = [str(PYTHON), "-m", "pip", "install", *flags, f".{extras}"]
     if subprocess.call(command, cwd=ROOT, stdout=sys.stderr):
         sys.exit("Installing failed: see pip's message above.")
+    # If this fails, it says so, and all but that machine works.
+    subprocess.call([str(PYTHON), "-P", "-m", "client", "build"], stdout=sys.stderr)
     stamp.write_bytes(wanted)
 
 

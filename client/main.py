@@ -118,6 +118,12 @@ def _run(arguments: argparse.Namespace) -> None:
     )
 
 
+def _build(arguments: argparse.Namespace) -> None:
+    from client.headless.build import build
+
+    build()
+
+
 def _profile(arguments: argparse.Namespace) -> None:
     from client.headless.teach import teach
 
@@ -245,6 +251,9 @@ def _parser() -> Parser:
     add("--keys", type=Path, metavar="FILE", help="a JSON list of [first_frame, last_frame, key]")
     add("--screenshot", type=Path, metavar="PNG", help="save the last picture")
     add("--tape", type=Path, metavar="FILE", help="a .tap or .cas to load from and save to")
+
+    build = commands.add_parser("build", help="compile the machines' processors, if they need it")
+    build.set_defaults(action=_build)
 
     profile = commands.add_parser("profile", parents=[tuning], help="find a program's score")
     profile.set_defaults(action=_profile)

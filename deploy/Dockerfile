@@ -5,7 +5,8 @@ COPY pyproject.toml README.md LICENSE /source/
 COPY client /source/client
 COPY lobby /source/lobby
 COPY shared /source/shared
-RUN pip install --no-cache-dir /source \
+RUN pip install --no-cache-dir --prefer-binary /source \
+ && zedcade build \
  && rm -r /source \
  && useradd --uid 8048 --home-dir /data zedcade \
  && install -d -o zedcade -m 700 /data

@@ -25,7 +25,7 @@ from lobby.admin.requests import serve_hosts
 from lobby.config import DEFAULT_WEB_PORT, FILE_NAME, Config, read_config
 from lobby.net.announce import announce
 from lobby.net.certificate import load_certificate
-from lobby.net.ports import connections_possible, serve
+from lobby.net.ports import serve
 from lobby.programs.sandbox import Sandbox
 from lobby.rooms.load import LoadMonitor
 from lobby.service.server import LobbyServer
@@ -33,7 +33,7 @@ from lobby.storage.disk import DiskWorker
 from lobby.storage.folder import Storage
 from lobby.storage.library import Library
 from lobby.web import serve_web
-from shared import VERSION
+from shared import VERSION, ready_file, system
 from shared.command_line import Parser, run_command, whole_number
 from shared.errors import Refused
 from shared.files import data_folder
@@ -42,6 +42,9 @@ from shared.wire.address import DEFAULT_PORT, Address, local_only, own_addresses
 from shared.wire.links import PageLink
 
 log = logging.getLogger(__name__)
+
+FILES_SPARE = 300  # For browsers and the database.
+STOP_FILE_EVERY_S = 0.1
 
 
 def _parser() -> Parser:
@@ -61,6 +64,7 @@ def _parser() -> Parser:
     add("--port", type=port, help=f"default {DEFAULT_PORT}; 0 picks a free one")
     add("--web-port", type=port, metavar="PORT", help=f"for browsers (default {DEFAULT_WEB_PORT})")
     add("--name", metavar="N", help="the server's name (default: this computer's)")
+    add("--ready-file", type=Path, metavar="FILE", help="written once ready; FILE.stop stops it")
     add("--no-announce", dest="announce", action="store_false", help="stay off the LAN's lists")
 
     commands = parser.add_subparsers(metavar="COMMAND")
@@ -110,12 +114,19 @@ def _serve_web(reactor: Any, server: LobbyServer, host: str, config: Config) -> 
         return serve_on(Address(host, 0))
 
 
+def _stop_when_asked(reactor: Any, stop_file: Path) -> None:
+    if stop_file.exists():
+        reactor.callWhenRunning(reactor.stop)
+    else:
+        reactor.callLater(STOP_FILE_EVERY_S, _stop_when_asked, reactor, stop_file)
+
+
 def _show(link: PageLink) -> None:
     link.qr().terminal(compact=True, border=2)
     print(f"To play from a phone, scan this or go to {link.address}", flush=True)
 
 
-def _serve(config: Config, folder: Path, storage: Storage) -> None:
+def _serve(config: Config, folder: Path, storage: Storage, ready: Path | None) -> None:
     from twisted.internet import reactor as installed
 
     reactor: Any = installed
@@ -126,7 +137,9 @@ def _serve(config: Config, folder: Path, storage: Storage) -> None:
     host = _host(config.host)
     context, fingerprint = load_certificate(folder)
     limits = config.limits
-    if (possible := connections_possible(limits.connections, limits.rooms)) < limits.connections:
+    if (
+        possible := system.connections_possible(limits.connections, FILES_SPARE + limits.rooms)
+    ) < limits.connections:
         log.info("this system allows the server %d connections", possible)
         limits = structs.replace(limits, connections=possible)
     programs = Library(library, folder / "shelf", DiskWorker(threaded=True))
@@ -151,6 +164,10 @@ def _serve(config: Config, folder: Path, storage: Storage) -> None:
     log.info("friends join with: %s", " or ".join(str(Address(h, address.port)) for h in hosts))
     log.info("certificate %s", fingerprint)
     log.info("data in %s; programs in %s are offered to players", folder, library)
+    if ready:
+        ready_file.write(ready, str(address), folder)
+        _stop_when_asked(reactor, ready_file.stop_file(ready))
+    system.sharpen_timers()
     reactor.run()
 
 
@@ -166,7 +183,7 @@ def _run(typed: dict[str, Any]) -> None:
     observer: Any = STDLibLogObserver()
     globalLogBeginner.beginLoggingTo([observer], redirectStandardIO=False)
     with closing(Storage(folder, DiskWorker(threaded=True), config.limits.replays_mib)) as storage:
-        _serve(config, folder, storage)
+        _serve(config, folder, storage, typed.get("ready_file"))
     log.info("stopped")
 
 

@@ -12,6 +12,7 @@ import charset_normalizer
 import platformdirs
 
 from shared.errors import BadData, ZedcadeError, cause
+from shared.system import flush_to_drive
 
 PROGRAM_BYTES_MAX = 8 * 1024 * 1024
 
@@ -65,7 +66,7 @@ def write(path: Path, data: bytes, private: bool = False, durable: bool = True) 
                 file.write(data)
                 file.flush()
                 if durable:
-                    os.fsync(file.fileno())
+                    flush_to_drive(file)
             if not private:
                 draft.chmod(0o644)
             draft.replace(path)

@@ -1,7 +1,6 @@
 """A match whose log is the server's."""
 
 import logging
-import time
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -25,6 +24,7 @@ from shared.simulation import (
     View,
 )
 from shared.sound import SOUND_TICKS_MAX, Samples
+from shared.system import work_clock
 from shared.timeline import Log, Timeline
 from shared.wire.replies import Accepted, Status, Sync
 from shared.wire.requests import Command, Order, Pause, Repair, Request
@@ -46,7 +46,7 @@ class OnlinePlay(Play):
         sync: Sync,
         send: Callable[[Request], None],
         now: float,
-        stopwatch: Callable[[], float] = time.thread_time,
+        stopwatch: Callable[[], float] = work_clock,
     ) -> None:
         super().__init__(timeline, title, now)
         self.match = sync.match

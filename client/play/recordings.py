@@ -14,6 +14,7 @@ from shared import files
 from shared.codec import pack, unpack
 from shared.errors import BadData, ZedcadeError, cause
 from shared.input.orders import Draft
+from shared.system import flush_to_drive
 
 FINISHED_MAX = 100
 FINISHED_BYTES_MAX = 200 * 1024 * 1024
@@ -162,7 +163,7 @@ class RecordingFile:
                 file.seek(offset)
                 file.write(self._data[offset:])
                 file.flush()
-                os.fsync(file.fileno())
+                flush_to_drive(file)
         except OSError as error:
             raise ZedcadeError(f"cannot write {self.path}: {cause(error).lower()}") from None
         finally:

@@ -4,8 +4,8 @@ import errno
 import logging
 import socket
 import ssl
-import sys
 import time
+from contextlib import suppress
 from typing import Any
 
 from twisted.internet import task, tcp
@@ -13,6 +13,7 @@ from twisted.internet.error import CannotListenError
 
 from lobby.net.tls import TlsFactory
 from lobby.service.server import LobbyServer
+from shared import system
 from shared.errors import Refused, ZedcadeError, cause
 from shared.simulation import TICK_S
 from shared.wire.address import Address
@@ -20,28 +21,20 @@ from shared.wire.address import Address
 log = logging.getLogger(__name__)
 
 BACKLOG = 512
-FILES_SPARE = 300  # For browsers and the database.
-
-
-def connections_possible(wanted: int, replays: int) -> int:
-    """Raise the limit on open files as far as that takes, and say how many fit."""
-    if sys.platform == "win32":
-        return min(wanted, 512 - FILES_SPARE // 2)  # All that select() can watch.
-    import resource
-
-    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
-    spare = FILES_SPARE + replays
-    needed = wanted + spare
-    if sys.platform != "linux":
-        needed = min(needed, 1024)  # Likewise.
-    if hard != resource.RLIM_INFINITY:
-        needed = min(needed, hard)
-    if soft != resource.RLIM_INFINITY and soft < needed:
-        resource.setrlimit(resource.RLIMIT_NOFILE, (needed, hard))
-    return max(needed - spare, min(wanted, needed // 2))
 
 
 class _Port(tcp.Port):
+    def doRead(self) -> None:
+        reactor: Any = self.reactor
+        if system.SOCKETS_MAX is None:
+            super().doRead()  # type: ignore[no-untyped-call]
+        elif len({*reactor.getReaders(), *reactor.getWriters()}) < system.SOCKETS_MAX:
+            self.numberAccepts = 1
+            super().doRead()  # type: ignore[no-untyped-call]
+        else:
+            with suppress(OSError):
+                self.socket.accept()[0].close()
+
     def createInternetSocket(self) -> socket.socket:
         opened: socket.socket = super().createInternetSocket()  # type: ignore[no-untyped-call]
         if self.interface == "::":  # Windows would otherwise leave IPv4 out.

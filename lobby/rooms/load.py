@@ -1,9 +1,8 @@
 """How much of the processor is left, and each match's share of it."""
 
-import time
-
 from shared.errors import Refused
 from shared.pacing.budget import Budget
+from shared.system import work_clock
 
 # All are fractions of one processor.
 FULL = 0.75  # No new matches. Short of the load at which running ones are slowed.
@@ -16,7 +15,7 @@ STRETCH_MAX = 4  # Likewise, for one long stall.
 
 class LoadMonitor:
     def __init__(self, budget: Budget | None = None) -> None:
-        self.budget = budget or Budget(time.thread_time)
+        self.budget = budget or Budget(work_clock)
         self.busy = 0.0
         self._worked_s = self.budget.stopwatch()
         self._tick_began = (0.0, 0.0)

@@ -77,6 +77,7 @@ class Database:
             )
         self.rows("PRAGMA journal_mode = WAL")
         self.rows(f"PRAGMA synchronous = {'FULL' if durable else 'OFF'}")
+        self.rows("PRAGMA fullfsync = ON")  # Only macOS needs it.
         self.rows("PRAGMA wal_autocheckpoint = 100")  # A short log needs little of a full disk.
         if version < len(MIGRATIONS):
             with self.transaction() as db:

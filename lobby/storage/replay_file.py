@@ -9,6 +9,7 @@ from pathlib import Path
 from lobby.storage.salvage import Salvaged, salvage
 from shared import files
 from shared.replay import Header, Record, Saved, opening
+from shared.system import flush_to_drive
 from shared.timeline import Log
 from shared.wire.framing import frame
 
@@ -44,7 +45,7 @@ class ReplayFile:
             written += file.write(data[written:])
         file.truncate()  # Takes off whatever a crash or a failed write tore.
         if firmly and self._durable:
-            os.fsync(file.fileno())
+            flush_to_drive(file)
         self._size += len(data)
         self._latest = data if checkpoint else self._latest + data
 

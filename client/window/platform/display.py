@@ -16,10 +16,14 @@ from pyglet.window import mouse
 from client.settings import Settings
 from client.window.graphics import look
 from client.window.platform import key_names
+from client.window.platform.mac_keys import MacKeys
 from client.window.platform.renderer import Renderer
 from client.window.shell import logo
 from client.window.shell.app import App
 from client.window.widgets.base import MouseButton
+
+if sys.platform == "darwin":
+    from client.window.platform import cocoa
 
 FRAME_S = 1 / 100  # Twice a tick, so that a picture is never more than half a tick late.
 DOZING_FRAME_S = 1 / 25
@@ -52,6 +56,7 @@ class Window(pyglet.window.Window):  # type: ignore[misc]
         self._hurrying = False
         self._wheel = 0.0
         self._symbols: dict[int, int] = {}  # By X11 key code.
+        self._mac_keys = MacKeys(self.app)
         super().__init__(
             width, height, "Zedcade", resizable=True, file_drops=True, visible=False, config=config
         )
@@ -64,12 +69,18 @@ class Window(pyglet.window.Window):  # type: ignore[misc]
             self.fill_screen(True)
 
     def run(self) -> None:
+        if sys.platform == "darwin":
+            cocoa.before_quitting(self._closes)
         try:
             # On Apple silicon nothing that is scheduled runs more often than this.
             pyglet.app.run(FRAME_S if sys.platform == "darwin" else DOZING_FRAME_S)
         finally:
             self.app.shut()
             self.close()
+
+    def _closes(self) -> bool:
+        self.app.quit()
+        return not self.app.screens
 
     def draw(self, dt: float) -> None:
         """pyglet calls this at the dozing rate."""
@@ -81,6 +92,7 @@ class Window(pyglet.window.Window):  # type: ignore[misc]
         if size != self._size and min(size) > 0:
             self._size = size
             self.app.resize(*size)
+        self._mac_keys.flush()
         now = time.perf_counter()
         repainted = self.app.frame(now) or self._exposed
         canvas = self.app.canvas
@@ -146,16 +158,29 @@ class Window(pyglet.window.Window):  # type: ignore[misc]
                 symbol = self._symbols[code]
             return text, symbol
 
-    def on_key_press(self, symbol: int, modifiers: int) -> None:
-        self.app.key_down(key_names.named(symbol, modifiers))
+    if sys.platform == "darwin":
 
-    def on_key_release(self, symbol: int, modifiers: int) -> None:
-        self.app.key_up(key_names.named(symbol, modifiers))
-        if symbol in (symbols.LCOMMAND, symbols.RCOMMAND):
-            self.app.release_keys()  # macOS reports no releases while Command is down.
+        def on_key_press(self, symbol: int, modifiers: int) -> None:
+            self._mac_keys.press(cocoa.key_code(), symbol, modifiers)
 
-    def on_text(self, text: str) -> None:
-        self.app.text(text)
+        def on_key_release(self, symbol: int, modifiers: int) -> None:
+            self._mac_keys.release(cocoa.key_code(), modifiers)
+            if symbol in (symbols.LCOMMAND, symbols.RCOMMAND):
+                self.app.release_keys()  # No releases are reported while Command is down.
+
+        def on_text(self, text: str) -> None:
+            self._mac_keys.text(text)
+
+    else:
+
+        def on_key_press(self, symbol: int, modifiers: int) -> None:
+            self.app.key_down(key_names.named(symbol, modifiers))
+
+        def on_key_release(self, symbol: int, modifiers: int) -> None:
+            self.app.key_up(key_names.named(symbol, modifiers))
+
+        def on_text(self, text: str) -> None:
+            self.app.text(text)
 
     def on_deactivate(self) -> None:
         # pyglet would swallow the next press of a key that was let go in another window.
@@ -182,7 +207,8 @@ class Window(pyglet.window.Window):  # type: ignore[misc]
             self.app.mouse_up(_BUTTONS[button])
 
     def on_mouse_scroll(self, x: int, y: int, scroll_x: float, scroll_y: float) -> None:
-        self._wheel -= scroll_y * 2  # A touchpad sends fractions.
+        # A touchpad sends fractions. On macOS, pyglet turns the wheel round.
+        self._wheel += scroll_y * (2 if sys.platform == "darwin" else -2)
         if lines := int(self._wheel):
             self._wheel -= lines
             self.app.mouse_scroll(lines)

@@ -26,13 +26,17 @@ _X11_PLACES = {
 
 
 def x11_symbol(code: int, unshifted: int) -> int:
-    """The key's own symbol where that is Latin, and otherwise the one at its place.
+    return symbol_at(code, chr(_X11_PLACES[code]) if code in _X11_PLACES else "", unshifted)
+
+
+def symbol_at(code: int, place: str, own: int) -> int:
+    """The key's own symbol where that is Latin, and otherwise the American one at its `place`.
 
     The top row is always digits, which a French keyboard has under Shift.
     """
-    if 10 <= code <= 19 or (code in _X11_PLACES and not _plain(unshifted)):
-        return _X11_PLACES[code]
-    return unshifted or symbols.user_key(code)
+    if place.isdigit() or (place and not _plain(own)):
+        return ord(place)
+    return own or symbols.user_key(code)
 
 
 def _plain(symbol: int) -> bool:

@@ -68,7 +68,7 @@ class Cpu:
 
     def __init__(self, model: Model, ports: Ports) -> None:
         if skoolkit.CCMIOSimulator is None:
-            raise Refused("the Spectrum needs skoolkit's compiled parts: install it from a wheel")
+            raise Refused("the Spectrum's processor is not built: run `zedcade build`")
         self.model = model
         self.paging = 0  # Port 7FFD.
         self._coming_paging: int | None = None

@@ -12,7 +12,7 @@ except ImportError:
     z80 = None
 
 ENGINE = "z80 1.2.0"
-ADVICE = "install it with: pip install z80==1.2.0 (this may need a C++ compiler)"
+ADVICE = "run `zedcade build`, which takes a few minutes and needs no compiler of yours"
 MEMORY_BYTES = 0x10000
 
 # The library's state is one buffer: these fields, then the memory.

@@ -1,3 +1,4 @@
+import json
 import os
 import socket
 import subprocess
@@ -6,7 +7,9 @@ import sys
 import pytest
 
 from client.net.hosting import HostedServer
+from shared import ready_file
 from shared.errors import ZedcadeError
+from tests.processes import Stranger
 from tests.reference import ROOT
 
 
@@ -49,6 +52,21 @@ def test_a_server_that_cannot_start_says_why(home):
 
 def test_a_process_that_took_over_an_old_servers_number_is_not_ours(home):
     home.mkdir()
-    (home / "hosted.log").write_text("listening on 127.0.0.1:1\n")
-    (home / "hosted.pid").write_text(f"process {os.getpid()}\n")
+    ready_file.write(path := home / "hosted.json", "127.0.0.1:1", home)
+    assert HostedServer.find().pid == os.getpid()
+    ready = json.loads(path.read_text())
+    path.write_text(json.dumps(ready | {"started": ready["started"] - 3600}))
     assert HostedServer.find() is None
+
+
+def test_a_long_old_log_is_no_hindrance_and_stopping_says_goodbye(home):
+    home.mkdir()
+    (home / "hosted.log").write_text("listening on 127.0.0.1:1\n" * 9000)
+    for _ in range(int(os.environ.get("ZEDCADE_HOSTINGS", "1"))):
+        server = HostedServer.start("Ann's server", "", 0)
+        try:
+            guest = Stranger(server)
+            guest.until("welcome")
+        finally:
+            server.stop()
+        assert guest.until("goodbye")[1] == "shutdown"

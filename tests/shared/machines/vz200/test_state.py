@@ -167,4 +167,4 @@ def test_without_z80_basic_has_the_same_digests_and_machine_code_gets_advice():
     here = hold(type_in(VZ200(basic(BUSY)), "1,A\n"), 300, "Q")
     assert there == digest(here.snapshot()).hex()
     assert len(advice) == 3
-    assert all("pip install z80" in line for line in advice)
+    assert all("zedcade build" in line for line in advice)

@@ -1,0 +1,67 @@
+"""What differs between Linux, macOS and Windows, apart from the window's own `platform/`."""
+
+import os
+import subprocess
+import sys
+import time
+from collections.abc import Callable
+from typing import IO, Any
+
+# Windows counts a thread's time in steps of 15.6 ms, and a match's budget is 2.
+work_clock: Callable[[], float] = time.perf_counter if sys.platform == "win32" else time.thread_time
+
+# On Windows, select() fails beyond 512, and the reactor then spins.
+SOCKETS_MAX = 500 if sys.platform == "win32" else None
+
+
+def flush_to_drive(file: IO[bytes]) -> None:
+    file.flush()
+    if sys.platform == "darwin":
+        import fcntl
+
+        try:
+            fcntl.fcntl(file, fcntl.F_FULLFSYNC)  # There, fsync leaves it in the drive's cache.
+        except OSError:  # Not every file system can.
+            os.fsync(file.fileno())
+    else:
+        os.fsync(file.fileno())
+
+
+def sharpen_timers() -> None:
+    """For as long as the process lives. Windows otherwise wakes it only every 15.6 ms."""
+    if sys.platform == "win32":
+        import ctypes
+
+        ctypes.WinDLL("winmm").timeBeginPeriod(1)
+
+
+def detached() -> dict[str, Any]:
+    """For Popen: keeps Ctrl-C, and the closing of the terminal, from reaching the child."""
+    if sys.platform == "win32":
+        return {"creationflags": subprocess.CREATE_NO_WINDOW | subprocess.CREATE_NEW_PROCESS_GROUP}
+    return {"start_new_session": True}
+
+
+def connections_possible(wanted: int, spare: int) -> int:
+    """Raise the limit on open files as far as that takes, and say how many fit beside `spare`."""
+    if sys.platform == "win32":
+        return min(wanted, 362)  # The rest of SOCKETS_MAX is for loading the page.
+    import resource
+
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    needed = wanted + spare
+    if sys.platform != "linux":
+        needed = min(needed, 1024)  # All that select() can watch.
+    if hard != resource.RLIM_INFINITY:
+        needed = min(needed, hard)
+    if soft != resource.RLIM_INFINITY and soft < needed:
+        resource.setrlimit(resource.RLIMIT_NOFILE, (needed, hard))
+    return max(needed - spare, min(wanted, needed // 2))
+
+
+def linker_flags() -> list[str]:
+    """For building an extension module of this Python's."""
+    if sys.platform == "win32":
+        version = f"{sys.version_info.major}{sys.version_info.minor}"
+        return [f"-L{sys.base_prefix}/libs", f"-lpython{version}"]
+    return ["-undefined", "dynamic_lookup"] if sys.platform == "darwin" else ["-fPIC"]

@@ -1,0 +1,31 @@
+"""Other systems' behaviour, put in."""
+
+import socket
+import sys
+from types import SimpleNamespace
+
+from twisted.internet.protocol import Factory
+
+from lobby.net import ports
+from shared import system
+
+
+def test_a_mac_is_asked_to_flush_its_drive(monkeypatch, tmp_path):
+    asked = []
+    fcntl = SimpleNamespace(F_FULLFSYNC=51, fcntl=lambda file, what: asked.append(what))
+    monkeypatch.setattr(system, "sys", SimpleNamespace(platform="darwin"))
+    monkeypatch.setitem(sys.modules, "fcntl", fcntl)
+    with (tmp_path / "file").open("wb") as file:
+        system.flush_to_drive(file)
+    assert asked == [51]
+
+
+def test_no_socket_is_taken_on_beyond_what_select_can_watch(monkeypatch):
+    monkeypatch.setattr(system, "SOCKETS_MAX", 2)
+    readers = ["a player"]
+    reactor = SimpleNamespace(addReader=readers.append, getReaders=lambda: readers, getWriters=list)
+    address = ports.listen(reactor, "127.0.0.1", 0, Factory())
+    with socket.create_connection(address, 10) as guest, readers[1].socket:
+        readers[1].socket.settimeout(10)
+        readers[1].doRead()
+        assert guest.recv(1) == b"" and len(readers) == 2
