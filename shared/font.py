@@ -67,6 +67,17 @@ def covers(char: str) -> bool:
     return _glyph(char) is not None
 
 
+@lru_cache(maxsize=64)
+def legible(name: str) -> str:
+    """Without the symbols and words that would have boxes. Empty if that leaves no letter."""
+    name = unicodedata.normalize("NFC", name)
+    if all(map(covers, name)):
+        return name.strip()
+    words = "".join(char for char in name if char.isalnum() or covers(char)).split()
+    kept = " ".join(word for word in words if all(map(covers, word)))
+    return kept if any(map(str.isalpha, kept)) else ""
+
+
 @lru_cache(maxsize=512)
 def mask(text: str) -> Mask:
     """One line of text: HEIGHT rows, true where there is ink. Read-only."""

@@ -35,12 +35,13 @@ class Number:
 class Choice:
     key: str
     label: str
-    choices: tuple[str, ...]  # In lower case. The first is the default.
+    choices: tuple[str, ...]  # In lower case.
     help: str = ""
+    usual: int = 0  # Which of them is the default.
 
     @property
     def default(self) -> str:
-        return self.choices[0]
+        return self.choices[self.usual]
 
     def check(self, value: OptionValue) -> str:
         if (text := str(value).strip().lower()) in self.choices:

@@ -226,6 +226,10 @@ class TurnSimulation(Simulation[bytes]):
         """How long the last step takes to show, whether shown or not. Zero after `restore`."""
         return 0
 
+    def recap(self, names: Sequence[str]) -> tuple[str, ...]:
+        """The last step in words, of which the first line sums it up. Empty after `restore`."""
+        return ()
+
     def sound(self, frame: int) -> Samples:
         """TICK_SAMPLES for one tick of the last step's animation."""
         return SILENCE

@@ -12,6 +12,7 @@ from shared.dice import Dice
 from shared.errors import ZedcadeError
 from shared.game import ClockGame, TurnGame
 from shared.input.orders import SEND_KEY, UNDO_KEY
+from shared.review import REVIEW_KEY
 from shared.simulation import TICKS_PER_SECOND
 from shared.wire.pictures import Press, Scene
 from shared.wire.requests import Pause
@@ -49,7 +50,9 @@ class PictureBot:
     def _give_orders(self, game: TurnGame, scene: Scene, now: float) -> None:
         keys = [button.key for button in scene.buttons]
         orders = [
-            it.key for it in scene.buttons if it.enabled and it.key not in (UNDO_KEY, SEND_KEY)
+            it.key
+            for it in scene.buttons
+            if it.enabled and it.key not in (UNDO_KEY, SEND_KEY, REVIEW_KEY)
         ]
         if not orders:
             return

@@ -15,6 +15,7 @@ from shared.input.keys import Key
 from shared.input.orders import UNDO_KEY, Draft
 from shared.input.sticks import stick_for, stick_names, taught_keys
 from shared.race import own_part
+from shared.review import REVIEW_KEY, Review
 from shared.simulation import OWNER, ClockSimulation, TurnSimulation
 from shared.wire.pictures import Button, Hold, InputRequest, Press, Release, Tap, Text, UseStick
 from shared.wire.requests import Keys, Order
@@ -153,6 +154,24 @@ class OrderInput(Input):
         game, simulation = show.timeline.game, show.timeline.simulation
         assert isinstance(game, TurnGame) and isinstance(simulation, TurnSimulation)
         self._entry, self._simulation = catalogue.order_entry(game), simulation
+        self._review = show.reviews[person.id] = Review(show.timeline)
+        self._reviewing = self._told_reviewing = False
+
+    @property
+    def _may_review(self) -> bool:
+        return self._seat is not None and self._review.offered and bool(self._show.awaited)
+
+    def _take_for_review(self, request: InputRequest, now: float) -> bool:
+        """Anything ends a review, but a tap on it is not meant for the plan behind."""
+        match request:
+            case Press(name, True) if name == REVIEW_KEY:
+                if self._may_review:
+                    self._review.toggle(now)
+                return True
+            case Press(_, True) | Tap() if self._reviewing:
+                self._review.stop()
+                return isinstance(request, Tap)
+        return False
 
     def _turn(self) -> int | None:
         """The seat, or OWNER, for which this person can give input now."""
@@ -167,7 +186,7 @@ class OrderInput(Input):
         return Draft(held.draft, held.sealed) if held else Draft()
 
     def take(self, request: InputRequest, now: float) -> None:
-        if (seat := self._turn()) is None:
+        if self._take_for_review(request, now) or (seat := self._turn()) is None:
             return
         before = self._draft(seat)
         match request:
@@ -182,10 +201,14 @@ class OrderInput(Input):
             self._requests.order(self._person, Order(tick, seat, draft.value, draft.sealed))
 
     def advance(self, now: float) -> None:
-        pass
+        self._reviewing = self._review.frame(now) is not None
+
+    @property
+    def changed(self) -> bool:
+        return self._reviewing != self._told_reviewing
 
     def described(self) -> dict[str, Any]:
-        seat = self._turn()
+        seat, self._told_reviewing = self._turn(), self._reviewing
         if seat is None and self._seat is None:
             return {}
         draft = Draft() if seat is None else self._draft(seat)
@@ -197,8 +220,12 @@ class OrderInput(Input):
 
         labels = self._entry.buttons(self._simulation, seat)
         entered = () if seat == OWNER else self._entry.entered(draft)
+        buttons = [Button(key, label, enabled(key)) for key, label in labels.items()]
+        if self._may_review:
+            buttons.append(Button(REVIEW_KEY, "Stop" if self._reviewing else "Watch again", True))
         return {
-            "buttons": tuple(Button(key, label, enabled(key)) for key, label in labels.items()),
+            "buttons": tuple(buttons),
+            "reviewing": self._reviewing,
             "entered": tuple(order.label for order in entered),
             "sealed": draft.sealed,
         }

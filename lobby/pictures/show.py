@@ -10,6 +10,7 @@ from lobby.pictures.screen import Screen, Speaker
 from shared.game import ClockGame
 from shared.picture import Tiles
 from shared.race import Race, lane_view
+from shared.review import Review
 from shared.seat_looks import seat_colours, short_names
 from shared.simulation import (
     TICKS_PER_SECOND,
@@ -54,6 +55,7 @@ class Show(ABC):
         self.broken = False
         self.screens: dict[Angle, Screen] = {}
         self.speakers: dict[int, Speaker] = {}  # By lane.
+        self.reviews: dict[int | None, Review] = {}  # By person.
         self._title = title or timeline.game.title
         self._scoreboard = Scoreboard(timeline)
         self._drawn: tuple[object, Still | Tiles] = None, BLANK  # The latest, and its moment.
@@ -128,21 +130,24 @@ class Show(ABC):
         flows = {flow for flow in screen.flows if flow.ready(now)}
         copiers = [copier for copier in screen.copiers if copier.ready(now)]
         if flows or copiers:
-            self._draw(angle, screen)
+            self._draw(angle, screen, now)
             screen.send(flows, now)
             for copier in copiers:
                 copier.copy(screen.still, now)
 
-    def _draw(self, angle: Angle, screen: Screen) -> None:
+    def _draw(self, angle: Angle, screen: Screen, now: float) -> None:
         if self.broken or not self.visible:
             return
         race, simulation = self.race, self.timeline.simulation
-        if self.frame is None:
+        frame = self.frame
+        if frame is None and (review := self.reviews.get(angle.person)):
+            frame = review.frame(now)
+        if frame is None:
             draft = b"" if angle.seat is None else self.draft(angle.seat)
             ready = frozenset(self.status.ready)
             view = View(angle.seat, self.names, None, draft, ready, angle.deciding)
         else:
-            view = View(None, self.names, self.frame)  # A turn plays out alike for everyone.
+            view = View(None, self.names, frame)  # A turn plays out alike for everyone.
         if race:
             simulation, view = race.lanes[angle.lane], lane_view(angle.lane, view)
         moment = angle.lane, race.racers[angle.lane].ticks if race else self.timeline.tick, view
@@ -186,8 +191,15 @@ class Show(ABC):
             result,
             self.position(),
             None if self.timeline.on_clock and status.phase == "running" else status.tick,
+            self._recap(),
         )
         self._follow_leader(now)
+
+    def _recap(self) -> tuple[str, ...]:
+        simulation = self.timeline.simulation
+        if isinstance(simulation, TurnSimulation) and self.awaited:
+            return simulation.recap(self.names)
+        return ()
 
     def describe_soon(self) -> None:
         self._described = None

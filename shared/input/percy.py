@@ -34,7 +34,7 @@ _ACTIONS |= {"space": WAIT, "return": SEND}
 _KEYS = {"SPACE": FIRE, "W": WAIT, ".": WAIT, "NUM_5": WAIT, "RETURN": SEND}
 _KEYS |= dict.fromkeys(("BACKSPACE", "DELETE"), UNDO)
 
-_ARENA_KEYS = {"Y": KEEP, "PAD_A": KEEP, "L": LOAD, "PAD_X": LOAD}
+_ARENA_KEYS = {"Y": KEEP, "RETURN": KEEP, "PAD_A": KEEP, "PAD_Y": KEEP, "L": LOAD, "PAD_X": LOAD}
 _OTHER_KEYS = {*ARROWS, "SPACE", "RETURN", "BACKSPACE", "DELETE"}
 
 

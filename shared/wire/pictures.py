@@ -121,6 +121,7 @@ class Scene(Struct, frozen=True):
     outcome: Result | None = None
     replay: Position | None = None
     tick: int | None = None  # Left out while a clock runs, or no scene would last.
+    recap: tuple[str, ...] = ()  # The last turn in words, once it has been shown.
     # The rest depends on who is looking.
     screens: tuple[int, ...] = ()
     seat: int | None = None
@@ -130,6 +131,7 @@ class Scene(Struct, frozen=True):
     buttons: tuple[Button, ...] = ()
     entered: tuple[str, ...] = ()
     sealed: bool = False
+    reviewing: bool = False
 
 
 class SetScene(Message, tag="scene"):

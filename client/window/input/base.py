@@ -1,6 +1,6 @@
 """The part of the match screen that differs between games: how a player gives input."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from client.play.base import Play
 from client.window.shell.screen import Shell
@@ -28,6 +28,10 @@ class MatchInput:
 
     def tools(self) -> Sequence[Widget]:
         """Buttons to stand in place of the key hints. One row of 316 big pixels always fits."""
+        return ()
+
+    def actions(self) -> Sequence[tuple[str, str, Callable[[], object]]]:
+        """(Key, what it does, handler), for hints that can also be clicked."""
         return ()
 
     def settings(self) -> Sequence[Widget]:

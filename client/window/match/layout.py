@@ -107,7 +107,9 @@ class MatchLayout:
 
     def footer(self) -> Widget:
         state = self._state
-        hints = Flow([KeyHint(*row) for row in self._keys])
+        hints = Flow(
+            [KeyHint(*row) for row in self._keys] + [KeyHint(*row) for row in state.input.actions()]
+        )
         if tools := state.input.tools():
             hints = Flow(tools, gap=2, leading=2)
         bar = [

@@ -1,23 +1,28 @@
 """The level editor."""
 
 import itertools
+import secrets
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
+from client.window import offline
 from client.window.graphics import lettering, look
 from client.window.percy import editor_picture
 from client.window.percy.drawing import BLOCK, FLOOR, TOOLS, Drawing, Tool, placed
 from client.window.percy.levels import LevelPicker
+from client.window.percy.setup import saved_form
 from client.window.shell.dialogs import Action, Dialog, Prompt
 from client.window.shell.page import Page
 from client.window.shell.screen import Shell
 from client.window.widgets import Button, Column, Label, Paragraph, PictureView, Row, Widget
 from client.window.widgets.base import MouseButton
 from shared import files
+from shared.errors import Refused
 from shared.games.percy import layout, level_store, levelfile
 from shared.games.percy.arena import AHEAD, EAST, NORTH, SOUTH, WALL, WEST, Level, cell_at, place
+from shared.games.percy.game import GAME
 from shared.input.keys import Key
 
 _ARROWS = {"UP": NORTH, "RIGHT": EAST, "DOWN": SOUTH, "LEFT": WEST}
@@ -29,6 +34,17 @@ _PLACING: dict[str, MouseButton] = {
 _MODIFIERS = ("SHIFT", "CTRL", "ALT")
 
 
+class _AskToClear(Dialog):
+    """Enter and Esc both say no, so that typing which has gone astray cannot say yes."""
+
+    def __init__(self, app: Shell, clear: Action) -> None:
+        buttons = {"Keep it": None, "Clear it": clear}
+        super().__init__(app, "Clear the arena?", "It has changes that are not saved.", buttons)
+
+    def back(self) -> None:
+        self.close()
+
+
 class Editor(Page):
     back_label = "Exit"
     takes_focus = False
@@ -38,7 +54,9 @@ class Editor(Page):
         ("Click the arena", "place it; drag to draw"),
         ("8 4 6 2, arrows", "after choosing a tank: its direction"),
         ("Any other key", "after choosing a tank: a random direction"),
+        ("8 4 6 2", "over a tank: turn it"),
         ("L, S, C, X", "load, save, clear, exit"),
+        ("T", "try this level against the bots"),
         ("U, Ctrl+Z", "undo"),
         ("R, Ctrl+Y", "redo"),
         ("Drop a file here", "open a friend's level"),
@@ -56,6 +74,7 @@ class Editor(Page):
 
     def tools(self) -> list[Widget]:
         return [
+            Button("Try this level", self._try, hint="One battle against the bots (T)."),
             Button("Load", self._load, hint="Load a level (L)."),
             Button("Save", self._save, hint="Save this level (S)."),
             Button("Clear", self._clear, hint="Clear the arena (C). Undo brings it back."),
@@ -94,10 +113,14 @@ class Editor(Page):
         if level == Level():
             advice = (
                 "Click the bar with either mouse button to choose what it places. "
-                "A level needs a start for each of the eight tanks."
+                "Two players need the dark red and dark green tanks, and a full war all eight."
             )
             return Paragraph(advice, look.TEXT, "centre")
-        if faults := levelfile.faults(level):
+        faults, size = levelfile.faults(level), levelfile.largest_war(level)
+        if faults and size:
+            text = f"Ready for {levelfile.war_size(*size)}. For more: {'; '.join(faults)}."
+            return Paragraph(text, look.YELLOW, "centre")
+        if faults:
             return Paragraph(lettering.sentence("; ".join(faults)), look.ORANGE, "centre")
         return Paragraph(
             "Ready for battle. Save it, then press L when an arena is proposed.",
@@ -141,15 +164,14 @@ class Editor(Page):
             )
             level = placed(level, cell, tool)
         self.drawing.change(level, same_stroke)
-        if self._asking != button:
-            self._asking = None
+        self._asking = None
 
     def _take(self, button: MouseButton, tool: Tool) -> None:
         self.chosen[button] = tool
         self._asking = button if tool.tank else None
 
     def _aim(self, facing: int | None) -> None:
-        """Answer the question. A tank that was placed before the answer came turns too."""
+        """Answer the question. The tank turns too, if it is in the arena already."""
         if self._asking:
             tool = self.chosen[self._asking] = replace(self.chosen[self._asking], facing=facing)
             self._asking = None
@@ -189,7 +211,13 @@ class Editor(Page):
         undo, redo = self.drawing.undo, self.drawing.redo
         if key.ctrl:
             return {"Z": redo if key.shift else undo, "Y": redo, "S": self._save}
-        manual = {"L": self._load, "S": self._save, "C": self._clear, "X": self.back}
+        manual = {
+            "L": self._load,
+            "S": self._save,
+            "C": self._clear,
+            "X": self.back,
+            "T": self._try,
+        }
         return {**manual, "U": undo, "R": redo, "PAD_B": undo, "PAD_START": self._menu}
 
     def _turn(self, facing: int) -> None:
@@ -200,11 +228,38 @@ class Editor(Page):
                 self.drawing.change(placed(self.drawing.level, start.cell, tool))
 
     def _clear(self) -> None:
-        self.drawing.change(Level())
+        clear = partial(self.drawing.change, Level())
+        if not self.drawing.unsaved:
+            clear()
+            return
+        self.app.push(_AskToClear(self.app, clear))
+
+    def _try(self) -> None:
+        level = self.drawing.level
+        if not (size := levelfile.largest_war(level)):
+            raise Refused(
+                f"this level cannot be played yet: {'; '.join(levelfile.faults(level, 2, 1))}"
+            )
+        form = saved_form(self.app.settings)
+        form.seats, tanks = size
+        form.chosen.update(tanks=tanks, battles=1, level=self.drawing.name or "NEW")
+        recipe = GAME.recipe(
+            seats=form.seats,
+            seed=secrets.randbits(32),
+            options=form.options,
+            content={"level": levelfile.write(level)},
+        )
+        offline.play(self.app, recipe, bots=range(1, form.seats))
 
     def _menu(self) -> None:
         """For a gamepad, which has no letters."""
-        buttons = {"Save": self._save, "Load": self._load, "Clear": self._clear, "Exit": self.back}
+        buttons = {
+            "Try": self._try,
+            "Save": self._save,
+            "Load": self._load,
+            "Clear": self._clear,
+            "Exit": self.back,
+        }
         self.app.push(Dialog(self.app, "Level editor", buttons={**buttons, "Cancel": None}))
 
     def _before_losing(self, then: Callable[[], object]) -> None:

@@ -1,12 +1,16 @@
 """Percy's input in the window: whose key it is, and what the player is shown and told."""
 
+from collections.abc import Callable, Sequence
+
 from client.play.base import Play
+from client.window.graphics import look
 from client.window.input.base import MatchInput
 from client.window.percy import key_labels
 from client.window.percy.keysets import COMMANDS, KeySets
 from client.window.percy.levels import LevelPicker
+from client.window.shell.dialogs import Action, Dialog
 from client.window.shell.screen import Shell
-from client.window.widgets import KeyTable, Paragraph, Widget
+from client.window.widgets import KeyTable, Paragraph, Scroll, Widget
 from client.window.widgets.base import MouseButton
 from shared.games.percy import level_store
 from shared.games.percy.arena import COLOURS
@@ -27,9 +31,35 @@ from shared.input.percy import (
     own_keys,
 )
 from shared.picture import Picture
+from shared.review import REVIEW_KEY, Review
 from shared.simulation import OWNER
+from shared.sound import SOUND_TICKS_MAX
 
-_ARENA_HELP = [("Y", "keep the arena"), ("L", "load a level"), ("Any other key", "another arena")]
+_ARENA_HELP = [
+    ("Y, Enter", "keep the arena"),
+    ("L", "load a level"),
+    ("Any other key", "another arena"),
+]
+_RECAP_KEY = "P"
+
+
+class _Recap(Dialog):
+    """It gives way to the next round."""
+
+    box_width = 340
+
+    def __init__(self, app: Shell, play: Play, lines: Sequence[str], watch: Action) -> None:
+        super().__init__(app, "The last round", buttons={"Watch it again": watch, "Close": None})
+        self._play, self._tick = play, play.tick
+        first, *rest = lines
+        self._lines = Scroll(gap=1).show(Paragraph(first, look.YELLOW), *map(Paragraph, rest))
+
+    def content(self) -> Sequence[Widget | None]:
+        return (self._lines.sized(grow=1),)
+
+    def update(self, now: float) -> None:
+        if self._play.tick != self._tick:
+            self.close()
 
 
 class PercyInput(MatchInput):
@@ -39,6 +69,8 @@ class PercyInput(MatchInput):
         self._sets = KeySets(app.settings)
         self._pointer = (-1, -1)
         self._picker: LevelPicker | None = None
+        self._review = Review(play.timeline)
+        self._frame: int | None = None  # Of the review.
 
     @property
     def percy(self) -> Percy:
@@ -59,6 +91,8 @@ class PercyInput(MatchInput):
 
     def _view(self) -> WindowView:
         play = self.play
+        if self._frame is not None:
+            return WindowView(None, play.names, self._frame)
         view = play.view(play.seats[0] if len(play.seats) == 1 else None)
         # Our own seal shows at once, without waiting for the server's word.
         ready = view.ready.difference(play.seats) | {
@@ -78,10 +112,35 @@ class PercyInput(MatchInput):
         return self.play.tick, self.percy.war.dice, self._view()
 
     def update(self) -> None:
+        heard, self._frame = self._frame, self._review.frame(self.app.now)
+        if self._frame is not None:
+            frames = range(heard or 0, self._frame)[-SOUND_TICKS_MAX:]
+            self.app.sound([self.percy.sound(frame) for frame in frames])
         # The turn's time ran out while a level was being chosen, and orders are now wanted.
         if self._picker and OWNER not in self.play.awaited:
             self._picker.close()
             self._picker = None
+
+    def _recap(self) -> tuple[str, ...]:
+        planning = self.play.frame is None and self._review.offered
+        return self.percy.recap(self.play.names) if planning else ()
+
+    def actions(self) -> list[tuple[str, str, Callable[[], object]]]:
+        if not self._recap():
+            return []
+        watch = "watch it" if self._frame is None else "stop"
+        return [
+            (_RECAP_KEY, "last round", self._read_recap),
+            (REVIEW_KEY, watch, self._watch_again),
+        ]
+
+    def _read_recap(self) -> None:
+        if lines := self._recap():
+            self.app.push(_Recap(self.app, self.play, lines, self._watch_again))
+
+    def _watch_again(self) -> None:
+        if self._recap():
+            self._review.toggle(self.app.now)
 
     def picture(self) -> Picture:
         return self.percy.picture(self._view())
@@ -104,26 +163,41 @@ class PercyInput(MatchInput):
         else:
             rows = [(self.play.names[s], self._sets.line(n)) for n, s in enumerate(seats)]
         rows += [key_labels.GAMEPAD] if seats else []
+        rows += [
+            (f"{_RECAP_KEY}, L1", "read what happened in the last round"),
+            (f"{REVIEW_KEY}, R1", "watch it again"),
+        ]
         if not self.play.owner:
             return [KeyTable(rows)]
         arena = [Paragraph("When an arena is proposed:"), KeyTable(_ARENA_HELP)]
         return [*arena, KeyTable(rows)] if OWNER in self.play.awaited else [KeyTable(rows), *arena]
 
     def note(self) -> str:
+        if self._frame is not None:
+            return "The last round again. Any key goes back."
+        summary = "".join(self._recap()[:1])
         if self._general is None:
-            return ""
+            return summary
         keys = key_labels.own_labels(self._bindings)
         if self.play.draft(self._general).sealed:
             return f"Your orders are in. {keys[UNDO]} takes them back."
         if (command := button_at(*self._pointer)) is not None:
             return f"{key_labels.LABELS[command].capitalize()} ({keys[command]})"
-        return "Use the keys, the buttons, or click a cell to drive there."
+        return summary or "Use the keys, the buttons, or click a cell to drive there."
 
     def key_down(self, key: Key) -> bool:
         if key.ctrl or key.alt:
             return False
+        looks_back = {
+            **dict.fromkeys((_RECAP_KEY, "PAD_LEFTSHOULDER"), self._read_recap),
+            **dict.fromkeys((REVIEW_KEY, "PAD_RIGHTSHOULDER"), self._watch_again),
+        }
+        if key.name in looks_back and not self._command_for(key):
+            looks_back[key.name]()
+            return True
+        self._review.stop()
         if OWNER in self.play.awaited:
-            return self._answer_by_key(key)
+            return self._frame is not None or self._answer_by_key(key)
         if not (found := self._command_for(key)) or found[0] not in self.play.awaited:
             return False
         if not key.repeat or (found[1] == UNDO and not self.shared_keyboard):
@@ -172,7 +246,9 @@ class PercyInput(MatchInput):
         seat = self._general
         if dragging:
             return
-        if OWNER in self.play.awaited:
+        if self._frame is not None:
+            self._review.stop()
+        elif OWNER in self.play.awaited:
             if answer := arena_answer_at(x, y):
                 self._answer(answer)
         elif seat is not None and button == "right":

@@ -37,6 +37,7 @@ from shared.text import NAME_MAX, one_line
 _SEATS = GAME.seats[GAME.default_mode]
 # It is the recipe's seats rather than an option, but is chosen and saved with the options.
 PLAYERS = Number("players", "Players", _SEATS[0], _SEATS[-1], _SEATS[0], "Generals in the war")
+_BOTS = next(option for option in GAME.options if option.key == "bots")
 
 
 def saved_form(settings: Settings) -> MatchForm:
@@ -44,12 +45,6 @@ def saved_form(settings: Settings) -> MatchForm:
     with contextlib.suppress(KeyError, Refused):
         form.seats = PLAYERS.check(settings.defaults[GAME.id][PLAYERS.key])
     return form
-
-
-def start_war(
-    app: Shell, form: MatchForm, names: Sequence[str] = (), bots: Sequence[int] = ()
-) -> None:
-    offline.play(app, form.recipe(), names=names, bots=bots)
 
 
 def _players(form: MatchForm) -> Widget:
@@ -117,7 +112,7 @@ class Generals(Page):
             TextField(
                 "" if seat else app.settings.name,
                 lambda _: self._start(),
-                placeholder=f"General {colour.capitalize()}",
+                placeholder=f"General {colour.capitalize()}" if seat else "Type your name",
                 limit=NAME_MAX,
                 suggested=True,
                 change=partial(self._named, seat),
@@ -141,9 +136,16 @@ class Generals(Page):
             if len(people) > 1
             else "To share this keyboard, change a bot to a person."
         )
+        strength = None
+        if len(people) < self.form.seats:
+            strength = option_row(self.app, self.form, _BOTS, "BOTS").sized(grow=1)
         start = Button("TO WAR!", self._start, primary=True).sized(height=21)
         panel = Panel(
-            _players(self.form), *rows, Paragraph(advice, look.DIM, "centre"), gap=6, pad=8
+            Row(_players(self.form).sized(grow=1), strength, gap=16),
+            *rows,
+            Paragraph(advice, look.DIM, "centre"),
+            gap=6,
+            pad=8,
         )
         return Centre(Column(panel, start).sized(340))
 
@@ -172,4 +174,8 @@ class Generals(Page):
         bots = [seat for seat in seats if not self.people[seat]]
         usual = [f"{COLOURS[seat].capitalize()}{' bot' * (seat in bots)}" for seat in seats]
         names = [one_line(self.names[seat].text) or usual[seat] for seat in seats]
-        start_war(self.app, self.form, names, bots)
+        settings = self.app.settings
+        if not settings.name and self.people[0]:
+            settings.name = one_line(self.names[0].text)
+            self.app.save_settings()
+        offline.play(self.app, self.form.recipe(), names=names, bots=bots)

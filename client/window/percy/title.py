@@ -8,7 +8,7 @@ from client.window.percy import key_labels
 from client.window.percy.banner import banner
 from client.window.percy.editor import Editor, edit_file
 from client.window.percy.keysets import COMMANDS, PEOPLE, KeySets, keys_button
-from client.window.percy.setup import Generals, Options, saved_form, start_war
+from client.window.percy.setup import Generals, Options, saved_form
 from client.window.shell.page import Page
 from client.window.shell.screen import Shell
 from client.window.widgets import (
@@ -55,8 +55,8 @@ class PercyTitle(Page):
         entries = (
             (
                 "PLAY THE BOTS",
-                lambda: start_war(app, form, bots=range(1, form.seats)),
-                "Start at once, with bots for the other generals.",
+                lambda: app.push(Generals(app, form)),
+                "Give your name, and choose how well they play.",
             ),
             (
                 "PLAY TOGETHER",
@@ -90,8 +90,12 @@ class Info(Page):
 
     def body(self) -> Widget:
         own = key_labels.own_table(Bindings(self.app.settings.keys))
-        mouse = [("Click", "a cell to drive there"), ("Right click", "undo")]
-        arena = [("Y", "keep the arena"), ("L", "load a level")]
+        mouse = [
+            ("Click", "a cell to drive there"),
+            ("Right click", "undo"),
+            ("P, V", "last round: read, watch"),
+        ]
+        arena = [("Y, Enter", "keep the arena"), ("L", "load a level")]
         tables = (KeyTable(own[:4]), KeyTable(own[4:]), KeyTable(mouse + arena))
         return self._scroll.show(
             Panel(Paragraph(GAME.guide), title="The game", gap=2),

@@ -39,7 +39,7 @@ GAME = TurnGame(
         Number("obstacles", "Obstacles", 0, 50, 30, "Blocks in a random arena"),
         Number("battles", "Battles", 1, 20, 3, "Battles in the war"),
         Choice("deployment", "Deployment", ("fixed", "random"), "Where the tanks start"),
-        Choice("bots", "Bots", ("normal", "easy", "hard"), "How well the bots play"),
+        Choice("bots", "Bots", ("easy", "normal", "hard"), "How well the bots play", usual=1),
         FileName(
             "level",
             "Level",

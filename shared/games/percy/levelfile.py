@@ -1,5 +1,6 @@
 """The text of a .LEV file, and whether a level can be played. docs/percy.md has the format."""
 
+import itertools
 import re
 import unicodedata
 
@@ -18,6 +19,7 @@ from shared.games.percy.arena import (
     place,
     tank_name,
 )
+from shared.words import counted
 
 VERSION = 1
 BYTES_MAX = 16 * 1024
@@ -148,9 +150,23 @@ def _walled_off(tanks: dict[int, str], blocks: set[int]) -> list[str]:
     ]
 
 
+def largest_war(
+    level: Level, seats: int = len(COLOURS), tanks: int = len(SHADES)
+) -> tuple[int, int] | None:
+    """The most generals, and then tanks for each, that can fight on it, up to those given."""
+    sizes = itertools.product(range(seats, 1, -1), range(tanks, 0, -1))
+    return next((size for size in sizes if not faults(level, *size)), None)
+
+
+def war_size(seats: int, tanks: int) -> str:
+    return f"{seats} players with {counted(tanks, 'tank')} each"
+
+
 def playable(data: bytes, name: str, seats: int, tanks: int) -> Level:
     """The part of a level that a war of this size uses. Raises BadData."""
     level = read(data, name)
     if found := faults(level, seats, tanks):
-        raise BadData(f"{name} cannot be played: {'; '.join(found[:3])}")
+        fits = largest_war(level, seats, tanks)
+        hint = f". It has room for {war_size(*fits)}: choose that many" if fits else ""
+        raise BadData(f"{name} cannot be played: {'; '.join(found[:3])}{hint}")
     return Level(level.blocks, tuple(in_play(level.starts, seats, tanks)))

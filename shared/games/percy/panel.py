@@ -24,9 +24,8 @@ class WindowView(View):
 
 
 def name_of(view: View, seat: int) -> str:
-    """A name that the font has none of would be a row of boxes."""
     name = view.names[seat] if seat < len(view.names) else ""
-    return name if any(map(font.covers, name.replace(" ", ""))) else COLOURS[seat].capitalize()
+    return font.legible(name) or COLOURS[seat].capitalize()
 
 
 def _lit(view: View, box: Box) -> bool:

@@ -11,6 +11,7 @@ from shared.games.percy import level_store, levelfile, scene
 from shared.games.percy.animation import Animation
 from shared.games.percy.arena import Level
 from shared.games.percy.battle import ORDERS, QUIET_ROUNDS_MAX, SLOTS, living, survivors
+from shared.games.percy.recap import recap
 from shared.games.percy.war import Terms, War, next_battle, play_round, propose, victors
 from shared.picture import Picture
 from shared.simulation import (
@@ -168,6 +169,9 @@ class Percy(TurnSimulation):
 
     def animation_ticks(self) -> int:
         return self.animation.ticks if self.animation else 0
+
+    def recap(self, names: Sequence[str]) -> tuple[str, ...]:
+        return recap(self.animation.round, names) if self.animation else ()
 
     def picture(self, view: View) -> Picture:
         return scene.draw(self.war, self.terms, self.animation, view)

@@ -32,6 +32,7 @@ def test_three_clicks_start_a_game_against_a_bot(user):
     user.click("Play offline")
     user.click("Play")
     user.click("PLAY THE BOTS")
+    user.click("TO WAR!")
     play = playing(user)
     assert (play.game.id, play.seats, play.recipe.seats) == ("percy", (0,), 2)
     assert play.recipe.options["deadline"] == 0

@@ -1,7 +1,7 @@
 import pytest
 
 from client.window.percy import editor_picture
-from client.window.percy.drawing import BLOCK, FLOOR
+from client.window.percy.drawing import BLOCK, FLOOR, Tool
 from client.window.percy.editor import Editor
 from shared.games.percy import level_store
 from shared.games.percy.arena import EAST, NORTH, SOUTH, WEST, Level, Start, cell_at
@@ -52,8 +52,8 @@ def test_the_key_after_a_colour_is_its_direction_and_placing_again_moves_it(
 
 def test_a_direction_can_be_clicked_and_given_after_placing(window, editor):
     click_box(window, list(editor_picture.BAR.values())[2])
-    click_cell(window, 5, 5)
     window.click("2 ↓")
+    click_cell(window, 5, 5)
     assert editor.drawing.level.starts == (Start(0, 0, cell_at(5, 5), SOUTH),)
     window.move(*cell_spot(window, 5, 5))
     window.press("4")
@@ -64,7 +64,10 @@ def test_a_stroke_has_no_gaps_and_is_undone_as_one_and_so_is_clearing(window, ed
     click_cell(window, 9, 9)
     window.drag([cell_spot(window, x, 0) for x in (0, 1, 5)])
     drawn = Level((0, 1, 2, 3, 4, 5, cell_at(9, 9)))
-    steps = [("C", Level()), ("U", drawn), ("LCTRL+Z", Level((cell_at(9, 9),))), ("R", drawn)]
+    window.press("C")
+    window.click("Clear it")
+    assert editor.drawing.level == Level()
+    steps = [("U", drawn), ("LCTRL+Z", Level((cell_at(9, 9),))), ("R", drawn)]
     for key, level in steps:
         window.press(key)
         assert editor.drawing.level == level
@@ -140,3 +143,28 @@ def test_a_dropped_file_is_opened_or_refused_by_name(window, editor, tmp_path):
     window.press("RETURN")
     window.drop(level_store.SHIPPED / "MAZE.LEV")
     assert (editor.drawing.level, editor.drawing.unsaved) == (level_store.load("maze"), True)
+
+
+def test_placing_ends_the_question_and_stray_typing_loses_nothing(window, editor):
+    click_box(window, editor_picture.BAR[Tool(tank=(0, 0))])
+    click_cell(window, 3, 3)
+    drawn = editor.drawing.level
+    window.press("S")
+    assert window.sees("Save the level")
+    window.press("ESCAPE", "C", "A", "V", "E", "RETURN")
+    assert (editor.drawing.level, window.screen) == (drawn, "Editor")
+    assert window.sees("New level *")
+
+
+def test_a_level_with_two_starts_is_tried_as_a_duel_and_is_still_there_afterwards(window, editor):
+    place_tank(window, (0, 0), "6", 1, 1)
+    window.click("Try this level")
+    assert window.sees("no start for dark green")
+    window.press("RETURN")
+    place_tank(window, (1, 0), "4", 9, 9)
+    assert window.sees("Ready for 2 players with 1 tank each")
+    window.press("T")
+    match = window.app.top
+    assert match.play.simulation.war.level == editor.drawing.level
+    match.close()
+    assert window.sees("New level *")

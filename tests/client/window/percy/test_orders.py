@@ -183,3 +183,22 @@ def test_at_one_keyboard_each_gamepad_is_a_general(window):
     pad(window, "A", number=1)
     pad(window, "LEFT", number=2)
     assert [draft.value for draft in play.drafts.values()] == [b"F", b"X"]
+
+
+def test_enter_keeps_the_arena_and_the_last_round_can_be_read_and_watched_again(offline):
+    war = offline("percy", bots=[1], seed=1)
+    window, arena = war.window, war.play.simulation.war.level
+    window.press("RETURN")
+    war.until(lambda: war.play.awaited == (0,))
+    assert war.play.simulation.war.level == arena
+    window.press("LEFT", "RETURN")
+    window.wait_for("Round 1: ")
+    window.press("UP", "P")
+    assert window.sees("Initiative: ")
+    planning = war.match.input.picture().pixels.tobytes()
+    window.click("Watch it again")
+    war.run(0.5)
+    assert war.match.input.picture().pixels.tobytes() != planning
+    war.until(lambda: not window.sees("The last round again"))
+    assert war.match.input.picture().pixels.tobytes() == planning
+    assert war.play.draft(0).value == b"F"

@@ -12,6 +12,7 @@ def title(window):
 def test_one_click_starts_a_war_against_a_bot(window):
     title(window)
     window.click("PLAY THE BOTS")
+    window.click("TO WAR!")
     play = window.app.top.play
     assert (play.recipe.seats, play.seats, play.recipe.options["deadline"]) == (2, (0,), 0)
 
@@ -94,3 +95,14 @@ def test_the_banner_loops_without_a_jump():
     ticks = sum(film.ticks for film in banner._films())
     assert np.array_equal(banner.banner(ticks - 1).pixels, banner.banner(0).pixels)
     assert not np.array_equal(banner.banner(30).pixels, banner.banner(0).pixels)
+
+
+def test_playing_the_bots_asks_for_a_name_and_their_strength(window):
+    window.app.push(PercyTitle(window.app))
+    window.click("PLAY THE BOTS")
+    window.type("Ada")
+    window.step("BOTS")
+    window.click("TO WAR!")
+    play = window.app.top.play
+    assert (play.names[0], play.recipe.options["bots"]) == ("Ada", "hard")
+    assert window.app.settings.name == "Ada"
