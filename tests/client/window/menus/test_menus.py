@@ -41,6 +41,7 @@ def test_three_clicks_start_a_game_against_a_bot(user):
 def test_results_offer_the_same_match_again(user):
     user.app.settings.name = "Ann"
     user.press("RETURN", "RETURN", "RETURN")
+    user.press("RETURN")
     first = playing(user)
     first.command(END, 0)
     user.until(lambda: user.frame(skip_s=0.3) and user.sees("Ann wins!"))
@@ -174,6 +175,7 @@ def test_a_file_that_is_no_rom_is_refused_as_one(user, tmp_path):
 
 def test_a_dropped_save_goes_on(user, tmp_path):
     user.press("RETURN", "RETURN", "RETURN")
+    user.press("RETURN")
     first = playing(user)
     first.save(tmp_path / "war.zcr")
     user.app.close_above(user.app.screens[0])
