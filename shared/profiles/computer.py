@@ -11,6 +11,7 @@ class Computer(ClockSimulation):
 
     rows: int  # Of text on its screen.
     text_memory = range(0)  # Where it keeps that as characters, if it does.
+    dot_memory = range(0)  # Where it keeps its picture as dots.
 
     @abstractmethod
     def peek(self, address: int, length: int) -> bytes:

@@ -1,6 +1,7 @@
 """Finding one number: from the values that a player has seen, and from how each suspect behaves."""
 
 from dataclasses import dataclass
+from functools import partial
 from typing import Literal
 
 from msgspec import structs
@@ -15,6 +16,7 @@ SAMPLES_MAX = 12
 WATCHED_MAX = 80
 PLACES_MAX = 6  # A program keeps a few copies. More, after two samples, is chance.
 DISAGREE_LOOKS = 25
+_BASES = {"binary": 256, "bcd": 100, "digits": 10}
 
 State = Literal["more", "found", "nothing"]
 
@@ -27,12 +29,14 @@ class _Conduct:
     falls: int = 0
     unreadable: int = 0
     cleared: bool = False  # What it does after that is another game's.
+    too_long: bool = False
     moved: bool = False  # Since the last sample.
     steady: int = 0  # Looks since it changed. One alone may have caught it half written.
     seen: int | None = None
     at_odds: int = 0  # Looks for which it has differed from the best.
 
-    def note(self, value: int | None) -> None:
+    def note(self, value: int | None, high_byte: int = 0) -> None:
+        """No game gives points by the `high_byte`: that is a neighbour, such as player 2's."""
         was, self.steady, self.seen = (
             self.value,
             self.steady + 1 if value == self.seen else 0,
@@ -41,8 +45,9 @@ class _Conduct:
         if self.cleared or value == was:
             return
         if value is None:
-            self.unreadable += self.steady == 1
+            self.unreadable += self.steady == 1 and was != 0  # The last life may go below 0.
         elif was is None or value > was:
+            self.unreadable += bool(high_byte and was and (value - was) % high_byte == 0)
             self.value, self.rises, self.moved = value, self.rises + 1, True
             self.peak = max(self.peak, value)
         elif self.steady:
@@ -50,7 +55,12 @@ class _Conduct:
             self.value, self.falls, self.moved = value, self.falls + (value > 0), True
 
     def faults(self, rising: bool) -> int:
-        return self.unreadable + (self.falls if rising else min(self.rises, self.falls))
+        wrong_way = self.falls if rising else min(self.rises, self.falls)
+        return self.unreadable + self.too_long + wrong_way
+
+
+def _is_alike(one: Number, other: Number) -> bool:
+    return structs.replace(other, address=one.address, length=one.length) == one
 
 
 class Finder:
@@ -88,13 +98,29 @@ class Finder:
     def watch(self, computer: Computer) -> None:
         """Call every tick or few, as play goes on."""
         for number, conduct in self._conduct.items():
-            conduct.note(reading.read(number, computer))
+            high_byte = 256 * 10**number.zeros if number.kind == "binary" else 0
+            conduct.note(reading.read(number, computer), high_byte)
         if any(conduct.steady < 2 for conduct in self._conduct.values()):
             self._rank()
         for conduct in self._conduct.values():
             best = self._conduct[self._watched[0].number]
             if not (best.cleared or conduct.cleared):
                 conduct.at_odds = conduct.at_odds + 1 if conduct.value != best.value else 0
+
+    def watch_after_end(self, computer: Computer) -> None:
+        """What is copied in above a final score is the high score, and no part of it."""
+        if not self._watched or (best := self._watched[0]).number.kind not in _BASES:
+            return
+        final, alike = self._conduct[best.number].value, partial(_is_alike, best.number)
+        numbers = [one.number for one in self._watched if one.place == best.place]
+        readings = {one: reading.read(one, computer) for one in filter(alike, numbers)}
+        if not final or final not in readings.values():
+            return
+        for length in range(1, max(one.length for one in readings)):
+            if final + final * _BASES[best.number.kind] ** length in readings.values():
+                for one in readings:
+                    self._conduct[one].too_long |= one.length > length
+                self._rank()
 
     def _standing(self, candidate: Candidate) -> tuple[int, ...]:
         conduct, values = self._conduct[candidate.number], self.values
@@ -108,8 +134,8 @@ class Finder:
             by_place.setdefault(one.place, []).append(one)
 
         def order(one: Candidate) -> tuple[object, ...]:
-            partial = any(self._is_part_of(one, other) for other in by_place[one.place])
-            return self._standing(one), partial, not self._conduct[one.number].cleared, one.doubt
+            part = any(self._is_part_of(one, other) for other in by_place[one.place])
+            return self._standing(one), part, not self._conduct[one.number].cleared, one.doubt
 
         self._watched.sort(key=order)
 
@@ -117,9 +143,8 @@ class Finder:
         """The other has risen higher: along with it, or after it had seemed to be cleared."""
         own, theirs = self._conduct[one.number], self._conduct[other.number]
         along = theirs.rises == own.rises or (own.cleared and theirs.rises > own.rises)
-        alike = structs.replace(other.number, address=one.number.address, length=one.number.length)
         sound = self._standing(other) <= self._standing(one)
-        return along and sound and alike == one.number and theirs.peak > own.peak
+        return along and sound and _is_alike(one.number, other.number) and theirs.peak > own.peak
 
     @property
     def state(self) -> State:

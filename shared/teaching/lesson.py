@@ -59,11 +59,17 @@ class Lesson:
                 finder.watch(computer)
         if self._end_ticks >= END_WATCH_TICKS:
             self._end_ticks = 0
-            self._end.watch(computer, self.profile(with_end=False).lives)
+            if not self._end.under_way:
+                self._finders["score"].watch_after_end(computer)
+            self._end.watch(computer, self.profile(with_end=False))
 
     def see(self, topic: Topic, computer: Computer, value: int) -> None:
         """The player sees this score, or so many lives, in a game that is under way."""
-        self._finders[topic].add(computer, value)
+        finder = self._finders[topic]
+        unnoticed = not finder.number and value < max(finder.values[-1:], default=0)
+        finder.add(computer, value)
+        if topic == "score" and unnoticed:  # Another game has begun.
+            self._end.abandon()
         self._end.playing(computer)
 
     def samples(self, topic: Topic) -> list[int]:
@@ -77,7 +83,7 @@ class Lesson:
         self._finders[topic].undo()
 
     def game_over(self, computer: Computer) -> None:
-        if not self._end.over(computer, self.profile(with_end=False).lives):
+        if not self._end.over(computer, self.profile(with_end=False)):
             raise Refused(
                 "first type the score during a game, so that play can be told from its end"
             )
@@ -127,7 +133,7 @@ class Lesson:
             return Finding(
                 "nothing", None, "Nothing marks the end. A race ends when the score is cleared"
             )
-        again = "Play another game, type its score, and mark its end too"
+        again = "Play another game, and mark its end too"
         return Finding(
             "more",
             None,

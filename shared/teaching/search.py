@@ -29,6 +29,7 @@ class Sample(NamedTuple):
     variables: dict[str, int]
     rows: list[str]
     text_memory: range
+    dot_memory: range
 
     @classmethod
     def of(cls, computer: Computer, value: int) -> "Sample":
@@ -39,6 +40,7 @@ class Sample(NamedTuple):
             dict(list(computer.variables())[::-1]),
             rows,
             computer.text_memory,
+            computer.dot_memory,
         )
 
 
@@ -60,11 +62,21 @@ def candidates(samples: Sequence[Sample], small: bool = False) -> list[Candidate
             values = [sample.value // 10**zeros for sample in samples]
             found += _in_variables(samples, values, zeros)
             found += _in_memory(samples, values, zeros, small)
+    # Dots come and go as lives and digits are drawn, and so fit a few small numbers by chance.
+    found = [one for one in found if not _is_drawn(one.number, samples[0])]
     if shown := list(_on_screen(samples)):  # Read as text, it may move and grow.
         found = [one for one in found if (one.number.address or 0) not in samples[0].text_memory]
         found += shown
     # Any byte that moves by as much as the number fits a digit with some offset.
     return [one for one in found if not one.doubt[0]] or found
+
+
+def _is_drawn(number: Number, sample: Sample) -> bool:
+    address = number.address or 0
+    as_text = (
+        number.kind == "digits" and address in sample.text_memory and number.offset % 64 == _ZERO
+    )
+    return address in sample.dot_memory and not as_text
 
 
 def _in_variables(samples: Sequence[Sample], values: list[int], zeros: int) -> Iterator[Candidate]:
@@ -112,7 +124,9 @@ def _in_memory(
             core = Number(
                 kind, lowest, length=len(patterns[0]), order=order, offset=offset, zeros=zeros
             )
-            odd = offset not in (0, _ZERO) and len(set(b"".join(patterns))) < 4
+            # A game may or may not show the life that is in play.
+            usual = (0, _ZERO, 1, 255) if small else (0, _ZERO)
+            odd = offset not in usual and len(set(b"".join(patterns))) < 4
             for length in (1,) if small else _lengths(core, memories, step):
                 address = lowest - (length - 1) * (step < 0)
                 number = structs.replace(core, address=address, length=length)

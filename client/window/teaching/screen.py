@@ -94,8 +94,8 @@ class LessonScreen(MatchScreen):
 
     def _mark_end(self) -> None:
         self.lesson.game_over(self.play.computer)
-        found = self.lesson.ending()
-        self.app.toast(f"{found.advice}.", look.GREEN if found.state == "found" else look.ORANGE)
+        if (found := self.lesson.ending()).state != "found":
+            self.app.toast(f"{found.advice}.", look.ORANGE)
 
     def _ask(self, topic: Topic | None) -> None:
         self._asking, self._problem = topic, ""
@@ -190,7 +190,7 @@ class LessonScreen(MatchScreen):
             None,
         ]
         steps = [
-            Column(Button(f"{key_label(key)} {label}", action), state, gap=1)
+            Column(Button(f"{key_label(key)}: {label}", action), state, gap=1)
             for (key, (label, action)), state in zip(self._steps.items(), states, strict=True)
         ]
         words = self._question_box() if self._asking else self._advice_box(end)

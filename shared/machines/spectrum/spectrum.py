@@ -59,6 +59,7 @@ class Spectrum(Computer):
     """A tick is one frame, or several while a tape loads or the editor lags behind the typing."""
 
     rows = 24
+    dot_memory = range(BANK, BANK + display.DISPLAY_BYTES)
 
     def __init__(self, recipe: Recipe) -> None:
         content = recipe.content.get("program")

@@ -44,6 +44,7 @@ class VZ200(Computer):
     """Tick 0 is the start of the program, or else the READY prompt. All seats share the keys."""
 
     rows, text_memory = display.ROWS, range(VIDEO, VIDEO + display.TEXT_BYTES)
+    dot_memory = range(VIDEO, RAM)
 
     def __init__(
         self, program: VzFile | None = None, rom: bytes | None = None, tape: bytes = b""

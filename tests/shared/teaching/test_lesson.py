@@ -189,3 +189,78 @@ def test_the_lives_mark_the_end_when_they_go_past_zero():
     pupil.lesson.game_over(pupil.computer)
     assert pupil.lesson.profile().over.lives == 255
     assert pupil.play().outcome().scores[0].points == 990
+
+
+def test_a_high_score_just_above_the_score_is_no_part_of_it():
+    pairs = [(0, 0), (0, 3), (0, 20), (0, 20), (20, 20), (20, 20)]
+    states = [
+        b"\xff" + encoded(top, "digits", 4) + encoded(score, "digits", 4) + b"\xff"
+        for top, score in pairs
+    ]
+    pupil = Pupil(program("spectrum", states))
+    pupil.see_when(states[1], 3), pupil.see_when(states[2], 20)
+    pupil.run(EVERY)
+    pupil.lesson.game_over(pupil.computer)
+    pupil.run(2 * EVERY)
+    assert pupil.lesson.profile().score == Number("digits", AT + 5, length=4)
+
+
+def test_the_other_players_score_in_the_next_byte_is_no_part_of_it():
+    pairs = [(0, 0), (37, 0), (59, 0), (59, 1), (61, 1), (61, 2)]
+    states = [bytes([9, *pair, 9]) for pair in pairs]
+    pupil = Pupil(program("spectrum", states))
+    pupil.see_when(states[1], 37), pupil.see_when(states[2], 59)
+    pupil.run(4 * EVERY)
+    assert pupil.lesson.finding("score", pupil.computer).value == 61
+
+
+def test_dots_on_the_screen_are_not_taken_for_the_lives():
+    listing = b'10 MODE(1):POKE 29500,77\n20 IF INKEY$<>"Q" THEN 20\n30 POKE 29500,76:GOTO 30'
+    pupil = Pupil(recipe_of(listing, "vz200"), taps("Q"))
+    pupil.until(90), pupil.see(77, "lives"), pupil.until(150), pupil.see(76, "lives")
+    lives = pupil.lesson.profile().lives
+    assert not lives or lives.address != 29500
+
+
+def ended(game, typed, marked):
+    """`game` has the score, the lives and a flag at each moment. `typed` and `marked` index it."""
+    states = [
+        s.to_bytes(2) + bytes([7, lives, 7, flag, n]) for n, (s, lives, flag) in enumerate(game)
+    ]
+    pupil = Pupil(program("spectrum", states))
+    for number in sorted({*typed, *marked}):
+        while pupil.computer.peek(AT + 6, 1)[0] != number:
+            pupil.run(1)
+        pupil.run(2)
+        if number in typed:
+            pupil.see(game[number][0]), pupil.see(game[number][1], "lives")
+        else:
+            pupil.lesson.game_over(pupil.computer)
+    return pupil
+
+
+def test_a_last_life_that_is_never_taken_off_is_not_the_end():
+    game = [(0, 4, 0), (310, 4, 0), (720, 3, 0), (990, 2, 0), (990, 1, 0), *[(990, 1, 1)] * 3]
+    pupil = ended(game, typed=(1, 2, 3), marked=(7,))
+    assert pupil.lesson.profile().lives and pupil.lesson.ending().state == "more"
+
+
+def test_later_games_need_no_sample_and_an_end_that_is_missed_does_no_harm():
+    game = [(0, 3, 0), (310, 3, 0), (720, 3, 0), *[(720, 3, 1)] * 3]
+    over = ended(game * 3, typed=(1, 2), marked=(11, 17)).lesson.profile().over
+    assert (AT + 5, 1) in over.memory
+    assert not {AT, AT + 1} & dict(over.memory).keys()  # Though both ended on the same score.
+
+
+def test_a_score_that_shows_only_at_the_end():
+    listing = BASIC["vz200"].replace('PRINT@0,"SCORE";SC;" LIVES";L', "REM")
+    listing = listing.replace('"GAME OVER":FOR I=1 TO 900:NEXT:GOTO 10', '"YOUR SCORE";SC')
+    listing += '90 IF INKEY$="S" THEN 10 ELSE 90\n'
+    pupil = Pupil(recipe_of(listing.encode(), "vz200"), taps("QQWWW SQQQWWW SQQWWW"))
+    for frame, score in (260, 70), (500, 105):
+        pupil.until(frame), pupil.see(score), pupil.run(10)
+        pupil.lesson.game_over(pupil.computer)
+    pupil.until(720)
+    pupil.lesson.game_over(pupil.computer)
+    assert pupil.lesson.profile().over.text == "YOUR SCORE"
+    assert pupil.play(taps("QWWW")).outcome().scores[0].points == 35
