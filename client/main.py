@@ -184,6 +184,8 @@ def _bot(arguments: argparse.Namespace) -> None:
         raise Refused("--mode, --option, --rom and --profile are for a new room, not for --room")
     elif seats is None:
         seats = 1
+    if arguments.matches > 1 and arguments.ticks is not None:
+        raise Refused("--ticks leaves a match unfinished, so it cannot go with --matches")
     if seats + arguments.spectators == 0:
         raise Refused("with --seats 0 there must be --spectators")
     options = BotOptions(
@@ -195,6 +197,7 @@ def _bot(arguments: argparse.Namespace) -> None:
         arguments.trust_new_certificate,
         arguments.room_password,
         arguments.pictures,
+        arguments.matches,
     )
     run_bots(options, target, arguments.json)
 
@@ -288,6 +291,7 @@ def _parser() -> Parser:
     add("--mode", choices=("shared", "race"))
     add("--seats", type=whole_number(0, 99), metavar="N", help="players (default: the fewest)")
     add("--spectators", type=whole_number(0, 1000), default=0, metavar="N")
+    add("--matches", type=whole_number(1, 10**6), default=1, metavar="N", help="stay for N")
     add("--ticks", type=count, metavar="N", help="stop after N steps")
     add("--fast", action="store_true", help="no thinking time, animation or countdown")
     add("--room-password", default="", metavar="P")

@@ -3,8 +3,6 @@
 from shared.simulation import TICKS_PER_SECOND, TurnSimulation
 from shared.timeline import Timeline
 
-REVIEW_KEY = "V"
-
 
 class Review:
     """The match does not wait for it, and the next turn ends it."""

@@ -198,6 +198,10 @@ class ClockSimulation(Simulation[int]):
         """At a prompt, where characters are typed in order rather than keys held."""
         return False
 
+    def asking(self, seat: int) -> bool:
+        """A seat's next key is taken as one of `Controls.answers`."""
+        return False
+
     def at_ready(self) -> bool:
         """The program has ended and the machine has printed READY."""
         return False

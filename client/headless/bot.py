@@ -1,4 +1,4 @@
-"""`zedcade bot`: real connections that play and watch one match."""
+"""`zedcade bot`: real connections that play and watch a room's matches."""
 
 import hashlib
 import json
@@ -37,6 +37,7 @@ class BotOptions:
     trust_new: bool = False
     room_password: str = ""
     pictures: bool = False
+    matches: int = 1
 
 
 class _Result(msgspec.Struct, omit_defaults=True):
@@ -54,15 +55,24 @@ def run_bots(options: BotOptions, target: tuple[Recipe, str] | str, as_json: boo
     sessions: list[Session] = []
     try:
         room = _gather(options, target, sessions)
-        _start(options, sessions)
-        result = (_by_pictures if options.pictures else _by_log)(options, room, sessions)
+        past: set[str] = set()
+        for _ in range(options.matches):
+            _start(options, sessions, past)
+            _report(
+                (_by_pictures if options.pictures else _by_log)(options, room, sessions), as_json
+            )
     finally:
         for session in sessions:
             session.close()
+
+
+def _report(result: _Result, as_json: bool) -> None:
     if as_json:
-        print(json.dumps(msgspec.to_builtins(result)))
+        print(json.dumps(msgspec.to_builtins(result)), flush=True)
         return
-    print(f"Room {room.id}: {counted(result.ticks, 'step')}, {counted(result.repairs, 'repair')}.")
+    print(
+        f"Room {result.room}: {counted(result.ticks, 'step')}, {counted(result.repairs, 'repair')}."
+    )
     if outcome := result.outcome:
         winners = " and ".join(f"seat {seat + 1}" for seat in outcome.winners) or "nobody"
         print(f"First place: {winners} ({why(outcome)}).")
@@ -138,7 +148,7 @@ def _gather(options: BotOptions, target: tuple[Recipe, str] | str, sessions: lis
 def _take_seat(session: Session, sessions: list[Session]) -> None:
     room = session.room
     assert room
-    if session.seat is None:
+    if session.seat is None and room.rotation == "off":  # Otherwise it has joined the queue.
         free = [number for number, place in enumerate(room.seats) if place.free]
         if not free:
             raise Refused(f"room {room.id} has no seat free: use --seats 0 --spectators 1 to watch")
@@ -151,26 +161,46 @@ def _get_going(session: Session, fast: bool) -> None:
     room, seat = session.room, session.seat
     if not room or room.state == "playing":
         return
+    by_itself = room.rotation != "off" and room.state == "finished"
     if seat is not None and not room.seats[seat].ready:
         session.send(Ready())
-    elif session.owner and all(place.ready for place in room.seats if not place.free):
+    elif (
+        session.owner
+        and not by_itself
+        and all(place.ready for place in room.seats if not place.free)
+    ):
         session.send(Start(fast))
 
 
-def _start(options: BotOptions, sessions: list[Session]) -> None:
+def _start(options: BotOptions, sessions: list[Session], past: set[str]) -> None:
+    """Wait until all are at a match that is not among the `past`, and add it to them."""
     seen: dict[Session, Room | None] = {}
 
-    def playing(session: Session) -> bool:
+    def match_of(session: Session) -> str:
         scene = session.pictures.scene
-        return bool(session.play or (scene and not scene.outcome))
+        match = (
+            session.play.match
+            if session.play
+            else scene.match
+            if scene and not scene.outcome
+            else ""
+        )
+        return "" if match in past else match
 
     def started() -> bool:
         for session in sessions:
-            if not playing(session) and seen.get(session) != session.room:
+            if not match_of(session) and seen.get(session) != session.room:
                 seen[session] = session.room
                 _get_going(session, options.fast)
-        return all(map(playing, sessions))
+        if not all(map(match_of, sessions)):
+            return False
+        first = not past
+        past.add(match_of(sessions[0]))
+        # Players who came in half-way through a match wait for the next.
+        late = first and options.seats and came_late and all(it.seat is None for it in sessions)
+        return not late
 
+    came_late = sessions[0].room and sessions[0].room.state == "playing"
     wait(sessions, started, patience_s=None)
 
 

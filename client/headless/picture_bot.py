@@ -11,8 +11,7 @@ from shared import catalogue
 from shared.dice import Dice
 from shared.errors import ZedcadeError
 from shared.game import ClockGame, TurnGame
-from shared.input.orders import SEND_KEY, UNDO_KEY
-from shared.review import REVIEW_KEY
+from shared.input.orders import REVIEW_KEY, SEND_KEY, UNDO_KEY
 from shared.simulation import TICKS_PER_SECOND
 from shared.wire.pictures import Press, Scene
 from shared.wire.requests import Pause

@@ -21,6 +21,7 @@ from shared.wire.records import File, Knock, Person, Room
 from shared.wire.replies import (
     Accepted,
     AdjournedMatches,
+    Administered,
     AnyReply,
     Boards,
     Chat,
@@ -73,6 +74,7 @@ Notice = (
     | AdjournedMatches
     | Borrowed
     | Exported
+    | Administered
     | ShelfReply
 )
 
@@ -91,6 +93,7 @@ class Session:
         self.server = ""
         self.me = 0
         self.host = False
+        self.bans: list[str] = []  # Once the host has asked for them.
         self.knocks: list[Knock] = []  # Who waits for us to let them in.
         self.invitations: dict[int | None, Invitation] = {}  # By room, once asked for.
         self.pairing: Pairing | None = None
@@ -165,6 +168,11 @@ class Session:
         if not (self.room and self._download) or self._download.wanted():
             return None
         return {role: self._download.whole[file] for role, file in self.room.setup.files.items()}
+
+    def watchers(self) -> list[Person]:
+        """Those in our room who have no seat."""
+        room, people = self.room, self.people.values()
+        return [it for it in people if room and it.room == room.id and room.seat_of(it.id) is None]
 
     def find_room(self, wanted: str) -> Room:
         """By id, or else by name. Raises Refused."""
@@ -312,6 +320,10 @@ class Session:
                     self.play.keys_refused()
             case Refusal() | Library() | Boards() | Matches() | Kept() | AdjournedMatches():
                 self._uploaded = None
+                self._notices.append(message)
+            case Administered("bans", names):
+                self.bans = names.splitlines()
+            case Administered():
                 self._notices.append(message)
             case Knocks():
                 self.knocks = message.knocks

@@ -9,12 +9,16 @@ from pathlib import Path
 from msgspec import structs
 
 from client import profiles
+from client.play import digger_progress
+from client.play.base import Play
 from client.play.best_run import race_against_best
 from client.play.offline import OfflinePlay
 from client.tapes import with_kept_tape
+from client.window.graphics import look
 from client.window.match.screen import MatchScreen
 from client.window.match.state import Offer
 from client.window.menus import own_screens, results, saved_games
+from client.window.menus.digger_levels import DiggerLevels
 from client.window.menus.ghosts import can_be_raced
 from client.window.replays import saved_replays
 from client.window.replays.viewer import holds_play, watch_replay
@@ -22,10 +26,11 @@ from client.window.shell.dialogs import Action, Choose
 from client.window.shell.screen import Shell
 from client.window.teaching.picker import TEACH_HINT, ScoringPicker, known_profile, prepare
 from client.window.teaching.screen import teach
-from client.window.widgets import Button, KeyTable, Spacer, Widget
+from client.window.widgets import Button, KeyTable, Row, Spacer, Widget
 from shared import ghost
 from shared.errors import ZedcadeError
 from shared.game import ClockGame
+from shared.games.digger.game import GAME as DIGGER
 from shared.profiles.profile import Profile, profile_of
 from shared.profiles.scored import bare
 from shared.programs import Program
@@ -72,6 +77,7 @@ class _OfflineFlow:
         self.app, self.screen = app, MatchScreen(app, match)
         self._pause = results.ResultsPause()
         self._profile = profile_of(match.recipe)
+        self._digging = digger_progress.Tracker(match)
         if "program" in match.recipe.content:
             self._profile = self._profile or known_profile(app, match.recipe)
             self.screen.offers = self._offers
@@ -103,9 +109,12 @@ class _OfflineFlow:
         if self.screen not in self.app.screens:
             self._stop_watching()
             return
+        self._note_progress(match)
         outcome, in_front = match.outcome, self.screen is self.app.top
         if self._pause.is_over(now, outcome is not None, in_front) and outcome:
             buttons: dict[str, Action] = {"Play again": self._again}
+            if onward := self._digging.continuation():
+                buttons = {"Continue from this level": partial(self._again, onward), **buttons}
             if can_be_raced(match.game.id) and match.timeline.simulation.scores():
                 again = match.recipe, match.title, self.screen.close
                 buttons["Race my best"] = partial(race_best, self.app, *again)
@@ -115,9 +124,18 @@ class _OfflineFlow:
                 results.Results(self.app, match.title, outcome, match.names, colours, buttons)
             )
 
-    def _again(self) -> None:
+    def _note_progress(self, match: Play) -> None:
+        if self._digging.play is not match:
+            self._digging = digger_progress.Tracker(match)
+        try:
+            if news := self._digging.update():
+                self.app.toast(news, look.GREEN)
+        except ZedcadeError as error:
+            self.app.toast(f"Your progress is not saved: {error}", look.ORANGE)
+
+    def _again(self, recipe: Recipe | None = None) -> None:
         match = self.screen.play
-        recipe = match.recipe
+        recipe = recipe or match.recipe
         if ghost.ROLE not in recipe.content:  # A ghost knows only its own course.
             recipe = structs.replace(recipe, seed=secrets.randbits(32))
         bots = [seat for seat in range(recipe.seats) if seat not in match.seats]
@@ -154,7 +172,20 @@ class OfflinePicker(ScoringPicker):
             return None
         hint = "Against a ghost of your best run with these options."
         race = partial(race_best, self.app, title=form.title)
-        return Button("Race my best", partial(self.prepared, race), hint=hint)
+        best = Button("Race my best", partial(self.prepared, race), hint=hint)
+        if form.game is not DIGGER:
+            return best
+        hint = "The levels that you have reached, and your records."
+        return Row(Button("Levels…", self._choose_level, hint=hint), best)
+
+    def _choose_level(self) -> None:
+        def start(level: int) -> None:
+            play(
+                self.app,
+                DIGGER.recipe(seed=secrets.randbits(32), options={"level": level}, offline=True),
+            )
+
+        self.app.push(DiggerLevels(self.app, start))
 
     def sources(self) -> Sequence[Widget]:
         if not saved_games.listing():

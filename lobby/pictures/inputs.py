@@ -12,10 +12,10 @@ from shared.game import ClockGame, TurnGame
 from shared.input.bindings import Bindings
 from shared.input.keyboard import CHARACTERS_MAX, Keyboard
 from shared.input.keys import Key
-from shared.input.orders import UNDO_KEY, Draft
+from shared.input.orders import REVIEW_KEY, UNDO_KEY, Draft
 from shared.input.sticks import stick_for, stick_names, taught_keys
 from shared.race import own_part
-from shared.review import REVIEW_KEY, Review
+from shared.review import Review
 from shared.simulation import OWNER, ClockSimulation, TurnSimulation
 from shared.wire.pictures import Button, Hold, InputRequest, Press, Release, Tap, Text, UseStick
 from shared.wire.requests import Keys, Order

@@ -17,6 +17,8 @@ Mode = Literal["auto", "type", "play"]
 GRACE_TICKS = 25
 # Text typed ahead waits this long for the next prompt, and is then forgotten.
 PATIENCE_TICKS = 250
+# A quick answer comes before the game has seen the key that asks.
+ASKING_TICKS = 6
 CHARACTERS_MAX = 20_000
 
 _EDITING = {"RETURN": "\n", "BACKSPACE": "\b", "DELETE": "\b"}
@@ -31,7 +33,11 @@ class Keyboard:
     """Give it the keys and `tick`, and read `bits` after each."""
 
     def __init__(self, controls: Controls, stick: Stick, bindings: Bindings) -> None:
-        self.controls, self._stick, self._bindings = controls, stick, bindings
+        self.controls, self._stick, self._bindings = (
+            controls,
+            stick,
+            bindings.without(controls.own_keys),
+        )
         self.mode: Mode = "auto"
         self._down: dict[tuple[str, int], int] = {}  # What each key holds in play.
         self._pressed: dict[str, int] = {}  # The machine's own keys, held whatever the mode.
@@ -39,6 +45,8 @@ class Keyboard:
         self._chord = 0
         self._busy_ticks = 0  # Until the chord has been down, and then up, for long enough.
         self._since_prompt = PATIENCE_TICKS
+        self._asking = False
+        self._since_asked = ASKING_TICKS
         self._broken_by: tuple[str, int] | None = None
         self._last: tuple[str, int] | None = None  # The key that the system would repeat,
         self._last_types = False  # whether it went down to type,
@@ -70,8 +78,11 @@ class Keyboard:
                 bits |= held
         return bits
 
-    def tick(self, ticks: int, wants_text: bool) -> None:
+    def tick(self, ticks: int, wants_text: bool, asking: bool = False) -> None:
         """The simulation has taken this many more steps, perhaps none."""
+        self._since_asked += ticks
+        if self._since_asked >= ASKING_TICKS:
+            self._asking = asking
         self._since_prompt = 0 if wants_text else self._since_prompt + ticks
         if self.mode != "type" and self._since_prompt >= PATIENCE_TICKS:
             self._queue.clear()
@@ -117,6 +128,8 @@ class Keyboard:
         if not key.repeat:
             self._down[which] = self._held_bits(key.name, action)
             self._last, self._last_types, self._last_text = which, False, ""
+            if not action and machine_name(key.name) == self.controls.asks:
+                self._asking, self._since_asked = not self._asking, 0
         if action == "break" and self._down.get(which):
             self._broken_by = which
             self.forget()
@@ -155,11 +168,20 @@ class Keyboard:
 
     def _held_bits(self, name: str, action: str | None) -> int:
         controls = self.controls
+        own = controls.keys.get(machine_name(name))
         if action in STICK:
-            return self._stick[STICK.index(action)]
-        if action in ("space", "return", "break"):
-            return controls.keys.get(action.upper(), controls.other)
-        return controls.keys.get(machine_name(name), controls.other)
+            bound = self._stick[STICK.index(action)]
+        elif action in ("space", "return", "break"):
+            bound = controls.keys.get(action.upper(), controls.other)
+        elif action == "give_up":
+            bound = controls.give_up or controls.other
+        else:
+            return controls.other if own is None else own
+        if own is None or own in self._stick or name.startswith("NUM_"):
+            return bound
+        if name in controls.answers:
+            return own if self._asking else bound
+        return bound | own
 
     def _cursor(self, direction: int) -> tuple[int, ...]:
         """Whichever stick is chosen, at a prompt the arrows move the cursor."""

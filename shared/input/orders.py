@@ -8,6 +8,7 @@ from shared.input.keys import Key, machine_name
 from shared.simulation import TurnSimulation
 
 UNDO_KEY, SEND_KEY = "BACKSPACE", "RETURN"
+REVIEW_KEY = "V"  # Watches the last turn again.
 
 _PAD = {"PAD_A": "SPACE", "PAD_B": UNDO_KEY, "PAD_Y": SEND_KEY}
 

@@ -20,10 +20,11 @@ from shared.games.percy.battle import (
 from shared.games.percy.simulation import ANOTHER, KEEP, LOAD, Percy, load_input
 from shared.input.bindings import Bindings
 from shared.input.keys import ARROWS, Key
-from shared.input.orders import Draft, OrderEntry
+from shared.input.orders import REVIEW_KEY, Draft, OrderEntry
 from shared.simulation import OWNER, TurnSimulation
 
 UNDO, SEND = -1, -2  # A command is one of these, or an order.
+RECAP_KEY = "P"
 
 ORDER_BUTTONS = {**layout.ORDER_BUTTONS, UNDO: layout.UNDO_BUTTON, SEND: layout.SEND_BUTTON}
 ARENA_BUTTONS = {KEEP: layout.KEEP_BUTTON, ANOTHER: layout.ANOTHER_BUTTON, LOAD: layout.LOAD_BUTTON}
@@ -33,6 +34,8 @@ _ACTIONS = {"up": FORWARD, "down": REVERSE, "left": LEFT, "right": RIGHT, "fire"
 _ACTIONS |= {"space": WAIT, "return": SEND}
 _KEYS = {"SPACE": FIRE, "W": WAIT, ".": WAIT, "NUM_5": WAIT, "RETURN": SEND}
 _KEYS |= dict.fromkeys(("BACKSPACE", "DELETE"), UNDO)
+# No binding takes these. W can go, since "." waits too.
+RESERVED = ("SPACE", "RETURN", "BACKSPACE", ".", RECAP_KEY, REVIEW_KEY)
 
 _ARENA_KEYS = {"Y": KEEP, "RETURN": KEEP, "PAD_A": KEEP, "PAD_Y": KEEP, "L": LOAD, "PAD_X": LOAD}
 _OTHER_KEYS = {*ARROWS, "SPACE", "RETURN", "BACKSPACE", "DELETE"}
@@ -40,6 +43,7 @@ _OTHER_KEYS = {*ARROWS, "SPACE", "RETURN", "BACKSPACE", "DELETE"}
 
 def own_keys(bindings: Bindings) -> dict[str, int]:
     """Each key's command, for someone who has the keyboard to themselves."""
+    bindings = bindings.without(RESERVED)
     keys = {key: command for key, command in _KEYS.items() if not bindings.action(key)}
     for action, command in _ACTIONS.items():
         # Alt is a joystick's fire, but here every Alt+Tab would cost an order.

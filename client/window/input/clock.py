@@ -6,7 +6,7 @@ from typing import get_args
 from client.play.base import Play
 from client.window.graphics import look
 from client.window.input.base import MatchInput
-from client.window.input.keyboard_chart import KeyRow
+from client.window.input.keyboard_chart import keyboard_chart
 from client.window.input.sticks import StickChoice
 from client.window.shell.screen import Shell
 from client.window.widgets import Button, KeyTable, Stepper, Widget
@@ -14,6 +14,7 @@ from shared.game import ClockGame
 from shared.input.bindings import Bindings
 from shared.input.keyboard import CHARACTERS_MAX, Keyboard, Mode
 from shared.input.keys import Key, on_pad
+from shared.race import own_part
 from shared.simulation import ClockSimulation
 
 _MODES: tuple[Mode, ...] = get_args(Mode)
@@ -31,7 +32,7 @@ class ClockInput(MatchInput):
         super().__init__(app, play)
         assert isinstance(play.game, ClockGame)
         self._controls = play.game.controls
-        self._bindings = Bindings(app.settings.keys)
+        self._bindings = Bindings(app.settings.keys, self._controls.own_keys)
         self._choice = StickChoice(app, self._controls, play)
         self._keyboards = [
             Keyboard(self._controls, self._choice.stick_of(0), self._bindings)
@@ -83,10 +84,12 @@ class ClockInput(MatchInput):
         rows, label = self._playing_keys(), self._bindings.label
         if "BREAK" in self._controls.keys and (label("break"), "BREAK") not in rows:
             rows.append((label("break"), "BREAK"))
+        if self._controls.give_up and (button := self._bindings.labels("give_up", pad=True)):
+            rows.append((f"Gamepad {button[0]}", "give up a life"))
         if self._controls.typed:
             rows.append((label("typing"), "always type, always play, or switch by itself"))
             rows.append((label("paste"), "type the clipboard's text (at a prompt, also Ctrl+V)"))
-        return [*map(KeyRow, self._controls.layout), KeyTable(rows)]
+        return [KeyTable(rows), *keyboard_chart(self._controls)]
 
     def settings(self) -> Sequence[Widget]:
         if not self.play.seats:
@@ -162,6 +165,11 @@ class ClockInput(MatchInput):
         simulation = self.play.simulation
         assert isinstance(simulation, ClockSimulation)
         ticks, self._tick = max(self.play.tick - self._tick, 0), self.play.tick
-        self._keyboard.tick(ticks, simulation.wants_text())
+        asking = False
+        if self.play.seats:
+            game, seat = own_part(simulation, self.play.seats[0])
+            # Online, a racer's simulation is their own lane already.
+            asking = game.asking(0 if self.play.race else seat)
+        self._keyboard.tick(ticks, simulation.wants_text(), asking)
         for seat, keyboard in zip(self.play.seats, self._keyboards, strict=False):
             self.play.press(seat, keyboard.bits)

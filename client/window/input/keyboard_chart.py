@@ -4,17 +4,18 @@ from collections.abc import Sequence
 
 from client.window.graphics import lettering, look
 from client.window.graphics.canvas import Canvas, Rect
-from client.window.widgets import Widget
+from client.window.widgets import Label, Paragraph, Widget
+from shared.controls import Controls
 from shared.input.keys import key_label
 
 _LINE = 9
 
 
 class KeyRow(Widget):
-    """One row of `Controls.layout`: each key's name on the PC, over what else it gives."""
+    """One row: each key's name on the PC, over what else it gives."""
 
-    def __init__(self, keys: Sequence[tuple[str, str]]) -> None:
-        self._caps = [(key_label(name), legend.split()) for name, legend in keys]
+    def __init__(self, keys: Sequence[tuple[str, Sequence[str]]]) -> None:
+        self._caps = [(key_label(name), words) for name, words in keys]
 
     def natural(self, room: int) -> tuple[int, int]:
         return room, _LINE * (1 + max(len(words) for _, words in self._caps)) + 4
@@ -34,6 +35,21 @@ class KeyRow(Widget):
             line = Rect(cap.x, cap.y + 2, cap.w, _LINE)
             canvas.label(name, line, look.YELLOW, "centre")
             for row, word in enumerate(words, 1):
-                colour = look.CYAN if row == 1 and word[0].isalpha() else look.TEXT
+                colour = look.CYAN if row == 1 and word[:1].isalpha() else look.TEXT
                 canvas.label(word, line._replace(y=line.y + row * _LINE), colour, "centre")
             x = cap.right
+
+
+def keyboard_chart(controls: Controls) -> list[Widget]:
+    """And then its keys again with their extended-mode words, if it has any."""
+    layout, extended = controls.layout, controls.extended
+    chart: list[Widget] = [
+        KeyRow([(name, legend.split()) for name, legend in row]) for row in layout
+    ]
+    if extended:
+        chart += [Label("Extended mode", look.CYAN), Paragraph(controls.extended_how)]
+        chart += [
+            KeyRow([(name, extended[name]) for name, _ in row if name in extended])
+            for row in layout
+        ]
+    return chart

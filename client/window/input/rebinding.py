@@ -3,15 +3,17 @@
 from collections.abc import Callable
 from functools import partial
 
-from client.window.graphics import look
+from client.window.graphics import lettering, look
 from client.window.shell.dialogs import Dialog
 from client.window.shell.page import Page
 from client.window.shell.screen import Shell
 from client.window.widgets import Button, Label, Panel, Row, Scroll, Widget
-from shared.input.bindings import ACTIONS, ESCAPE_KEYS, Bindings
+from shared.errors import Refused
+from shared.input.bindings import ACTIONS, ESCAPE_KEYS, PLAYING, Bindings
 from shared.input.keys import Key, key_label
 
 _ITSELF = {"space": "Space", "return": "Enter"}  # These need no binding on a keyboard.
+_COLUMNS = _FIRST, _SECOND, _PAD = "Key", "Second key", "Gamepad"
 
 
 class Capture(Dialog):
@@ -40,9 +42,9 @@ class KeysScreen(Page):
         return [Button("Usual keys", self._reset, hint="Put every key and button back.")]
 
     def body(self) -> Widget:
-        headings = (Label(it, look.CYAN, "centre").sized(grow=1) for it in ("Keyboard", "Gamepad"))
+        headings = (Label(it, look.CYAN, "centre").sized(grow=1) for it in _COLUMNS)
         rows = (
-            Row(Label(it.label).sized(80), self._button(action, False), self._button(action, True))
+            Row(Label(it.label).sized(80), *(self._button(action, column) for column in _COLUMNS))
             for action, it in ACTIONS.items()
         )
         return Panel(Row(Label("").sized(80), *headings), self._scroll.show(*rows).sized(grow=1))
@@ -51,23 +53,28 @@ class KeysScreen(Page):
         self._bindings.reset()
         self.app.settings.save()
 
-    def _button(self, action: str, pad: bool) -> Widget:
-        text = ", ".join(self._bindings.labels(action, pad)) or (
-            "–" if pad else _ITSELF.get(action, "–")
-        )
-        hint = "" if pad else "A key that you choose here no longer reaches a game as itself."
-        ask = partial(self._ask, action, pad)
-        return Button(text, ask, name=f"{action} {pad}", hint=hint).sized(grow=1)
+    def _button(self, action: str, column: str) -> Widget:
+        labels = self._bindings.labels(action, column == _PAD)
+        labels = {_FIRST: labels[:1], _SECOND: labels[1:]}.get(column, labels)
+        text = ", ".join(labels) or (_ITSELF.get(action, "–") if column == _FIRST else "–")
+        hint = "A game that needs this key for itself keeps it."
+        ask = partial(self._ask, action, column)
+        told = action in PLAYING and column != _PAD
+        return Button(text, ask, name=f"{action} {column}", hint=hint * told).sized(grow=1)
 
-    def _ask(self, action: str, pad: bool) -> None:
+    def _ask(self, action: str, column: str) -> None:
         def accept(key: Key) -> bool:
             before = self._bindings.action(key.name)
-            self._bindings.bind(action, key.name)
+            try:
+                self._bindings.bind(action, key.name, column == _SECOND)
+            except Refused as refusal:
+                self.app.toast(lettering.sentence(str(refusal)), look.ORANGE)
+                return False
             self.app.settings.save()
             if before and before != action:
                 taken = f"{key_label(key.name)} is no longer {ACTIONS[before].label}"
                 self.app.toast(taken, look.ORANGE)
             return True
 
-        text = f"Press the {'button' if pad else 'key'} that you want. Esc cancels."
+        text = f"Press the {'button' if column == _PAD else 'key'} that you want. Esc cancels."
         self.app.push(Capture(self.app, ACTIONS[action].label, text, accept))

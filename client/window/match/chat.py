@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from client.net.session import Session
 from client.window.widgets import ChatBox
+from client.window.widgets.chat import chat_line
 from shared.wire.records import Place
 from shared.wire.replies import Chat
 from shared.wire.requests import Say
@@ -39,7 +40,7 @@ class RoomChat:
     def box(self, key: str) -> ChatBox:
         prompt = "Enter sends, Esc goes back" if self.field.focused else f"{key} to chat"
         self.field.placeholder = prompt if key or self.field.focused else "Click to chat"
-        lines = [(it.name, it.text) for it in self._session.chat if it.in_room]
+        lines = [chat_line(it) for it in self._session.chat if it.in_room or it.by_host]
         return self._box.show(lines, self.seats)
 
     @property

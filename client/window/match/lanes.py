@@ -7,12 +7,14 @@ from PIL import Image
 
 from client.window.graphics import look
 from client.window.graphics.canvas import OPAQUE, Canvas, Inset, Rect
-from client.window.match.roster import LINE, Player, draw_facts, draw_name
+from client.window.match.roster import LINE, Player, PlayerLine, draw_facts, draw_name
 from client.window.widgets import PictureView, Widget
 from client.window.widgets.base import MouseButton
 from shared.picture import HEIGHT, WIDTH, Picture
 
 _GAP = 2
+LARGE_FIELD = 8  # Of so many rivals, only the leaders have screens.
+_LEADERS_MAX = 4
 _CRAMPED = 60  # In a card narrower than this, each fact has a line to itself.
 
 
@@ -20,6 +22,7 @@ class Card(Widget):
     """One lane's picture over its racer's name. Keep it between builds."""
 
     player: Player
+    shown = True
     brief = False  # The standings are on show elsewhere.
 
     def __init__(self, picture: Callable[[], Picture], choose: Callable[[], object]) -> None:
@@ -109,3 +112,31 @@ class Grid(Widget):
 
     def _card_height(self, width: int) -> int:
         return width * HEIGHT // WIDTH + self._cards[0].caption_height(width)
+
+
+class Field(Widget):
+    """Many rivals, leader first: as many screens as can be read, and a line each for the rest."""
+
+    def __init__(self, cards: Sequence[Card], scale: int) -> None:
+        self._cards, self._scale = cards, scale
+
+    def place(self, rect: Rect) -> None:
+        self.rect, cards = rect, self._cards
+        columns = max(rect.w // (_CRAMPED + 12), 1)
+        for count in range(_LEADERS_MAX, 0, -1):
+            rows = min(-(-(len(cards) - count) // columns), rect.h * 2 // 3 // LINE)
+            grid = Grid(cards[:count], self._scale)
+            grid.place(rect._replace(h=rect.h - rows * LINE - _GAP))
+            if cards[0].rect.w >= _CRAMPED:
+                break
+        top, width = cards[count - 1].rect.bottom + _GAP, rect.w // columns
+        rows = min(-(-(len(cards) - count) // columns), (rect.bottom - top) // LINE)
+        lines = [PlayerLine(card.player) for card in cards[count : count + rows * columns]]
+        for index, line in enumerate(lines):
+            column, row = divmod(index, rows)
+            line.place(Rect(rect.x + column * width, top + row * LINE, width, LINE))
+        self.children = [grid, *lines]
+        for index, card in enumerate(cards):
+            if index < count and not card.shown:
+                card.update()
+            card.shown = index < count

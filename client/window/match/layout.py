@@ -4,9 +4,9 @@ from client.window.graphics import lettering, look
 from client.window.graphics.canvas import Canvas
 from client.window.match import notes
 from client.window.match.hints import Flow, KeyHint
-from client.window.match.lanes import Grid
+from client.window.match.lanes import LARGE_FIELD, Field, Grid
 from client.window.match.regions import Placed, divide
-from client.window.match.roster import PlayerRow
+from client.window.match.roster import PlayerLine, PlayerRow
 from client.window.match.state import MatchState
 from client.window.widgets import (
     Centre,
@@ -20,7 +20,7 @@ from client.window.widgets import (
     Widget,
 )
 from client.window.widgets.chat import speaker_colour
-from shared.words import minutes_and_seconds
+from shared.words import few_of, minutes_and_seconds
 
 _HURRY_S = 10
 _HEAD_HEIGHT, _ROW_HEIGHT, _CHAT_HEIGHT, _BAR_HEIGHT = 48, 24, 64, 70
@@ -64,8 +64,10 @@ class MatchLayout:
     def _side(self) -> Widget:
         large = self._race.large if self._race else None
         cards = self._race.cards(self._standings) if self._race and large is not None else []
+        crowded = not cards and len(self._standings) > LARGE_FIELD
+        rivals = Field if len(cards) >= LARGE_FIELD else Grid
         rows = [
-            PlayerRow(player, player.seat in self._play.seats)
+            PlayerLine(player) if crowded else PlayerRow(player, player.seat in self._play.seats)
             for player in self._standings
             if not cards or player.seat == large
         ]
@@ -79,13 +81,25 @@ class MatchLayout:
             Label(self._play.title, look.CYAN, "centre"),
             self._clock(),
             Column(*rows, gap=1),
-            Grid(cards, self._scale).sized(grow=1) if cards else None,
+            rivals(cards, self._scale).sized(grow=1) if cards else None,
+            self._watchers(),
             table,
             rest,
             None if self._regions.footer else self.footer(),
             gap=2,
             pad=1 if not self._regions.roomy else 4,
         )
+
+    def _watchers(self) -> Widget | None:
+        session = self._state.session
+        if not (names := [it.name or "a visitor" for it in session.watchers()] if session else []):
+            return None
+        lines = 2 if len(self._standings) > 4 else 4
+        for most in range(min(len(names), 8), 1, -1) or [1]:
+            text = f"Watching: {few_of(names, most)}"
+            if len(lettering.wrap(text, self._regions.side.w - 12)) <= lines:
+                return Column(Paragraph(text, look.DIM), pad=2)
+        return Column(Label(f"{len(names)} watching", look.DIM), pad=2)
 
     def _key_table(self, rows: int) -> Widget | None:
         """Takes the keys over from the footer, if the side has room for them all."""

@@ -10,7 +10,7 @@ from client.window.menus.inviting import knocking
 from shared.input.bindings import Bindings
 from shared.simulation import TICKS_PER_SECOND, ClockSimulation
 from shared.standings import seat_name
-from shared.words import minutes_and_seconds
+from shared.words import minutes_and_seconds, ordinal
 
 Note = tuple[str, int]  # And its colour.
 
@@ -106,6 +106,9 @@ def notes(play: Play, session: Session | None, bindings: Bindings) -> list[Note]
         found.append(heat)
     if open_seats(play, session):
         found.append(("You are watching. To join in, press Esc and take a seat.", look.GREEN))
+    elif session and session.room and session.me in session.room.queue:
+        turn = ordinal(session.room.queue.index(session.me) + 1)
+        found.append((f"You are {turn} in line for a seat.", look.CYAN))
     elif session and not play.seats and not play.race:
         found.append(("You are watching.", look.DIM))
     return found

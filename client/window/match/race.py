@@ -65,6 +65,7 @@ class RaceView:
                 cards.append(card := self._cards[player.seat])
                 card.player, card.focusable = player, not self.racing
                 card.brief = self.large is None
+                card.shown |= card.brief
         return cards
 
     def update(self, running: bool) -> None:
@@ -75,7 +76,7 @@ class RaceView:
             return
         large = self.large
         count = CARDS_PER_TICK_IN_GRID if large is None else CARDS_PER_TICK
-        small = [card for seat, card in enumerate(self._cards) if seat != large]
+        small = [card for seat, card in enumerate(self._cards) if seat != large and card.shown]
         for _ in range(min(count, len(small))):
             self._turn = (self._turn + 1) % len(small)
             small[self._turn].update()

@@ -10,6 +10,7 @@ from client.window.widgets import SeatLook, Widget
 from shared.seat_looks import seat_colours
 from shared.simulation import TurnSimulation
 from shared.standings import Standing, all_tied
+from shared.words import ordinal
 
 LINE = look.LINE - 1
 
@@ -33,9 +34,8 @@ class Player(NamedTuple):
     @property
     def rank(self) -> tuple[str, int]:
         """The place in words, and its colour."""
-        ending = {1: "st", 2: "nd", 3: "rd"}.get(self.place, "th")
         colour = look.YELLOW if self.place == 1 else look.TEXT
-        return f"{self.place}{ending}" if self.place else "", colour
+        return ordinal(self.place) if self.place else "", colour
 
 
 def players(play: Play, standings: Sequence[Standing], absent: Container[int] = ()) -> list[Player]:
@@ -109,3 +109,19 @@ class PlayerRow(Widget):
         first = Rect(x + 3, y + 2, w - 6, LINE)
         draw_name(canvas, first, player)
         draw_facts(canvas, first._replace(y=first.bottom), player)
+
+
+class PlayerLine(Widget):
+    """In a field too large for two lines each."""
+
+    def __init__(self, player: Player) -> None:
+        self._player = player
+
+    def natural(self, room: int) -> tuple[int, int]:
+        return room, LINE
+
+    def draw(self, canvas: Canvas) -> None:
+        player = self._player
+        if player.link in ("away", "left"):
+            player = player._replace(looks=player.looks._replace(faint=True))
+        draw_name(canvas, self.rect.inset(2, 0), player)

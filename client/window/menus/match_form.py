@@ -38,6 +38,7 @@ class MatchForm:
     content: dict[str, bytes] = field(default_factory=dict)
     kept: dict[str, File] = field(default_factory=dict)  # Content that the server already has.
     profile: Profile | None = None
+    people: int = 1  # Who are there to play, each of whom is proposed a seat.
     scored: bool = False  # Whether to play with the profile.
 
     @classmethod
@@ -75,8 +76,11 @@ class MatchForm:
             self.set_mode("race")
 
     def set_mode(self, mode: Mode) -> None:
-        allowed = self.game.seats[mode]
-        self.mode, self.seats = mode, min(max(self.seats, allowed[0]), allowed[-1])
+        self.mode, self.seats = mode, self.game.seats_for(mode, max(self.seats, self.people))
+
+    def seat(self, people: int) -> None:
+        self.people = people
+        self.set_mode(self.mode)
 
     def choose(self, option: Option, value: OptionValue) -> None:
         self.chosen[option.key] = option.check(value)

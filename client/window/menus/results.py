@@ -6,9 +6,10 @@ from collections.abc import Mapping, Sequence
 from client.window.graphics import lettering, look
 from client.window.shell.dialogs import Action, Dialog
 from client.window.shell.screen import Shell
-from client.window.widgets import Column, Label, Row, SeatLabel, SeatLook, Widget
-from shared.simulation import Outcome
-from shared.standings import Standing, final_standings, headline, leader_first, why
+from client.window.widgets import Column, Label, Row, Scroll, SeatLabel, SeatLook, Widget
+from shared.simulation import Outcome, stopwatch
+from shared.standings import Standing, final_standings, headline, leader_first, seat_name, why
+from shared.words import ordinal
 
 _PAUSE_S = 2.0  # The last picture is left to be looked at, and the last keys to be let go.
 
@@ -31,6 +32,17 @@ class ResultsPause:
         return False
 
 
+def places_in_a_line(outcome: Outcome, names: Sequence[str]) -> str:
+    """Such as "1st Ann 600 (0:41.20), 2nd Bob 600 (0:44.02)"."""
+    parts = []
+    for seat, score, place in leader_first(final_standings(outcome)):
+        rank = ordinal(place) if place and len(outcome.scores) > 1 else ""
+        ticks = outcome.times[seat] if outcome.times else 0
+        facts = rank, seat_name(names, seat), str(score.points) if score else ""
+        parts.append(" ".join(filter(None, facts)) + f" ({stopwatch(ticks)})" * bool(ticks))
+    return ", ".join(parts)
+
+
 class Results(Dialog):
     def __init__(
         self,
@@ -43,6 +55,7 @@ class Results(Dialog):
     ) -> None:
         super().__init__(app, title, buttons=buttons)
         self.outcome, self.names, self._colours = outcome, names, colours
+        self._rows = Scroll(gap=int(len(outcome.scores) <= 8))
 
     def content(self) -> Sequence[Widget | None]:
         outcome = self.outcome
@@ -53,7 +66,7 @@ class Results(Dialog):
         heading = Column(
             Label(text, look.YELLOW, "centre", size), Label(reason, look.DIM, "centre")
         )
-        return heading, Column(*rows, gap=1)
+        return heading, self._rows.show(*rows).sized(grow=1)
 
     def _row(self, standing: Standing) -> Widget:
         seat, score, place = standing
@@ -64,7 +77,7 @@ class Results(Dialog):
         note = "    ".join(filter(None, (score.note if score else "", points)))
         colour = look.YELLOW if won else look.TEXT
         return Row(
-            Label("★" if won else f"{place}.", colour, "right").sized(10),
+            Label("★" if won else f"{place}.", colour, "right").sized(14),
             SeatLabel(SeatLook.of(seat, self._colours, self.names)),
             Label(note, colour),
         )

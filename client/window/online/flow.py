@@ -21,9 +21,10 @@ from client.window.online.sign_in import SignIn
 from client.window.online.tournaments.page import TournamentPage
 from client.window.shell.dialogs import Action, Dialog, DialogSlot, Prompt
 from client.window.shell.screen import Shell
+from client.window.widgets.chat import chat_line
 from shared.errors import Refused
 from shared.wire.address import Address
-from shared.wire.replies import Refusal
+from shared.wire.replies import Administered, Chat, Refusal
 from shared.wire.requests import Join
 from shared.wire.shelf import Shelved
 
@@ -152,6 +153,10 @@ class OnlineFlow:
                 app.complain(notice.text, "You are back in the lobby")
             case Refusal():
                 app.toast(lettering.sentence(notice.text), look.ORANGE)
+            case Chat(by_host=True):
+                app.toast(chat_line(notice)[1], look.YELLOW)
+            case Administered(action, text) if action != "announce":
+                app.toast(text, look.GREEN)
             case Shelved(name):
                 app.toast(f"It is on the shelf as {name}", look.GREEN)
 

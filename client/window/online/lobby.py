@@ -6,6 +6,7 @@ from pathlib import Path
 
 from client.net.session import Notice
 from client.window.graphics import look
+from client.window.menus.host_controls import host_button
 from client.window.menus.inviting import InviteDialog, knock_bar
 from client.window.menus.match_form import with_mode
 from client.window.online.adjourned import AdjournedPage
@@ -14,7 +15,7 @@ from client.window.online.host_panel import HostPanel
 from client.window.online.joined_server import JoinedServer
 from client.window.online.pairing import PairingDialog
 from client.window.online.picker import RoomPicker
-from client.window.online.records import Leaderboards, PastMatches
+from client.window.online.records import record_buttons
 from client.window.online.tournaments.listing import open_tournaments, tournament_bar
 from client.window.shell.dialogs import Dialog
 from client.window.shell.screen import MENU_KEYS, Shell
@@ -23,12 +24,15 @@ from client.window.widgets import (
     ChatBox,
     Column,
     Item,
+    Label,
     ListBox,
     Panel,
     Paragraph,
     Row,
+    Scroll,
     Widget,
 )
+from client.window.widgets.chat import chat_line
 from shared.text import CHAT_MAX
 from shared.wire.records import Adjourned, Person, Room
 from shared.wire.replies import AdjournedMatches
@@ -36,6 +40,7 @@ from shared.wire.requests import ListAdjourned, Say
 from shared.words import counted
 
 _ASK_GAP_S = 2.0
+_FRAME_HEIGHT, _CHAT_HEIGHT, _PANEL_HEIGHT = 45, 54, 23  # Of the page; at least; of the people's.
 _STATES = {
     "waiting": ("waiting", look.GREEN),
     "playing": ("playing", look.ORANGE),
@@ -66,6 +71,7 @@ class Lobby(ChatPage):
         self.rooms = ListBox[int](server.join, select=lambda _: None, empty=empty)
         self.rooms.primary = True
         self.people = ListBox[int]()
+        self._crowd = Scroll(gap=0)
         self.chat = ChatBox(lambda text: server.send(Say(text)), "Say something", CHAT_MAX)
         self._adjourned: list[Adjourned] = []
         self._asked_for: object = None
@@ -93,7 +99,7 @@ class Lobby(ChatPage):
     def watch(self) -> int:
         return self.session.revision
 
-    def tools(self) -> Sequence[Widget]:
+    def tools(self) -> Sequence[Widget | None]:
         waiting = len(self._adjourned)
         return [
             Button(
@@ -103,8 +109,8 @@ class Lobby(ChatPage):
                 name="Adjourned",
                 primary=bool(waiting),
             ),
-            Button("Leaders", lambda: self.app.push(Leaderboards(self.app, self.server))),
-            Button("Past matches", lambda: self.app.push(PastMatches(self.app, self.server))),
+            *record_buttons(self.app, self.server),
+            host_button(self.app, self.session),
         ]
 
     def body(self) -> Widget:
@@ -133,29 +139,45 @@ class Lobby(ChatPage):
         here = {person.name for person in session.people.values() if person.connected}
         people = [it for it in session.people.values() if it.connected or it.name not in here]
         people.sort(key=lambda person: person.name.casefold())
-        lines = [(line.name, line.text) for line in session.chat if not line.in_room]
+        lines = [chat_line(line) for line in session.chat if not line.in_room]
         left = Panel(
             rooms.sized(grow=1),
             self._reminder(),
             Row(*(each.sized(grow=1) for each in actions)),
             title="Rooms",
         )
+        above = [
+            self._host.build() if self._host else None,
+            tournament_bar(self.app, self.server, most=1 if self._host else 2),
+        ]
+        knocks, (width, height) = knock_bar(self.app, session), self.app.size
+        bars = [bar.measure(width - 10)[1] + look.GAP for bar in (*above, knocks) if bar]
         right = Column(
-            Panel(
-                self.people.show([self._person_row(each) for each in people]).sized(grow=1),
-                title=f"People ({len(people)})",
-            ).sized(grow=1),
-            Panel(self.chat.show(lines).sized(grow=1)).sized(grow=1),
+            self._people(people, height - _FRAME_HEIGHT - sum(bars)),
+            Panel(self.chat.show(lines).sized(grow=1), pad=3).sized(grow=1),
         )
         both = Row(
             Column(left.sized(grow=1), self._sharing()).sized(grow=4), right.sized(grow=3)
         ).sized(grow=1)
-        return Column(
-            self._host.build() if self._host else None,
-            tournament_bar(self.app, self.server, most=1 if self._host else 2),
-            both,
-            knock_bar(self.app, session),
-        )
+        return Column(*above, both, knocks)
+
+    def _people(self, people: Sequence[Person], height: int) -> Widget:
+        """The list takes room from the chat, and then goes into columns with only the names."""
+        items = [self._person_row(person) for person in people]
+        room = height - _CHAT_HEIGHT - _PANEL_HEIGHT
+        listed: Widget = self.people.show(items)
+        if listed.natural(0)[1] > room:
+            columns = 2 if len(items) <= room // look.LINE * 2 else 3
+            cells: list[Widget] = []
+            for item in items:
+                cells.append(Label(item.text, look.FAINT if item.note == "away" else item.colour))
+                cells[-1].sized(grow=1).hint = ": ".join(filter(None, (item.text, item.note)))
+            cells += [Label("").sized(grow=1) for _ in range(-len(cells) % columns)]
+            rows = (Row(*cells[at : at + columns]) for at in range(0, len(cells), columns))
+            listed = self._crowd.show(*rows)
+        wanted = max(min(listed.natural(100)[1], room) + _PANEL_HEIGHT, height // 2 - look.GAP)
+        panel = Panel(listed.sized(grow=1), title=f"People ({len(people)})", pad=4)
+        return panel.sized(height=wanted)
 
     def _sharing(self) -> Widget:
         app, session = self.app, self.session

@@ -44,9 +44,19 @@ class RoomPicker(ScoringPicker):
         self.access = _RoomAccess(app)
         self.waiting = False
         server.add_listener(self._hear)
+        for form in self.forms:
+            if room and form is self.form:  # Its seats stay as they are, until its mode changes.
+                form.people = self._people()
+            else:
+                form.seat(self._people())
         content = server.session.room_content() if room else None
         if content and "program" in content and ghost.ROLE not in content:
             self._adopt(content)
+
+    def _people(self) -> int:
+        """In this room or, for a new one, in none."""
+        here, people = self.room and self.room.id, self.server.session.people.values()
+        return sum(bool(it.name and it.connected and it.room == here) for it in people)
 
     def _adopt(self, content: dict[str, bytes]) -> None:
         """Make the room's program our own, so that its profile can be put on or taken off."""
@@ -60,6 +70,7 @@ class RoomPicker(ScoringPicker):
 
     def take(self, program: Program) -> None:
         super().take(program)
+        self.form.seat(self._people())
         self._ask_for_profile()
 
     def _ask_for_profile(self) -> None:

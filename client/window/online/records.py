@@ -9,6 +9,7 @@ from client.net.session import Notice
 from client.window.graphics import lettering, look
 from client.window.menus.ghosts import BEAT_HINT, can_be_raced, choose_run
 from client.window.menus.match_form import with_mode
+from client.window.menus.results import Results, places_in_a_line
 from client.window.online.joined_server import JoinedServer
 from client.window.online.paging import Pager
 from client.window.online.recall import ReplayFetcher
@@ -27,6 +28,8 @@ from client.window.widgets import (
     Row,
     Widget,
 )
+from shared import catalogue
+from shared.seat_looks import seat_colours
 from shared.wire.records import Board, Finished, Leader
 from shared.wire.replies import Boards, Kept, Matches
 from shared.wire.requests import Beat, History, Keep, Leaders, Request
@@ -118,6 +121,8 @@ def _past_row(match: Finished) -> Item[str]:
     title = with_mode(match.title, match.mode)
     lasted = saved_replays.length(match.game, match.ticks)
     row = saved_replays.row(match.id, title, lasted, match.names, match.outcome, match.ended)
+    if match.outcome:
+        row = replace(row, detail=places_in_a_line(match.outcome, match.names))
     if not match.replay:
         return replace(row, text=f"{row.text} · no replay", colour=look.DIM)
     return replace(row, text=f"★ {row.text}") if match.kept else row
@@ -199,12 +204,24 @@ class PastMatches(PollingPage):
             status.sized(grow=1),
             Button(
                 "Watch", partial(self._replays.watch, chosen), primary=True, enabled=there
-            ).sized(56),
+            ).sized(44),
+            Button(
+                "Result", partial(self._show_result, chosen), enabled=bool(match and match.outcome)
+            ).sized(50),
             Button("Beat this", partial(self._beat, chosen), enabled=run, hint=BEAT_HINT).sized(56),
-            Button("Save", partial(self._save, chosen), enabled=there, hint=hint).sized(56),
-            keep.sized(56),
+            Button("Save", partial(self._save, chosen), enabled=there, hint=hint).sized(40),
+            keep.sized(44),
         )
         return Panel(self.list.sized(grow=1), buttons)
+
+    def _show_result(self, match_id: str) -> None:
+        match = self.matches[match_id]
+        if match.outcome:
+            game = catalogue.find(match.game)
+            colours = seat_colours(game, match.mode or game.default_mode)
+            self.app.push(
+                Results(self.app, match.title, match.outcome, match.names, colours, {"Close": None})
+            )
 
     def _beat(self, match_id: str) -> None:
         match, enter = self.matches[match_id], self.server.enter
@@ -226,3 +243,10 @@ class PastMatches(PollingPage):
             self.app.toast("Saved, under Replays on the title screen", look.GREEN)
 
         self._replays.fetch(match_id, keep)
+
+
+def record_buttons(app: Shell, server: JoinedServer) -> list[Button]:
+    return [
+        Button("Leaders", lambda: app.push(Leaderboards(app, server))),
+        Button("Past matches", lambda: app.push(PastMatches(app, server))),
+    ]

@@ -6,18 +6,20 @@ from pathlib import Path
 
 from client import profiles
 from client.window.graphics import look
-from client.window.graphics.canvas import Canvas
+from client.window.match.hints import Flow, KeyHint
+from client.window.menus.host_controls import host_button
 from client.window.menus.inviting import InviteDialog, knock_bar
 from client.window.menus.match_form import MODES, shown
 from client.window.menus.previews import Preview
-from client.window.menus.results import Results
 from client.window.online.chat_page import ChatPage
 from client.window.online.joined_server import JoinedServer
 from client.window.online.picker import RoomPicker
+from client.window.online.records import record_buttons
 from client.window.online.room_program import program_offers
+from client.window.online.room_results import rotation_advice
 from client.window.online.room_settings import RoomSettings
 from client.window.online.room_tape import NextMatch
-from client.window.shell.dialogs import Action, Dialog
+from client.window.online.seat_list import SeatList
 from client.window.shell.page import BODY_WIDTH_MAX
 from client.window.shell.screen import MENU_KEYS, Shell
 from client.window.teaching.finish import keep
@@ -32,43 +34,35 @@ from client.window.widgets import (
     ProgressBar,
     Row,
     Scroll,
-    SeatLabel,
-    SeatLook,
     Spacer,
+    Stepper,
     Widget,
 )
+from client.window.widgets.chat import chat_line
 from shared import catalogue
+from shared.game import ClockGame
 from shared.input.bindings import Bindings
 from shared.profiles.profile import ROLE
-from shared.seat_looks import seat_colours
-from shared.simulation import Outcome
 from shared.standings import headline
 from shared.text import CHAT_MAX
-from shared.wire.records import Person, Place, Room
+from shared.wire.records import Room, Rotation
 from shared.wire.requests import (
+    Queue,
     Ready,
-    Remove,
     Request,
+    Reseat,
     Say,
     SetBot,
-    Sit,
-    Stand,
+    Settings,
     Start,
 )
+from shared.words import few_of
 
-_BUTTON_WIDTH = 48
-
-
-class PersonRow(Row):
-    """One seat or spectator."""
-
-    def __init__(self, *children: Widget | None) -> None:
-        super().__init__(Spacer(1), *children, pad=1)
-        self.height = look.CONTROL + 2
-
-    def draw(self, canvas: Canvas) -> None:
-        canvas.box(self.rect, look.WELL)
-        super().draw(canvas)
+_ROTATIONS: dict[Rotation, str] = {
+    "off": "Seats stay as they are, and the owner starts each match.",
+    "winner stays": "After each match, the last placed give way to the queue.",
+    "in turn": "After each match, those who have played longest give way to the queue.",
+}
 
 
 def _not_ready(room: Room) -> list[str]:
@@ -95,7 +89,7 @@ class RoomPage(ChatPage):
     def __init__(self, app: Shell, server: JoinedServer, room: Room) -> None:
         super().__init__(app)
         self.server, self.session, self.room = server, server.session, room
-        self.rows = Scroll()
+        self.rows = Scroll(gap=1)
         self.preview = Preview(self.app)
         self.chat = ChatBox(lambda text: server.send(Say(text, True)), "Say to the room", CHAT_MAX)
         self._old_chat = [line for line in self.session.chat if not line.in_room]
@@ -111,46 +105,41 @@ class RoomPage(ChatPage):
         return (
             Label("locked", look.ORANGE) if self.room.locked else None,
             Button("Name, lock…", self._edit_access) if self.session.owner else None,
+            host_button(self.app, self.session),
             Button("Invite…", self._invite, hint="A code that friends scan, to come to this room."),
         )
 
     def body(self) -> Widget:
         room = self.room = self.server.room or self.room
         self.title = room.name
-        watchers = [
-            person
-            for person in self.session.people.values()
-            if person.room == room.id and room.seat_of(person.id) is None
-        ]
-        self.rows.show(
-            *(self._seat(number, place) for number, place in enumerate(room.seats)),
-            Label("Watching", look.CYAN).sized(height=look.CONTROL) if watchers else None,
-            *map(self._watcher, watchers),
-        )
+        self.rows.show(*SeatList(self.app, self.server, room).rows())
         progress = self.session.progress
-        # The keys are for reading while others get ready, but give way to the seats.
         game = catalogue.find(room.setup.game)
-        keys = KeyTable(Bindings(self.app.settings.keys).reword(game.keys))
-        width, height = self.app.size
-        needed = self.rows.natural(0)[1] + keys.natural(min(width, BODY_WIDTH_MAX) // 2)[1]
+        reserved = game.controls.own_keys if isinstance(game, ClockGame) else ()
+        keys = Bindings(self.app.settings.keys, reserved).reword(game.keys)
+        table, (width, height) = KeyTable(keys), self.app.size
+        needed = self.rows.natural(0)[1] + table.natural(min(width, BODY_WIDTH_MAX) // 2)[1]
+        fits = needed < height - 145  # Otherwise the keys run along the foot of the page.
         left = Panel(
             self.rows.sized(grow=1),
-            Column(keys, Spacer(2)) if needed < height - 145 else None,
+            Column(table, Spacer(2)) if fits else None,
             Paragraph(self._advice(), look.DIM),
             None if progress is None else ProgressBar(progress),
             self._main_button(),
             title="Seats",
         )
-        chat = Panel(self.chat.show(self._chat_lines(), room.seats).sized(grow=1))
-        right = Column(self._game(), chat.sized(grow=1))
+        chat = Panel(self.chat.show(self._chat_lines(), room.seats).sized(grow=1), pad=3)
+        records = Row(*(it.sized(grow=1) for it in record_buttons(self.app, self.server)))
+        right = Column(self._game(), chat.sized(grow=1), records)
         both = Row(left.sized(grow=5), right.sized(grow=4))
-        return Column(both.sized(grow=1), knock_bar(self.app, self.session))
+        strip = None if fits else Flow([KeyHint(*row) for row in keys])
+        return Column(both.sized(grow=1), strip, knock_bar(self.app, self.session))
 
     def _chat_lines(self) -> list[tuple[str, str]]:
         """With the lobby's since we came in, or a friend who is locked out would go unheard."""
         old = set(map(id, self._old_chat))
         return [
-            (line.name, line.text)
+            chat_line(line)
             if line.in_room or not line.name
             else ("", f"{line.name}, in the lobby: {line.text}")
             for line in self.session.chat
@@ -173,64 +162,21 @@ class RoomPage(ChatPage):
             and "program" not in room.setup.files
         ):
             picture = self.preview.of(catalogue.find(room.setup.game)).within(110, 84)
-        return Panel(Row(picture, words.sized(grow=1), gap=6), title=room.setup.title)
+        return Panel(
+            Row(picture, words.sized(grow=1), gap=6), self._rotation(), title=room.setup.title
+        )
 
-    def _button(self, text: str, request: Request, name: str, hint: str = "") -> Button:
-        button = Button(text, partial(self.server.send, request), name=name, hint=hint)
-        return button.sized(None if text == "Sit" else _BUTTON_WIDTH)
+    def _rotation(self) -> Widget | None:
+        room, owner = self.room, self.session.owner
+        if room.tournament or not room.watchable or (room.rotation == "off" and not owner):
+            return None
 
-    def _seat(self, number: int, place: Place) -> Widget:
-        room, session = self.room, self.session
-        last = f"seat {number}"  # The focus stays on a row's last button as that changes.
-        buttons: list[Widget | None]
-        if place.free:
-            state = Label("")
-            buttons = [
-                self._button("Sit", Sit(number), f"sit {number}" if session.owner else last),
-                self._button("Add bot", SetBot(number), last) if session.owner else None,
-            ]
-        elif place.ghost:
-            state, buttons = Label("a recording", look.DIM), [Spacer(1)]
-        elif place.person is None:
-            state = Label("")
-            buttons = [self._button("Remove", SetBot(number, False), last)] if session.owner else []
-        else:
-            person = session.people.get(place.person, Person(place.person, place.name))
-            state = self._state(person, place)
-            stand = self._button("Stand", Stand(), last, "Give up your seat, and watch.")
-            buttons = [stand if person.id == session.me else self._remover(person)]
-        if room.state == "playing":
-            buttons = []
-        return PersonRow(self._seat_label(number, place), state, *buttons)
+        def change(rotation: Rotation) -> None:
+            self.server.send(Settings(rotation=rotation))
 
-    def _seat_names(self) -> Sequence[str]:
-        return ["free" if it.free else it.name or "Bot" for it in self.room.seats]
-
-    def _seat_label(self, number: int, place: Place) -> Widget:
-        names = tuple(self._seat_names())
-        return SeatLabel(SeatLook(number, place.colour, names, faint=place.free))
-
-    def _state(self, person: Person, place: Place | None = None) -> Label:
-        if not person.connected:
-            return Label("away", look.RED)
-        if person.id == self.room.owner:
-            return Label("★ owner", look.YELLOW)
-        if place is None:
-            return Label("")
-        return Label("✓ ready", look.GREEN) if place.ready else Label("not ready", look.DIM)
-
-    def _watcher(self, person: Person) -> Widget:
-        name = Label(person.name).sized(grow=1)
-        return PersonRow(name, self._state(person), self._remover(person))
-
-    def _remover(self, person: Person) -> Widget:
-        if not self.session.owner or person.id == self.session.me:
-            return Widget().sized(_BUTTON_WIDTH)
-        text = f"{person.name} will be put out of this room, and cannot come back to it."
-        buttons = {"Remove": partial(self.server.send, Remove(person.id)), "Cancel": None}
-        ask = Dialog(self.app, f"Remove {person.name}?", text, buttons)
-        return Button("Remove", partial(self.app.push, ask), name=f"remove {person.id}").sized(
-            _BUTTON_WIDTH
+        hint = _ROTATIONS[room.rotation]
+        return Stepper(
+            "Rotation", list(_ROTATIONS), room.rotation, change if owner else None, hint=hint
         )
 
     def _advice(self) -> str:
@@ -240,6 +186,8 @@ class RoomPage(ChatPage):
         if room.state == "playing":
             return "Joining the match…"
         last = f"Last match: {headline(room.outcome, room.played_by)}\n" if room.outcome else ""
+        if room.starting:
+            return rotation_advice(room, session.me)
         game = catalogue.find(room.setup.game)
         missing = game.seats[room.setup.mode or game.default_mode][0] - room.players
         missing += any(place.ghost for place in room.seats)
@@ -250,23 +198,42 @@ class RoomPage(ChatPage):
             ways = "take a seat" if session.seat is None else ways
             return f"{last}Too few players so far: {ways}."
         if waiting := _not_ready(room):
-            return f"{last}Waiting for {', '.join(waiting)} to be ready."
+            return f"{last}Waiting for {few_of(waiting)} to be ready."
         owner = session.people.get(room.owner)
         if session.owner or not owner:
             return f"{last}Start whenever you like."
         return f"{last}Waiting for {owner.name} to start."
 
     def _main_button(self) -> Widget | None:
-        seat = self.session.seat
-        if self.room.state == "playing" or (seat is None and not self.session.owner):
+        room, session, seat = self.room, self.session, self.session.seat
+        if room.state == "playing":
             return None
+        free = [number for number, place in enumerate(room.seats) if place.free]
         request: Request
-        text, request = "Start", Start()
-        if seat is not None and not self.session.owner:
-            ready = self.room.seats[seat].ready
+        if session.owner and not (room.starting and seat is not None):
+            text, request = "Start", Start()
+        elif seat is not None:
+            ready = room.seats[seat].ready
             text, request = "Not ready after all" if ready else "Ready", Ready(not ready)
-        button = Button(text, partial(self.server.send, request), primary=True, name="main")
-        return button.sized(height=look.CONTROL + 4)
+        elif session.me in room.queue:
+            text, request = "Leave the queue", Queue(False)
+        else:
+            text, request = "Take a seat" if free else "Queue for a seat", Queue()
+        main = Button(text, partial(self.server.send, request), primary=True, name="main")
+        return Row(self._filler(free), main.sized(grow=1)).sized(height=look.CONTROL + 4)
+
+    def _filler(self, free: Sequence[int]) -> Widget | None:
+        """The owner's way to fill many seats at once."""
+        people = [it.id for it in self.session.watchers() if it.name and it.connected]
+        requests: list[Request] = [*map(Reseat, people, free)] or [*map(SetBot, free)]
+
+        def send() -> None:
+            for request in requests:
+                self.server.send(request)
+
+        if not self.session.owner or len(requests) < (2 if people else 4):
+            return None
+        return Button("Seat watchers" if people else "Fill with bots", send)
 
     def _invite(self) -> None:
         self.app.push(InviteDialog(self.app, self.session, self.room.id))
@@ -290,48 +257,3 @@ class RoomPage(ChatPage):
 
     def back(self) -> None:
         self.server.leave_room()
-
-
-class RoomResults(Results):
-    """Stays up while people agree to a rematch."""
-
-    def __init__(
-        self,
-        app: Shell,
-        server: JoinedServer,
-        room: Room,
-        outcome: Outcome,
-        rematch: Action,
-        show_room: Action,
-    ) -> None:
-        game = catalogue.find(room.setup.game)
-        colours = seat_colours(game, room.setup.mode or game.default_mode)
-        super().__init__(app, room.setup.title, outcome, room.played_by, colours, {})
-        self.server, self.session, self._show_room = server, server.session, show_room
-        self._rematch, self._heat = rematch, bool(room.tournament)
-
-    def watch(self) -> int:
-        return self.session.revision
-
-    def content(self) -> Sequence[Widget | None]:
-        room = self.server.room
-        seats = room.seats if room and not room.tournament else ()
-        keen = [place.name for place in seats if place.person is not None and place.ready]
-        text = f"Ready for a rematch: {', '.join(keen)}."
-        if awaited := [it.name for it in seats if it.person is not None and not it.ready]:
-            text += f" Waiting for {', '.join(awaited)}."
-        return *super().content(), Paragraph(text, look.GREEN) if keen else None
-
-    def build(self) -> Widget:
-        plays = self.session.owner or self.session.seat is not None
-        self.buttons = {
-            **({"Rematch": self._rematch} if plays else {}),
-            "Back to the room": self._show_room,
-        }
-        if self._heat:
-            self.buttons = {"Back to the tournament": self.server.leave_room}
-        return super().build()
-
-    def answer(self, action: Action) -> None:
-        if action:
-            action()

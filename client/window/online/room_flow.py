@@ -4,13 +4,17 @@ from functools import partial
 
 from client.play.online import OnlinePlay
 from client.window.match.screen import MatchScreen
+from client.window.match.state import Offer
+from client.window.menus.host_controls import HOST_HINT, HostControls
 from client.window.menus.results import ResultsPause
 from client.window.online.joined_server import JoinedServer
-from client.window.online.room import RoomPage, RoomResults
+from client.window.online.room import RoomPage
 from client.window.online.room_program import program_offers
+from client.window.online.room_results import RoomResults
 from client.window.online.tournaments.flow import TournamentFlow
 from client.window.online.tournaments.heat_room import HeatPage
 from client.window.shell.screen import Screen
+from shared.wire.requests import Queue
 
 
 class RoomFlow:
@@ -60,7 +64,7 @@ class RoomFlow:
                 self._show_room()
             if play and opening:
                 self.match = MatchScreen(app, play, server.session)
-                self.match.offers = partial(program_offers, app, server)
+                self.match.offers = self._offers
                 app.push(self.match)
         elif self.match and play and room.state == "finished":
             if not self._pause.is_over(now, ended=bool(play.outcome or not room.outcome)):
@@ -70,6 +74,19 @@ class RoomFlow:
                 app.push(RoomResults(app, server, room, room.outcome, rematch, self._show_room))
             else:
                 self._show_room()
+
+    def _offers(self) -> list[Offer]:
+        app, server, session = self._app, self._server, self._server.session
+        offers = list(program_offers(app, server))
+        if (room := server.room) and session.seat is None and not room.tournament:
+            queued = session.me in room.queue
+            text = "Leave the queue" if queued else "Queue for a seat"
+            offers.append(
+                Offer(text, partial(server.send, Queue(not queued)), "For a later match.")
+            )
+        if session.host:
+            offers.append(Offer("Host…", lambda: app.push(HostControls(app, session)), HOST_HINT))
+        return offers
 
     def _show_room(self) -> None:
         if self._page:

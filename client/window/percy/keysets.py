@@ -11,7 +11,7 @@ from client.window.shell.page import Page
 from client.window.shell.screen import Shell
 from client.window.widgets import Button, Centre, Label, Panel, Paragraph, Row, Widget
 from shared.games.percy.battle import FIRE, FORWARD, LEFT, REVERSE, RIGHT, WAIT
-from shared.input.bindings import ACTIONS, STICK, Bindings
+from shared.input.bindings import ACTIONS, PLAYING, Bindings
 from shared.input.keys import Key, key_label, on_pad
 from shared.input.percy import UNDO
 
@@ -26,7 +26,7 @@ _USUAL = (
 )
 _SETTINGS = tuple(f"percy{person + 1}" for person in range(len(PEOPLE)))
 _CHORD_KEYS = ("CTRL", "ALT", "OPTION", "COMMAND")  # Any of these held down mutes everyone's keys.
-_FREE_ACTIONS = (*STICK, "space", "return", "break")  # The match screen takes the others.
+_FREE_ACTIONS = (*PLAYING, "break")  # The match screen takes the others.
 
 
 class KeySets:

@@ -18,10 +18,11 @@ from shared.games.percy.panel import WindowView
 from shared.games.percy.simulation import LOAD, Percy, load_input
 from shared.input.bindings import Bindings
 from shared.input.keys import Key, on_pad
-from shared.input.orders import Draft
+from shared.input.orders import REVIEW_KEY, Draft
 from shared.input.percy import (
     ARENA_BUTTONS,
     ORDER_BUTTONS,
+    RECAP_KEY,
     UNDO,
     after_click,
     after_command,
@@ -31,7 +32,7 @@ from shared.input.percy import (
     own_keys,
 )
 from shared.picture import Picture
-from shared.review import REVIEW_KEY, Review
+from shared.review import Review
 from shared.simulation import OWNER
 from shared.sound import SOUND_TICKS_MAX
 
@@ -40,7 +41,6 @@ _ARENA_HELP = [
     ("L", "load a level"),
     ("Any other key", "another arena"),
 ]
-_RECAP_KEY = "P"
 
 
 class _Recap(Dialog):
@@ -130,7 +130,7 @@ class PercyInput(MatchInput):
             return []
         watch = "watch it" if self._frame is None else "stop"
         return [
-            (_RECAP_KEY, "last round", self._read_recap),
+            (RECAP_KEY, "last round", self._read_recap),
             (REVIEW_KEY, watch, self._watch_again),
         ]
 
@@ -164,7 +164,7 @@ class PercyInput(MatchInput):
             rows = [(self.play.names[s], self._sets.line(n)) for n, s in enumerate(seats)]
         rows += [key_labels.GAMEPAD] if seats else []
         rows += [
-            (f"{_RECAP_KEY}, L1", "read what happened in the last round"),
+            (f"{RECAP_KEY}, L1", "read what happened in the last round"),
             (f"{REVIEW_KEY}, R1", "watch it again"),
         ]
         if not self.play.owner:
@@ -189,7 +189,7 @@ class PercyInput(MatchInput):
         if key.ctrl or key.alt:
             return False
         looks_back = {
-            **dict.fromkeys((_RECAP_KEY, "PAD_LEFTSHOULDER"), self._read_recap),
+            **dict.fromkeys((RECAP_KEY, "PAD_LEFTSHOULDER"), self._read_recap),
             **dict.fromkeys((REVIEW_KEY, "PAD_RIGHTSHOULDER"), self._watch_again),
         }
         if key.name in looks_back and not self._command_for(key):

@@ -22,7 +22,7 @@ class Toasts:
 
     def add(self, text: str, colour: int, now: float) -> None:
         others = [toast for toast in self._shown if toast.text != text]
-        until = now + 3 + min(len(text), 200) / 25
+        until = now + 3 + min(len(text), 320) / 25
         self._shown = [*others, _Toast(text, colour, until)][-_TOASTS_MAX:]
 
     def expire(self, now: float) -> bool:
@@ -34,7 +34,7 @@ class Toasts:
         y = 3
         banner = [_Toast(self.banner, look.ORANGE, 0)] if self.banner else []
         for toast in banner + self._shown:
-            lines = lettering.wrap(toast.text, 280)[:4]
+            lines = lettering.wrap(toast.text, 280)[:8]
             width, height = max(map(lettering.width, lines)) + 14, len(lines) * look.LINE + 6
             box = Rect((canvas.rect.w - width) // 2, y, width, height)
             canvas.box(box, look.NIGHT, toast.colour)

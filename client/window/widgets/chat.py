@@ -9,8 +9,13 @@ from client.window.widgets.layout import Column
 from client.window.widgets.lists import BAR, Scrolling
 from shared.input.keys import Key
 from shared.wire.records import Place
+from shared.wire.replies import Chat
 
 Line = tuple[str, str]  # Who spoke, or nobody for a notice, and what they said.
+
+
+def chat_line(chat: Chat) -> Line:
+    return chat.name, f"★ From the host: {chat.text}" if chat.by_host else chat.text
 
 
 def speaker_colour(name: str, seats: Sequence[Place] | None) -> int:

@@ -28,17 +28,20 @@ class SeatLook(NamedTuple):
     def name(self) -> str:
         return self.names[self.seat]
 
+    @property
+    def mark_width(self) -> int:
+        return _MARK if len(self.names) < 10 else _MARK + 4
+
     def draw(self, canvas: Canvas, line: Rect) -> None:
         self.draw_mark(canvas, line)
-        self.draw_name(
-            canvas, line._replace(x=line.x + _MARK + _GAP, w=max(line.w - _MARK - _GAP, 0))
-        )
+        taken = self.mark_width + _GAP
+        self.draw_name(canvas, line._replace(x=line.x + taken, w=max(line.w - taken, 0)))
 
     def draw_mark(self, canvas: Canvas, line: Rect) -> None:
-        mark = Rect(line.x, line.y + (line.h - font.HEIGHT + 1) // 2, _MARK, _MARK)
+        mark = Rect(line.x, line.y + (line.h - font.HEIGHT + 1) // 2, self.mark_width, _MARK)
         canvas.box(mark, self.colour)
         number = font.mask(str(self.seat + 1))
-        canvas.stamp(number, mark.x + (_MARK - number.shape[1]) // 2, mark.y, look.NIGHT)
+        canvas.stamp(number, mark.x + (mark.w - number.shape[1]) // 2, mark.y, look.NIGHT)
 
     def draw_name(self, canvas: Canvas, line: Rect) -> None:
         name = fitted_name(self.names, self.seat, line.w, lettering.width)
@@ -52,7 +55,7 @@ class SeatLabel(Widget):
         self._seat = seat
 
     def natural(self, room: int) -> tuple[int, int]:
-        return _MARK + _GAP + lettering.width(self._seat.name), look.LINE
+        return self._seat.mark_width + _GAP + lettering.width(self._seat.name), look.LINE
 
     def draw(self, canvas: Canvas) -> None:
         self._seat.draw(canvas, self.rect)

@@ -27,5 +27,8 @@ CONTROLS = Controls(
     },
     sticks={"cursor": Stick(1 << UP, 1 << DOWN, 1 << LEFT, 1 << RIGHT, FIRE)},
     other=OTHER,
+    give_up=GIVE_UP,
+    answers=frozenset(POWER_LETTERS),
+    asks="1",
     extras=(("SPACE", "Next"), ("G", "Give up")),
 )

@@ -68,6 +68,9 @@ class DiamondDigger(ClockSimulation):
     def sound(self) -> Samples:
         return self._beeper.play(self.cave) if self._shown and not self._loop.ended else SILENCE
 
+    def asking(self, seat: int) -> bool:
+        return self.cave.state.diggers[seat].selecting
+
     def scores(self) -> Sequence[Score]:
         state, note = self.cave.state, f"level {self._number()}"
         return [Score(digger.score, state.finished, note) for digger in state.diggers]

@@ -11,6 +11,10 @@ import zipfile
 import pytest
 from PIL import Image
 
+from client.headless.connect import connect, wait
+from shared.wire.address import Address
+from shared.wire.records import Setup
+from shared.wire.requests import Create, Queue, Settings, Stand, Start
 from tests.processes import Server, complaint, eventually, printed, start
 from tests.reference import ROOT
 
@@ -157,3 +161,30 @@ def test_the_wheel_holds_every_file_and_runs_outside_the_checkout(tmp_path):
         code = f"import sys; sys.path += {list(libraries)}; import client.__main__"
         command = [sys.executable, "-S", "-c", code, "run", game, "--headless", "--frames", "2"]
         subprocess.run(command, cwd=tmp_path / "site", check=True, capture_output=True)
+
+
+def test_bots_queue_and_take_turns_in_a_room_that_rotates(server):
+    owner = connect(Address.parse(server.address), "Rota")
+    options = {"battles": 1, "tanks": 1, "armour": 1, "obstacles": 0}
+    for request in (
+        Create(Setup("percy", None, 2, options), "rota"),
+        Stand(),
+        Settings(rotation="in turn"),
+        Queue(False),
+    ):
+        owner.send(request)
+    flags = ["--room", "rota", "--seats", 4, "--matches", 2, "--fast", "--json"]
+    wait([owner], lambda: owner.room)
+    bots, line_ups = zedcade("bot", server.address, *flags), set()
+    wait([owner], lambda: len(owner.room.queue) == 2 and all(it.ready for it in owner.room.seats))
+    owner.send(Start(True))
+
+    def watch():
+        line_ups.add(owner.room.played_by if owner.room.outcome else ())
+        return bots.poll() is not None
+
+    wait([owner], watch, patience_s=120)
+    owner.close()
+    results = [json.loads(line) for line in bots.communicate()[0].splitlines()]
+    assert [bool(result["outcome"]) for result in results] == [True, True]
+    assert len({name for names in line_ups for name in names}) == 4

@@ -57,7 +57,7 @@ def test_a_chosen_key_takes_the_place_of_the_usual_ones():
     keyboard.key_down(Key("UP"))
     assert keyboard.bits == 0
     keyboard.key_down(Key("A"))
-    assert keyboard.bits == FIRST.up
+    assert keyboard.bits == FIRST.up | A
 
 
 def test_text_is_tapped_out_at_the_machines_pace(keyboard):

@@ -4,10 +4,9 @@ from collections.abc import Sequence
 from functools import partial
 
 from client.window.graphics import look
-from client.window.online.room import PersonRow, RoomPage
+from client.window.online.room import RoomPage
 from client.window.online.tournaments.organiser import organiser_button
 from client.window.widgets import Button, Label, Row, Widget
-from shared.wire.records import Place
 from shared.wire.requests import Ready
 from shared.words import minutes_and_seconds
 
@@ -27,14 +26,6 @@ class HeatPage(RoomPage):
 
     def tools(self) -> Sequence[Widget | None]:
         return organiser_button(self.app, self.server, self.room.tournament or 0), *super().tools()
-
-    def _seat(self, number: int, place: Place) -> Widget:
-        person = self.session.people.get(place.person or 0)
-        state = self._state(person, place) if person else Label("not here yet", look.ORANGE)
-        return PersonRow(self._seat_label(number, place), state, Widget().sized(2))
-
-    def _seat_names(self) -> Sequence[str]:
-        return [place.name for place in self.room.seats]
 
     def _advice(self) -> str:
         found = self.session.heat()

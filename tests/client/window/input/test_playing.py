@@ -109,14 +109,14 @@ def test_a_stored_stick_that_makes_no_sense_gives_the_usual_one(game, stored):
     assert game.ports()[0] == 1
 
 
-def test_a_rebound_key_works_in_place_of_its_own_meaning(game):
+def test_a_rebound_key_works_the_stick_and_is_still_the_machines_own(game):
     game.app.push(KeysScreen(game.app))
     game.window.click("↑")
     game.window.press("W", "ESCAPE")
     game.window.key_down("W")
-    assert game.ports() == (8, IDLE, IDLE)
+    assert game.ports() == (8, IDLE, IDLE & ~2)
     assert game.window.sees("W ↓ ← →")
-    assert Bindings(Settings.load().keys).keys("up") == ["W", "PAD_UP"]
+    assert Bindings(Settings.load().keys).keys("up") == ["W", "NUM_8", "PAD_UP"]
 
 
 def test_a_key_has_one_action_and_all_can_be_put_back(window):
@@ -132,7 +132,7 @@ def test_a_key_has_one_action_and_all_can_be_put_back(window):
 
 def test_a_letter_made_a_shortcut_still_types_at_a_prompt(offline):
     vz = offline("vz200")
-    Bindings(vz.app.settings.keys).bind("pause", "P")
+    vz.app.settings.keys["pause"] = ["P"]
     vz.until(lambda: vz.match.input.typing)
     vz.window.press("P")
     vz.settle()

@@ -182,3 +182,14 @@ def test_nothing_typed_during_a_pause_is_kept(vz):
     vz.window.press("F2", "X", "RETURN", "F2")
     vz.settle()
     assert not any("X" in row for row in vz.rows)
+
+
+def test_the_help_has_the_extended_words_and_how_to_reach_them(offline):
+    window = offline("spectrum").window
+    window.press("F1")
+    seen = set()
+    for _ in range(20):
+        seen.update(window.texts)
+        window.press("DOWN")
+    assert {"RND", "INK", "BEEP", "INKEY$"} <= seen
+    assert any("Shift and Ctrl" in line for line in seen)

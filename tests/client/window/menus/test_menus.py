@@ -49,7 +49,13 @@ def test_results_offer_the_same_match_again(user):
     second = playing(user)
     assert (second.names, second.seats, second.outcome) == (first.names, (0,), None)
     assert second.recipe.seed != first.recipe.seed
-    assert user.seen()["screens"] == ["Title", "OfflinePicker", "PercyTitle", "MatchScreen"]
+    assert user.seen()["screens"] == [
+        "Title",
+        "OfflinePicker",
+        "PercyTitle",
+        "Generals",
+        "MatchScreen",
+    ]
 
 
 @pytest.mark.parametrize("game", catalogue.GAMES, ids=lambda game: game.id)
