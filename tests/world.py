@@ -232,6 +232,9 @@ class World:
         """As `kill -9` does: nothing more is written or said."""
         self.disk_stalled, self.disk.trouble = True, ""
         self.storage.close()
+        for room in self.server.rooms() if self.server else ():
+            if room.series.match:  # Windows lets nobody else move a file that is open.
+                room.series.match._journal._file.close()
         self.server, self.disk_stalled = None, False
         for wire in self.wires:
             wire.cut(server_notices=False)

@@ -213,8 +213,9 @@ def test_a_replay_that_cannot_be_read_at_one_start_is_not_given_up(world, mend):
     world.bid(players, b"1", b"2")
     match = players[0].play.match
     path = world.storage.replays.path(match)
+    world.kill_server()
     path.rename(away := path.with_suffix(".away"))
-    world.restart()
+    world.start_server()
     world.run(3)
     assert players[0].room is None and "cannot read" in players[0].ask(Resume(match))
     away.rename(path)
