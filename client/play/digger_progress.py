@@ -140,12 +140,12 @@ class Tracker:
         return ""
 
     def continuation(self) -> Recipe | None:
-        """After a game over beyond its first level, the rest of the same game."""
+        """After a game over, the rest of the same game."""
         game, recipe = self._game(), self.play.recipe
         if not game or ghost.ROLE in recipe.content:
             return None
         state = game.cave.state
-        if state.phase is not Phase.OVER or not state.stage:
+        if state.phase is not Phase.OVER:
             return None
         rest = self._levels()[state.stage :]
         options = {**recipe.options, FIRST.key: rest[0], COUNT.key: len(rest)}

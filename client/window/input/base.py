@@ -59,7 +59,7 @@ class MatchInput:
 
     @property
     def typing(self) -> bool:
-        """Letters are text just now, even those that the user has made shortcuts."""
+        """Letters are text just now."""
         return False
 
     def interrupt(self) -> None:

@@ -295,15 +295,14 @@ class MatchScreen(Screen):
 
     def key_down(self, key: Key) -> bool:
         action = self.bindings.action(key.name)
-        printable = len(key.name) == 1 or key.name == "SPACE"
         if self.chatting:
-            if key.name in ESCAPE_KEYS or (action == "chat" and not printable and not key.repeat):
+            if key.name in ESCAPE_KEYS or (action == "chat" and not key.repeat):
                 self.close_chat()
                 return True
             return super().key_down(key)
         if key.name in ESCAPE_KEYS:
             self.back()
-        elif not (printable and self.input.typing) and self._shortcut(key, action):
+        elif self._shortcut(key, action):
             pass
         elif self.race and self.looking_keys():
             return self.race.key_down(key)

@@ -12,6 +12,7 @@ from shared.standings import Standing, final_standings, headline, leader_first, 
 from shared.words import ordinal
 
 _PAUSE_S = 2.0  # The last picture is left to be looked at, and the last keys to be let go.
+_ROWS_UNDER_A_HEADLINE = 12
 
 
 class ResultsPause:
@@ -60,11 +61,12 @@ class Results(Dialog):
     def content(self) -> Sequence[Widget | None]:
         outcome = self.outcome
         text = headline(outcome, self.names)
-        size = 2 if lettering.width(text) * 2 < self.box_width - 16 else 1
+        roomy = len(outcome.scores) <= _ROWS_UNDER_A_HEADLINE
+        size = 2 if roomy and lettering.width(text) * 2 < self.box_width - 16 else 1
         rows = [self._row(standing) for standing in leader_first(final_standings(outcome))]
         reason = lettering.sentence(why(outcome)) if outcome.reason else ""
         heading = Column(
-            Label(text, look.YELLOW, "centre", size), Label(reason, look.DIM, "centre")
+            Label(text, look.YELLOW, "centre", size), Label(reason, look.DIM, "centre"), gap=look.GAP * roomy
         )
         return heading, self._rows.show(*rows).sized(grow=1)
 

@@ -19,11 +19,12 @@ from shared.words import few_of, ordinal
 def rotation_advice(room: Room, me: int) -> str:
     """What comes next for one person, in a room that has rotated."""
     if (seat := room.seat_of(me)) is not None:
-        start = "The next match starts when all are ready, or within 20 s."
-        return start if room.seats[seat].ready else f"You play next: get ready. {start}"
+        if room.seats[seat].ready:
+            return "It starts when all are ready, or within 20 s."
+        return "You play next, within 20 s: get ready."
     if me in room.queue:
         turn = ordinal(room.queue.index(me) + 1)
-        return f"The next match starts within 20 s. You are {turn} in line."
+        return f"It goes on within 20 s. You are {turn} in line."
     return "The next match starts within 20 s."
 
 

@@ -150,8 +150,8 @@ class SeatList:
         if not person.connected:
             return _State("away", "away", look.RED)
         if person.id in room.queue:
-            turn = ordinal(room.queue.index(person.id) + 1)
-            return _State(f"{turn} in line", turn, look.CYAN)
+            turn = room.queue.index(person.id) + 1
+            return _State(f"{ordinal(turn)} in line", str(turn), look.CYAN)
         if person.id == room.owner and not (place and room.starting):
             return _State("★ owner", "★", look.YELLOW)
         if place is None:

@@ -130,7 +130,7 @@ def test_a_key_has_one_action_and_all_can_be_put_back(window):
     assert Settings.load().keys == {}
 
 
-def test_a_letter_made_a_shortcut_still_types_at_a_prompt(offline):
+def test_a_letter_that_the_settings_make_a_shortcut_is_still_the_machines(offline):
     vz = offline("vz200")
     vz.app.settings.keys["pause"] = ["P"]
     vz.until(lambda: vz.match.input.typing)
