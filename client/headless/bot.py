@@ -178,13 +178,8 @@ def _start(options: BotOptions, sessions: list[Session], past: set[str]) -> None
 
     def match_of(session: Session) -> str:
         scene = session.pictures.scene
-        match = (
-            session.play.match
-            if session.play
-            else scene.match
-            if scene and not scene.outcome
-            else ""
-        )
+        match = scene.match if scene and not scene.outcome else ""
+        match = session.play.match if session.play else match
         return "" if match in past else match
 
     def started() -> bool:

@@ -66,7 +66,9 @@ class Results(Dialog):
         rows = [self._row(standing) for standing in leader_first(final_standings(outcome))]
         reason = lettering.sentence(why(outcome)) if outcome.reason else ""
         heading = Column(
-            Label(text, look.YELLOW, "centre", size), Label(reason, look.DIM, "centre"), gap=look.GAP * roomy
+            Label(text, look.YELLOW, "centre", size),
+            Label(reason, look.DIM, "centre"),
+            gap=look.GAP * roomy,
         )
         return heading, self._rows.show(*rows).sized(grow=1)
 

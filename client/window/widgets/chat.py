@@ -45,7 +45,8 @@ class _Log(Scrolling):
             for row in lettering.wrap(f"{lead} {text}".strip(), rect.w - 6 - BAR):
                 self._rows.append((lead, row, look.TEXT if name else look.DIM))
                 lead = ""
-        self.rect, self.count, self.page = rect, len(self._rows), (rect.h - 4) // look.LINE
+        self.rect, self.count = rect, len(self._rows)
+        self.page = max((rect.h - 4) // look.LINE, 0)
         self.scroll_to(self.count if at_end else self.top)
 
     def draw(self, canvas: Canvas) -> None:

@@ -53,7 +53,6 @@ def test_levels_and_runs_are_recorded_and_a_continued_run_is_ranked_apart(headle
     assert (second.cleared, progress.runs) == (False, [Run(1, 20, first.score)])
     assert {"Continue from this level", "Leave"} <= set(game.window.texts)
     assert game.window.place_of("Leave")[0] < 760
-    game.window.screenshot().save("/tmp/cl/t_d.png")
     game.window.click("Continue from this level")
     assert game.window.app.top.play.simulation.scores()[0].note == "level 2"
     game.window.press("X")
