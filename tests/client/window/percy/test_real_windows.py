@@ -84,7 +84,7 @@ def test_one_window_hosts_a_second_joins_and_a_third_watches_a_battle(host, wind
         wait_to_see(window, tank(0, EAST), 1, 6)
         wait_to_see(window, tank(1, NORTH), 22, 6)
 
-    host.wait_for(YOUR_TURN)
+    host.wait_for("Round 1: nobody was hit")
     host.press("SPACE", "RETURN")
     guest.move(*cell_spot(guest, 0, 0))
     guest.wait_for(YOUR_TURN)
