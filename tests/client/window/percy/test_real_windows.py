@@ -87,7 +87,7 @@ def test_one_window_hosts_a_second_joins_and_a_third_watches_a_battle(host, wind
     host.wait_for("Round 1: nobody was hit")
     host.press("SPACE", "RETURN")
     guest.move(*cell_spot(guest, 0, 0))
-    guest.wait_for(YOUR_TURN)
+    guest.wait_for("Round 1: nobody was hit")
     click_box(guest, layout.SEND_BUTTON)
     for window in (host, guest, watcher):
         window.wait_for_screen("RoomResults")
