@@ -21,7 +21,7 @@ from lobby.web.websocket import WebSockets
 from shared import VERSION, catalogue
 from shared.errors import Refused
 from shared.wire import reports
-from shared.wire.tournaments import Tournament
+from shared.wire.tournaments import EVENING, Tournament
 
 TICK_SILENCE_S = 5.0
 
@@ -75,7 +75,10 @@ class Routes(Resource):
         self._server, self._streams, self._metrics = server, streams, metrics
         self._origins = origins
         self._websockets = WebSockets(server)
-        self._files = static_files() | {b"/api/games": Document.lasting(*_json(described())[:2])}
+        self._files = static_files() | {
+            path: Document.lasting(*_json(value)[:2])
+            for path, value in ((b"/api/games", described()), (b"/api/evening", EVENING))
+        }
 
     def render(self, request: Any) -> Any:
         for name, value in _HEADERS.items():

@@ -14,6 +14,7 @@ import { televisionView } from "./match/television.js";
 import { readRoute, route } from "./net/route.js";
 import { link, on, screens, session, visiting } from "./net/session.js";
 import { stored } from "./net/stored.js";
+import { fetchingView, inHeat, tournaments } from "./tournaments/news.js";
 import { h, onRedraw, patch, redraw } from "./ui/dom.js";
 import { closeSheets, sheetIsOpen, sheetView, toastsView } from "./ui/overlays.js";
 
@@ -39,15 +40,18 @@ function look() {
 function screen() {
   const gate = gateView();
   const scene = matchOnShow();
-  const inLobby = !(gate || route.match || visiting() || scene || session.room);
+  const elsewhere = route.tournament !== null || route.tab === "tournaments";
+  const inLobby = !(gate || route.match || visiting() || scene || session.room || elsewhere);
   if (!inLobby) lobbyHidden();
   if (gate || !(route.match || (scene && !visiting()))) giveKeysTo(null);
   if (gate) return gate;
   watchReplay(route.match);
   if (route.match) return replayView();
-  if (visiting()) return televisionView();
-  if (scene) return matchView(scene);
-  return session.room ? roomView(session.room) : lobbyView();
+  if (route.follow || route.watch !== null) return televisionView();
+  if (scene && !visiting()) return matchView(scene);
+  if (session.room && !visiting()) return (inHeat()?.heatRoomView ?? roomView)(session.room);
+  if (route.tournament) return tournaments()?.tournamentView(route.tournament) ?? fetchingView();
+  return elsewhere ? (tournaments()?.listView() ?? fetchingView()) : lobbyView();
 }
 
 onRedraw(() => {

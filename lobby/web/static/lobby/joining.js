@@ -35,6 +35,8 @@ export function join(id, watch) {
 /** What it costs to give up the seat now, or "". */
 export function costOfLeaving() {
   if (session.room?.state !== "playing" || !myPlace()) return "";
+  if (session.room.tournament)
+    return "Your heat goes on without you. Until it ends, you can take your seat again.";
   return session.room.rated
     ? "This match is rated: if you go, you lose it to everyone who stays. You could propose to adjourn it."
     : "You give up your seat, and the others play on.";
@@ -53,22 +55,33 @@ export function leave() {
   });
 }
 
+/** Of the room that we are in, if any. A heat's leads back to its tournament. */
+function address() {
+  const { room } = session;
+  const tournament = room ? room.tournament : route.tournament;
+  return [room && `room=${room.id}`, tournament && `tournament=${tournament}`]
+    .filter(Boolean)
+    .join("&");
+}
+
 /** Goes to the room that the address names. */
 export function followLink() {
   const id = route.watch ?? route.room;
   if (arriving || !link.welcomed || route.follow || route.match) return;
-  if (id !== null && id !== session.room?.id && id !== wanted?.id) {
-    if (costOfLeaving()) redirect(`room=${session.room?.id}`);
+  // A phone that was locked in one heat may wake up in the next.
+  if (route.tournament && session.room?.tournament && myPlace()) redirect(address());
+  else if (id !== null && id !== session.room?.id && id !== wanted?.id) {
+    if (costOfLeaving()) redirect(address());
     givingUpSeat("Go to the other room?", "Go", () => join(id, visiting()));
-  } else if (session.room && !visiting() && !wanted) redirect(`room=${session.room.id}`);
+  } else if (session.room && !visiting() && !wanted) redirect(address());
 }
 
 /** @param {string} text */
 function giveUp(text) {
   [wanted, absence] = [null, text];
-  if (visiting()) return;
+  if (visiting() && (route.follow || !route.tournament)) return;
   if (text) toast(text);
-  redirect(session.room ? `room=${session.room.id}` : "");
+  redirect(address());
 }
 
 /** @param {string} trouble */
@@ -111,6 +124,7 @@ onRefused("join", (code, text) => {
     forgetToken("key");
     askAtTheDoor(code === "password" && !guessed ? "" : text);
   } else if (session.rooms.has(asked.id)) giveUp(text);
+  else if (route.tournament) giveUp("");
   else {
     closeSheetsKeeping(asked);
     lastMatchIn(asked.id, (match) => {
@@ -141,7 +155,7 @@ on("room", (/** @type {?Room} */ room, /** @type {string} */ reason) => {
   if (room?.id !== before?.id) {
     if (room) wanted = null;
     if (before || !arriving) closeSheets();
-    if (room || arriving || !session.scene?.outcome) session.scene = null;
+    if (room || arriving || before?.tournament || !session.scene?.outcome) session.scene = null;
     session.chat = session.chat.filter((line) => !line.inRoom);
   }
   if (arriving) {
@@ -150,6 +164,6 @@ on("room", (/** @type {?Room} */ room, /** @type {string} */ reason) => {
     if (held) join(held, false);
     else followLink();
   } else if (room) {
-    if (room.id !== before?.id && !visiting()) redirect(`room=${room.id}`);
+    if (room.id !== before?.id && !visiting()) redirect(address());
   } else if (before && !wanted && !route.match) giveUp(reason);
 });

@@ -2,6 +2,7 @@
 
 import { route } from "../net/route.js";
 import { gameOf, link, session } from "../net/session.js";
+import { anyTournaments } from "../tournaments/news.js";
 import { h } from "../ui/dom.js";
 import { choice, openSheet } from "../ui/overlays.js";
 import { bar, button, note, panel, person, primary, row, seated } from "../ui/widgets.js";
@@ -74,7 +75,7 @@ export function roomCard(room, actions) {
 
 /** @param {Room} room */
 function waysIn(room) {
-  const seat = room.state !== "playing" && room.seats.some(isFree);
+  const seat = room.state !== "playing" && !room.tournament && room.seats.some(isFree);
   return row(
     seat && primary("Join", () => join(room.id, false)),
     room.watchable && button("Watch", () => join(room.id, room.state !== "playing")),
@@ -84,6 +85,7 @@ function waysIn(room) {
 function roomsView() {
   const rooms = [...session.rooms.values()];
   return [
+    anyTournaments()?.lobbyPanel(),
     adjournedView(),
     panel(
       "Rooms",
@@ -100,6 +102,7 @@ function roomsView() {
         ),
       ),
     ),
+    h("a.button", { href: "#tournaments" }, "★ Tournaments"),
   ];
 }
 

@@ -5,7 +5,7 @@ import { h, redraw } from "../ui/dom.js";
 import { closeSheet, openSheet, toast } from "../ui/overlays.js";
 import { Finder, button } from "../ui/widgets.js";
 
-/** @typedef {{game: string, title: string, files: Files, notes: string[]}} Program */
+/** @typedef {{game: string, title: string, files: Files, notes: string[], setup?: ?Setup}} Program */
 
 const PART = 60_000;
 const MIB_MAX = 8;
@@ -68,11 +68,11 @@ export async function bring(file, role, found) {
   }
 }
 
-on("program", (game, title, files, notes) => {
+on("program", (game, title, files, notes, setup) => {
   const found = opening?.found;
   if (!found) return;
   closeSheet();
-  found({ game, title, files, notes });
+  found({ game, title, files, notes, setup });
 });
 on("question", (about, text, choices) => opening && (opening.question = { about, text, choices }));
 on("welcome", () => fail("the connection dropped: open the file again"));

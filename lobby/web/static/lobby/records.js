@@ -5,6 +5,7 @@ import { h } from "../ui/dom.js";
 import { confirm } from "../ui/overlays.js";
 import { Finder, button, note, panel, person, primary, row } from "../ui/widgets.js";
 import { TICKS_PER_SECOND, clock, counted, date, listed, titleOf } from "../ui/words.js";
+import { beatLeader, beatMatch } from "./ghosts.js";
 
 /** @type {?Board[]} */
 let boards = null;
@@ -60,12 +61,13 @@ function fetchPast() {
 function boardView({ title, measure, variant, leaders }, rows) {
   const lines = leaders
     .slice(0, rows)
-    .map(({ name, value, note: remark }, index) =>
+    .map((leader, index) =>
       h(
         "li",
         h("span.note", index + 1),
-        h("span", person(name), " ", h("small", remark)),
-        h("span.points", value),
+        h("span", person(leader.name), " ", h("small", leader.note)),
+        h("span.points", leader.value),
+        beatLeader(leader),
       ),
     );
   return panel(title, note([measure, variant].filter(Boolean).join(" · ")), h("ol.leaders", lines));
@@ -107,6 +109,7 @@ const pastRow = (match) =>
     h("small", `${listed(match.names.filter(Boolean))} · ${lengthOf(match)}`),
     row(
       h("a.button", { href: `#match=${match.id}` }, match.replay ? "▶ Replay" : "Result"),
+      beatMatch(match),
       keepButton(match),
     ),
   );

@@ -107,12 +107,17 @@ function seatView(room, place, seat) {
       : place.ready && h("small.green", "✓ ready");
   return h(
     "li.seat",
-    { style: tint(place.colour), class: mine ? "mine" : isFree(place) && "free" },
+    {
+      style: tint(place.colour),
+      class: mine ? "mine" : place.ghost ? "ghost" : isFree(place) && "free",
+    },
     h("span.seated", mark(seat), h("bdi", isFree(place) ? "Free" : place.name)),
     state,
+    place.ghost && h("small", "a recorded run"),
     isFree(place) && button("Sit", () => send("sit", seat)),
     owning() &&
       place.person === null &&
+      !place.ghost &&
       button(place.bot ? "Remove" : "Add bot", () => send("bot", seat, !place.bot)),
     mine && (room.watchable || owning()) && button("Stand", () => send("stand")),
   );
@@ -150,7 +155,7 @@ function goButton(room) {
 }
 
 /** @param {Room} room */
-function gameView({ setup }) {
+export function gameView({ setup }) {
   const game = gameOf(setup.game);
   if (!game) return null;
   const options = modeOf(game, setup.mode)

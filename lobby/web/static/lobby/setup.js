@@ -40,14 +40,14 @@ export const valueText = (option, value) =>
   (value === 0 && option.zero) || (value === "" ? "none" : String(value));
 
 /** @param {number} low @param {number} high */
-function range(low, high, stride = 1) {
+export function range(low, high, stride = 1) {
   return Array.from({ length: Math.ceil((high - low) / stride) + 1 }, (_, step) =>
     Math.min(high, low + step * stride),
   );
 }
 
 /** Brings the seats and options within what the mode allows. @param {Setup} setup @param {GameMode} mode */
-function fit(setup, mode) {
+export function fit(setup, mode) {
   setup.mode = mode.mode;
   setup.seats = Math.max(mode.least, Math.min(mode.most, setup.seats));
   setup.options = Object.fromEntries(
@@ -89,6 +89,23 @@ function roleView(setup, role) {
   );
 }
 
+/** @param {Game} game @param {Setup} setup @param {string} seats Their label. @param {string[]} [hidden] Options' keys. */
+export function optionsView(game, setup, seats, hidden = []) {
+  const mode = modeOf(game, setup.mode);
+  const how = {
+    shown: (/** @type {GameMode} */ it) => MODES[it.mode],
+    help: mode.mode === "race" ? "A copy each: the best result wins" : "Everyone in the same game",
+  };
+  return [
+    game.modes.length > 1 && dial("Mode", game.modes, mode, (it) => fit(setup, it), how),
+    dial(seats, range(mode.least, mode.most), setup.seats, (count) => (setup.seats = count)),
+    mode.options.map((option) => !hidden.includes(option.key) && optionView(setup, option)),
+    game.roles
+      .filter((role) => role in ROLES || role in setup.options)
+      .map((role) => roleView(setup, role)),
+  ];
+}
+
 /** @param {Game} game @param {Setup} setup @param {string[]} notes */
 function openOptions(game, setup, notes) {
   const room = { name: "", locked: false, watchable: true };
@@ -100,12 +117,6 @@ function openOptions(game, setup, notes) {
   }
   fit(setup, modeOf(game, setup.mode));
   openSheet(setup.title, () => {
-    const mode = modeOf(game, setup.mode);
-    const how = {
-      shown: (/** @type {GameMode} */ it) => MODES[it.mode],
-      help:
-        mode.mode === "race" ? "A copy each: the best result wins" : "Everyone in the same game",
-    };
     /** @param {{target: HTMLInputElement}} event */
     const oninput = ({ target }) => (room.name = target.value);
     return form(
@@ -113,12 +124,7 @@ function openOptions(game, setup, notes) {
       notes.map((text) => note(sentence(text))),
       h(
         "div.options",
-        game.modes.length > 1 && dial("Mode", game.modes, mode, (it) => fit(setup, it), how),
-        dial("Seats", range(mode.least, mode.most), setup.seats, (seats) => (setup.seats = seats)),
-        mode.options.map((option) => optionView(setup, option)),
-        game.roles
-          .filter((role) => role in ROLES || role in setup.options)
-          .map((role) => roleView(setup, role)),
+        optionsView(game, setup, "Seats"),
         !session.room && [
           field("Name the room", { maxlength: ROOM_NAME_MAX, value: room.name, oninput }),
           toggle("Locked: by invitation", room.locked, (locked) => (room.locked = locked)),
@@ -151,8 +157,8 @@ export function changeOptions(setup) {
     openOptions(game, { ...setup, options: { ...setup.options }, files: { ...setup.files } }, []);
 }
 
-/** @param {Game} game */
-function gameCard(game) {
+/** @param {Game} game @param {typeof propose} chosen */
+function gameCard(game, chosen) {
   const [least, most] = [
     Math.min(...game.modes.map((it) => it.least)),
     Math.max(...game.modes.map((it) => it.most)),
@@ -162,7 +168,7 @@ function gameCard(game) {
     {
       type: "button",
       "aria-label": game.title,
-      onclick: () => propose({ game: game.id, title: game.title, files: {}, notes: [] }),
+      onclick: () => chosen({ game: game.id, title: game.title, files: {}, notes: [] }),
     },
     pictureOf(game),
     h(
@@ -174,15 +180,21 @@ function gameCard(game) {
   );
 }
 
-export function chooseGame() {
-  openSheet("Choose a game", () => [
-    h("div.games", session.games.map(gameCard)),
+/** @param {typeof propose} chosen */
+export function gamesView(chosen) {
+  return [
+    h(
+      "div.games",
+      session.games.map((game) => gameCard(game, chosen)),
+    ),
     h(
       "footer",
       row(
-        fileButton("Open a file", (file) => bring(file, null, propose)),
-        button("Library", () => browse(propose)),
+        fileButton("Open a file", (file) => bring(file, null, chosen)),
+        button("Library", () => browse(chosen)),
       ),
     ),
-  ]);
+  ];
 }
+
+export const chooseGame = () => openSheet("Choose a game", () => gamesView(propose));

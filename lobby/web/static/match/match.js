@@ -8,6 +8,7 @@ import { leave } from "../lobby/joining.js";
 import { awaited, openHelp } from "../lobby/room.js";
 import { gameOf, link, myPlace, on, owning, send, session } from "../net/session.js";
 import { stored } from "../net/stored.js";
+import { inHeat } from "../tournaments/news.js";
 import { h, redraw } from "../ui/dom.js";
 import { openSheet, sheetIsOpen } from "../ui/overlays.js";
 import { button, note, primary, row, tint } from "../ui/widgets.js";
@@ -106,6 +107,8 @@ function afterwards(scene) {
       note("The room has closed."),
       primary("Back to the lobby", leave),
     );
+  if (room.tournament)
+    return h("div.afterwards", props, resultOf(scene), primary("To the table", leave));
   const asked = myPlace()?.ready || rematchAfter === scene.match;
   const rematch = () => {
     send("rematch");
@@ -161,6 +164,7 @@ export function matchView(scene) {
       button("Menu", openMenu),
       h("h1", { dir: "auto" }, titleOf(scene)),
       timeLeft(scene),
+      inHeat()?.heatClock(scene),
       flip,
       button("Chat", openChat),
     ),

@@ -15,6 +15,7 @@ import {
   watchersOf,
 } from "../net/session.js";
 import { store, stored } from "../net/stored.js";
+import { inHeat } from "../tournaments/news.js";
 import { h } from "../ui/dom.js";
 import { choice, closeSheets, openSheet } from "../ui/overlays.js";
 import { button, dial, form, note, seated, submit, toggle } from "../ui/widgets.js";
@@ -154,13 +155,15 @@ function menuView() {
     fullScreenButton(),
     game && button("How to play", () => openHelp(game)),
     room && button("Invite", () => invite(room.id)),
-    playing && matchItems(room, scene, game),
+    room?.tournament
+      ? inHeat()?.organiseButton(room.tournament)
+      : playing && matchItems(room, scene, game),
     room && owning() && button("Room settings", () => openRoomSettings(room)),
     room &&
       owning() &&
       othersIn(room).length > 0 &&
       button("Remove someone…", () => chooseWhomToRemove(room)),
-    choice("Leave the room", leave, "danger"),
+    choice(room?.tournament ? "To the table" : "Leave the room", leave, "danger"),
   );
 }
 

@@ -3,6 +3,7 @@
 import { giveKeysTo } from "../input/devices.js";
 import { findMatch, keepButton } from "../lobby/records.js";
 import { modeOf } from "../lobby/setup.js";
+import { route } from "../net/route.js";
 import { gameOf, link, on, onRefused, session } from "../net/session.js";
 import { h } from "../ui/dom.js";
 import { sheetIsOpen } from "../ui/overlays.js";
@@ -111,7 +112,11 @@ export function replayView() {
     "main.match.over",
     h(
       "header.bar",
-      h("a.button", { href: "#past" }, "◀ Back"),
+      h(
+        "a.button",
+        { href: route.tournament ? `#tournament=${route.tournament}` : "#past" },
+        "◀ Back",
+      ),
       h("h1", { dir: "auto" }, match && titleOf(match)),
       match && keepButton(match),
     ),

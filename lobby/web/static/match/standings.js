@@ -1,5 +1,6 @@
 // Who is in a match and how they stand, what it waits for, and its result.
 
+import { session } from "../net/session.js";
 import { h } from "../ui/dom.js";
 import { mark, tint } from "../ui/widgets.js";
 import { clock, listed, sentence } from "../ui/words.js";
@@ -21,9 +22,14 @@ export function roster(seats, over, scene) {
   const rows = ranked.map(([number, seat]) => {
     if (seat.presence === "free" && !seat.name) return null;
     const onclick = scene?.mode === "race" && (() => choose(scene, number));
+    const ghost = session.room?.seats.some((it) => it.ghost && it.name === seat.name);
     return h(
       "li",
-      { style: tint(seat.colour), class: number === scene?.seat && "mine", onclick },
+      {
+        style: tint(seat.colour),
+        class: ghost ? "ghost" : number === scene?.seat && "mine",
+        onclick,
+      },
       h("span.seated", mark(number), h("bdi.tight", seat.short), h("bdi.roomy", seat.name)),
       stateOf(seat, over),
       h("span.points", seat.score?.points),

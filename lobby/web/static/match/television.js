@@ -7,6 +7,7 @@ import { boardsView, refreshBoards } from "../lobby/records.js";
 import { route } from "../net/route.js";
 import { link, on, onRefused, screens, session } from "../net/session.js";
 import { store, stored } from "../net/stored.js";
+import { anyTournaments } from "../tournaments/news.js";
 import { h, redraw } from "../ui/dom.js";
 import { button, logo, panel, qrCode } from "../ui/widgets.js";
 import { sentence, titleOf } from "../ui/words.js";
@@ -75,11 +76,13 @@ function tools() {
   const silent = !(stored.sound && screens.sounding);
   return h(
     "div.row.tools",
-    h(
-      "a.button",
-      { href: route.watch !== null && session.room ? `#room=${route.watch}` : "#" },
-      "Join in",
-    ),
+    route.tournament
+      ? h("a.button", { href: `#tournament=${route.tournament}` }, "◀ Table")
+      : h(
+          "a.button",
+          { href: route.watch !== null && session.room ? `#room=${route.watch}` : "#" },
+          "Join in",
+        ),
     button(silent ? "Sound on" : "Mute", () => store({ sound: silent }), {
       class: silent && "primary",
     }),
@@ -122,16 +125,18 @@ function showing() {
 }
 
 export function televisionView() {
-  if (link.welcomed && route.follow) follow();
+  const night = route.follow ? anyTournaments()?.onShow() : null;
+  if (link.welcomed && route.follow && !night) follow();
   if (link.welcomed && Date.now() - refreshedAt > REFRESH_MS) {
     refreshedAt = Date.now();
     link.send(["invite", null]);
     refreshBoards();
   }
   const scene = showing();
+  if (night && !(scene && night.watching)) return night.view(code(), tools());
   if (!scene) return standBy();
   // A quick rematch takes the picture, but the result before it stays for its time.
-  const shown = scene.outcome ? scene : resultIsFresh() && result?.scene;
+  const shown = scene.outcome ? scene : !night && resultIsFresh() && result?.scene;
   return h(
     "main.television",
     stageView(scene),
@@ -142,10 +147,12 @@ export function televisionView() {
         h("h2", { dir: "auto" }, titleOf(scene)),
         h("small", { dir: "auto" }, session.room?.name),
         timeLeft(scene),
+        night?.clock(scene),
       ),
       shown && [shown !== scene && h("small", "Last match"), resultOf(shown)],
       roster(scene.seats, Boolean(scene.outcome), scene),
       h("p.status", !scene.outcome && situation(scene)),
+      night?.aside(),
       code(),
       tools(),
     ),

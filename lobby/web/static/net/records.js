@@ -8,14 +8,15 @@
  * @typedef {{game: string, mode: string, seats: number, options: Record<string, string | number>,
  *   files: Files, title: string}} Setup
  * @typedef {{name: string, short: string, colour: number, person: ?number, bot: boolean,
- *   ready: boolean, proposal: string}} Place
+ *   ready: boolean, proposal: string, ghost: boolean}} Place
  * @typedef {{points: number, stage: number, note: string}} Score
  * @typedef {{headline: string, reason: string, winners: number[], scores: Score[],
  *   places: number[]}} Result
  * @typedef {{id: number, name: string, setup: Setup, state: string, owner: number, seats: Place[],
- *   spectators: number, locked: boolean, watchable: boolean, paused: boolean, rated: boolean}} Room
+ *   spectators: number, locked: boolean, watchable: boolean, paused: boolean, rated: boolean,
+ *   tournament: ?number}} Room
  * @typedef {{game: string, title: string, measure: string, variant: string,
- *   leaders: {name: string, value: number, note: string}[]}} Board
+ *   leaders: {name: string, value: number, note: string, match: string, seat: number}[]}} Board
  * @typedef {{id: string, game: string, title: string, mode: string, names: string[],
  *   ticks: number}} Played
  * @typedef {Played & {ended: number, result: ?Result, cut_short: boolean,

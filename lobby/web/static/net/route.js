@@ -12,6 +12,8 @@ export const route = {
   watch: null,
   follow: false,
   match: "",
+  /** A tournament to show, or to go back to from a heat or a replay. @type {?number} */
+  tournament: null,
   tab: "",
 };
 
@@ -34,6 +36,7 @@ export function readRoute() {
   route.watch = number(/^room-(\d{1,12})(?:&|$)/);
   route.follow = parts.has("follow");
   route.match = parts.get("match") ?? "";
+  route.tournament = number(/(?:^|&)tournament=(\d{1,12})(?:&|$)/);
   route.tab = hash;
   show(hash);
 }

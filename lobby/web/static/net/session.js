@@ -39,7 +39,9 @@ export const entry = { name: "", password: "", knock: false, pairedSecret: newSe
 
 /** Whether the page only looks on, and so needs no name. */
 export const visiting = () =>
-  route.follow || route.watch !== null || Boolean(route.match && !stored.name);
+  route.follow ||
+  route.watch !== null ||
+  Boolean((route.match || route.tournament) && !route.room && !stored.name);
 
 function hello() {
   store({});

@@ -30,6 +30,11 @@ export function closeSheets() {
   while (sheets.length) closeSheet();
 }
 
+/** @param {string} title Of the one that is to be on top. */
+export function closeSheetsAbove(title) {
+  while (sheets.length && sheets.at(-1)?.title !== title) closeSheet();
+}
+
 /** A button that closes every sheet, and then acts. @param {Child} label @param {() => unknown} act @param {string} [look] */
 export function choice(label, act, look) {
   const onclick = () => {
