@@ -80,7 +80,10 @@ class Scored(ClockSimulation):
         if computer.loading():
             return
         for number, tally in zip(self._numbers, progress.tallies, strict=True):
-            tally.follow(reading.read(number, computer), self._rises)
+            value = reading.read(number, computer)
+            if value is not None and number.kind == "binary" and not number.zeros:
+                value = tally.own_part(value)
+            tally.follow(value, self._rises)
         tallies = progress.tallies
         over = profile.over is not None and reading.is_over(profile.over, profile.lives, computer)
         scoring = any(tally.value is not None for tally in tallies)

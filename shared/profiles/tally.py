@@ -18,11 +18,24 @@ class Tally(Struct, array_like=True):
     falling: Count = 0  # Ticks until a fall counts as settled.
     rises: Count = 0
     cleared: bool = False
+    large: bool = False  # It has been near enough to 256 to carry.
+    has_neighbour: bool = False
 
     @property
     def points(self) -> int:
         at_zero = self.value == 0 and self.falling
         return self.before if self.cleared or at_zero else self.value or 0
+
+    def own_part(self, binary: int) -> int:
+        """A small score that gains just 256 has not: the next byte is another player's.
+
+        No lesson can tell that unless the other player scores in it.
+        """
+        leapt = not self.large and binary == (self.value or 0) + 256
+        self.has_neighbour = binary >= 256 and (self.has_neighbour or leapt)
+        own = binary % 256 if self.has_neighbour else binary
+        self.large = own >= 100 or (self.large and bool(own or self.value or self.falling))
+        return own
 
     def follow(self, value: int | None, rises_needed: int | None) -> None:
         """A return to 0 ends the game once the score has risen so often, or with None never."""

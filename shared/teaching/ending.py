@@ -96,7 +96,8 @@ class EndFinder:
         was, score = self._score, reading.read(profile.score, computer) if profile.score else None
         self._score = was if score is None else score
         scored = was is not None and score is not None and score > was
-        self._cleared |= bool(was) and score == 0
+        fell = was is not None and score is not None and score < was
+        self._cleared |= fell and (score == 0 or not self._game)  # It may be 0 only for a moment.
         if scored and self._cleared:
             self._game, self._cleared = _Game(computer, scored), False
         elif self._game:

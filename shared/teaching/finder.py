@@ -59,6 +59,14 @@ class _Conduct:
         return self.unreadable + self.too_long + wrong_way
 
 
+def _addresses(number: Number) -> range:
+    return (
+        range(0)
+        if number.address is None
+        else range(number.address, number.address + number.length)
+    )
+
+
 def _is_alike(one: Number, other: Number) -> bool:
     return structs.replace(other, address=one.address, length=one.length) == one
 
@@ -87,6 +95,7 @@ class Finder:
 
     def _search(self) -> None:
         found = candidates(self._samples, self._small) if any(self.values) else []
+        found = found or self._but_for_a_slip()
         self._watched = sorted(found, key=lambda one: one.doubt)[:WATCHED_MAX]
         numbers = (one.number for one in self._watched)
         self._conduct = {number: self._conduct.get(number, _Conduct()) for number in numbers}
@@ -95,8 +104,19 @@ class Finder:
             conduct.moved = conduct.cleared = False
         self._rank()
 
+    def _but_for_a_slip(self) -> list[Candidate]:
+        """The picture can be a frame behind the memory, so a careful player may be wrong once."""
+        for slip in range(len(self._samples) - 1):
+            rest = self._samples[:slip] + self._samples[slip + 1 :]
+            if len({sample.value for sample in rest}) >= 3 and (
+                found := candidates(rest, self._small)
+            ):
+                return found
+        return []
+
     def watch(self, computer: Computer) -> None:
         """Call every tick or few, as play goes on."""
+        self.watch_for_copy(computer)
         for number, conduct in self._conduct.items():
             high_byte = 256 * 10**number.zeros if number.kind == "binary" else 0
             conduct.note(reading.read(number, computer), high_byte)
@@ -107,8 +127,15 @@ class Finder:
             if not (best.cleared or conduct.cleared):
                 conduct.at_odds = conduct.at_odds + 1 if conduct.value != best.value else 0
 
-    def watch_after_end(self, computer: Computer) -> None:
-        """What is copied in above a final score is the high score, and no part of it."""
+    def next_game(self, computer: Computer) -> None:
+        """One has begun, and whatever was cleared for it may already have risen again."""
+        for number, conduct in self._conduct.items():
+            lower = (reading.read(number, computer) or 0) < (conduct.value or 0)
+            conduct.cleared |= lower or self._small
+        self._rank()
+
+    def watch_for_copy(self, computer: Computer) -> None:
+        """A copy of the score that appears above it is the high score, and no part of it."""
         if not self._watched or (best := self._watched[0]).number.kind not in _BASES:
             return
         final, alike = self._conduct[best.number].value, partial(_is_alike, best.number)
@@ -117,7 +144,8 @@ class Finder:
         if not final or final not in readings.values():
             return
         for length in range(1, max(one.length for one in readings)):
-            if final + final * _BASES[best.number.kind] ** length in readings.values():
+            shift = _BASES[best.number.kind] ** length
+            if shift >= 1000 and final + final * shift in readings.values():
                 for one in readings:
                     self._conduct[one].too_long |= one.length > length
                 self._rank()
@@ -135,9 +163,20 @@ class Finder:
 
         def order(one: Candidate) -> tuple[object, ...]:
             part = any(self._is_part_of(one, other) for other in by_place[one.place])
+            part = part or self._has_carried(one)
             return self._standing(one), part, not self._conduct[one.number].cleared, one.doubt
 
         self._watched.sort(key=order)
+
+    def _has_carried(self, one: Candidate) -> bool:
+        """It seemed to be cleared, but a sound number that includes it went on rising."""
+        own = self._conduct[one.number]
+        return own.cleared and any(
+            set(_addresses(one.number)) & set(_addresses(number))
+            and not (theirs.cleared or theirs.faults(rising=True))
+            and theirs.peak > max(own.peak, self.values[-1])
+            for number, theirs in self._conduct.items()
+        )
 
     def _is_part_of(self, one: Candidate, other: Candidate) -> bool:
         """The other has risen higher: along with it, or after it had seemed to be cleared."""

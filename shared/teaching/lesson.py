@@ -59,9 +59,12 @@ class Lesson:
                 finder.watch(computer)
         if self._end_ticks >= END_WATCH_TICKS:
             self._end_ticks = 0
-            if not self._end.under_way:
-                self._finders["score"].watch_after_end(computer)
+            if between := not self._end.under_way:
+                self._finders["score"].watch_for_copy(computer)
             self._end.watch(computer, self.profile(with_end=False))
+            if between and self._end.under_way:
+                for finder in self._finders.values():
+                    finder.next_game(computer)
 
     def see(self, topic: Topic, computer: Computer, value: int) -> None:
         """The player sees this score, or so many lives, in a game that is under way."""
@@ -112,7 +115,7 @@ class Lesson:
             return Finding(
                 "nothing",
                 None,
-                "Nothing holds those numbers. Take back the last, and type it when it is steady",
+                "Nothing holds those numbers. Take back a slip, or play on and type it again",
             )
         what = "the score" if topic == "score" else "the lives"
         advice = (

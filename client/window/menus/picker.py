@@ -85,7 +85,8 @@ class GamePicker(Page):
         form, game = self.form, self.form.game
         items = [Item(each, each.title, self._kind(each)) for each in self.forms]
         width, height = self.app.size
-        self.preview.of(game, form.options, form.content, self._unplayable)
+        options = {option.key: form.options[option.key] for option in game.options}  # Not a race's.
+        self.preview.of(game, options, form.content, self._unplayable)
         self.preview.within(min(width, BODY_WIDTH_MAX) * 3 // 7, height - 150)
         left = Column(
             self.games.show(items, form).sized(grow=1),

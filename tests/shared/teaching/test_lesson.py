@@ -191,8 +191,9 @@ def test_the_lives_mark_the_end_when_they_go_past_zero():
     assert pupil.play().outcome().scores[0].points == 990
 
 
-def test_a_high_score_just_above_the_score_is_no_part_of_it():
-    pairs = [(0, 0), (0, 3), (0, 20), (0, 20), (20, 20), (20, 20)]
+@pytest.mark.parametrize("marked", [True, False])
+def test_a_high_score_just_above_the_score_is_no_part_of_it(marked):
+    pairs = [(0, 0), (0, 3), (0, 20), (0, 20), (20, 20), (20, 0), (20, 4), (20, 9)]
     states = [
         b"\xff" + encoded(top, "digits", 4) + encoded(score, "digits", 4) + b"\xff"
         for top, score in pairs
@@ -200,8 +201,9 @@ def test_a_high_score_just_above_the_score_is_no_part_of_it():
     pupil = Pupil(program("spectrum", states))
     pupil.see_when(states[1], 3), pupil.see_when(states[2], 20)
     pupil.run(EVERY)
-    pupil.lesson.game_over(pupil.computer)
-    pupil.run(2 * EVERY)
+    if marked:
+        pupil.lesson.game_over(pupil.computer)
+    pupil.run(5 * EVERY)
     assert pupil.lesson.profile().score == Number("digits", AT + 5, length=4)
 
 
@@ -264,3 +266,31 @@ def test_a_score_that_shows_only_at_the_end():
     pupil.lesson.game_over(pupil.computer)
     assert pupil.lesson.profile().over.text == "YOUR SCORE"
     assert pupil.play(taps("QWWW")).outcome().scores[0].points == 35
+
+
+def test_one_early_slip_is_outvoted():
+    values = (0, 310, 720, 1130, 1540)
+    states = [value.to_bytes(2) for value in values]
+    pupil = Pupil(program("spectrum", states))
+    pupil.see_when(states[1], 300)
+    assert [pupil.see_when(states[n], values[n]) for n in (2, 3, 4)][1:] == ["nothing", "found"]
+
+
+def test_a_digit_that_carries_has_not_been_cleared():
+    states = [b"\x09" + encoded(value, "digits", 5) + b"\x09" for value in (0, 30, 90, 100, 180)]
+    pupil = Pupil(program("spectrum", states))
+    pupil.see_when(states[1], 30), pupil.see_when(states[2], 90)
+    pupil.run(3 * EVERY)
+    assert pupil.lesson.finding("score", pupil.computer).value == 180
+
+
+@pytest.mark.parametrize(
+    ("later", "final"),
+    [((59 + 256, 61 + 256, 61 + 512), 61), ((250, 4, 260), 260), ((250, 0, 256), 256)],
+    ids=["the other player scores", "caught in a carry", "carried to 256"],
+)
+def test_a_race_tells_a_carry_from_a_neighbour_that_the_lesson_never_saw(later, final):
+    states = [b"\x09" + value.to_bytes(2, "little") + b"\x09" for value in (0, 37, 59, *later)]
+    pupil = Pupil(program("spectrum", states))
+    pupil.see_when(states[1], 37), pupil.see_when(states[2], 59)
+    assert pupil.play(frames=400).scores()[0].points == final

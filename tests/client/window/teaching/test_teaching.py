@@ -157,6 +157,7 @@ def test_the_shelf_shows_a_programs_keys_and_gives_its_profile_to_a_room(net):
     assert ann.app.top.preview.picture.pixels.any()
     ann.press("RETURN")
     ann.wait_for("Race for score")
+    ann.until(lambda: ann.app.top.preview.picture)
     ann.click("Make the room")
     ann.wait_for("Race, Keeps score")
 
