@@ -140,7 +140,6 @@ def _serve(config: Config, folder: Path, storage: Storage, ready: Path | None) -
     if (
         possible := system.connections_possible(limits.connections, FILES_SPARE + limits.rooms)
     ) < limits.connections:
-        log.info("this system allows the server %d connections", possible)
         limits = structs.replace(limits, connections=possible)
     programs = Library(library, folder / "shelf", DiskWorker(threaded=True))
     keys = ServerKeys(fingerprint, password, load_host_key(folder))
@@ -162,6 +161,8 @@ def _serve(config: Config, folder: Path, storage: Storage, ready: Path | None) -
     if sys.stdout.isatty():  # An invitation must not find its way into a log.
         _show(server.access.host_link())
     log.info("friends join with: %s", " or ".join(str(Address(h, address.port)) for h in hosts))
+    if limits.connections < config.limits.connections:
+        log.info("this system allows the server %d connections", limits.connections)
     log.info("certificate %s", fingerprint)
     log.info("data in %s; programs in %s are offered to players", folder, library)
     if ready:

@@ -7,8 +7,28 @@ import time
 from collections.abc import Callable
 from typing import IO, Any
 
-# Windows counts a thread's time in steps of 15.6 ms, and a match's budget is 2.
-work_clock: Callable[[], float] = time.perf_counter if sys.platform == "win32" else time.thread_time
+_WINDOWS_QUANTUM_S = 1 / 64
+
+
+class _FineWorkClock:
+    """Windows counts a thread's time in steps of 15.6 ms, and a match's budget is 2.
+
+    So short spans go by the wall clock, and long ones cannot be much more than the count.
+    """
+
+    def __init__(self) -> None:
+        self._total, self._wall, self._counted = 0.0, time.perf_counter(), time.thread_time()
+
+    def __call__(self) -> float:
+        wall, counted = time.perf_counter(), time.thread_time()
+        self._total += min(
+            wall - self._wall, max(0.0, counted - self._counted) + _WINDOWS_QUANTUM_S
+        )
+        self._wall, self._counted = wall, counted
+        return self._total
+
+
+work_clock: Callable[[], float] = _FineWorkClock() if sys.platform == "win32" else time.thread_time
 
 # On Windows, select() fails beyond 512, and the reactor then spins.
 SOCKETS_MAX = 500 if sys.platform == "win32" else None

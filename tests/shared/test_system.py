@@ -29,3 +29,14 @@ def test_no_socket_is_taken_on_beyond_what_select_can_watch(monkeypatch):
         readers[1].socket.settimeout(10)
         readers[1].doRead()
         assert guest.recv(1) == b"" and len(readers) == 2
+
+
+def test_on_windows_short_work_is_seen_and_time_lost_to_other_programs_is_not(monkeypatch):
+    clocks = SimpleNamespace(wall=0.0, counted=0.0)
+    fake = SimpleNamespace(perf_counter=lambda: clocks.wall, thread_time=lambda: clocks.counted)
+    monkeypatch.setattr(system, "time", fake)
+    stopwatch = system._FineWorkClock()
+    clocks.wall = 0.002
+    assert stopwatch() == 0.002
+    clocks.wall, clocks.counted = 1.0, 2 / 64
+    assert stopwatch() == 0.002 + 3 / 64
