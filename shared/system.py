@@ -13,7 +13,8 @@ _WINDOWS_QUANTUM_S = 1 / 64
 class _FineWorkClock:
     """Windows counts a thread's time in steps of 15.6 ms, and a match's budget is 2.
 
-    So short spans go by the wall clock, and long ones cannot be much more than the count.
+    So short spans go by the wall clock, and long ones cannot be much more than the count. It is
+    for timing a piece of work: between two, it also counts idling.
     """
 
     def __init__(self) -> None:

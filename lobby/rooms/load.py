@@ -1,5 +1,7 @@
 """How much of the processor is left, and each match's share of it."""
 
+import time
+
 from shared.errors import Refused
 from shared.pacing.budget import Budget
 from shared.system import work_clock
@@ -17,7 +19,9 @@ class LoadMonitor:
     def __init__(self, budget: Budget | None = None) -> None:
         self.budget = budget or Budget(work_clock)
         self.busy = 0.0
-        self._worked_s = self.budget.stopwatch()
+        # Over many ticks the system's own count is right, and the stopwatch may include idling.
+        self._worked = budget.stopwatch if budget else time.thread_time
+        self._worked_s = self._worked()
         self._tick_began = (0.0, 0.0)
         self._ticks_lasted_s = self._ticks_worked_s = 0.0
 
@@ -38,7 +42,7 @@ class LoadMonitor:
     def review(self, elapsed_s: float) -> None:
         """Lower every match's share while the server is too busy; only the costly ones feel it."""
         budget = self.budget
-        before, self._worked_s = self._worked_s, budget.stopwatch()
+        before, self._worked_s = self._worked_s, self._worked()
         busy = (self._worked_s - before) / elapsed_s
         heavy, budget.heavy_spent_s = budget.heavy_spent_s / elapsed_s, 0.0
         counted = (busy - max(0, heavy - HEAVY_COUNTED)) * self._stretch()

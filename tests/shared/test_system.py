@@ -7,6 +7,7 @@ from types import SimpleNamespace
 from twisted.internet.protocol import Factory
 
 from lobby.net import ports
+from lobby.rooms import load
 from shared import system
 
 
@@ -40,3 +41,13 @@ def test_on_windows_short_work_is_seen_and_time_lost_to_other_programs_is_not(mo
     assert stopwatch() == 0.002
     clocks.wall, clocks.counted = 1.0, 2 / 64
     assert stopwatch() == 0.002 + 3 / 64
+
+
+def test_an_idle_server_is_not_busy_by_a_stopwatch_that_counts_idling(monkeypatch):
+    clock = SimpleNamespace(now=0.0)
+    monkeypatch.setattr(load, "work_clock", lambda: clock.now)
+    monitor = load.LoadMonitor()
+    for _ in range(50):
+        clock.now += 0.5
+        monitor.review(0.5)
+    assert monitor.busy < load.FULL
