@@ -7,8 +7,8 @@ from lobby.rooms.room_service import RoomService
 from lobby.service.pending import PendingRequests
 from lobby.service.room_requests import RoomRequests
 from lobby.service.transfers import ContentTransfers
-from lobby.storage.archive import Archive
-from shared.simulation import SEATS_MAX, Recipe
+from lobby.storage.archive import Archive, Challenge
+from shared.simulation import SEATS_MAX
 from shared.wire import requests as asks
 from shared.wire.records import Setup
 
@@ -31,14 +31,16 @@ class Challenges:
         found = self._pending.begin(person, request, partial(self._set_up, person, now))
         self._archive.read_challenge(request.match, request.seat, person.player_id, *found)
 
-    def _set_up(self, person: Person, now: float, found: tuple[Recipe, str]) -> None:
-        """In their own room if it is between matches, and otherwise in a new one."""
+    def _set_up(self, person: Person, now: float, found: Challenge) -> None:
+        """In their own room if that is between matches and as private as the run, or a new one."""
         if not person.connection:
             return
-        (recipe, title), room = found, self._rooms.room_of(person)
+        (recipe, title, private), room = found, self._rooms.room_of(person)
         files = {role: self._transfers.hold(data) for role, data in recipe.content.items()}
         own = room if room and room.members.owner is person and not room.series.match else None
+        if own and private and not own.settings.private:
+            own = None
         seats = min(SEATS_MAX, max(SEATS, len(own.members) + 1 if own else 0))
         setup = Setup(recipe.game, "race", seats, recipe.options, files, title)
-        request = asks.Configure(setup) if own else asks.Create(setup)
+        request = asks.Configure(setup) if own else asks.Create(setup, locked=private)
         self._room_requests.handle(person, request, now)

@@ -5,7 +5,7 @@ import sqlite3
 import time
 from collections.abc import Callable
 from functools import partial
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from msgspec import structs
 
@@ -34,10 +34,17 @@ PAGE_ROWS = 200
 T = TypeVar("T")
 Failed = Callable[[str], None]
 
+
+class Challenge(NamedTuple):
+    recipe: Recipe
+    title: str
+    private: bool  # As the room of the run was.
+
+
 # A private room's match is only for its players.
 _VISIBLE = (
-    "SELECT summary, (SELECT max(kept) FROM results WHERE match = id AND player = ?1) AS own "
-    "FROM matches WHERE (NOT locked OR own IS NOT NULL)"
+    "SELECT summary, (SELECT max(kept) FROM results WHERE match = id AND player = ?1) AS own, "
+    "locked FROM matches WHERE (NOT locked OR own IS NOT NULL)"
 )
 
 
@@ -139,7 +146,7 @@ class Archive:
                 *(last[0] if last else (0 if before else math.inf, "")),
                 asked.match or asked.room,
             )
-            page = [self._listed(summary, own) for summary, own in rows[:PAGE_ROWS]]
+            page = [self._listed(summary, own) for summary, own, _ in rows[:PAGE_ROWS]]
             return Matches(page, before, len(rows) > PAGE_ROWS)
 
         self._disk.read(read, then, failed)
@@ -173,17 +180,18 @@ class Archive:
         match_id: str,
         seat: int,
         player_id: str,
-        then: Callable[[tuple[Recipe, str]], None],
+        then: Callable[[Challenge], None],
         failed: Failed,
     ) -> None:
-        """A race against that seat's ghost, and its title."""
+        """A race against that seat's ghost."""
 
-        def read() -> tuple[Recipe, str]:
+        def read() -> Challenge:
             rows = self._database.rows(f"{_VISIBLE} AND id = ?2", player_id, match_id)
             if not (rows and (path := self._replays.path(match_id)).exists()):
                 raise Refused("the server has no such replay")
             names, replay = unpack(rows[0][0], Finished, "a stored result").names, Replay.read(path)
-            return challenge(replay, seat, name=seat_name(names, seat)), replay.header.title
+            recipe = challenge(replay, seat, name=seat_name(names, seat))
+            return Challenge(recipe, replay.header.title, bool(rows[0][2]))
 
         self._disk.read(read, then, failed)
 

@@ -7,7 +7,7 @@ from shared.ghost import Ghost
 from shared.race import Race
 from shared.simulation import Score
 from shared.wire.records import Setup
-from shared.wire.requests import Beat, Command, Configure, Create, Leaders, Leave, Sit, Start
+from shared.wire.requests import Beat, Command, Configure, Create, Join, Leaders, Leave, Sit, Start
 
 
 def race_of(world, client):
@@ -115,3 +115,14 @@ def test_a_damaged_ghost_is_refused(world):
     files = ada.offer({"ghost": pack(Ghost(1, "Eve", 0, 8, 7, False, 9, Score(), []))})
     ada.ask(Create(Setup("digger", "race", 2, files=files)))
     assert "more seats" in ada.ask(Start())
+
+
+@pytest.mark.parametrize("from_an_open_room", [False, True])
+def test_a_private_run_is_raced_in_private(world, from_an_open_room):
+    players = world.match("tally", mode="race", length=100, create={"password": "hush"})
+    world.finish(players)
+    ada, match = players[0], players[0].play.match
+    assert not ada.ask(Create(Setup("tally")) if from_an_open_room else Leave())
+    assert not ada.ask(Beat(match, 1)) and ada.room.seats[-1].ghost
+    assert world.server.room(ada.room.id).listing().setup.files == {}
+    assert "invitation" in world.connect("Stranger").ask(Join(ada.room.id, watch=True))
