@@ -9,6 +9,7 @@ from lobby.programs.jobs import Answer, Describe, Described
 from lobby.programs.sandbox import Sandbox
 from lobby.rooms.room_service import RoomService
 from lobby.service.pending import PendingRequests
+from lobby.storage.boards import program_key
 from lobby.storage.folder import Storage
 from lobby.storage.library import Library
 from shared.errors import Refused
@@ -75,8 +76,9 @@ class ShelfRequests:
             item = structs.replace(
                 item, title=title, game=game, scored=True, players=players, keys=keys
             )
-        boards = self._storage.archive.boards if item.program else ()
-        if board := next((one for one in boards if one.program == item.program), None):
+        key = program_key(item.program)
+        boards = self._storage.archive.boards if key else ()
+        if board := next((one for one in boards if one.program == key), None):
             item = structs.replace(item, measure=board.measure, record=board.leaders[0])
         return item
 

@@ -1,5 +1,6 @@
 """The leaderboards. Of equals, whoever got there first leads."""
 
+import hashlib
 import sqlite3
 from itertools import groupby
 
@@ -63,6 +64,11 @@ def note_score(
     )
 
 
+def program_key(fingerprint: str) -> str:
+    """Names a program in public. Its fingerprint is a hash by which it could be fetched."""
+    return fingerprint and hashlib.sha256(fingerprint.encode()).hexdigest()
+
+
 def read(db: sqlite3.Connection) -> list[Board]:
     """By game, and within a game the table that changed last comes first."""
     boards = []
@@ -78,6 +84,6 @@ def read(db: sqlite3.Connection) -> list[Board]:
             leaders = tuple(Leader(*row[2:]) for row in table)
             variant = Variant.parse(key)
             title, measure = variant.title or game.title, MEASURES[variant.goal.wins]
-            program = variant.content.get("program", "")
+            program = program_key(variant.content.get("program", ""))
             boards.append(Board(game.id, title, measure, leaders, variant.described(game), program))
     return boards

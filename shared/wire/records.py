@@ -147,7 +147,7 @@ class Board(Struct, frozen=True):
     measure: str  # Such as "Rating" or "High score".
     leaders: tuple[Leader, ...]
     variant: str = ""  # The way of playing that a table of high scores ranks.
-    program: str = ""  # Its fingerprint, as in a profile.
+    program: str = ""  # The SHA-256 of its fingerprint, since it may be private.
 
 
 class Result(Struct, frozen=True):

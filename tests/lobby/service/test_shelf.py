@@ -115,3 +115,9 @@ def test_a_lesson_on_the_server_ends_in_a_race(world):
     world.until(lambda: ada.progress is None)
     assert ada.room.setup.mode == "race" and not ada.ask(Start(True))
     assert tap(world, [ada], ["QQQWWW"]).scores[0].points == 105
+
+
+def test_a_board_does_not_give_the_hash_by_which_its_program_could_be_fetched(world):
+    race(world, "QWWW")
+    (board,) = world.server.boards()
+    assert world.clients[0].room.setup.files["program"].hash.hex() not in str(board)
