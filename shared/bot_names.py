@@ -15,3 +15,8 @@ def bot_name(kind: str, tag: str, number: int) -> str:
 
 def is_bot_name(name: str) -> bool:
     return bool(re.fullmatch(rf"(Bot|Watcher) [0-9a-f]{{{TAG_DIGITS}}}-\d+", name))
+
+
+def ranked_as(player_id: str, name: str) -> str:
+    """The id on the leaderboards of a player who goes by that name."""
+    return player_id + BOTS * is_bot_name(name)

@@ -12,6 +12,7 @@ from collections.abc import Callable, Collection, Sequence
 from lobby.results import Credit, Duel
 from lobby.rooms.seats import Seat
 from lobby.storage.saved import Absence, Entrant, SavedCredits
+from shared.bot_names import ranked_as
 from shared.simulation import Outcome, Score
 
 
@@ -120,7 +121,12 @@ class Credits:
             return 0.5 if own == other else float(own < other)
 
         return [
-            Duel(one.player, rival.player, result, 1 / (len(rated) - 1))
+            Duel(
+                ranked_as(one.player, one.name),
+                ranked_as(rival.player, rival.name),
+                result,
+                1 / (len(rated) - 1),
+            )
             for one in rated
             for rival in rated
             if (result := scored(one, rival)) is not None

@@ -9,14 +9,14 @@ from typing import NamedTuple, TypeVar
 
 from msgspec import structs
 
-from lobby.results import Duel, MatchEnded
+from lobby.results import MatchEnded
 from lobby.storage import boards, ratings, unfinished
 from lobby.storage.database import Database
 from lobby.storage.disk import DiskWorker
 from lobby.storage.replays import Replays
 from lobby.storage.variants import Variant
 from shared import catalogue
-from shared.bot_names import BOTS, is_bot_name
+from shared.bot_names import ranked_as
 from shared.challenge import challenge
 from shared.codec import pack, unpack
 from shared.errors import Refused
@@ -68,26 +68,13 @@ def insert_result(db: sqlite3.Connection, ended: MatchEnded) -> None:
                 known = "known seed" if GHOST in ended.recipe.content else ""
                 run = Score(own, note=", ".join(filter(None, (score.note, known))))
                 ticks = ended.finish_ticks[seat] if ended.finish_ticks else 0
-                scorer = player_id + BOTS * is_bot_name(name)
+                scorer = ranked_as(player_id, name)
                 boards.note_score(db, summary.game, variant, scorer, run, summary.id, at, ticks)
         db.execute(
             "INSERT INTO results VALUES (?, ?, ?, ?, ?, ?, ?, ?, 0)",
             (summary.id, seat, summary.game, name, player_id, *standing),
         )
-    ratings.apply(db, summary.game, _with_bots_apart(ended))
-
-
-def _with_bots_apart(ended: MatchEnded) -> list[Duel]:
-    """A player's bots have a rating of their own."""
-    in_person = {one.player_id for one in ended.credits if not is_bot_name(one.name)}
-    bots = {one.player_id for one in ended.credits} - in_person
-
-    def rated(player_id: str) -> str:
-        return player_id + BOTS * (player_id in bots)
-
-    return [
-        d._replace(player_id=rated(d.player_id), rival_id=rated(d.rival_id)) for d in ended.duels
-    ]
+    ratings.apply(db, summary.game, ended.duels)
 
 
 class Archive:

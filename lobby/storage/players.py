@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from lobby.storage.database import Database
 from lobby.storage.disk import DiskWorker
-from shared.bot_names import BOTS, is_bot_name
+from shared.bot_names import is_bot_name, ranked_as
 from shared.errors import Refused
 from shared.text import folded, lookalikes
 from shared.wire.credentials import proof
@@ -74,8 +74,7 @@ class PlayerRegister:
 
     def go_by(self, player_id: str, name: str) -> bool:
         """Returns whether that is a change from an earlier name."""
-        bot = is_bot_name(name)
-        player_id += BOTS * bot
+        bot, player_id = is_bot_name(name), ranked_as(player_id, name)
         before = self.name_of(player_id)
         if name in ("", before) or (bot and before.startswith("Bot")):
             return False

@@ -1,7 +1,7 @@
 """A player's bots have that player's identity, and a place of their own on the leaderboards."""
 
 from shared.wire.records import Setup
-from shared.wire.requests import Create, Join, Ready, Start
+from shared.wire.requests import Create, Join, Leave, Ready, Start
 from shared.wire.tournaments import Enter, Organise
 
 BOT = "Bot 0a1b2-1"
@@ -53,3 +53,21 @@ def test_an_owner_does_not_stand_in_for_their_bot_in_a_tournament(world):
     assert not ann.ask(Enter(1))
     world.run(0.5)
     assert [(it.name, it.person) for it in ann.news[1].entrants] == [(BOT, None), ("Ann", ann.me)]
+
+
+def test_a_bot_that_walks_out_of_a_war_that_is_then_adjourned_loses_its_own_rating(world):
+    world.connect("Ann")
+    bob, bot = world.connect("Bob"), world.connect(BOT, secret="Ann")
+    start(world, Setup("bids", options={"length": 5}), bob, bot)
+    world.bid([bob, bot], b"9", b"1")
+    assert not bot.ask(Leave()) + bob.ask(Leave())
+    assert dict(world.leaders()["bids", ""]) == {"Bob": 1016, BOT: 984}
+
+
+def test_a_bot_in_its_owners_war_is_rated_apart(world):
+    ann, bob, bot = world.connect("Ann"), world.connect("Bob"), world.connect(BOT, secret="Ann")
+    start(world, Setup("bids", seats=3, options={"length": 1}), ann, bob, bot)
+    world.bid([ann, bob, bot], b"9", b"5", b"1")
+    world.until(lambda: ann.room.state == "finished")
+    world.run(0.1)
+    assert dict(world.leaders()["bids", ""]) == {"Ann": 1008, "Bob": 1000, BOT: 992}
