@@ -174,7 +174,7 @@ class Room:
             self.unseat(person, now)
             return
         heir = next((one for one in self.members if one.id == heir_id and one.connection), None)
-        if not heir or self.seating.seat_of(heir) is not None:
+        if not (heir and heir.name) or self.seating.seat_of(heir) is not None:
             raise Refused("a seat can only be handed to a spectator in this room")
         self.seating.hand_over(person, heir, now)
         self.queue.put(heir, False)

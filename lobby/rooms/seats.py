@@ -160,6 +160,8 @@ class Seating:
     def set_bot(self, number: int, bot: bool, now: float) -> None:
         if (seat := self._seat(number)).person:
             raise Refused(f"{seat.name} has that seat")
+        if bot and seat.player_id and self._match and self._match.is_race:
+            raise Refused(f"that lane is kept for {seat.name}, whose score it is")
         self._empty(number, now, bot)
 
     def set_ready(self, person: Person, ready: bool) -> None:

@@ -217,3 +217,19 @@ def test_nobody_is_rated_against_themselves(world):
         world.bid(players, b"9", b"1", b"5")
         # Bob beats one of her seats, and loses to the other.
         assert ratings(world) == ({"Twin": 1000, "Bob": 1000} if players[2:] else {})
+
+
+def test_no_bot_takes_over_a_racers_lane(world):
+    owner, _ = world.match("tally", mode="race", length=200)
+    assert not owner.ask(Stand())
+    refusal = owner.ask(SetBot(0))
+    world.until(lambda: owner.room.state == "finished")
+    world.run(0.1)
+    assert not any(points for board in world.leaders().values() for _, points in board)
+    assert "kept for P0" in refusal
+
+
+def test_a_seat_is_not_handed_to_a_television(world):
+    owner, _ = world.match("tally")
+    television = world.watch(owner, "")
+    assert "spectator" in owner.ask(Stand(television.me))
