@@ -32,11 +32,6 @@ class AdjournedRequests:
         self._adjourned, self._rooms = adjourned, rooms
         self._room_requests, self._pending = room_requests, pending
         self._opening: set[str] = set()  # Matches whose replays are being read.
-        self._now = 0.0
-
-    def advance(self, now: float) -> None:
-        """Call before the disk's answers are collected."""
-        self._now = now
 
     def handle(self, person: Person, request: asks.AdjournedRequest, now: float) -> None:
         match request:
@@ -81,11 +76,10 @@ class AdjournedRequests:
 
     def _opened(self, person: Person, found: tuple[SavedMatch, Salvaged]) -> None:
         if person.connection:
+            now = self._pending.now
             # Two of its players may have asked at once.
-            room = self._rooms.playing(found[0].id) or resume(
-                self._rooms, person, *found, self._now
-            )
-            self._take_seat(person, room, self._now)
+            room = self._rooms.playing(found[0].id) or resume(self._rooms, person, *found, now)
+            self._take_seat(person, room, now)
 
     def _take_seat(self, person: Person, room: Room, now: float) -> None:
         if room.seating.awaiting(person, now) is None:

@@ -28,10 +28,10 @@ class Challenges:
         self._transfers, self._pending = transfers, pending
 
     def handle(self, person: Person, request: asks.Beat, now: float) -> None:
-        found = self._pending.begin(person, request, partial(self._set_up, person, now))
+        found = self._pending.begin(person, request, partial(self._set_up, person))
         self._archive.read_challenge(request.match, request.seat, person.player_id, *found)
 
-    def _set_up(self, person: Person, now: float, found: Challenge) -> None:
+    def _set_up(self, person: Person, found: Challenge) -> None:
         """In their own room if that is between matches and as private as the run, or a new one."""
         if not person.connection:
             return
@@ -43,4 +43,4 @@ class Challenges:
         seats = min(SEATS_MAX, max(SEATS, len(own.members) + 1 if own else 0))
         setup = Setup(recipe.game, "race", seats, recipe.options, files, title)
         request = asks.Configure(setup) if own else asks.Create(setup, locked=private)
-        self._room_requests.handle(person, request, now)
+        self._room_requests.handle(person, request, self._pending.now)

@@ -80,7 +80,7 @@ class LessonRequests:
             _step(pupil, request)
             pupil.tell()
         else:
-            self._learn(person, pupil, request, now)
+            self._learn(person, pupil, request)
 
     def _begin(self, owner: Person, room: Room, now: float) -> None:
         """The owner plays alone, from switching on, and the others watch."""
@@ -106,17 +106,17 @@ class LessonRequests:
         self._pupils[room.id] = pupil = _Pupil(room, room.running(), lesson)
         pupil.match.subscribe(pupil)
 
-    def _learn(self, owner: Person, pupil: _Pupil, request: Learn, now: float) -> None:
+    def _learn(self, owner: Person, pupil: _Pupil, request: Learn) -> None:
         profile, recipe = (
             pupil.lesson.finished(request.goal, request.keys),
             pupil.match.header.recipe,
         )
         job = Prepare(recipe.game, profile.title, recipe.content, profile.written())
         self._sandbox.run(
-            job, *self._pending.begin(owner, request, partial(self._race, owner, pupil, now))
+            job, *self._pending.begin(owner, request, partial(self._race, owner, pupil))
         )
 
-    def _race(self, owner: Person, pupil: _Pupil, now: float, found: Answer) -> None:
+    def _race(self, owner: Person, pupil: _Pupil, found: Answer) -> None:
         assert isinstance(found, Found)
         owner.send(Learnt(f"{file_stem(found.title) or found.game}.toml", found.content[ROLE]))
         if (room := self._rooms.owned(owner)).series.match is pupil.match:
@@ -124,7 +124,7 @@ class LessonRequests:
         files = {role: self._transfers.hold(data) for role, data in found.content.items()}
         seats = min(SEATS_MAX, max(2, len(room.members)))
         setup = Setup(found.game, "race", seats, found.options, files, found.title)
-        self._rooms.handle(owner, asks.Configure(setup), now)
+        self._rooms.handle(owner, asks.Configure(setup), self._pending.now)
 
 
 def _step(pupil: _Pupil, request: Teach) -> None:

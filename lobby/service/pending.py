@@ -1,4 +1,4 @@
-"""Requests whose answers wait for the disk."""
+"""Requests whose answers wait for the disk or a child process."""
 
 from collections import Counter
 from collections.abc import Callable
@@ -7,6 +7,7 @@ from typing import Any
 from msgspec import Struct
 
 from lobby.people import Person
+from lobby.service.throttle import Throttle
 from shared.errors import Refused, ZedcadeError, code_of
 from shared.wire.replies import Refusal
 
@@ -14,8 +15,14 @@ PENDING_MAX = 8  # For one person.
 
 
 class PendingRequests:
-    def __init__(self) -> None:
+    def __init__(self, throttle: Throttle) -> None:
+        self.now = 0.0  # For an answer, which comes later than its request.
+        self._throttle = throttle
         self._counts: Counter[Person] = Counter()
+
+    def advance(self, now: float) -> None:
+        """Call before any answers are collected."""
+        self.now = now
 
     def begin(
         self, person: Person, request: Struct, then: Callable[[Any], None]
@@ -29,7 +36,8 @@ class PendingRequests:
         def done(result: Any) -> None:
             self._counts -= Counter([person])
             try:
-                then(result)
+                with self._throttle.charged(person, self.now):
+                    then(result)
             except ZedcadeError as error:
                 person.send(Refusal(tag, code_of(error), str(error)))
 

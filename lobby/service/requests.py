@@ -16,9 +16,9 @@ from shared.wire.content import Chunk, Fetch
 from shared.wire.pictures import PictureRequest
 from shared.wire.replies import Chat, Pong
 from shared.wire.shelf import Teach
-from shared.wire.tournaments import Export, Follow, Organise
+from shared.wire.tournaments import Correct, Export, Follow, Organise, Rerun
 
-# These build a machine or compress its memory.
+# These build a machine, compress its memory, make a QR code or work out a tournament.
 _COSTLY = (
     asks.Create,
     asks.Configure,
@@ -29,7 +29,13 @@ _COSTLY = (
     asks.Repair,
     asks.Resume,
     asks.Beat,
+    asks.Invite,
+    asks.Withdraw,
+    asks.Pair,
     Organise,
+    Rerun,
+    Correct,
+    Export,
     Teach,
 )
 

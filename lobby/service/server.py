@@ -81,9 +81,9 @@ class LobbyServer:
         self._attendance = attendance = Attendance(people, rooms, transfers, limits)
         self._throttle = Throttle(limits, load.budget.stopwatch)
         self._room_requests = RoomRequests(rooms, self._admission, attendance, transfers)
-        pending = PendingRequests()
+        self._pending = pending = PendingRequests(self._throttle)
         records = RecordRequests(storage.archive, library, transfers, pending)
-        self._adjourned = AdjournedRequests(storage.adjourned, rooms, self._room_requests, pending)
+        adjourned = AdjournedRequests(storage.adjourned, rooms, self._room_requests, pending)
         self.access = AccessRequests(people, rooms, self._admission, storage)
         self._files = FileRequests(sandbox, library, transfers, pending, limits)
         self.pictures = PictureService(rooms, self._room_requests, load.budget)
@@ -91,7 +91,7 @@ class LobbyServer:
             self.pictures, storage.archive, pending, self._throttle, load.budget.stopwatch
         )
         self._tournament_requests = TournamentRequests(
-            tournaments, people, storage, transfers, pending, limits
+            tournaments, people, storage, transfers, pending, self._throttle, limits
         )
         self._shelf = ShelfRequests(library, sandbox, rooms, storage, pending)
         challenges = Challenges(storage.archive, rooms, self._room_requests, transfers, pending)
@@ -101,7 +101,7 @@ class LobbyServer:
         route = self.route = self._requests.route
         route(asks.RoomRequest, self._room_requests.handle)
         route(asks.RecordRequest, records.handle)
-        route(asks.AdjournedRequest, self._adjourned.handle)
+        route(asks.AdjournedRequest, adjourned.handle)
         route(asks.AccessRequest, self.access.handle)
         route(asks.FileRequest, self._files.handle)
         route(asks.Beat, challenges.handle)
@@ -175,7 +175,7 @@ class LobbyServer:
 
     def advance(self, now: float) -> None:
         """Call fifty times a second."""
-        self._adjourned.advance(now)
+        self._pending.advance(now)
         self._library.advance(now)
         self._sandbox.advance(now)
         self._shelf.advance(now)

@@ -11,6 +11,7 @@ from lobby.limits import MIB, Limits
 from lobby.people import People, Person
 from lobby.rooms.setup import CheckedSetup
 from lobby.service.pending import PendingRequests
+from lobby.service.throttle import Throttle
 from lobby.service.transfers import ContentTransfers
 from lobby.storage.folder import Storage
 from lobby.tournaments import attendees, organising, planning
@@ -45,10 +46,12 @@ class TournamentRequests:
         storage: Storage,
         transfers: ContentTransfers,
         pending: PendingRequests,
+        throttle: Throttle,
         limits: Limits,
     ) -> None:
         self._tournaments, self._people, self._storage = tournaments, people, storage
         self._transfers, self._pending, self._limits = transfers, pending, limits
+        self._throttle = throttle
         self._drafts: deque[_Draft] = deque()
 
     def handle(self, person: Person, request: asks.TournamentRequest, now: float) -> None:
@@ -139,7 +142,8 @@ class TournamentRequests:
         try:
             if done < len(draft.plan.rounds):
                 setup, tried = draft.plan.rounds[done].setup, partial(self._tried, draft)
-                self._transfers.gather(draft.organiser, setup, tried, now)
+                with self._throttle.charged(draft.organiser, now):
+                    self._transfers.gather(draft.organiser, setup, tried, now)
             else:
                 self._check_room_for(draft.organiser)
                 self._tournaments.create(draft.organiser, draft.plan, draft.setups, draft.fast)
