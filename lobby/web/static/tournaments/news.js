@@ -1,6 +1,6 @@
 // What the server has told us of tournaments. Their screens are fetched when first needed.
 
-import { link, on, session } from "../net/session.js";
+import { link, on, onRefused, session } from "../net/session.js";
 import { h, redraw } from "../ui/dom.js";
 import { button } from "../ui/widgets.js";
 
@@ -18,12 +18,16 @@ on("welcome", () => {
   missing.clear();
 });
 on("tournaments", (/** @type {Listing[]} */ list) => {
-  for (const { id, state } of listings)
-    if (state !== "finished" && !list.some((it) => it.id === id)) missing.add(id);
+  // One that has come or gone is asked for again.
+  if (list.some((it) => it.id === followed) !== listings.some((it) => it.id === followed))
+    followed = null;
   listings = list;
 });
-on("tournament", (it) => news.set(it.listing.id, { ...it, heardAt: performance.now() }));
-on("refused follow", () => Boolean(missing.add(followed ?? 0)));
+on("tournament", (/** @type {Tournament} */ it) => {
+  news.set(it.listing.id, { ...it, heardAt: performance.now() });
+  missing.delete(it.listing.id);
+});
+onRefused("follow", () => Boolean(missing.add(followed ?? 0)));
 
 /** Keeps it up to date, in place of the last. @param {number} id */
 export function follow(id) {

@@ -64,8 +64,13 @@ export const planView = ({ plan, rounds, next, listing }) =>
     ),
   );
 
-/** @param {Tournament} it @param {TableRow[]} rows @param {number} columns For the latest rounds. */
-export function tableView(it, rows, columns) {
+/**
+ * @param {Tournament} it
+ * @param {TableRow[]} rows
+ * @param {number} columns For the latest rounds.
+ * @param {(row: TableRow) => string} [why] How a tie-break is shown.
+ */
+export function tableView(it, rows, columns, why = tieBreak) {
   const league = it.listing.format === "league";
   const shown = [...it.rounds.keys()].slice(Math.max(0, it.rounds.length - columns));
   const lines = rows.map((row) =>
@@ -75,7 +80,7 @@ export function tableView(it, rows, columns) {
       h("span.place", { class: MEDALS[row.place] }, row.place),
       person(it.entrants[row.entrant].name),
       absence(it, row.entrant),
-      row.tie_break && h("small.why", tieBreak(row)),
+      row.tie_break && h("small.why", why(row)),
       shown.map((number) => h("span.figure", row.by_round[number] ?? "-")),
       league && h("span.figure.total", row.points),
     ),

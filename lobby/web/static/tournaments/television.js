@@ -16,7 +16,7 @@ import {
   timer,
 } from "./parts.js";
 import { goingOn } from "./standing.js";
-import { FORMATS, headline, roundName } from "./words.js";
+import { FORMATS, headline, roundName, tieBreak } from "./words.js";
 
 /** @import {Child} from "../ui/dom.js" */
 
@@ -24,7 +24,7 @@ const PODIUM_MS = 60_000; // At least: it stays until there is something else to
 const TURN_MS = 15_000;
 const ASK_AGAIN_MS = 1000;
 const UNDER_PODIUM_MAX = 18;
-const LEADERS_MAX = 5;
+const LEADERS_MAX = 3;
 
 // The board is measured in hundred-and-eighths of the screen's height, as in tournaments.css.
 const [WIDTH, HEIGHT] = [142, 84];
@@ -57,14 +57,16 @@ function choose() {
   return unfinished.find((it) => !it.paused) ?? current ?? unfinished[0];
 }
 
-/** The largest letters, and the fewest columns, in which so many lines fit. @param {number} count */
+/** One column if it can be large, or else the largest letters in which so many lines fit. @param {number} count */
 function fitLines(count, height = HEIGHT) {
   const fits = SIZES.map((size) => ({
     size,
     columns: Math.ceil(count / Math.floor(height / (size * LINE) - 1)) || 1,
   }));
   return (
-    fits.find(({ size, columns }) => columns * size * NAME_WIDTH <= WIDTH) ?? fits[fits.length - 1]
+    fits.find(({ size, columns }) => columns === 1 && size > LEGIBLE) ??
+    fits.find(({ size, columns }) => columns * size * NAME_WIDTH <= WIDTH) ??
+    fits[fits.length - 1]
   );
 }
 
@@ -74,13 +76,24 @@ const sized = (size, columns) => ({ style: { "--size": size, "--columns": column
 /** @param {Tournament} it @param {TableRow[]} rows */
 function tableBoard(it, rows, height = HEIGHT) {
   const { size, columns } = fitLines(rows.length, height);
+  const reasons = columns > 1 ? [...new Set(rows.map(tieBreak).filter(Boolean))] : [];
+  /** Where columns are narrow, a tie-break is a footnote. @param {string} reason */
+  const sign = (reason) => "*".repeat(reasons.indexOf(reason) + 1) || reason;
   const each = Math.ceil(rows.length / columns);
   const spare = WIDTH / columns / size - NAME_WIDTH;
-  const figures = columns > 1 ? 0 : Math.floor(spare / 4);
+  const figures = columns > 1 ? 0 : Math.floor(spare / 4) + 1;
   const tables = Array.from({ length: columns }, (_, n) =>
-    tableView(it, rows.slice(n * each, (n + 1) * each), figures),
+    tableView(it, rows.slice(n * each, (n + 1) * each), figures, (row) => sign(tieBreak(row))),
   );
-  return h("div.board", { ...sized(size, columns), class: spare < 4 && "narrow" }, tables);
+  return h(
+    "div.board",
+    { ...sized(size, columns), class: columns > 1 && "narrow" },
+    tables,
+    h(
+      "p.footnotes",
+      reasons.map((it) => h("small", `${sign(it)} ${it}`)),
+    ),
+  );
 }
 
 /** @typedef {{title: string, cards: Child[], lines: number}} Stage `lines` are its longest card's. */
@@ -206,7 +219,11 @@ function asideView(it) {
   const leaders = it.listing.format === "league" && it.rounds.length > 1 && seats <= 4;
   return h(
     "div.meanwhile",
-    leaders && tableView(it, it.table.slice(0, LEADERS_MAX), 0),
+    leaders &&
+      !session.scene?.outcome && [
+        h("h2", "The table so far"),
+        tableView(it, it.table.slice(0, LEADERS_MAX), 0),
+      ],
     others > 0 && h("small", `${counted(others, "other heat")} to finish`),
   );
 }
