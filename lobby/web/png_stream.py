@@ -59,6 +59,7 @@ class _RoomStream:
         self.viewers: dict[Viewer, dict[int, bytes]] = {}  # With the parts that each last got.
         self.parts: dict[int, bytes] = {STANDINGS: b""}
         self.encoded = 0
+        self.locks: dict[Viewer, bytes] = {}  # The room's, when each was let in.
         self._room = room
         self._show: LiveShow | None = None
         self._copiers: list[_PngCopier] = []
@@ -140,14 +141,21 @@ class PngStreams:
             raise Refused(f"{VIEWERS_MAX} streams are open already: try again later", "full")
 
     def add(self, room: Room, viewer: Viewer) -> None:
-        self._streams.setdefault(room, _RoomStream(room)).viewers[viewer] = {}
+        stream = self._streams.setdefault(room, _RoomStream(room))
+        stream.viewers[viewer], stream.locks[viewer] = {}, room.settings.lock
 
     def remove(self, room: Room, viewer: Viewer) -> None:
         if stream := self._streams.get(room):
             stream.viewers.pop(viewer, None)
+            stream.locks.pop(viewer, None)
 
     def follow(self, now: float) -> None:
         for room, stream in list(self._streams.items()):
+            # The owner cannot see or remove a reader, and so has only the lock.
+            for viewer, lock in list(stream.locks.items()):
+                if room.settings.lock not in (lock, b""):
+                    self.remove(room, viewer)
+                    viewer.close()
             if stream.viewers and self._server.room(room.id) is room:
                 stream.follow(self._server.pictures.show_of(room, now))
             else:

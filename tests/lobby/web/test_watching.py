@@ -4,7 +4,7 @@ import numpy as np
 
 from lobby.web import connections
 from shared.simulation import View
-from shared.wire.requests import Leave, Ready, Rematch, Start
+from shared.wire.requests import Leave, Ready, Rematch, Settings, Start
 from tests.toys import Tally
 
 
@@ -127,3 +127,11 @@ def test_scores_wait_for_the_animation(web):
         web.world.run(1.5)
         points.append([seat["score"]["points"] for seat in call.standings[-1]["seats"]])
     assert points == [[0, 0], [9, 1]]
+
+
+def test_a_new_password_ends_the_streams_that_were_opened_without_it(web):
+    owner, _ = web.world.match("tally")
+    call = web.watch(owner)
+    assert not owner.ask(Settings(name="Ours")) and web.streams.viewers == 1
+    assert not owner.ask(Settings(password="hush"))
+    assert call.disconnecting and web.streams.viewers == 0
