@@ -40,7 +40,7 @@ from shared.pacing.match import Entropy, fresh_entropy
 from shared.wire import requests as asks
 from shared.wire.framing import tag_of
 from shared.wire.pictures import PictureRequest
-from shared.wire.records import Board
+from shared.wire.records import Board, File
 from shared.wire.replies import Chat, Refusal, Welcome
 from shared.wire.requests import PROTOCOL, AnyRequest
 from shared.wire.shelf import LessonRequest, ShelfRequest
@@ -76,7 +76,7 @@ class LobbyServer:
         matches.on_end(tournaments.match_ended)
         matches.on_end(storage.archive.record)
         self._directory = Directory(people, rooms)
-        self._transfers = transfers = ContentTransfers(rooms, tournaments.files, limits)
+        self._transfers = transfers = ContentTransfers(rooms, self._planned_files, limits)
         self._admission = Admission(people, storage, limits, keys)
         self._attendance = attendance = Attendance(people, rooms, transfers, limits)
         self._throttle = Throttle(limits, load.budget.stopwatch)
@@ -113,6 +113,9 @@ class LobbyServer:
         route(TournamentRequest, self._tournament_requests.handle)
         self._tick_listeners: list[Callable[[float], None]] = []
         self._swept_at = float("-inf")
+
+    def _planned_files(self) -> list[File]:
+        return self._tournament_requests.files()
 
     # For whatever carries a connection.
 

@@ -4,6 +4,7 @@ from collections import deque
 from dataclasses import dataclass, field
 from functools import partial
 from typing import assert_never
+from weakref import WeakSet
 
 import msgspec
 
@@ -21,6 +22,7 @@ from shared.errors import Refused, ZedcadeError, code_of
 from shared.text import TITLE_MAX, checked
 from shared.wire import reports
 from shared.wire import tournaments as asks
+from shared.wire.records import File
 from shared.wire.replies import Refusal
 from shared.wire.tournaments import Plan, PlannedRound
 
@@ -28,7 +30,7 @@ PER_ORGANISER_MAX = 3
 PLAN_BYTES_MAX = 32 * MIB
 
 
-@dataclass
+@dataclass(eq=False)
 class _Draft:
     """A plan whose rounds are being fetched and tried."""
 
@@ -53,6 +55,12 @@ class TournamentRequests:
         self._transfers, self._pending, self._limits = transfers, pending, limits
         self._throttle = throttle
         self._drafts: deque[_Draft] = deque()
+        self._held: WeakSet[_Draft] = WeakSet()  # Those too that only an upload still refers to.
+
+    def files(self) -> list[File]:
+        """Those that are held for rounds still to come."""
+        setups = [setup for draft in self._held for setup in draft.setups]
+        return [*self._tournaments.files(), *(f for one in setups for f in one.files.values())]
 
     def handle(self, person: Person, request: asks.TournamentRequest, now: float) -> None:
         tournaments = self._tournaments
@@ -125,6 +133,7 @@ class TournamentRequests:
         if sum(file.size for file in files) > PLAN_BYTES_MAX:
             raise Refused(f"a tournament's programs can be {PLAN_BYTES_MAX // MIB} MiB in all")
         draft = _Draft(person, Plan(name, asked.format, rounds), request.fast)
+        self._held.add(draft)
         found = partial(self._begin, draft)
         self._storage.tournaments.content(files, *self._pending.begin(person, request, found))
 

@@ -7,6 +7,7 @@ from client.net.session import Borrowed
 from shared.wire.content import Fetch
 from shared.wire.records import File, Setup
 from shared.wire.requests import Borrow, Browse, Create, Join, Ready, Say, Start
+from shared.wire.tournaments import Organise, Plan, PlannedRound
 
 PROGRAM = random.Random(0).randbytes(200_000)
 
@@ -143,3 +144,16 @@ def test_every_file_of_a_large_library_can_be_reached(world, monkeypatch):
     assert [name for page in pages for name in page.names] == names and len(pages) == 3
     reader.ask(Borrow(names[-1]))
     assert reader.notices[-1] == Borrowed(names[-1], names[-1].encode())
+
+
+def test_the_programs_of_a_plan_that_is_still_arriving_count_against_the_quota(make_world):
+    world = make_world(content_mib=1)
+    ada, bob = world.connect("Ada"), world.connect("Bob")
+    files = ada.offer({"1": b"1" * 450_000, "2": b"2" * 450_000, "3": b"3" * 130_000})
+    rounds = [PlannedRound(Setup("tally", files={"program": file})) for file in files.values()]
+    ada.send(Organise(Plan("Cup", "league", rounds)))
+    world.until(lambda: chunks(ada.wire.up) > 16)
+    ada.frozen = True
+    assert "as many programs" in bring(bob)
+    ada.wire.cut()
+    assert not bring(bob)
