@@ -2,9 +2,27 @@
 
 from lobby.people import Person
 from lobby.rooms.room import Room
-from shared.errors import ZedcadeError
+from shared.errors import Refused, ZedcadeError
 
 READY_S = 20.0
+
+
+def wait(room: Room, person: Person, waiting: bool) -> None:
+    """Join the queue, or leave it."""
+    if room.members.ownerless:
+        raise Refused("the seats of a tournament's heat are drawn")
+    if room.seating.seat_of(person) is not None:
+        raise Refused("you have a seat")
+    room.queue.put(person, waiting)
+    room.changed()
+
+
+def begin(room: Room) -> None:
+    """As a room starts to rotate, all who watch join its queue."""
+    if not room.settings.watchable:
+        raise Refused("a room that admits no spectators has nobody to rotate")
+    for member in room.members:
+        room.queue.put(member, bool(member.name) and room.seating.seat_of(member) is None)
 
 
 def advance(room: Room, now: float) -> None:

@@ -8,6 +8,7 @@ from msgspec import structs
 from lobby.access.admission import Admission
 from lobby.access.locks import lock_for
 from lobby.people import Person
+from lobby.rooms import rotation
 from lobby.rooms.room import Room
 from lobby.rooms.room_service import RoomService
 from lobby.rooms.setup import CheckedSetup
@@ -77,7 +78,7 @@ class RoomRequests:
             case asks.Remove(person_id):
                 self._remove(person, person_id, now)
             case asks.Queue(waiting):
-                self._queue(self.room_of(person), person, waiting)
+                rotation.wait(self.room_of(person), person, waiting)
             case asks.Reseat(person_id, seat):
                 self._reseat(self.owned(person), person_id, seat, now)
             case asks.Settings():
@@ -142,23 +143,10 @@ class RoomRequests:
             lock = lock_for(asked.password or "", bool(asked.locked))
             settings = structs.replace(settings, lock=lock)
         if asked.rotation not in (None, settings.rotation):
-            if not settings.watchable:
-                raise Refused("a room that admits no spectators has nobody to rotate")
             if settings.rotation == "off":
-                for member in room.members:
-                    room.queue.put(
-                        member, bool(member.name) and room.seating.seat_of(member) is None
-                    )
+                rotation.begin(room)
             settings = structs.replace(settings, rotation=asked.rotation)
         room.change_settings(settings)
-
-    def _queue(self, room: Room, person: Person, waiting: bool) -> None:
-        if room.members.ownerless:
-            raise Refused("the seats of a tournament's heat are drawn")
-        if room.seating.seat_of(person) is not None:
-            raise Refused("you have a seat")
-        room.queue.put(person, waiting)
-        room.changed()
 
     def _reseat(self, room: Room, person_id: int, seat: int | None, now: float) -> None:
         """Between matches only: during one, nobody can be put out of their seat unrated."""
