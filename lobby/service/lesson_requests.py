@@ -28,7 +28,7 @@ LESSONS_MAX = 4  # Each looks through a machine's memory as it runs.
 TOLD_EVERY_S = 0.2
 
 
-class _Pupil:
+class _RunningLesson:
     """A subscriber to the match that a lesson is given in."""
 
     def __init__(self, room: Room, match: RunningMatch, lesson: Lesson) -> None:
@@ -67,29 +67,31 @@ class LessonRequests:
     ) -> None:
         self._rooms, self._sandbox = rooms, sandbox
         self._transfers, self._pending = transfers, pending
-        self._pupils: dict[int, _Pupil] = {}  # By room.
+        self._lessons: dict[int, _RunningLesson] = {}  # By room.
 
     def handle(self, person: Person, request: LessonRequest, now: float) -> None:
         room = self._rooms.owned(person)
-        self._pupils = {n: it for n, it in self._pupils.items() if it.room.series.match is it.match}
+        self._lessons = {
+            n: it for n, it in self._lessons.items() if it.room.series.match is it.match
+        }
         if isinstance(request, Teach) and request.step == "begin":
             self._begin(person, room, now)
-        elif not (pupil := self._pupils.get(room.id)):
+        elif not (running := self._lessons.get(room.id)):
             raise Refused("no lesson is under way in this room: begin one", "late")
         elif isinstance(request, Teach):
-            _step(pupil, request)
-            pupil.tell()
+            _step(running, request)
+            running.tell()
         else:
-            self._learn(person, pupil, request)
+            self._learn(person, running, request)
 
     def _begin(self, owner: Person, room: Room, now: float) -> None:
         """The owner plays alone, from switching on, and the others watch."""
         setup = room.series.setup
         if not (isinstance(setup.game, ClockGame) and "program" in setup.recipe.content):
             raise Refused("only a program that someone has brought needs a profile")
-        if room.id not in self._pupils:
+        if room.id not in self._lessons:
             room.series.check_between_matches("begin a lesson")
-            if len(self._pupils) >= LESSONS_MAX:
+            if len(self._lessons) >= LESSONS_MAX:
                 raise Refused("the server is giving as many lessons as it may", "full")
         room.finish(None)
         recipe = bare(setup.game, setup.recipe)
@@ -103,23 +105,23 @@ class LessonRequests:
         room.sit(owner, 0, now)
         room.start(True, now)
         lesson = Lesson(setup.game, recipe, setup.title, profile_of(setup.recipe))
-        self._pupils[room.id] = pupil = _Pupil(room, room.running(), lesson)
-        pupil.match.subscribe(pupil)
+        self._lessons[room.id] = running = _RunningLesson(room, room.running(), lesson)
+        running.match.subscribe(running)
 
-    def _learn(self, owner: Person, pupil: _Pupil, request: Learn) -> None:
+    def _learn(self, owner: Person, running: _RunningLesson, request: Learn) -> None:
         profile, recipe = (
-            pupil.lesson.finished(request.goal, request.keys),
-            pupil.match.header.recipe,
+            running.lesson.finished(request.goal, request.keys),
+            running.match.header.recipe,
         )
         job = Prepare(recipe.game, profile.title, recipe.content, profile.written())
         self._sandbox.run(
-            job, *self._pending.begin(owner, request, partial(self._race, owner, pupil))
+            job, *self._pending.begin(owner, request, partial(self._race, owner, running))
         )
 
-    def _race(self, owner: Person, pupil: _Pupil, found: Answer) -> None:
+    def _race(self, owner: Person, running: _RunningLesson, found: Answer) -> None:
         assert isinstance(found, Found)
         owner.send(Learnt(f"{file_stem(found.title) or found.game}.toml", found.content[ROLE]))
-        if (room := self._rooms.owned(owner)).series.match is pupil.match:
+        if (room := self._rooms.owned(owner)).series.match is running.match:
             room.finish(None)
         files = {role: self._transfers.hold(data) for role, data in found.content.items()}
         seats = min(SEATS_MAX, max(2, len(room.members)))
@@ -127,8 +129,8 @@ class LessonRequests:
         self._rooms.handle(owner, asks.Configure(setup), self._pending.now)
 
 
-def _step(pupil: _Pupil, request: Teach) -> None:
-    lesson, computer = pupil.lesson, pupil.computer
+def _step(running: _RunningLesson, request: Teach) -> None:
+    lesson, computer = running.lesson, running.computer
     match request.step:
         case "score" | "lives" as topic:
             lesson.see(topic, computer, request.value)
@@ -139,4 +141,4 @@ def _step(pupil: _Pupil, request: Teach) -> None:
         case "over":
             lesson.game_over(computer)
         case "start":
-            lesson.start_here(pupil.log, pupil.match.timeline.tick)
+            lesson.start_here(running.log, running.match.timeline.tick)
