@@ -195,15 +195,19 @@ def browser_screen(folder, scale):
         def seen():
             return looking("own", None, True)
 
+        def silent():
+            return looking("own")
+
         def gather(count):
             while len(browsers) < count:
                 browsers.append(_Browser(crowd, port, asks.Join(party.room, watch=True)))
                 crowd.until(lambda: browsers[-1].playing)
 
         gather(1)
-        idle, tiles, pngs = in_turn(ROUNDS, unseen, seen, reading_pngs)
-        what = "One Digger screen at 50 Hz, with sound: share of a core"
+        idle, tiles, heard, pngs = in_turn(ROUNDS, unseen, silent, seen, reading_pngs)
+        what = "One Digger screen at 50 Hz: share of a core"
         yield Figure(what, "%", tiles - idle, pngs - idle, value_max=RELEASE_VIEWER / 2)
+        yield Figure("The same with sound, which the baseline lacks", "%", heard - idle)
         gather(max(2, round(100 * min(scale, 1))))
         idle, tiles = in_turn(1, unseen, seen)
         yield Figure(f"The same screen to {len(browsers)} browsers", "%", tiles - idle)

@@ -79,7 +79,7 @@ def test_browsers_are_sent_pictures_and_sound_in_fewer_bytes_than_pngs(tmp_path)
 
 
 def test_the_cost_of_browsers_is_held_to_its_targets(tmp_path_factory):
-    one, _ = measured("browser-screen", tmp_path_factory.mktemp("screen"))
+    one, *_ = measured("browser-screen", tmp_path_factory.mktemp("screen"))
     core, skipped, slowed = measured("browser-races", tmp_path_factory.mktemp("races"))
     assert [it.value_max for it in (one, core, skipped, slowed)] == [2.8, 100, 2, 0]
     assert core.value > 0 and skipped.value < 100
