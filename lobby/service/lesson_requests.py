@@ -121,7 +121,9 @@ class LessonRequests:
     def _race(self, owner: Person, running: _RunningLesson, found: Answer) -> None:
         assert isinstance(found, Found)
         owner.send(Learnt(f"{file_stem(found.title) or found.game}.toml", found.content[ROLE]))
-        if (room := self._rooms.owned(owner)).series.match is running.match:
+        if (room := self._rooms.owned(owner)) is not running.room:
+            return  # They have moved on, perhaps to a room that anyone can enter.
+        if room.series.match is running.match:
             room.finish(None)
         files = {role: self._transfers.hold(data) for role, data in found.content.items()}
         seats = min(SEATS_MAX, max(2, len(room.members)))

@@ -94,7 +94,8 @@ def test_a_phone_brings_a_profile_after_its_program(world):
     assert set(ada.last("program")[-1]["files"]) == {"program", "profile", "start"}
 
 
-def test_a_lesson_on_the_server_ends_in_a_race(world):
+def teach(world):
+    """Up to where the score has been found."""
     ada, bob = world.connect("Ada"), world.connect("Bob")
     ada.ask(Create(Setup("vz200", "race", 2, files=ada.offer(RECIPE.content), title="Keys")))
     world.until(lambda: ada.room)
@@ -107,6 +108,18 @@ def test_a_lesson_on_the_server_ends_in_a_race(world):
         for bits in VZ200.controls.keys["Q"], 0:
             ada.play.press(0, bits), world.run(0.4)
         ada.ask(Teach("score", score))
+    return ada
+
+
+def test_a_lessons_program_does_not_follow_its_teacher_into_another_room(world):
+    ada = teach(world)
+    ada.send(Learn()), ada.ask(Create(Setup("tally")))
+    assert ada.room.setup.game == "tally"
+    assert any(one[0] == "learnt" for one in ada.wire.down.messages())
+
+
+def test_a_lesson_on_the_server_ends_in_a_race(world):
+    ada = teach(world)
     messages = ada.wire.down.messages
     assert [one for one in messages() if one[0] == "lesson"][-1][2]["value"] == 70
     assert not ada.ask(Learn(keys=(("Joystick 1",),)))
