@@ -110,12 +110,14 @@ export function heatView(it, number, index, action) {
     .map(({ entrant, mark }) => {
       const { name } = it.entrants[entrant];
       const goesOn = heat.marks && through.includes(entrant);
-      const beaten = heat.marks && round.through && !goesOn;
+      const beaten = heat.marks && round.through > 0 && !goesOn;
+      const why = beaten && it.table.find((row) => row.entrant === entrant)?.tie_break;
       return h(
         "li.line",
         { class: `${entrant === myNumber(it) ? "own" : ""} ${beaten ? "out" : ""}` },
         heat.marks && h("span.place", { class: MEDALS[mark?.place ?? 0] }, mark?.place),
         person(name),
+        why && why.startsWith("out") && h("small.cut", why),
         heat.marks
           ? h("small.result", result(mark, it.by_score[round.plan], heat))
           : absence(it, entrant),

@@ -31,7 +31,7 @@ const [WIDTH, HEIGHT] = [142, 84];
 const SIZES = [6, 5, 4, 3, 2.4, 2, 1.6];
 const LEGIBLE = 3;
 // These are in letters' heights.
-const [LINE, HEAT_EDGES, HEAT_WIDTH, NAME_WIDTH] = [1.4, 2.2, 9, 13];
+const [LINE, HEAT_EDGES, HEAT_WIDTH, NAME_WIDTH] = [1.4, 2.2, 9, 11.5];
 
 /** The tournament that was last on, and when it was seen to end. @type {?{id: number, endedAt: number}} */
 let last = null;
@@ -81,7 +81,7 @@ function tableBoard(it, rows, height = HEIGHT) {
   const sign = (reason) => "*".repeat(reasons.indexOf(reason) + 1) || reason;
   const each = Math.ceil(rows.length / columns);
   const spare = WIDTH / columns / size - NAME_WIDTH;
-  const figures = columns > 1 ? 0 : Math.floor(spare / 4) + 1;
+  const figures = columns > 1 ? 0 : Math.floor(spare / 4);
   const tables = Array.from({ length: columns }, (_, n) =>
     tableView(it, rows.slice(n * each, (n + 1) * each), figures, (row) => sign(tieBreak(row))),
   );
@@ -154,7 +154,11 @@ function heatsBoard(choices, cardWidth = HEAT_WIDTH) {
 function bracketBoard(it) {
   const stages = [...it.rounds.keys()].map((number) => stageOf(it, number));
   const through = it.listing.state === "interval" ? goingOn(it, stages.length - 1) : [];
-  const next = { title: "Next", cards: [groupView("Through", it, through)], lines: through.length };
+  const next = {
+    title: headline(it),
+    cards: [groupView("Through", it, through)],
+    lines: through.length,
+  };
   const choices = stages.map((_, from) => [
     ...stages.slice(from),
     ...(through.length ? [next] : []),

@@ -5,7 +5,6 @@ import csv
 from shared.wire.records import Setup
 from shared.wire.requests import Ready
 from shared.wire.tournaments import Enter, GoOn, Organise, Plan, PlannedRound
-from tests.lobby.web.page.device import LAPTOP
 from tests.processes import eventually
 
 
@@ -29,7 +28,7 @@ def test_a_league_from_one_tap_to_its_results_page(party, tmp_path):
     wendy.holds = 1
     number = organise(wendy, "league", race(100), race(25))
     wendy.send(Enter(number))
-    television = party.device(LAPTOP).open(f"{server.web}#follow")
+    television = party.device(browser="firefox").open(f"{server.web}#follow")
     ann = party.device().arrive(server.web, "Ann")
     ann.tap("Enter")
     ann.sees("You are in. =Wendy will begin it.")
@@ -53,6 +52,7 @@ def test_a_league_from_one_tap_to_its_results_page(party, tmp_path):
     ann.tap("To the table")
     ann.until(lambda: ann.texts(".podium bdi") == ["=Wendy", "Ann"], "the podium")
     assert ann.texts(".table .line")[1:] == ["1 =Wendy 2 2 4", "2 Ann 1 1 2"]
+    assert ann.texts(".heat .line")[1] == "2 Ann 0"
 
     visitor = party.device().open(f"{server.web}#tournament={number}")
     visitor.devtools("Page.setDownloadBehavior", behavior="allow", downloadPath=str(tmp_path))
@@ -109,3 +109,4 @@ def test_a_past_race_is_raced_again_against_its_ghost(party):
     ann.tap("Start")
     ann.until(lambda: ann.texts(".verdict"), "the result")
     assert ann.texts(".roster .ghost .points") == [str(points)]
+    assert not ann.ask("performance.getEntries().some((it) => it.name.endsWith('/planner.js'))")
