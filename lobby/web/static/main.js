@@ -2,6 +2,7 @@
 
 import { giveKeysTo } from "./input/devices.js";
 import { releaseAll } from "./input/held.js";
+import { announcementView } from "./lobby/announcement.js";
 import { enter, gateView } from "./lobby/gate.js";
 import { knockView } from "./lobby/invitations.js";
 import { followLink } from "./lobby/joining.js";
@@ -59,7 +60,10 @@ onRedraw(() => {
   page.toggleAttribute("inert", sheetIsOpen());
   const lost =
     session.lost && session.me >= 0 && h("p.toast.waiting", { role: "alert" }, "Reconnecting");
-  patch(overlays, [sheetView(), h("div.notices", knockView(), lost, toastsView())]);
+  patch(overlays, [
+    sheetView(),
+    h("div.notices", announcementView(), knockView(), lost, toastsView()),
+  ]);
   document.title = [!route.match && session.room?.name, session.server, "Zedcade"]
     .filter(Boolean)
     .slice(0, 2)

@@ -123,15 +123,37 @@ export const fire = () => key("key", "PAD_A", "Fire", "fire");
 /** @param {string[]} extra Its name and label. */
 export const extraKey = ([name, label]) => key("machine", name, label, "extra");
 
-/** @param {string[]} cap Its name, and what else is on it. */
-function machineKey([name, legend]) {
+/** Both shifts have been pressed, so that the next key gives one of its extended words. */
+let extending = false;
+
+const unlatch = () => SHIFTS.forEach((it) => hold("machine", it, "latch", false));
+
+/** @param {Controls} controls */
+export const keyboardAdvice = ({ extended_how: how }) =>
+  how && (extending ? how : "Sft and then Ctl show more words");
+
+/** @param {string[]} cap Its name, and what else is on it. @param {Controls} controls */
+function machineKey([name, usual], { extended, extended_how: how }) {
+  const words = extending && extended[name];
+  const legend = words ? words[Number(isHeld("machine", "CTRL"))] : usual;
   const label = [h("span", CAPS[name] ?? name), h("small", legend)];
   if (!SHIFTS.includes(name))
-    return key("machine", name, label, "cap", () =>
-      SHIFTS.forEach((it) => hold("machine", it, "latch", false)),
-    );
+    return key("machine", name, label, "cap", () => {
+      unlatch();
+      extending = false;
+    });
   // A shift stays down for the next key, as one thumb cannot hold two.
-  const onpointerdown = () => hold("machine", name, "latch", !isHeld("machine", name, "latch"));
+  function onpointerdown() {
+    hold("machine", name, "latch", !isHeld("machine", name, "latch"));
+    if (!how || !SHIFTS.every((it) => isHeld("machine", it, "latch"))) return;
+    extending = !extending;
+    const release = () => {
+      if (lingering.delete(release)) unlatch();
+      redraw();
+    };
+    lingering.add(release);
+    setTimeout(release, TAP_MS);
+  }
   return h(
     "span.button.cap",
     {
@@ -146,13 +168,18 @@ function machineKey([name, legend]) {
 }
 
 /** @param {Controls} controls */
-export const keyboard = ({ layout, extras }) =>
-  layout.length
+export const keyboard = (controls) =>
+  controls.layout.length
     ? h(
         "div.keyboard",
-        layout.map((caps) => h("div", caps.map(machineKey))),
+        controls.layout.map((caps) =>
+          h(
+            "div",
+            caps.map((cap) => machineKey(cap, controls)),
+          ),
+        ),
       )
-    : h("div.extras", extras.map(extraKey));
+    : h("div.extras", controls.extras.map(extraKey));
 
 /** One of a turn's orders or answers. @param {SceneButton} order */
 function orderButton({ key: name, label, enabled }) {

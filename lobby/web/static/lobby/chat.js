@@ -4,10 +4,11 @@ import { send, session } from "../net/session.js";
 import { h } from "../ui/dom.js";
 import { field, form, person, seated } from "../ui/widgets.js";
 
-const CHAT_MAX = 300;
+export const CHAT_MAX = 300;
 
 /** @param {typeof session.chat[0]} line */
-export function chatLine({ name, text, inRoom }) {
+export function chatLine({ name, text, inRoom, byHost }) {
+  if (byHost) return h("p.yellow", h("b.by-host", "Host"), " ", h("bdi", text));
   const seats = session.room?.seats ?? [];
   const seat = seats.findIndex((place) => place.person !== null && place.name === name);
   const speaker = seat < 0 ? person(name) : seated(seat, seats[seat].colour, name);

@@ -2,14 +2,22 @@
 
 import { gameOf, send, session } from "../net/session.js";
 import { h } from "../ui/dom.js";
-import { choice, openSheet } from "../ui/overlays.js";
+import { choice, closeSheets, openSheet } from "../ui/overlays.js";
 import { button, note } from "../ui/widgets.js";
 
 const HINT = "Race the same course against a ghost of that run.";
 
 /** @param {() => unknown} act */
 const beatButton = (act) =>
-  session.name && button("Beat this", act, { class: "beat", title: HINT });
+  session.name &&
+  button(
+    "Beat this",
+    () => {
+      closeSheets();
+      act();
+    },
+    { class: "beat", title: HINT },
+  );
 
 /** @param {Board["leaders"][0]} leader */
 export const beatLeader = ({ match, seat }) => match && beatButton(() => send("beat", match, seat));

@@ -7,6 +7,7 @@ import { h } from "../ui/dom.js";
 import { choice, openSheet } from "../ui/overlays.js";
 import { bar, button, note, panel, person, primary, row, seated } from "../ui/widgets.js";
 import { titleOf } from "../ui/words.js";
+import { hostButton } from "./announcement.js";
 import { chatView } from "./chat.js";
 import { changeName } from "./gate.js";
 import { invite, pair } from "./invitations.js";
@@ -78,6 +79,7 @@ function waysIn(room) {
   const seat = room.state !== "playing" && !room.tournament && room.seats.some(isFree);
   return row(
     seat && primary("Join", () => join(room.id, false)),
+    !seat && room.rotation !== "off" && primary("Queue", () => join(room.id, false)),
     room.watchable && button("Watch", () => join(room.id, room.state !== "playing")),
   );
 }
@@ -99,6 +101,7 @@ function roomsView() {
         row(
           button("New room", chooseGame, { class: !rooms.length && "primary" }),
           button("Invite", () => invite(null)),
+          hostButton(),
         ),
       ),
     ),

@@ -2,10 +2,12 @@
 
 import { gameOf, link, on, send, session } from "../net/session.js";
 import { h } from "../ui/dom.js";
-import { confirm } from "../ui/overlays.js";
+import { confirm, openSheet } from "../ui/overlays.js";
 import { Finder, button, note, panel, person, primary, row } from "../ui/widgets.js";
-import { TICKS_PER_SECOND, clock, counted, date, listed, titleOf } from "../ui/words.js";
+import { TICKS_PER_SECOND, clock, counted, date, listed, ordinal, titleOf } from "../ui/words.js";
 import { beatLeader, beatMatch } from "./ghosts.js";
+
+const PLACES_SHOWN = 4;
 
 /** @type {?Board[]} */
 let boards = null;
@@ -99,14 +101,42 @@ export const keepButton = (match) =>
 const lengthOf = ({ game, ticks }) =>
   gameOf(game)?.in_turns ? counted(ticks, "turn") : clock(ticks / TICKS_PER_SECOND);
 
+/** With the scores, and the times that broke a tie. @param {Finished} match */
+function placesOf({ names, result }) {
+  if (!result) return h("small", listed(names.filter(Boolean)));
+  const { places, scores } = result;
+  const scored = scores.some((it) => it.points);
+  const lines = [...places.keys()]
+    .filter((seat) => names[seat])
+    .sort((a, b) => places[a] - places[b])
+    .map((seat) =>
+      h(
+        "li",
+        h("span.note", ordinal(places[seat])),
+        h("span", person(names[seat]), " ", h("small", scores[seat].note)),
+        scored && h("span.points", scores[seat].points),
+      ),
+    );
+  const rest = lines.splice(PLACES_SHOWN);
+  return h(
+    "div.places",
+    h("ol", lines),
+    rest.length > 0 && h("details", h("summary", `${rest.length} more`), h("ol", rest)),
+  );
+}
+
 /** @param {Finished} match */
 const pastRow = (match) =>
   h(
     "li.card",
     { key: match.id },
     h("div.split", h("span.white", titleOf(match)), h("small", date(match.ended))),
-    h("p.yellow", match.result?.headline ?? "Left unfinished"),
-    h("small", `${listed(match.names.filter(Boolean))} · ${lengthOf(match)}`),
+    h(
+      "div.split",
+      h("p.yellow", match.result?.headline ?? "Left unfinished"),
+      h("small", lengthOf(match)),
+    ),
+    placesOf(match),
     row(
       h("a.button", { href: `#match=${match.id}` }, match.replay ? "▶ Replay" : "Result"),
       beatMatch(match),
@@ -125,6 +155,18 @@ export const pastView = () =>
       "None has been played yet.",
     ),
   );
+
+/** For those in a room, who have no tabs. */
+export const recordButtons = () => [
+  button("Leaders", () => {
+    refreshBoards();
+    openSheet("Records", leadersView);
+  }),
+  button("Past matches", () => {
+    refreshPast();
+    openSheet("Records", pastView);
+  }),
+];
 
 /** @param {Adjourned} match */
 function adjournedRow(match) {

@@ -1,37 +1,29 @@
 // A room between matches: its seats, its game, and getting ready.
 
-import {
-  encrypted,
-  gameOf,
-  myPlace,
-  othersIn,
-  owning,
-  send,
-  session,
-  watchersOf,
-} from "../net/session.js";
+import { encrypted, gameOf, myPlace, othersIn, owning, send, session } from "../net/session.js";
+import { shelveButton, teachButton } from "../programs/profiles.js";
 import { h } from "../ui/dom.js";
-import { closeSheets, confirm, openSheet } from "../ui/overlays.js";
+import { closeSheets, openSheet } from "../ui/overlays.js";
 import {
   bar,
   button,
   field,
   form,
-  mark,
   note,
   panel,
-  person,
   primary,
   row,
   submit,
-  tint,
   toggle,
 } from "../ui/widgets.js";
-import { listed, titleOf } from "../ui/words.js";
+import { few, titleOf } from "../ui/words.js";
+import { hostButton } from "./announcement.js";
 import { chatView } from "./chat.js";
 import { invite } from "./invitations.js";
 import { leave } from "./joining.js";
 import { isFree } from "./lobby.js";
+import { recordButtons } from "./records.js";
+import { askToRemove, rotationAdvice, seatsView, turnButton } from "./seats.js";
 import { ROOM_NAME_MAX, changeOptions, chooseGame, modeOf, pictureOf, valueText } from "./setup.js";
 
 /** @param {Game} game */
@@ -47,19 +39,24 @@ export function openHelp(game) {
     table(game.legend),
     h("h2", "On a keyboard"),
     table(game.keys),
+    game.controls?.extended_how && [
+      h("h2", "Extended mode"),
+      h("small", game.controls.extended_how),
+      table(
+        Object.entries(game.controls.extended).map(([key, words]) => [
+          key,
+          words.map((it) => it || "-").join(" · "),
+        ]),
+      ),
+    ],
     h("small", game.credit),
   ]);
 }
 
 /** @param {Room} room */
 export function chooseWhomToRemove(room) {
-  /** @param {Person} it */
-  const remove = (it) =>
-    confirm(`Remove ${it.name}?`, "They cannot come back to this room.", "Remove", () =>
-      send("remove", it.id),
-    );
   openSheet("Remove someone", () =>
-    othersIn(room).map((it) => button(it.name, () => remove(it), { key: it.id })),
+    othersIn(room).map((it) => button(it.name, () => askToRemove(it), { key: it.id })),
   );
 }
 
@@ -96,33 +93,6 @@ export function openRoomSettings(room) {
   ]);
 }
 
-/** @param {Room} room @param {Place} place @param {number} seat */
-function seatView(room, place, seat) {
-  const mine = place.person === session.me;
-  const away = place.person !== null && session.people.get(place.person)?.connected === false;
-  const state = away
-    ? h("small.red", "away")
-    : place.person === room.owner
-      ? h("small.yellow", "★ owner")
-      : place.ready && h("small.green", "✓ ready");
-  return h(
-    "li.seat",
-    {
-      style: tint(place.colour),
-      class: mine ? "mine" : place.ghost ? "ghost" : isFree(place) && "free",
-    },
-    h("span.seated", mark(seat), h("bdi", isFree(place) ? "Free" : place.name)),
-    state,
-    place.ghost && h("small", "a recorded run"),
-    isFree(place) && button("Sit", () => send("sit", seat)),
-    owning() &&
-      place.person === null &&
-      !place.ghost &&
-      button(place.bot ? "Remove" : "Add bot", () => send("bot", seat, !place.bot)),
-    mine && (room.watchable || owning()) && button("Stand", () => send("stand")),
-  );
-}
-
 /** The players whom the next match waits for. @param {Room} room */
 const notReady = (room) =>
   room.seats
@@ -131,6 +101,7 @@ const notReady = (room) =>
 
 /** What the next match waits for, in words, or "". @param {Room} room */
 export function awaited(room) {
+  if (room.starting || (!owning() && room.queue.includes(session.me))) return rotationAdvice(room);
   const game = gameOf(room.setup.game);
   const short =
     (game ? modeOf(game, room.setup.mode).least : 0) -
@@ -138,7 +109,7 @@ export function awaited(room) {
   if (short > 0)
     return `It needs ${short} more: ${owning() ? "invite a friend, or add a bot" : "a friend or a bot"}.`;
   if (notReady(room).length)
-    return `Waiting for ${listed(notReady(room).map((name) => (name === session.name ? "you" : name)))}.`;
+    return `Waiting for ${few(notReady(room).map((name) => (name === session.name ? "you" : name)))}.`;
   return owning()
     ? ""
     : `Waiting for ${session.people.get(room.owner)?.name ?? "the owner"} to start.`;
@@ -146,12 +117,8 @@ export function awaited(room) {
 
 /** @param {Room} room */
 function goButton(room) {
-  const place = myPlace();
-  if (owning()) return primary("Start", () => send("start"), { disabled: Boolean(awaited(room)) });
-  if (!place) return null;
-  return place.ready
-    ? button("✓ Ready", () => send("ready", false))
-    : primary("Ready", () => send("ready", true));
+  if (!owning() || (room.starting && myPlace())) return turnButton(room);
+  return primary("Start", () => send("start"), { disabled: Boolean(awaited(room)) });
 }
 
 /** @param {Room} room */
@@ -170,6 +137,7 @@ export function gameView({ setup }) {
         "span",
         h("h2", { dir: "auto" }, titleOf(setup)),
         h("small", options.join(" · ") || game.blurb),
+        setup.files.profile && h("small.green", "★ It keeps score"),
       ),
     ),
     row(
@@ -181,7 +149,6 @@ export function gameView({ setup }) {
 
 /** @param {Room} room */
 export function roomView(room) {
-  const watchers = [...(myPlace() ? [] : [session.name]), ...watchersOf(room).map((it) => it.name)];
   return h(
     "main.waiting-room",
     bar(
@@ -194,15 +161,12 @@ export function roomView(room) {
       h(
         "div.stack",
         gameView(room),
-        h(
-          "section.panel",
-          h(
-            "ol.list",
-            room.seats.map((place, seat) => seatView(room, place, seat)),
-          ),
-          watchers.length > 0 && h("p.names", h("span.note", "Watching:"), watchers.map(person)),
-          owning() && button("Settings", () => openRoomSettings(room)),
+        room.setup.files.program && h("div.row.wrap", teachButton(room), shelveButton(room)),
+        seatsView(
+          room,
+          button("Settings", () => openRoomSettings(room)),
         ),
+        h("div.row.wrap", recordButtons(), hostButton()),
       ),
       h("aside.stack", panel("Chat", chatView())),
     ),

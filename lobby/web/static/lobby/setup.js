@@ -106,8 +106,34 @@ export function optionsView(game, setup, seats, hidden = []) {
   ];
 }
 
-/** @param {Game} game @param {Setup} setup @param {string[]} notes */
-function openOptions(game, setup, notes) {
+/** How many people might want a seat. */
+const peopleHere = () =>
+  [...session.people.values()].filter((it) => it.name && it.room === (session.room?.id ?? null))
+    .length;
+
+/** A race with the program's profile, or plain play. @param {Game} game @param {Setup} setup @param {Program} program @param {boolean} scored */
+function keepScore(game, setup, program, scored) {
+  const race = scored ? program.setup : null;
+  setup.files = { ...(race ?? program).files };
+  setup.options = { ...race?.options };
+  fit(setup, modeOf(game, race?.mode));
+}
+
+/** @param {Game} game @param {Setup} setup @param {Program} program */
+function scoreView(game, setup, program) {
+  /** @param {Program} scored */
+  const take = (scored) => keepScore(game, setup, Object.assign(program, scored), true);
+  return [
+    program.setup &&
+      toggle("Race for score", "profile" in setup.files, (on) =>
+        keepScore(game, setup, program, on),
+      ),
+    fileButton("Profile from a file…", (file) => bring(file, "profile", take)),
+  ];
+}
+
+/** @param {Game} game @param {Setup} setup @param {Program} [program] If it has just been chosen. */
+function openOptions(game, setup, program) {
   const room = { name: "", locked: false, watchable: true };
   function done() {
     if (!session.room)
@@ -116,14 +142,20 @@ function openOptions(game, setup, notes) {
     closeSheets();
   }
   fit(setup, modeOf(game, setup.mode));
+  let { mode } = setup;
   openSheet(setup.title, () => {
+    if (mode !== setup.mode) {
+      setup.seats = Math.max(setup.seats, peopleHere());
+      fit(setup, modeOf(game, (mode = setup.mode)));
+    }
     /** @param {{target: HTMLInputElement}} event */
     const oninput = ({ target }) => (room.name = target.value);
     return form(
       done,
-      notes.map((text) => note(sentence(text))),
+      program?.notes.map((text) => note(sentence(text))),
       h(
         "div.options",
+        program?.files.program && scoreView(game, setup, program),
         optionsView(game, setup, "Seats"),
         !session.room && [
           field("Name the room", { maxlength: ROOM_NAME_MAX, value: room.name, oninput }),
@@ -137,24 +169,26 @@ function openOptions(game, setup, notes) {
 }
 
 /** @param {Program} program */
-function propose({ game: id, title, files, notes }) {
+function propose(program) {
+  const { game: id, title, files, setup: race } = program;
   const game = gameOf(id);
-  const here = [...session.people.values()].filter(
-    (it) => it.room === (session.room?.id ?? null),
-  ).length;
-  if (game)
-    openOptions(
-      game,
-      { game: id, mode: "", seats: Math.max(USUAL_SEATS, here), options: {}, files, title },
-      notes,
-    );
+  if (!game) return;
+  const crowd = session.room && peopleHere() > modeOf(game).most;
+  const mode = race || crowd ? "race" : "";
+  const seats = Math.max(USUAL_SEATS, peopleHere());
+  const options = { ...race?.options };
+  openOptions(
+    game,
+    { game: id, mode, seats, options, files: { ...(race?.files ?? files) }, title },
+    program,
+  );
 }
 
 /** @param {Setup} setup */
 export function changeOptions(setup) {
   const game = gameOf(setup.game);
   if (game)
-    openOptions(game, { ...setup, options: { ...setup.options }, files: { ...setup.files } }, []);
+    openOptions(game, { ...setup, options: { ...setup.options }, files: { ...setup.files } });
 }
 
 /** @param {Game} game @param {typeof propose} chosen */

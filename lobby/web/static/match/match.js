@@ -2,18 +2,21 @@
 
 import { giveKeysTo } from "../input/devices.js";
 import { releaseAll } from "../input/held.js";
-import { entered, extraKey, fire, keyboard, orders, pad } from "../input/touch.js";
+import { entered, extraKey, fire, keyboard, keyboardAdvice, orders, pad } from "../input/touch.js";
 import { chatLine, chatView } from "../lobby/chat.js";
 import { leave } from "../lobby/joining.js";
 import { awaited, openHelp } from "../lobby/room.js";
+import { rotationAdvice, turnButton, whoWatches } from "../lobby/seats.js";
 import { gameOf, link, myPlace, on, owning, send, session } from "../net/session.js";
 import { stored } from "../net/stored.js";
+import { lessonIn } from "../programs/profiles.js";
 import { inHeat } from "../tournaments/news.js";
 import { h, redraw } from "../ui/dom.js";
 import { openSheet, sheetIsOpen } from "../ui/overlays.js";
 import { button, note, primary, row, tint } from "../ui/widgets.js";
 import { listed, titleOf } from "../ui/words.js";
 import { openMenu } from "./menu.js";
+import { orderButtons, recapButton, reviewNotice } from "./recap.js";
 import { stageView } from "./stage.js";
 import { resultOf, roster, situation, timeLeft } from "./standings.js";
 
@@ -60,7 +63,7 @@ function flipKeys() {
 
 /** @param {Scene} scene @param {?Controls} controls */
 function controlsView(scene, controls) {
-  if (!controls) return orders(scene.buttons);
+  if (!controls) return orders(orderButtons(scene));
   const more = controls.layout.length > 0 || controls.extras.length > EXTRAS_BESIDE_FIRE;
   const flip = more && button(keysShown ? "Pad" : "Keys", flipKeys, { class: "flip" });
   if (keysShown) return { keys: keyboard(controls), flip };
@@ -87,12 +90,14 @@ function offer({ seat, seats }) {
   ];
 }
 
-/** @param {Scene} scene */
-function statusView(scene) {
+/** @param {Scene} scene @param {string} [advice] */
+function statusView(scene, advice) {
   const line = session.chat.at(-1);
-  const said = line && Date.now() - line.at < CHAT_SHOWN_MS && chatLine(line);
+  const said = line && !line.byHost && Date.now() - line.at < CHAT_SHOWN_MS && chatLine(line);
   const plan = scene.entered.length > 0 && !scene.sealed && entered(scene);
-  return h("div.status", offer(scene) || said || plan || h("span", situation(scene)));
+  const words = advice || situation(scene);
+  const idle = words ? h("span", words) : h("span.note", whoWatches(session.room, 2));
+  return h("div.status", reviewNotice(scene) || offer(scene) || said || plan || idle);
 }
 
 /** @param {Scene} scene */
@@ -109,6 +114,15 @@ function afterwards(scene) {
     );
   if (room.tournament)
     return h("div.afterwards", props, resultOf(scene), primary("To the table", leave));
+  const back = button("To the room", () => (dismissed = scene.match));
+  if (room.rotation !== "off")
+    return h(
+      "div.afterwards",
+      props,
+      resultOf(scene),
+      h("small", room.starting ? rotationAdvice(room) : "The seats change in a moment."),
+      row((room.starting || !myPlace()) && turnButton(room), back),
+    );
   const asked = myPlace()?.ready || rematchAfter === scene.match;
   const rematch = () => {
     send("rematch");
@@ -122,7 +136,7 @@ function afterwards(scene) {
     row(
       (owning() || myPlace()) &&
         primary(asked ? "✓ Ready" : "Rematch", rematch, { disabled: asked }),
-      button("To the room", () => (dismissed = scene.match)),
+      back,
     ),
   );
 }
@@ -133,6 +147,12 @@ export function matchView(scene) {
   const playing = scene.seat !== null && !scene.outcome;
   /** @type {Partial<Record<"left" | "right" | "keys" | "flip", import("../ui/dom.js").Child>>} */
   const { left, right, keys, flip } = playing && game ? controlsView(scene, game.controls) : {};
+  const lesson = lessonIn(scene);
+  if (lesson?.question) {
+    giveKeysTo(null);
+    return lesson.question;
+  }
+  const advice = lesson?.advice ?? (keys && game?.controls ? keyboardAdvice(game.controls) : "");
   const pause = () => owning() && send("pause", !session.room?.paused);
   const shortcuts = {
     ESCAPE: openMenu,
@@ -141,6 +161,7 @@ export function matchView(scene) {
     F2: pause,
     PAD_BACK: pause,
     ...(playing && { TAB: openChat }),
+    ...lesson?.shortcuts,
   };
   giveKeysTo(sheetIsOpen() ? null : { shortcuts, playing, typed: Boolean(game?.controls?.typed) });
   const blind = playing && stored.controllerOnly && !game?.in_turns;
@@ -166,6 +187,7 @@ export function matchView(scene) {
       timeLeft(scene),
       inHeat()?.heatClock(scene),
       flip,
+      recapButton(scene),
       button("Chat", openChat),
     ),
     blind
@@ -176,8 +198,8 @@ export function matchView(scene) {
             : "Eyes on the big screen!",
         )
       : stageView(scene),
-    roster(scene.seats, Boolean(scene.outcome), scene),
-    scene.outcome ? afterwards(scene) : statusView(scene),
+    lesson?.steps ?? roster(scene.seats, Boolean(scene.outcome), scene),
+    scene.outcome ? afterwards(scene) : statusView(scene, advice),
     left && h("div.left", left),
     right && h("div.right", { class: !left && "alone" }, right),
     keys && h("div.keys", keys),

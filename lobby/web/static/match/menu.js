@@ -1,9 +1,11 @@
 // The menu of a match: this device's settings, one's seat, and what the owner can do.
 
 import { TYPED_MAX, type } from "../input/devices.js";
+import { hostButton } from "../lobby/announcement.js";
 import { invite } from "../lobby/invitations.js";
 import { givingUpSeat, leave } from "../lobby/joining.js";
 import { chooseWhomToRemove, openHelp, openRoomSettings } from "../lobby/room.js";
+import { turnButton, whoWatches } from "../lobby/seats.js";
 import {
   gameOf,
   link,
@@ -15,6 +17,7 @@ import {
   watchersOf,
 } from "../net/session.js";
 import { store, stored } from "../net/stored.js";
+import { shelveButton } from "../programs/profiles.js";
 import { inHeat } from "../tournaments/news.js";
 import { h } from "../ui/dom.js";
 import { choice, closeSheets, openSheet } from "../ui/overlays.js";
@@ -119,6 +122,7 @@ function matchItems(room, scene, game) {
   const proposal = myPlace()?.proposal;
   return [
     openSeats(room).length > 0 && button("Take a seat…", () => chooseSeat(room)),
+    !myPlace() && turnButton(room),
     myPlace() && scene.mode !== "race" && button("Hand over my seat…", () => chooseHeir(room)),
     owning() && choice(room.paused ? "Resume" : "Pause", () => send("pause", !room.paused)),
     owning() &&
@@ -163,8 +167,14 @@ function menuView() {
       owning() &&
       othersIn(room).length > 0 &&
       button("Remove someone…", () => chooseWhomToRemove(room)),
+    room && shelveButton(room),
+    hostButton(),
     choice(room?.tournament ? "To the table" : "Leave the room", leave, "danger"),
   );
 }
 
-export const openMenu = () => openSheet(session.room?.name ?? "Menu", menuView);
+export const openMenu = () =>
+  openSheet(session.room?.name ?? "Menu", () => [
+    menuView(),
+    h("small", whoWatches(session.room, Infinity)),
+  ]);

@@ -3,7 +3,7 @@
 import { session } from "../net/session.js";
 import { h } from "../ui/dom.js";
 import { mark, tint } from "../ui/widgets.js";
-import { clock, listed, sentence } from "../ui/words.js";
+import { clock, listed, ordinal, sentence } from "../ui/words.js";
 import { choose } from "./stage.js";
 
 const HURRY_S = 10;
@@ -30,6 +30,7 @@ export function roster(seats, over, scene) {
         class: ghost ? "ghost" : number === scene?.seat && "mine",
         onclick,
       },
+      seat.place && h("small.place", ordinal(seat.place)),
       h("span.seated", mark(number), h("bdi.tight", seat.short), h("bdi.roomy", seat.name)),
       stateOf(seat, over),
       h("span.points", seat.score?.points),
@@ -46,12 +47,6 @@ export function roster(seats, over, scene) {
     { class: `${over ? "final" : ""} ${rows.filter(Boolean).length > 4 ? "crowded" : ""}` },
     rows,
   );
-}
-
-/** @param {number} place */
-function ordinal(place) {
-  const suffixes = /** @type {Record<string, string>} */ ({ one: "st", two: "nd", few: "rd" });
-  return place + (suffixes[new Intl.PluralRules("en", { type: "ordinal" }).select(place)] ?? "th");
 }
 
 /** @param {Scene} scene */

@@ -14,7 +14,7 @@
  *   places: number[]}} Result
  * @typedef {{id: number, name: string, setup: Setup, state: string, owner: number, seats: Place[],
  *   spectators: number, locked: boolean, watchable: boolean, paused: boolean, rated: boolean,
- *   tournament: ?number}} Room
+ *   tournament: ?number, queue: number[], rotation: string, starting: boolean}} Room
  * @typedef {{game: string, title: string, measure: string, variant: string,
  *   leaders: {name: string, value: number, note: string, match: string, seat: number}[]}} Board
  * @typedef {{id: string, game: string, title: string, mode: string, names: string[],
@@ -34,7 +34,10 @@
  * @typedef {{match: string, game: string, mode: string, title: string, screens: number[],
  *   seat: ?number, phase: string, seconds_left: ?number, slow: boolean, notice: string,
  *   typing: boolean, stick: string, seats: SceneSeat[], buttons: SceneButton[], entered: string[],
- *   sealed: boolean, outcome: ?Result, replay: ?ReplayPosition}} Scene
+ *   sealed: boolean, outcome: ?Result, replay: ?ReplayPosition, recap: string[],
+ *   reviewing: boolean}} Scene
+ * @typedef {{state: string, value: ?number, advice: string}} Finding
+ * @typedef {{match: string, score: Finding, lives: Finding, over: Finding, start: ?number}} Lesson
  */
 
 /**
@@ -43,7 +46,8 @@
  * @typedef {{mode: string, least: number, most: number, colours: number[],
  *   options: GameOption[]}} GameMode
  * @typedef {{sticks: string[], keys: string[], typed: boolean, fire: boolean,
- *   layout: string[][][], extras: string[][]}} Controls
+ *   layout: string[][][], extras: string[][], extended: Record<string, string[]>,
+ *   extended_how: string}} Controls
  * @typedef {{id: string, title: string, blurb: string, credit: string, guide: string,
  *   keys: string[][], legend: string[][], commands: Record<string, string>, roles: string[],
  *   in_turns: boolean, modes: GameMode[], controls: ?Controls}} Game

@@ -30,7 +30,7 @@ export const session = {
   room: null,
   /** The match on show. It outlasts its room, so that the result is seen. @type {?Scene} */
   scene: null,
-  /** @type {{name: string, text: string, inRoom: boolean, at: number}[]} */
+  /** @type {{name: string, text: string, inRoom: boolean, byHost: boolean, at: number}[]} */
   chat: [],
 };
 
@@ -133,10 +133,10 @@ on("scene", (scene) => {
   if (scene || !session.scene?.outcome) session.scene = scene;
 });
 
-on("chat", (name, text, inRoom) => {
+on("chat", (name, text, inRoom, byHost) => {
   session.chat = [
     ...session.chat.slice(1 - CHAT_LINES_MAX),
-    { name, text, inRoom, at: Date.now() },
+    { name, text, inRoom, byHost, at: Date.now() },
   ];
 });
 

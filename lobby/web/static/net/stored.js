@@ -13,6 +13,8 @@ const usual = () => ({
   touch: matchMedia("(any-pointer: coarse)").matches,
   /** What the pad works, by the program's title. @type {Record<string, string>} */
   sticks: {},
+  /** In base64, by the hash of their program. @type {Record<string, string>} */
+  profiles: {},
 });
 
 /** @typedef {ReturnType<typeof usual>} Stored */

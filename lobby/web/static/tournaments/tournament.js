@@ -4,6 +4,7 @@ import { chatView } from "../lobby/chat.js";
 import { invite } from "../lobby/invitations.js";
 import { join } from "../lobby/joining.js";
 import { link, on, send, session } from "../net/session.js";
+import { download } from "../ui/files.js";
 import { h } from "../ui/dom.js";
 import { confirm, openSheet } from "../ui/overlays.js";
 import { bar, button, note, panel, primary, row } from "../ui/widgets.js";
@@ -24,18 +25,13 @@ import { entered, inCharge, myHeat, myNumber, takesEntries } from "./standing.js
 import { FORMATS, advice, headline, roundName } from "./words.js";
 
 const ROUNDS_IN_TABLE = 4;
-const DOWNLOAD_MS = 60_000;
 
 /** The round that the reader has turned to, until another is drawn. */
 let turned = { id: 0, drawn: 0, number: 0 };
 /** The room that a visitor has asked to leave. @type {?Room} */
 let leaving = null;
 
-on("exported", (/** @type {string} */ name, /** @type {Uint8Array<ArrayBuffer>} */ data) => {
-  const href = URL.createObjectURL(new Blob([data], { type: "application/octet-stream" }));
-  Object.assign(document.createElement("a"), { href, download: name }).click();
-  setTimeout(() => URL.revokeObjectURL(href), DOWNLOAD_MS);
-});
+on("exported", download);
 
 /** @param {Tournament} it @param {number} room */
 function watch(it, room) {

@@ -14,6 +14,12 @@ export const counted = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s
 /** @param {string[]} names */
 export const listed = (names) => new Intl.ListFormat("en-GB").format(names);
 
+/** With "and 3 more" for those past the `most`. @param {string[]} names */
+export const few = (names, most = 3) =>
+  listed(
+    names.length > most + 1 ? [...names.slice(0, most), `${names.length - most} more`] : names,
+  );
+
 /** @param {number} seconds */
 export const clock = (seconds) =>
   `${Math.floor(seconds / 60)}:${String(Math.floor(seconds % 60)).padStart(2, "0")}`;
@@ -38,3 +44,9 @@ export const titleOf = ({ title, mode }) => (mode === "race" ? `${title} race` :
 
 /** @param {string} text For comparing: without case or accents. */
 export const folded = (text) => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
+
+/** @param {number} place */
+export function ordinal(place) {
+  const suffixes = /** @type {Record<string, string>} */ ({ one: "st", two: "nd", few: "rd" });
+  return place + (suffixes[new Intl.PluralRules("en", { type: "ordinal" }).select(place)] ?? "th");
+}

@@ -40,6 +40,9 @@ class Party:
         device = Device(self._request.getfixturevalue(browser), host or next(self._hosts), size)
         return self._stack.enter_context(closing(device))
 
+    def hosts_link(self):
+        return f"{self.server.web}#invite={(self._folder / 'host.key').read_text().strip()}"
+
     def friend(self, name="Wendy"):
         return self._stack.enter_context(closing(Friend(self.server, name, self.password)))
 

@@ -72,9 +72,9 @@ def test_programs_come_from_the_library_or_the_phone(party, tmp_path):
 
     ann.tap("New room", "Library")
     ann.fill("Search", "PEA")
-    ann.until(lambda: ann.texts(".item") == ["pears.tap"])
+    ann.until(lambda: ann.texts(".shelf .white") == ["pears"])
     ann.tap("pears.tap")
-    ann.until(lambda: ann.texts(".options label") == ["Tape of saves from a file…"])
+    ann.until(lambda: ann.texts(".options label")[-1:] == ["Tape of saves from a file…"])
     ann.tap("Open the room", "Game")
     assert "pears" in ann.texts(".waiting-room h2")[0].lower()
 
