@@ -4,6 +4,8 @@ from dataclasses import dataclass, field
 
 from lobby.people import Person
 
+READY_S = 20.0
+
 
 @dataclass
 class Queue:
@@ -24,3 +26,9 @@ class Queue:
     def match_over(self, places: dict[Person, int], rotates_at: float) -> None:
         self.played = {person: self.played.get(person, 0) + 1 for person in places}
         self.places, self.rotates_at = places, rotates_at
+
+    def rotated(self, now: float) -> None:
+        self.places, self.starts_at = None, now + READY_S
+
+    def stop_clock(self) -> None:
+        self.places = self.starts_at = None

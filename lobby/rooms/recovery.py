@@ -8,7 +8,6 @@ from lobby.people import People, Person
 from lobby.rooms.members import Members
 from lobby.rooms.room import Room
 from lobby.rooms.room_service import RoomService
-from lobby.rooms.rotation import READY_S
 from lobby.rooms.saving import restored_seats
 from lobby.rooms.seats import Seating
 from lobby.rooms.setup import CheckedSetup
@@ -67,9 +66,10 @@ def _restore(
     seats = restored_seats(saved.seats, present)
     room = rooms.build(saved.settings, setup, members, Seating(seats, members.ownerless), saved.id)
     room.series.remember(saved.outcome, saved.played_by, saved.fast)
-    room.queue.waiting = [present[one] for one in saved.queue if one in present]
+    for number in (number for number in saved.queue if number in present):
+        room.queue.put(present[number], True)
     if saved.settings.rotation != "off" and saved.outcome:
-        room.queue.starts_at = now + READY_S
+        room.queue.rotated(now)
     if state.match and found:
         room.series.resume(state.match, found, seats, now)
         room.running().do_without_owner(members.ownerless or saved.settings.rotation != "off")

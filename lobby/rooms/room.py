@@ -4,21 +4,16 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import partial
 
-from msgspec import structs
-
-from lobby.people import Person, tell
+from lobby.people import Person
 from lobby.rooms.match import RunningMatch
 from lobby.rooms.members import Members
 from lobby.rooms.queue import Queue
-from lobby.rooms.saving import saved_member, saved_seats
 from lobby.rooms.seats import Seating
 from lobby.rooms.series import Series
 from lobby.rooms.setup import CheckedSetup
-from lobby.storage.saved import RoomSettings, SavedRoom
-from lobby.storage.saved_rooms import RoomState
+from lobby.storage.saved import RoomSettings
 from shared.errors import Refused, ZedcadeError
 from shared.simulation import END, OWNER, Outcome
-from shared.wire import records
 from shared.wire.replies import Inside
 from shared.wire.requests import Order
 
@@ -46,58 +41,9 @@ class Room:
             idle and not self.members.ownerless and not any(person.name for person in self.members)
         )
 
-    def record(self) -> records.Room:
-        series, match, game = self.series, self.series.match, self.series.setup.game
-        watching = (one for one in self.members if self.seating.seat_of(one) is None)
-        return records.Room(
-            self.id,
-            self.settings.name,
-            series.setup.record(len(self.seating)),
-            series.state,
-            self.members.owner.id,
-            self.seating.places(series.setup),
-            sum(bool(person.connection) for person in watching),
-            bool(self.settings.lock),
-            self.settings.watchable,
-            game.rules,
-            game.engine,
-            series.outcome,
-            series.played_by,
-            bool(match and match.halted),
-            bool(match and match.credits.at_stake),
-            self.settings.tournament,
-            tuple(person.id for person in self.queue.waiting),
-            self.settings.rotation,
-            self.queue.starts_at is not None,
-        )
-
-    def listing(self) -> records.Room:
-        """For outsiders. A file's hash is as good as the file, so a private room shows none."""
-        record = self.record()
-        hidden = structs.replace(record.setup, files={})
-        return structs.replace(record, setup=hidden) if self.settings.private else record
-
-    def saved(self) -> RoomState:
-        series, setup = self.series, self.series.setup
-        room = SavedRoom(
-            self.id,
-            self.settings,
-            setup.record(setup.recipe.seats),
-            saved_member(self.members.rightful_owner),
-            [saved_member(person) for person in self.members],
-            saved_seats(self.seating),
-            sorted(self.members.banned),
-            series.fast,
-            series.match is not None,
-            series.outcome,
-            series.played_by,
-            [person.id for person in self.queue.waiting],
-        )
-        return RoomState(room, series.saved(self.settings), setup.recipe.content)
-
     def change_settings(self, settings: RoomSettings) -> None:
         if settings.rotation != self.settings.rotation:
-            self.queue.places = self.queue.starts_at = None
+            self.queue.stop_clock()
             if self.series.match:
                 self.series.match.do_without_owner(settings.rotation != "off")
         self.settings = settings
@@ -113,33 +59,20 @@ class Room:
         return None
 
     def leave(self, person: Person, now: float, reason: str) -> None:
-        self._carry_out(self.seating.agreed(apart_from=person))  # That tells them of the room too.
         person.send(Inside(None, reason))
         self.seating.vacate(person, now)
         self.members.remove(person)
         self.queue.put(person, False)
         if self.series.feed:
             self.series.feed.forget(person)
-        match = None if self.members.ownerless else self.series.match
-        if match and self._deserted(match):
-            self.put_away()
-        elif match and match.paused and not self.members.owned:
-            match.pause(False, "", now)  # Nobody is left to let its last turn be seen out.
         self.changed()
-
-    def _deserted(self, match: RunningMatch) -> bool:
-        # The last turn is seen out, and a match of bots goes on while anyone is there.
-        keeping = (one for one in self.members if one.name)
-        if match.credits:
-            keeping = (one for one in keeping if one.player_id in match.credits)
-        return not (any(keeping) or match.outcome())
 
     def ban(self, person_id: int) -> list[Person]:
         """Returns the members who must now leave."""
         player_id, leaving = self.members.ban(person_id)
         if match := self.series.match:
             match.credits.put_out(player_id, by=self.members.owner.player_id)
-        self.on_change(self)
+        self.changed()
         return leaving
 
     def link_changed(self, person: Person, now: float) -> None:
@@ -204,12 +137,12 @@ class Room:
 
     def configure(self, setup: CheckedSetup) -> None:
         self.series.configure(setup)
-        self.queue.places = self.queue.starts_at = None
+        self.queue.stop_clock()
         self.changed()
 
     def start(self, fast: bool, now: float, all_ready: bool = True) -> None:
         self.series.start(fast, now, all_ready)
-        self.queue.places = self.queue.starts_at = None
+        self.queue.stop_clock()
         self.running().do_without_owner(self.members.ownerless or self.settings.rotation != "off")
         self._reseated(list(self.members), now)
 
@@ -224,46 +157,10 @@ class Room:
         match.order(order, partial(feed.acknowledge, person))
 
     def pause(self, paused: bool, now: float) -> None:
-        self.running().pause(paused, self.members.owner.player_id, now)
+        self.running().pause(
+            paused, self.members.owner.player_id if self.members.owned else "", now
+        )
         self.changed()
-
-    def command(self, kind: str, seat: int) -> None:
-        owner = self.members.owner
-        agreed = self.seating.agreed(apart_from=owner) == "end"
-        self.running().command(kind, seat, "" if agreed else owner.player_id)
-
-    def propose(self, person: Person, what: records.Proposal) -> None:
-        """Where no rating is at stake, the owner needs nobody's agreement."""
-        if self.members.ownerless:
-            raise Refused("only its organiser can stop a tournament's heat", "owner")
-        if person is self.members.owner and what and not self.running().credits.at_stake:
-            self._carry_out(what)
-            return
-        self.running()
-        self.seating.propose(person, what)
-        self.changed()
-        self._carry_out(self.seating.agreed())
-
-    def _carry_out(self, proposal: records.Proposal) -> None:
-        if (match := self.series.match) and not match.outcome():
-            if proposal == "adjourn":
-                self.series.adjourn(self.settings)
-                self.changed()
-            elif proposal == "end":
-                match.command(END, OWNER)
-
-    def put_away(self) -> None:
-        """Adjourn any match that someone could want to go on with, and end any other."""
-        if not (match := self.series.match):
-            return
-        if (
-            match.outcome()
-            or self.members.ownerless
-            or not (match.credits and match.recorded_ticks)
-        ):
-            self.finish(match.outcome())
-        else:
-            self._carry_out("adjourn")
 
     def advance(self, now: float) -> None:
         if self.members.find_deputy(now):
@@ -277,7 +174,7 @@ class Room:
                     self.members.say("The match has ended: it is as long as a replay can hold")
                 self.finish(match.outcome())
             elif match.too_long:
-                self._carry_out("end")
+                match.command(END, OWNER)
             elif before != (match.halted, match.in_turns and match.credits.at_stake):
                 self.changed()
         elif self.series.feed and self.series.feed.showing:
@@ -297,7 +194,6 @@ class Room:
         self.changed()
 
     def changed(self) -> None:
-        tell(self.members, Inside(self.record()))
         self.on_change(self)
 
     def _reseated(self, moved: list[Person], now: float) -> None:

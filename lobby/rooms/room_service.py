@@ -4,8 +4,8 @@ import logging
 from collections.abc import Callable, Iterator
 from functools import partial
 
-from lobby.people import People, Person
-from lobby.rooms import rotation
+from lobby.people import People, Person, tell
+from lobby.rooms import rotation, stopping, views
 from lobby.rooms.load import LoadMonitor
 from lobby.rooms.match_service import MatchService
 from lobby.rooms.members import Members
@@ -71,7 +71,7 @@ class RoomService:
             room_id = self._saved.next_number()
         store = partial(self._saved.changed, room_id)
         series = Series(room_id, setup, members, seating, self._matches, store)
-        return Room(room_id, settings, members, seating, series, self._note)
+        return Room(room_id, settings, members, seating, series, self._tell)
 
     def open(self, room: Room) -> None:
         self._rooms[room.id] = room
@@ -97,7 +97,7 @@ class RoomService:
             return
         person.room = None
         self._people.changed(person)
-        room.leave(person, now, reason)
+        stopping.leave(room, person, now, reason)
         if room.abandoned(now):
             self._remove(room)
 
@@ -116,7 +116,7 @@ class RoomService:
         self.leave(person, now, reason)
 
     def close(self, room: Room, now: float, reason: str) -> None:
-        room.put_away()
+        stopping.put_away(room)
         for person in reversed(list(room.members)):
             self.leave(person, now, reason)
         if room.id in self._rooms:
@@ -146,7 +146,11 @@ class RoomService:
         self._saved.flush(self._state_of, last=True)
 
     def _state_of(self, room_id: int) -> RoomState | None:
-        return room.saved() if (room := self.get(room_id)) else None
+        return views.saved(room) if (room := self.get(room_id)) else None
+
+    def _tell(self, room: Room) -> None:
+        tell(room.members, Inside(views.record(room)))
+        self._note(room)
 
     def _note(self, room: Room) -> None:
         self._changed.add(room.id)

@@ -4,8 +4,6 @@ from lobby.people import Person
 from lobby.rooms.room import Room
 from shared.errors import Refused, ZedcadeError
 
-READY_S = 20.0
-
 
 def wait(room: Room, person: Person, waiting: bool) -> None:
     """Join the queue, or leave it."""
@@ -33,7 +31,7 @@ def advance(room: Room, now: float) -> None:
         if now < queue.rotates_at:
             return
         _rotate(room, queue.places, now)
-        queue.places, queue.starts_at = None, now + READY_S
+        queue.rotated(now)
         room.changed()
     while (person := _next_in_line(room)) and (number := room.seating.first_free()) is not None:
         room.sit(person, number, now)
@@ -83,6 +81,6 @@ def _start_if_due(room: Room, starts_at: float, now: float) -> None:
     try:
         room.start(room.series.fast, now, all_ready=False)
     except ZedcadeError as error:
-        room.queue.starts_at = None
+        room.queue.stop_clock()
         room.members.say(str(error))
         room.changed()

@@ -1,6 +1,7 @@
 """The lobby's public lists of people and rooms, and telling everyone how they change."""
 
 from lobby.people import Connection, Outgoing, People
+from lobby.rooms import views
 from lobby.rooms.room_service import RoomService
 from shared.wire import replies
 
@@ -17,7 +18,7 @@ class Directory:
 
     def everything(self) -> replies.Directory:
         people = [person.record() for person in self._people.named()]
-        return replies.Directory(people, [room.listing() for room in self._rooms])
+        return replies.Directory(people, [views.listing(room) for room in self._rooms])
 
     def publish(self, now: float) -> None:
         if not self._untold and now - self._published_at >= PUBLISH_EVERY_S:
@@ -34,7 +35,7 @@ class Directory:
             return
         news = replies.Directory(
             [person.record() for person in people.values() if person],
-            [room.listing() for room in rooms.values() if room],
+            [views.listing(room) for room in rooms.values() if room],
             [key for key, person in people.items() if not person],
             [key for key, room in rooms.items() if not room],
         )

@@ -15,7 +15,7 @@ from shared.wire import requests as asks
 from shared.wire.content import Chunk, Fetch
 from shared.wire.pictures import PictureRequest
 from shared.wire.replies import Chat, Pong
-from shared.wire.shelf import Teach
+from shared.wire.shelf import Learn, Teach
 from shared.wire.tournaments import Correct, Export, Follow, Organise, Rerun
 
 # These build a machine, compress its memory, make a QR code or work out a tournament.
@@ -37,6 +37,7 @@ _COSTLY = (
     Correct,
     Export,
     Teach,
+    Learn,
 )
 
 

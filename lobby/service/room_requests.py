@@ -8,7 +8,7 @@ from msgspec import structs
 from lobby.access.admission import Admission
 from lobby.access.locks import lock_for
 from lobby.people import Person
-from lobby.rooms import rotation
+from lobby.rooms import rotation, stopping
 from lobby.rooms.room import Room
 from lobby.rooms.room_service import RoomService
 from lobby.rooms.setup import CheckedSetup
@@ -84,11 +84,11 @@ class RoomRequests:
             case asks.Settings():
                 self._change_settings(self.owned(person), request)
             case asks.Propose(what):
-                self.room_of(person).propose(person, what)
+                stopping.propose(self.room_of(person), person, what)
             case asks.Pause(paused):
                 self.owned(person).pause(paused, now)
             case asks.Command(kind, seat):
-                self.owned(person).command(kind, seat)
+                stopping.command(self.owned(person), kind, seat)
             case _:
                 assert_never(request)
 

@@ -128,6 +128,7 @@ class TournamentService:
             except Exception:
                 log.exception("tournament %d failed, and is paused", director.saved.id)
                 director.saved.paused = True
+                director.store()
         self._close_rooms(elapsed_s, now)
 
     def _close_rooms(self, elapsed_s: float, now: float) -> None:

@@ -8,6 +8,7 @@ import msgspec
 
 from lobby.pictures.live import LiveShow
 from lobby.pictures.show import Angle
+from lobby.rooms import views
 from lobby.rooms.room import Room
 from lobby.service.server import LobbyServer
 from shared.errors import Refused
@@ -93,7 +94,7 @@ class _RoomStream:
                 viewer.send(b"".join(news))
 
     def _describe(self, now: float) -> None:
-        show, record = self._show, self._room.record()
+        show, record = self._show, views.record(self._room)
         if show and not (show.scene and show.visible):
             return
         self._described_at, self._result_told = now, bool(show and show.outcome)

@@ -10,6 +10,7 @@ import msgspec
 from twisted.web.resource import Resource
 from twisted.web.server import NOT_DONE_YET
 
+from lobby.rooms import views
 from lobby.service.server import LobbyServer
 from lobby.web.connections import Stream, address_of
 from lobby.web.games import described
@@ -120,7 +121,7 @@ class Routes(Resource):
         if path == b"/api/server":
             return _json({"name": server.name, "version": VERSION, "locked": server.locked})
         if path == b"/api/rooms":
-            return _json([room.record().summary() for room in server.rooms()])
+            return _json([views.record(room).summary() for room in server.rooms()])
         if path == b"/api/leaderboards":
             return _json(server.boards())
         if path == b"/api/tournaments":

@@ -3,6 +3,7 @@
 import pytest
 from msgspec import structs
 
+from lobby.rooms import views
 from shared.simulation import END
 from shared.wire.records import Setup
 from shared.wire.requests import (
@@ -210,8 +211,8 @@ def test_an_exception_ends_only_its_own_match(make_world):
 def test_another_rules_version_or_engine_shows_both_values(world, monkeypatch, change, both):
     owner, _ = world.room("tally")
     room = world.server.room(owner.room.id)
-    other = structs.replace(room.record(), **change)
-    monkeypatch.setattr(room, "record", lambda: other)
+    other = structs.replace(views.record(room), **change)
+    monkeypatch.setattr(views, "record", lambda room: other)
     joiner = world.connect("Joiner")
     text = joiner.ask(Join(room.id))
     assert all(value in text for value in both) and joiner.room is None
@@ -225,7 +226,7 @@ def test_news_told_over_several_ticks_reaches_everyone(world, monkeypatch):
     clients[0].close()
     clients[5].wire.cut()
     world.run(2)
-    rooms = {room.id: room.listing() for room in world.server.rooms()}
+    rooms = {room.id: views.listing(room) for room in world.server.rooms()}
     people = {person.id: person.record() for person in world.server.people()}
     assert len(rooms) == 2 and len(people) == 14
     for client in clients[1:]:

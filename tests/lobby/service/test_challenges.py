@@ -2,6 +2,7 @@
 
 import pytest
 
+from lobby.rooms import views
 from shared.codec import pack
 from shared.ghost import Ghost
 from shared.race import Race
@@ -124,5 +125,5 @@ def test_a_private_run_is_raced_in_private(world, from_an_open_room):
     ada, match = players[0], players[0].play.match
     assert not ada.ask(Create(Setup("tally")) if from_an_open_room else Leave())
     assert not ada.ask(Beat(match, 1)) and ada.room.seats[-1].ghost
-    assert world.server.room(ada.room.id).listing().setup.files == {}
+    assert views.listing(world.server.room(ada.room.id)).setup.files == {}
     assert "invitation" in world.connect("Stranger").ask(Join(ada.room.id, watch=True))
