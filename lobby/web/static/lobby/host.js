@@ -46,7 +46,7 @@ const section = (title, lines, none) => [
   h("h2", title),
   h(
     "ul.list",
-    lines.map(([name, ...buttons]) => h("li.seat", h("span.seated", name), buttons)),
+    lines.map(([name, ...buttons]) => h("li.seat", h("span.who", name), buttons)),
   ),
   !lines.length && note(none),
 ];

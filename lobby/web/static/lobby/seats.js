@@ -72,7 +72,7 @@ function seatView(room, place, seat) {
       ? h("small.red", "away")
       : id === room.owner && !room.starting
         ? h("small.yellow", "★ owner")
-        : place.ready && h("small.green", "✓ ready");
+        : place.ready && h("small.green", "✓", h("span.word", " ready"));
   /** @param {number} who */
   const manage = (who) =>
     openSheet(name, () => [
@@ -108,7 +108,7 @@ function watcherView(room, someone) {
   return h(
     "li.seat",
     { key: id },
-    h("span.seated", name ? person(name) : h("span.note", "A visitor")),
+    h("span.who", name ? person(name) : h("span.note", "A visitor")),
     connected ? turn > 0 && h("small.cyan", `${ordinal(turn)} in line`) : h("small.red", "away"),
     owning() &&
       name &&

@@ -90,12 +90,11 @@ function offer({ seat, seats }) {
   ];
 }
 
-/** @param {Scene} scene @param {string} [advice] */
-function statusView(scene, advice) {
+/** @param {Scene} scene @param {string} words */
+function statusView(scene, words) {
   const line = session.chat.at(-1);
   const said = line && !line.byHost && Date.now() - line.at < CHAT_SHOWN_MS && chatLine(line);
   const plan = scene.entered.length > 0 && !scene.sealed && entered(scene);
-  const words = advice || situation(scene);
   const idle = words ? h("span", words) : h("span.note", whoWatches(session.room, 2));
   return h("div.status", reviewNotice(scene) || offer(scene) || said || plan || idle);
 }
@@ -152,7 +151,8 @@ export function matchView(scene) {
     giveKeysTo(null);
     return lesson.question;
   }
-  const advice = lesson?.advice ?? (keys && game?.controls ? keyboardAdvice(game.controls) : "");
+  const hint = keys && game?.controls ? keyboardAdvice(game.controls) : "";
+  const words = lesson?.advice ?? (situation(scene) || hint);
   const pause = () => owning() && send("pause", !session.room?.paused);
   const shortcuts = {
     ESCAPE: openMenu,
@@ -199,7 +199,7 @@ export function matchView(scene) {
         )
       : stageView(scene),
     lesson?.steps ?? roster(scene.seats, Boolean(scene.outcome), scene),
-    scene.outcome ? afterwards(scene) : statusView(scene, advice),
+    scene.outcome ? afterwards(scene) : statusView(scene, words),
     left && h("div.left", left),
     right && h("div.right", { class: !left && "alone" }, right),
     keys && h("div.keys", keys),

@@ -34,7 +34,7 @@ def test_a_result_is_seen_beside_the_picture_and_its_link_leads_to_the_replay(pa
     ann.tap("Keep")
     ann.place_of("★ Kept")
     ann.tap("◀ Back")
-    ann.sees("Past matches", "Honours shared", "Wendy and Ann")
+    ann.sees("Past matches", "Honours shared", "1st Wendy", "1st Ann")
 
 
 def test_a_match_is_adjourned_resumed_won_and_rated(party):
