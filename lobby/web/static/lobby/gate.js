@@ -92,7 +92,7 @@ function nameForm() {
     typingCode
       ? form(
           go,
-          h("p", "On your other device, tap your name and then Play on another device."),
+          h("p", 'On your other device, tap your name and then "Play on another device".'),
           field("Its code", { ...common, key: "code", name: "code", autocapitalize: "characters" }),
           submit("Carry on"),
         )

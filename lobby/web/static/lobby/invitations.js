@@ -63,7 +63,7 @@ export function pair() {
             "div.stack",
             h(
               "p",
-              "Scan this there, or choose I have a code and type ",
+              'Scan this there, or choose "I have a code" and type ',
               h("span.address", pairing.code),
             ),
             note(
