@@ -166,7 +166,7 @@ def _serve(config: Config, folder: Path, storage: Storage, ready: Path | None) -
     log.info("certificate %s", fingerprint)
     log.info("data in %s; programs in %s are offered to players", folder, library)
     if ready:
-        ready_file.write(ready, str(address), folder)
+        ready_file.write(ready, str(address), folder, web.port)
         _stop_when_asked(reactor, ready_file.stop_file(ready))
     system.sharpen_timers()
     reactor.run()

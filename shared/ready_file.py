@@ -22,6 +22,7 @@ class Ready(msgspec.Struct, frozen=True):
     started: float  # With the pid, which is used again, it names one process.
     address: str
     data_dir: str
+    web_port: int = 0  # A server of an earlier release may not say.
 
     def process(self) -> psutil.Process | None:
         """If it is still running."""
@@ -35,11 +36,10 @@ class Ready(msgspec.Struct, frozen=True):
         return None
 
 
-def write(path: Path, address: str, data_dir: Path) -> None:
+def write(path: Path, address: str, data_dir: Path, web_port: int) -> None:
     stop_file(path).unlink(missing_ok=True)
-    ready = Ready(
-        FORMAT, os.getpid(), psutil.Process().create_time(), address, str(data_dir.absolute())
-    )
+    started = psutil.Process().create_time()
+    ready = Ready(FORMAT, os.getpid(), started, address, str(data_dir.absolute()), web_port)
     files.write(path, msgspec.json.encode(ready), durable=False)
 
 

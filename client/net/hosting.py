@@ -55,7 +55,7 @@ class HostedServer:
         return cls._launch(name, password, 0)
 
     @classmethod
-    def _launch(cls, name: str, password: str, port: int) -> "HostedServer":
+    def _launch(cls, name: str, password: str, port: int, web_port: int = 0) -> "HostedServer":
         folder = files.data_folder().absolute()
         log = folder / "hosted.log"
         environment = {**os.environ, "ZEDCADE_PASSWORD": password, "PYTHONUNBUFFERED": "1"}
@@ -64,6 +64,8 @@ class HostedServer:
         if cls.find(folder):
             raise ZedcadeError("another window has just started your server: try again")
         flags = [f"--port={port}", f"--name={name}", f"--ready-file={folder / READY_FILE}"]
+        if web_port and _is_free(web_port):
+            flags.append(f"--web-port={web_port}")
         try:
             folder.mkdir(parents=True, exist_ok=True)
             with log.open("wb") as output:
@@ -106,8 +108,8 @@ class HostedServer:
         return ""
 
     def start_again(self, name: str, password: str) -> "HostedServer":
-        """On the same port, since that is where its players are trying to get back in."""
-        return self._launch(name, password, self.port)
+        """On the same ports, since that is where its players are trying to get back in."""
+        return self._launch(name, password, self.port, self._ready.web_port)
 
     def stop(self) -> None:
         """Ask it to tell its players and stop, and end it if it will not."""

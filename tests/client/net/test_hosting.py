@@ -1,5 +1,6 @@
 import json
 import os
+import re
 import socket
 import subprocess
 import sys
@@ -42,6 +43,17 @@ def test_a_port_in_use_is_passed_over():
     assert not server.running
 
 
+def test_a_server_is_started_again_where_the_phones_are_looking_for_it():
+    def page(server):
+        return re.search("watch at (.*)", server.log.read_text())[1]
+
+    server = HostedServer.start("Ann's server", "", 0)
+    before = page(server)
+    server.stop()
+    again = server.start_again("Ann's server", "")
+    assert (again.port, page(again)) == (server.port, before)
+
+
 def test_a_server_that_cannot_start_says_why(home):
     home.mkdir()
     (home / "server").write_text("A file, where its data folder should be.")
@@ -52,7 +64,7 @@ def test_a_server_that_cannot_start_says_why(home):
 
 def test_a_process_that_took_over_an_old_servers_number_is_not_ours(home):
     home.mkdir()
-    ready_file.write(path := home / "hosted.json", "127.0.0.1:1", home)
+    ready_file.write(path := home / "hosted.json", "127.0.0.1:1", home, 2)
     assert HostedServer.find().pid == os.getpid()
     ready = json.loads(path.read_text())
     path.write_text(json.dumps(ready | {"started": ready["started"] - 3600}))
