@@ -7,6 +7,9 @@ from shared.race import Race
 from shared.simulation import Outcome, Score, timed
 from shared.timeline import Timeline
 
+# Everyone's agreement, or a tournament, stops a match in the owner's name.
+_STOPPED = {"ended by the owner": "stopped before its end", "named by the owner": "awarded the win"}
+
 
 class Standing(NamedTuple):
     seat: int
@@ -73,6 +76,8 @@ def headline(outcome: Outcome, names: Sequence[str]) -> str:
 
 def why(outcome: Outcome) -> str:
     """The reason, to go under the headline. Among equals, nobody has the most."""
+    if outcome.reason in _STOPPED:
+        return _STOPPED[outcome.reason]
     measure = outcome.reason.removeprefix("most ")
     drawn = len(outcome.winners) > 1 and measure != outcome.reason
     return f"level on {measure}" if drawn else outcome.reason

@@ -68,6 +68,8 @@ class HostedServer:
             flags.append(f"--web-port={web_port}")
         try:
             folder.mkdir(parents=True, exist_ok=True)
+            with suppress(OSError):
+                log.replace(log.with_suffix(".old.log"))  # It may tell why the last one stopped.
             with log.open("wb") as output:
                 child = subprocess.Popen(
                     [sys.executable, "-m", "lobby", *flags],

@@ -10,6 +10,7 @@ from lobby.rooms.seats import Seat
 from lobby.storage.tournaments import SavedHeat
 from shared.errors import ZedcadeError
 from shared.game import TurnGame
+from shared.simulation import END, OWNER
 from shared.wire.tournaments import OpenHeat
 
 GATHER_S = 60.0
@@ -128,7 +129,12 @@ class HeatRunner:
         sitting = sum(seat.person is not None for seat in room.seating)
         self._alone_s = self._alone_s + elapsed_s if sitting <= match.in_turns else 0.0
         overdue = self.saved.played_s >= self.limit_s + match.is_race * RACE_GRACE_S
-        if (overdue or self._alone_s >= ALONE_S) and not match.outcome():
+        if match.outcome():
+            return
+        if self._alone_s >= ALONE_S:
+            last = (number for number, seat in enumerate(room.seating) if seat.person)
+            match.command(END, next(last, OWNER))
+        elif overdue:
             match.call_time()
 
 

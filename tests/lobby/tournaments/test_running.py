@@ -97,6 +97,15 @@ def test_what_a_bot_wins_for_one_who_walked_out_is_not_theirs(night):
     assert cup.finish() == [("E1", 3), ("E0", 2), ("E2", 1)]
 
 
+def test_the_last_general_of_a_war_is_told_of_winning_it(night):
+    cup = night(LONG_WAR, count=2)
+    cup.until(lambda: cup.playing() and cup.entrants[0].play.timeline.tick > 1)
+    cup.entrants[1].ask(Leave())
+    cup.idle = {0}
+    assert cup.finish(heat.ALONE_S + 2) == [("E0", 2), ("E1", 1)]
+    assert cup.entrants[0].room.outcome.winners == (cup.entrants[0].seat,)
+
+
 def test_the_server_takes_the_owners_decisions_in_percy(night, world):
     cup = night(PlannedRound(Setup("percy")), count=2)
     cup.until(cup.playing)
