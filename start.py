@@ -12,6 +12,7 @@ import venv
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent
+WORKERS = ("-n", "3", "--dist", "worksteal")  # Many tests wait, so three suit two cores.
 HOME = ROOT / ".venv"
 PYTHON = HOME / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 
@@ -38,7 +39,7 @@ def main(arguments: list[str]) -> int:
         sys.exit("Zedcade needs Python 3.11 or newer.")
     if arguments[:1] == ["test"]:
         install("[test]")
-        return subprocess.call([str(PYTHON), "-m", "pytest", "-n", "2", *arguments[1:]], cwd=ROOT)
+        return subprocess.call([str(PYTHON), "-m", "pytest", *WORKERS, *arguments[1:]], cwd=ROOT)
     install("")
     if arguments[:1] == ["server"]:
         command = [str(PYTHON), "-P", "-m", "lobby", *arguments[1:]]

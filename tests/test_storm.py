@@ -55,7 +55,7 @@ def test_the_storm_notices_a_skipped_picture_that_is_never_made_up_for(monkeypat
     real = Screen._bring_up
     monkeypatch.setattr(Screen, "_bring_up", careless)
     with pytest.raises(AssertionError, match="picture went wrong"):
-        for seed in range(1, 2000, 20):
+        for seed in range(1061, 3000, 20):  # Few storms leave a browser behind at the end.
             weather(seed)
 
 

@@ -16,6 +16,7 @@ from lobby.access.admission import ServerKeys
 from lobby.admin.requests import serve_hosts
 from lobby.limits import Limits
 from lobby.net.framed import FramedConnection
+from lobby.programs import child
 from lobby.programs.sandbox import Sandbox
 from lobby.rooms.load import LoadMonitor
 from lobby.service.server import LobbyServer
@@ -221,7 +222,7 @@ class World:
             self.limits,
             self.storage,
             library,
-            Sandbox(DiskWorker(threaded=False)),
+            Sandbox(DiskWorker(threaded=False), lambda job: child.answer(job)),
             load,
             self.entropy,
         )

@@ -31,9 +31,9 @@ _PACKAGES = Path(__file__).parents[2]
 
 
 class Sandbox:
-    def __init__(self, worker: DiskWorker) -> None:
+    def __init__(self, worker: DiskWorker, do: Callable[[Job], Answer] | None = None) -> None:
         """Give it a worker of its own, which waits for each child."""
-        self._worker = worker
+        self._worker, self._do = worker, do or _run
         self._waiting = 0
 
     def run(self, job: Job, then: Callable[[Answer], None], failed: Callable[[str], None]) -> None:
@@ -42,7 +42,7 @@ class Sandbox:
             return
         self._waiting += 1
         self._worker.read(
-            partial(_run, job), partial(self._done, then), partial(self._done, failed)
+            partial(self._do, job), partial(self._done, then), partial(self._done, failed)
         )
 
     def advance(self, now: float) -> None:

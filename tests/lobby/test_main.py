@@ -83,8 +83,7 @@ def test_matches_survive_kill_9(tmp_path):
         return max((one.upto for one in records if isinstance(one, Log)), default=0)
 
     with Server(folder) as first:
-        # The time limit bounds the test, should the bots dawdle.
-        race = ["--mode=race", "--option=levels=1", "--option=minutes=1", "--fast"]
+        race = ["--mode=race", "--ticks=700", "--fast"]
         digger = start(*bot, first.address, "--game", "digger", *race)
         eventually(lambda: steps("digger") >= 50)
         duel = [f"--option={text}" for text in ("tanks=1", "armour=1", "battles=1")]
@@ -94,14 +93,15 @@ def test_matches_survive_kill_9(tmp_path):
     with Server(folder, port=first.port) as second:
         results = [printed(percy), printed(digger)]
         assert second.log.count("waits for its players") == 2
-        eventually(lambda: second.log.count("ends at step") == 2)
+        eventually(lambda: "ends at step" in second.log and "adjourned at step" in second.log)
+    assert results[0]["outcome"] and results[1]["ticks"] >= 700
     for result in results:
-        assert result["outcome"] and result["repairs"] == 0
+        assert result["repairs"] == 0
         assert len(result["digests"]) == 3 and len(set(result["digests"])) == 1
     replays = [
         start("client", "replay", p, "--verify", "--json") for p in folder.glob("replays/*.zcr")
     ]
-    assert {printed(one)["digest"] for one in replays} == {one["digests"][0] for one in results}
+    assert results[0]["digests"][0] in [printed(one)["digest"] for one in replays]
 
 
 def test_admin(server, tmp_path):

@@ -20,6 +20,11 @@ def child(monkeypatch, source):
     monkeypatch.setattr(sandbox, "COMMAND", (sys.executable, "-c", source))
 
 
+def test_a_child_reads_a_file():
+    found = outcome()
+    assert (found.game, found.title) == ("vz200", "one")
+
+
 def test_a_child_that_takes_too_long_is_ended(monkeypatch):
     child(monkeypatch, "import time; time.sleep(60)")
     monkeypatch.setattr(sandbox, "DEADLINE_S", 0.2)

@@ -5,7 +5,7 @@ import os
 import pytest
 from msgspec import structs
 
-from lobby.programs import child, sandbox
+from lobby.programs import child
 from shared.profiles.profile import read_profile
 from shared.wire.records import Setup
 from shared.wire.requests import Create, Join, Start
@@ -18,11 +18,10 @@ from tests.world import HOST_KEY
 LISTING = BASIC["vz200"].encode()
 
 
-@pytest.fixture(autouse=True)
+@pytest.fixture
 def jobs(monkeypatch):
-    """They are done in this process, which is quicker."""
-    done = []
-    monkeypatch.setattr(sandbox, "_run", lambda job: done.append(job) or child.answer(job))
+    done, answer = [], child.answer
+    monkeypatch.setattr(child, "answer", lambda job: done.append(job) or answer(job))
     return done
 
 

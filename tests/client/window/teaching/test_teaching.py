@@ -6,7 +6,6 @@ from msgspec import structs
 from client import profiles
 from client.window.teaching.screen import whole_number
 from client.window.title import Title
-from lobby.programs import child, sandbox
 from shared.errors import Refused
 from shared.profiles.profile import Player
 from tests.client.window.online.test_online import arrive, enter
@@ -18,8 +17,7 @@ WITH_KEYS = structs.replace(PROFILE, player=(Player(("Q", "W", "O", "P", "M")),)
 
 
 @pytest.fixture(autouse=True)
-def quickly(monkeypatch):
-    monkeypatch.setattr(sandbox, "_run", child.answer)
+def no_profile_met(monkeypatch):
     monkeypatch.setattr(profiles, "_met", {})
 
 
