@@ -39,6 +39,8 @@ def main(arguments: list[str]) -> int:
         sys.exit("Zedcade needs Python 3.11 or newer.")
     if arguments[:1] == ["test"]:
         install("[test]")
+        # The tests start hundreds of processes, and each would compile every module afresh.
+        os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
         return subprocess.call([str(PYTHON), "-m", "pytest", *WORKERS, *arguments[1:]], cwd=ROOT)
     install("")
     if arguments[:1] == ["server"]:
