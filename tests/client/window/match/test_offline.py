@@ -106,7 +106,7 @@ def test_leaving_asks_first(digger):
 
 
 def test_a_turns_scores_wait_for_its_animation(offline):
-    war = offline("percy", ["obstacles=0", "tanks=1"], bots=(0, 1))
+    war = offline("percy", ["obstacles=0", "tanks=1", "bots=hard"], bots=(0, 1))
     war.play.order(OWNER, b"Y", True)
 
     def hits():
