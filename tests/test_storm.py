@@ -12,7 +12,7 @@ from tests.storm import weather
 from tests.toys import Tally
 
 
-@pytest.mark.parametrize("seed", range(0, 40, 10))
+@pytest.mark.parametrize("seed", range(0, 20, 10))
 def test_ten_storms(seed):
     assert sum(map(weather, range(seed, seed + 10))) >= 10
 

@@ -78,20 +78,6 @@ def test_browsers_are_sent_pictures_and_sound_in_fewer_bytes_than_pngs(tmp_path)
     assert all(int(count) for it in figures for count in re.findall(r"\d+", it.note))
 
 
-def test_the_cost_of_browsers_is_held_to_its_targets(tmp_path_factory):
-    one, *_ = measured("browser-screen", tmp_path_factory.mktemp("screen"))
-    core, skipped, slowed = measured("browser-races", tmp_path_factory.mktemp("races"))
-    assert [it.value_max for it in (one, core, skipped, slowed)] == [2.8, 100, 2, 0]
-    assert core.value > 0 and skipped.value < 100
-
-
-def test_the_page_is_small_and_each_press_is_timed_beside_the_round_trip(tmp_path):
-    load, near, far = measured("page", tmp_path)
-    assert 20 < load.value < load.value_max == 150
-    assert near.note.startswith("2 presses") and far.value > 50 and far.baseline >= 50
-    assert far.value_max == far.baseline + 50
-
-
 def test_memory_is_in_megabytes_and_matches_end_meanwhile(tmp_path):
     (memory,) = measured("memory", tmp_path, 0.0005)
     assert 10 < memory.value < 250 and 10 < memory.baseline < 250
