@@ -5,14 +5,11 @@ from typing import Annotated, Literal
 from msgspec import Meta, Struct
 
 from shared.simulation import SEATS_MAX, Mode, Score, Tick
+from shared.wire.message import Message
 from shared.wire.records import Phase, Presence, Result
 
 Name = Annotated[str, Meta(max_length=40)]
 Lane = Annotated[int, Meta(ge=0, lt=SEATS_MAX)]
-
-
-class Message(Struct, array_like=True):
-    pass
 
 
 class Look(Message, tag="look"):

@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 from msgspec import Meta, Struct
 
 from shared.goal import Goal
+from shared.wire.message import Message
 from shared.wire.records import Leader
 
 PAGE_MAX = 48
@@ -33,10 +34,6 @@ class Finding(Struct, frozen=True):
     state: Literal["more", "found", "nothing"]
     value: int | None  # What the machine holds now, for the player to confirm.
     advice: str
-
-
-class Message(Struct, array_like=True):
-    pass
 
 
 class Search(Message, tag="search"):

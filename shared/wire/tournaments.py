@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 from msgspec import Meta, Struct
 
 from shared.tournament.contest import ENTRANTS_MAX, ROUNDS_MAX, Format, Mark, Round, Row
+from shared.wire.message import Message
 from shared.wire.records import Setup
 
 MINUTES_MAX = 120
@@ -80,10 +81,6 @@ class Tournament(Struct, frozen=True):
     closest: int | None  # The room of the heat that is most worth watching.
     next: int | None  # Which round of the plan comes next, as far as can be told.
     seconds_left: int | None  # Of an interval, unless it waits for people.
-
-
-class Message(Struct, array_like=True):
-    pass
 
 
 class Organise(Message, tag="organise"):
