@@ -6,6 +6,8 @@ lobby/web/static/stream/ has the same decoders for a browser.
 import struct
 import zlib
 from functools import lru_cache
+from itertools import compress
+from operator import ne
 from typing import NamedTuple
 
 import numpy as np
@@ -19,6 +21,7 @@ LOUDEST = 127
 PLAIN_BYTES_MAX = 128 * 1024
 
 _COUNTS = struct.Struct("<HH")  # Of colours, and of tiles.
+_ROWS = {bits: struct.Struct(f"{ACROSS * bits // 8}s" * DOWN) for bits in (8, 64)}  # To a tile.
 _MANY_COLOURS = (1, 0)  # In place of a tile's lowest and highest.
 _INVERTED = bytes(range(255, -1, -1))
 _FLUSHED = b"\x00\x00\xff\xff"  # Ends every packet, and so is not sent.
@@ -83,10 +86,17 @@ def changes(before: Still | Tiles, after: Still | Tiles) -> bytes:
 
 
 def _differing(before: Tiles, after: Tiles) -> list[int]:
-    bitmaps = np.frombuffer(before.bitmap, np.uint64) != np.frombuffer(after.bitmap, np.uint64)
-    colours = np.frombuffer(before.colours, np.uint8) != np.frombuffer(after.colours, np.uint8)
-    places: list[int] = (bitmaps | colours).nonzero()[0].tolist()
-    return places
+    """Few rows change in a tick, and numpy takes longer to start than those take to compare."""
+    places: set[int] = set()
+    for old, new, bits in (before.bitmap, after.bitmap, 64), (before.colours, after.colours, 8):
+        was, now = _ROWS[bits].unpack(old), _ROWS[bits].unpack(new)
+        for row in compress(range(DOWN), map(ne, was, now)):
+            flipped = int.from_bytes(was[row], "little") ^ int.from_bytes(now[row], "little")
+            while flipped:
+                last = (flipped.bit_length() - 1) // bits
+                places.add(row * ACROSS + last)
+                flipped &= (1 << last * bits) - 1
+    return sorted(places)
 
 
 def _changed_tiles(before: Tiles | None, after: Tiles) -> tuple[int, bytes]:

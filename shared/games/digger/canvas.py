@@ -4,7 +4,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from shared.games.digger.font import LETTERS
+from shared.games.digger.font import LETTERS, Glyph
 from shared.machines.spectrum import display
 from shared.picture import Picture, Pixels, Tiles
 
@@ -25,29 +25,29 @@ def packed(pixels: Pixels) -> bytes:
     return lines.reshape(-1, 8, lines.shape[1]).transpose(0, 2, 1).tobytes()
 
 
-_PACKED_LETTERS = {letter: packed(glyph) for letter, glyph in LETTERS.items()}
+def unpacked(glyph: Glyph) -> Pixels:
+    return np.unpackbits(np.frombuffer(glyph, np.uint8)).reshape(8, 8)
+
+
 _ATTRIBUTES = [bytes([attribute]) for attribute in range(256)]
 
 
 @lru_cache(maxsize=1024)
-def _lettering(text: str) -> bytes:
-    return b"".join([_PACKED_LETTERS[letter] for letter in text])
-
-
-@lru_cache(maxsize=1024)
-def _packed_glyph(glyph: bytes) -> bytes:
-    return packed(np.frombuffer(glyph, np.uint8).reshape(8, 8))
+def lettering(text: str) -> bytes:
+    return b"".join([LETTERS[letter] for letter in text])
 
 
 @lru_cache(maxsize=4096)
-def _straddling(glyph: bytes, x: int, y: int) -> list[tuple[int, int, int]]:
+def _straddling(glyph: Glyph, x: int, y: int) -> list[tuple[int, int, int]]:
     """For each cell under a glyph this far from a corner: its offset, bits kept, and bits set."""
-    kept, drawn = np.ones((16, 16), np.uint8), np.zeros((16, 16), np.uint8)
-    kept[y : y + 8, x : x + 8] = 0
-    drawn[y : y + 8, x : x + 8] = np.frombuffer(glyph, np.uint8).reshape(8, 8)
-    masks, bits = (memoryview(packed(pixels)).cast("Q") for pixels in (kept, drawn))
-    cells = zip((0, 1, COLUMNS, COLUMNS + 1), masks, bits, strict=True)
-    return [cell for cell in cells if cell[1] != 2**64 - 1]
+
+    def spread(lines: Glyph) -> memoryview:
+        left = bytes(y) + bytes([line >> x for line in lines]) + bytes(8 - y)
+        right = bytes(y) + bytes([line << 8 - x & 0xFF for line in lines]) + bytes(8 - y)
+        return memoryview(left + right).cast("Q")
+
+    cells = zip((0, COLUMNS, 1, COLUMNS + 1), spread(b"\xff" * 8), spread(glyph), strict=True)
+    return [(offset, ~covered, drawn) for offset, covered, drawn in cells if covered]
 
 
 def _enlarged(pixels: Pixels, across: int, down: int) -> Pixels:
@@ -57,7 +57,7 @@ def _enlarged(pixels: Pixels, across: int, down: int) -> Pixels:
 @lru_cache(maxsize=64)
 def _headline(text: str, across: int, down: int) -> list[bytes]:
     """Each row of its cells."""
-    pixels = _enlarged(np.hstack([LETTERS[letter] for letter in text]), across, down)
+    pixels = _enlarged(np.hstack([unpacked(LETTERS[letter]) for letter in text]), across, down)
     # Rounding off the steps makes them look drawn rather than stretched.
     beside = np.roll(pixels, 1, axis=1) + np.roll(pixels, -1, axis=1)
     above = np.roll(pixels, 1, axis=0) + np.roll(pixels, -1, axis=0)
@@ -83,13 +83,16 @@ class Canvas:
         if text:
             self._symbols.append((at, text))
 
-    def put(self, column: int, row: int, glyph: Pixels, attribute: int, symbol: str = "") -> None:
+    def put(self, column: int, row: int, glyph: Glyph, attribute: int, symbol: str = "") -> None:
         """One cell."""
-        self.fill(column, row, _packed_glyph(glyph.tobytes()), _ATTRIBUTES[attribute], symbol)
+        at = row * COLUMNS + column
+        self._bitmap[8 * at : 8 * at + 8], self._attributes[at] = glyph, attribute
+        if symbol:
+            self._symbols.append((at, symbol))
 
     def write(self, column: int, row: int, text: str, attribute: int) -> None:
         text = text[: COLUMNS - column]
-        self.fill(column, row, _lettering(text), _ATTRIBUTES[attribute] * len(text), text)
+        self.fill(column, row, lettering(text), _ATTRIBUTES[attribute] * len(text), text)
 
     def centre(self, row: int, text: str, attribute: int) -> None:
         self.write(max(COLUMNS - len(text), 0) // 2, row, text, attribute)
@@ -107,17 +110,17 @@ class Canvas:
         middle = row * COLUMNS + (COLUMNS - len(text)) // 2
         self._symbols.append((middle, text))
 
-    def figure(self, column: int, row: int, glyph: Pixels, attribute: int, scale: int) -> None:
-        pixels = _enlarged(glyph, scale, scale)
+    def figure(self, column: int, row: int, drawing: Pixels, attribute: int, scale: int) -> None:
+        pixels = _enlarged(drawing, scale, scale)
         for band, cells in enumerate(np.vsplit(pixels, len(pixels) // 8)):
             self.fill(
                 column, row + band, packed(cells), _ATTRIBUTES[attribute] * (cells.size // 64)
             )
 
-    def sprite(self, x: int, y: int, glyph: Pixels, attribute: int, symbol: str = "") -> None:
+    def sprite(self, x: int, y: int, glyph: Glyph, attribute: int, symbol: str = "") -> None:
         """Draw at any pixel. The cells that it touches take its colours: that is colour clash."""
         corner, cells = y // 8 * COLUMNS + x // 8, self._cells
-        for offset, kept, drawn in _straddling(glyph.tobytes(), x % 8, y % 8):
+        for offset, kept, drawn in _straddling(glyph, x % 8, y % 8):
             cells[corner + offset] = cells[corner + offset] & kept | drawn
             self._attributes[corner + offset] = attribute
         if symbol:

@@ -50,7 +50,7 @@ class Cave:
         state.monsters = [Monster(cell, kind=kind) for kind, cell in self.level.monsters]
 
     def exit_open(self) -> bool:
-        return not any(tile in self.state.tiles for tile in TREASURE)
+        return not any(map(self.state.tiles.__contains__, TREASURE))
 
     def passable(self) -> bytes:
         """The tiles that a digger can walk onto unharmed, as things stand."""

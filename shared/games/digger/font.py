@@ -2,20 +2,17 @@
 
 import unicodedata
 
-import numpy as np
-
-from shared.picture import Pixels
+Glyph = bytes  # Eight lines from the top, as the Spectrum keeps a character.
 
 
-def sheet(drawing: str) -> dict[str, Pixels]:
-    """8 by 8 glyphs from blocks of text: a row of names, then the glyphs side by side."""
+def sheet(drawing: str) -> dict[str, Glyph]:
+    """Glyphs from blocks of text: a row of names, then the glyphs side by side."""
     glyphs = {}
     for block in drawing.strip().split("\n\n"):
         names, *rows = (row.split() for row in block.splitlines())
         for name, lines in zip(names, zip(*rows, strict=True), strict=True):
-            glyph = np.zeros((8, 8), dtype=np.uint8)
-            glyph[: len(lines), : len(lines[0])] = [[dot == "#" for dot in row] for row in lines]
-            glyphs[name] = glyph
+            bits = (line.replace("#", "1").replace(".", "0").ljust(8, "0") for line in lines)
+            glyphs[name] = bytes(int(line, 2) for line in bits).ljust(8, b"\0")
     return glyphs
 
 
@@ -62,9 +59,7 @@ W       X       Y       Z       0       1       2       3       4       5       
 """)
 
 # A blank row above and below lets letters stand in a coloured bar.
-LETTERS = {" ": np.zeros((8, 8), dtype=np.uint8)} | {
-    letter: np.roll(glyph, 1, axis=0) for letter, glyph in _DRAWN.items()
-}
+LETTERS = {" ": bytes(8)} | {letter: b"\0" + glyph[:-1] for letter, glyph in _DRAWN.items()}
 
 
 def lettered(text: str) -> str:

@@ -1,8 +1,7 @@
 """Which glyph and colours each tile and creature has."""
 
 from functools import lru_cache
-
-import numpy as np
+from operator import or_
 
 from shared.games.digger import art, grid
 from shared.games.digger.canvas import (
@@ -17,11 +16,10 @@ from shared.games.digger.canvas import (
     YELLOW,
     colours,
 )
-from shared.games.digger.font import LETTERS
+from shared.games.digger.font import LETTERS, Glyph
 from shared.games.digger.level import CYAN_ROBOT, MAGENTA_ROBOT, SPIDER, Texture
-from shared.picture import Pixels
 
-Look = tuple[Pixels, int]  # A glyph and its attribute.
+Look = tuple[Glyph, int]  # With its attribute.
 
 ARROWS = "←↓↑→"
 KEY_INKS = (RED, MAGENTA, GREEN, CYAN, YELLOW)
@@ -31,6 +29,7 @@ TRACKS = 128  # Sixteen more tiles start here: a bit for each heading in which t
 
 BLANK = LETTERS[" "]
 DIAMOND: Look = art.THINGS["diamond"], colours(CYAN, BLUE)
+GLINT: Look = art.THINGS["glint"], colours(WHITE, BLUE)
 ROCK: Look = art.THINGS["rock"], WHITE
 
 _MONSTERS = {
@@ -38,10 +37,14 @@ _MONSTERS = {
     MAGENTA_ROBOT: ("robot", MAGENTA),
     CYAN_ROBOT: ("droid", CYAN),
 }
-_DIGGERS = [{pose: hat | body for pose, body in art.BODIES.items()} for hat in art.HATS.values()]
+_DIGGERS = [
+    {pose: bytes(map(or_, hat, body)) for pose, body in art.BODIES.items()}
+    for hat in art.HATS.values()
+]
+_MIRRORED = bytes(int(f"{line:08b}"[::-1], 2) for line in range(256))
 
 
-def _frame(name: str, beat: int) -> Pixels:
+def _frame(name: str, beat: int) -> Glyph:
     return art.THINGS[name + "2" if beat % 2 else name]
 
 
@@ -59,32 +62,30 @@ def digger(seat: int, heading: int | None = None, beat: int = 0) -> Look:
         glyph = poses["climb2" if beat % 2 else "climb"]
     else:
         glyph = poses["walk2" if beat % 2 else "walk"]
-    return glyph[:, ::-1] if heading == grid.LEFT else glyph, colours(*SEAT_COLOURS[seat])
+    if heading == grid.LEFT:
+        glyph = glyph.translate(_MIRRORED)
+    return glyph, colours(*SEAT_COLOURS[seat])
 
 
 def key(index: int) -> Look:
     return art.KEYS[chr(grid.KEYS[index])], colours(KEY_INKS[index])
 
 
-def star(beat: int) -> Pixels:
+def star(beat: int) -> Glyph:
     return _frame("star", beat)
 
 
-def _track(ways: int) -> Pixels:
-    glyph = BLANK.copy()
-    glyph[3:5, 3:5] = 1
-    for heading, (rows, columns) in enumerate(
-        (np.s_[3:5, :1], np.s_[7:, 3:5], np.s_[:1, 3:5], np.s_[3:5, 7:])
-    ):
-        glyph[rows, columns] = ways >> heading & 1
-    return glyph
+def _track(ways: int) -> Glyph:
+    left, down, up, right = (ways >> heading & 1 for heading in grid.HEADINGS)
+    middle = 0x18 | 0x80 * left | right
+    return bytes((0x18 * up, 0, 0, middle, middle, 0, 0, 0x18 * down))
 
 
 @lru_cache(maxsize=64)
 def tiles(
     walls: Texture, sand: Texture, keys: int, exit_open: bool, beat: int
-) -> tuple[Pixels, ...]:
-    """The glyphs of all tiles by their byte, their attributes, and the glyphs `packed`."""
+) -> tuple[tuple[Glyph, ...], bytes]:
+    """The glyphs of all tiles by their byte, and their attributes."""
     wall = art.WALLS[walls.style], walls.paper << 3 | walls.ink
     looks: dict[int, Look] = {
         grid.WALL: wall,
@@ -106,8 +107,5 @@ def tiles(
         looks[door] = art.DOORS[chr(door)], colours(KEY_INKS[index], frame) | unlocked
     for ways in range(16):
         looks[TRACKS + ways] = _track(ways), WHITE
-    glyphs = np.zeros((256, 8, 8), dtype=np.uint8)
-    attributes = np.full(256, colours(BLACK), dtype=np.uint8)
-    for tile, (glyph, attribute) in looks.items():
-        glyphs[tile], attributes[tile] = glyph, attribute
-    return glyphs, attributes, np.packbits(glyphs).reshape(256, 8)
+    every = [looks.get(tile, (BLANK, colours(BLACK))) for tile in range(256)]
+    return tuple(glyph for glyph, _ in every), bytes(attribute for _, attribute in every)

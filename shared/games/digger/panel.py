@@ -17,6 +17,7 @@ from shared.games.digger.canvas import (
     Canvas,
     Run,
     colours,
+    lettering,
 )
 from shared.games.digger.cave import Cave
 from shared.games.digger.cues import CUE_TICKS, CueKind
@@ -36,8 +37,7 @@ def draw(canvas: Canvas, cave: Cave, number: int, viewer: int | None) -> None:
     _progress(canvas, cave, number)
     crew = cave.state.diggers
     if viewer is None:
-        canvas.bar(TITLE_ROW, colours(WHITE, BLUE))
-        canvas.centre(TITLE_ROW, _news(cave) or "DIAMOND DIGGER", colours(YELLOW, BLUE))
+        canvas.fill(0, TITLE_ROW, *_banner(_news(cave) or "DIAMOND DIGGER"))
         for seat, digger in enumerate(crew):
             if not digger.gone:
                 _summary(canvas, seat % 2 * 16, POWER_ROW + seat // 2, seat, digger)
@@ -54,7 +54,15 @@ def draw(canvas: Canvas, cave: Cave, number: int, viewer: int | None) -> None:
             _standing(canvas, 11 * index, MESSAGE_ROW, seat, crew[seat])
 
 
-@lru_cache(maxsize=256)  # This row and the top one seldom change.
+@lru_cache(maxsize=16)  # The panel's parts seldom change.
+def _banner(text: str) -> Run:
+    canvas = Canvas()
+    canvas.bar(0, colours(WHITE, BLUE))
+    canvas.centre(0, text, colours(YELLOW, BLUE))
+    return canvas.row(0)
+
+
+@lru_cache(maxsize=256)
 def _title(seat: int, heading: int, lives: int, score: int) -> Run:
     canvas = Canvas()
     canvas.bar(0, colours(WHITE, BLUE))
@@ -68,13 +76,19 @@ def _title(seat: int, heading: int, lives: int, score: int) -> Run:
 
 def _progress(canvas: Canvas, cave: Cave, number: int) -> None:
     state, timer = cave.state, colours(WHITE)
-    if any(digger.using("H") or digger.using("S") for digger in state.diggers):
+    if any(digger.power and digger.power.letter in "HS" for digger in state.diggers):
         timer = colours(BLACK, CYAN)
     elif state.seconds <= HURRY_SECONDS:
         timer = colours(WHITE, RED) | FLASH
     diamonds = state.tiles.count(grid.DIAMOND)
     canvas.fill(0, 0, *_top(number, cave.level.name, diamonds, state.keys))
-    canvas.write(29, 0, f"{state.seconds:03}", timer)
+    canvas.fill(29, 0, *_clock(state.seconds, timer))
+
+
+@lru_cache(maxsize=256)
+def _clock(seconds: int, attribute: int) -> Run:
+    text = f"{seconds:03}"
+    return lettering(text), bytes([attribute]) * len(text), text
 
 
 @lru_cache(maxsize=256)
@@ -114,14 +128,21 @@ def _powers(canvas: Canvas, digger: Digger) -> None:
 
 
 def _standing(canvas: Canvas, column: int, row: int, seat: int, digger: Digger) -> None:
+    canvas.fill(column, row, *_figures(seat, digger.away, digger.lives, digger.score))
+
+
+@lru_cache(maxsize=256)
+def _figures(seat: int, away: bool, lives: int, score: int) -> Run:
     glyph, attribute = looks.digger(seat)
-    attribute &= ~BRIGHT if digger.away else 0xFF
-    canvas.put(column, row, glyph, attribute, str(seat + 1))
-    canvas.write(column + 1, row, f"♥{digger.lives} {digger.score:06}", attribute)
+    attribute &= ~BRIGHT if away else 0xFF
+    text = f"♥{lives} {score:06}"
+    return glyph + lettering(text), bytes([attribute]) * (1 + len(text)), f"{seat + 1}{text}"
 
 
 def _summary(canvas: Canvas, column: int, row: int, seat: int, digger: Digger) -> None:
     _standing(canvas, column, row, seat, digger)
+    if not (digger.power or digger.carried):
+        return
     shown = [(digger.power.letter, True)] if digger.power else []
     shown += [(letter, digger.selecting) for letter in dict.fromkeys(reversed(digger.carried))]
     for index, (letter, flashing) in enumerate(shown[:5]):

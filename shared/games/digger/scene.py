@@ -1,8 +1,7 @@
 """The cave, and everything that moves in it."""
 
 from functools import lru_cache
-
-import numpy as np
+from operator import itemgetter
 
 from shared.games.digger import art, grid, looks
 from shared.games.digger.canvas import (
@@ -19,11 +18,10 @@ from shared.games.digger.canvas import (
 )
 from shared.games.digger.cave import Cave
 from shared.games.digger.cues import Cue, CueKind
-from shared.games.digger.font import LETTERS
-from shared.games.digger.grid import COLUMNS, GAP, ROWS, TRACK
+from shared.games.digger.font import LETTERS, Glyph
+from shared.games.digger.grid import GAP, ROWS, STEP, TRACK
 from shared.games.digger.level import Texture
 from shared.games.digger.state import DOWN_TICKS, NOBODY, Digger, Mover, Phase, Power
-from shared.picture import Pixels
 
 _Style = tuple[Texture, Texture, int, bool, int]  # As `looks.tiles` takes it.
 
@@ -32,7 +30,6 @@ TOP = 1  # The row of the screen on which the cave starts.
 _FIRE = (("fire", WHITE), ("fire2", YELLOW), ("fire2", RED), ("fire3", RED), ("fire4", RED))
 _DUST = (("fire3", WHITE), ("fire4", WHITE))
 _EFFECTS = {CueKind.BLAST, CueKind.SMASH, CueKind.KILL, CueKind.HATCH, CueKind.PRIZE_LAID}
-_BY_ROW = np.arange(grid.CELLS).reshape(COLUMNS, ROWS).T.ravel()  # The grid goes by column.
 _WAVES = [
     [cell for cell in range(grid.CELLS) if sum(grid.place(cell)) % 16 == phase]
     for phase in range(16)
@@ -66,11 +63,9 @@ def draw(canvas: Canvas, cave: Cave, viewer: int | None) -> None:
             _power(canvas, cave, digger, digger.power)
 
 
-def _nudged(glyph: Pixels, across: int) -> Pixels:
-    """Moved within its own cell, so that its neighbours keep their colours."""
-    nudged = np.zeros_like(glyph)
-    nudged[:, max(across, 0) : 8 + min(across, 0)] = glyph[:, max(-across, 0) : 8 - max(across, 0)]
-    return nudged
+def _nudged(glyph: Glyph, across: int) -> Glyph:
+    """Moved by up to a pixel within its own cell, so that its neighbours keep their colours."""
+    return bytes([line << 1 >> 1 + across & 0xFF for line in glyph])
 
 
 def _style(cave: Cave) -> _Style:
@@ -79,26 +74,34 @@ def _style(cave: Cave) -> _Style:
 
 
 def _look(cave: Cave, tile: int) -> looks.Look:
-    glyphs, attributes, _ = looks.tiles(*_style(cave))
-    return glyphs[tile], int(attributes[tile])
+    glyphs, attributes = looks.tiles(*_style(cave))
+    return glyphs[tile], attributes[tile]
 
 
 @lru_cache(maxsize=32)
-def _joined_tracks(tiles: bytes) -> Pixels:
-    joined = np.full(grid.CELLS, looks.TRACKS, dtype=np.uint8)
-    for cell in grid.members(grid.board(tiles, bytes([TRACK]))):
-        joined[cell] += sum(1 << way for way in range(4) if tiles[cell + grid.STEP[way]] == TRACK)
-    return joined.take(_BY_ROW)
+def _joined_tracks(tiles: bytes) -> dict[int, int]:
+    return {
+        cell: looks.TRACKS + sum(1 << way for way in range(4) if tiles[cell + STEP[way]] == TRACK)
+        for cell in grid.members(grid.board(tiles, bytes([TRACK])))
+    }
+
+
+def _by_row(tiles: grid.Tiles) -> bytes:
+    return b"".join([tiles[row::ROWS] for row in range(ROWS)])
 
 
 @lru_cache(maxsize=256)  # Most ticks change no tile.
 def _laid(still: bytes, at_start: bytes, style: _Style) -> Run:
-    tiles = np.frombuffer(still, dtype=np.uint8).take(_BY_ROW)
-    text = tiles.tobytes().decode().replace(chr(grid.EDGE), chr(grid.WALL))
+    tiles = _by_row(still)
+    text = tiles.decode().replace(chr(grid.EDGE), chr(grid.WALL))
     if TRACK in still:
-        tiles = np.where(tiles == TRACK, _joined_tracks(at_start), tiles)
-    _, attributes, bitmaps = looks.tiles(*style)
-    return bitmaps.take(tiles, axis=0).tobytes(), attributes.take(tiles).tobytes(), text
+        joined = bytearray(still)
+        for cell, tile in _joined_tracks(at_start).items():
+            if still[cell] == TRACK:
+                joined[cell] = tile
+        tiles = _by_row(joined)
+    glyphs, attributes = looks.tiles(*style)
+    return b"".join(itemgetter(*tiles)(glyphs)), tiles.translate(attributes), text
 
 
 def _ground(canvas: Canvas, cave: Cave) -> None:
@@ -111,17 +114,17 @@ def _ground(canvas: Canvas, cave: Cave) -> None:
     # A wave of light runs across the diamonds.
     for cell in _WAVES[state.tick // 4 % len(_WAVES)]:
         if still[cell] == grid.DIAMOND:
-            _cell(canvas, cell, art.THINGS["glint"], colours(WHITE, BLUE))
+            _cell(canvas, cell, *looks.GLINT)
     if (prize := still.find(grid.PRIZE)) >= 0:
         _cell(canvas, prize, art.POWERS[state.prizes[0]], colours(WHITE) | FLASH)
 
 
-def _cell(canvas: Canvas, cell: int, glyph: Pixels, attribute: int) -> None:
+def _cell(canvas: Canvas, cell: int, glyph: Glyph, attribute: int) -> None:
     x, y = grid.place(cell)
     canvas.put(x, TOP + y, glyph, attribute)
 
 
-def _sprite(canvas: Canvas, mover: Mover, glyph: Pixels, attribute: int, symbol: str = "") -> None:
+def _sprite(canvas: Canvas, mover: Mover, glyph: Glyph, attribute: int, symbol: str = "") -> None:
     x, y = mover.pixel()
     canvas.sprite(x, 8 * TOP + y, glyph, attribute, symbol)
 

@@ -15,6 +15,7 @@ from shared.games.digger.canvas import (
     YELLOW,
     Canvas,
     colours,
+    unpacked,
 )
 from shared.games.digger.cave import Cave
 from shared.games.digger.font import lettered
@@ -122,9 +123,10 @@ def _over(canvas: Canvas, cave: Cave, number: int, view: View) -> None:
     _frame(canvas, looks.ROCK)
     canvas.border = RED if cave.state.clock < 12 else BLACK
     canvas.headline(3, "GAME OVER", (YELLOW, RED, RED), across=3)
-    canvas.figure(14, 7, art.THINGS["grave"], WHITE, 3)
+    canvas.figure(14, 7, unpacked(art.THINGS["grave"]), WHITE, 3)
     for column in (8, 21):
-        canvas.figure(column, 8, *looks.monster(SPIDER, cave.state.clock // 10 + column), 2)
+        glyph, attribute = looks.monster(SPIDER, cave.state.clock // 10 + column)
+        canvas.figure(column, 8, unpacked(glyph), attribute, 2)
     canvas.centre(12, f"BURIED ON LEVEL {number}", colours(WHITE))
     _scores(canvas, cave, view)
 
@@ -137,7 +139,8 @@ def _won(canvas: Canvas, cave: Cave, view: View) -> None:
     crew = [seat for seat, digger in enumerate(state.diggers) if not digger.gone]
     for index, seat in enumerate(crew):
         column = (COLUMNS - 5 * len(crew)) // 2 + 5 * index + 1
-        canvas.figure(column, 6, *looks.digger(seat, grid.UP, state.clock // 8 + seat), 3)
+        glyph, attribute = looks.digger(seat, grid.UP, state.clock // 8 + seat)
+        canvas.figure(column, 6, unpacked(glyph), attribute, 3)
     for row in (9, 10):
         for column in range(14 - row, 18 + row):
             twinkle = (column + row + state.clock // 4) % 7 == 0

@@ -1,5 +1,7 @@
 """The Spectrum's video memory as a picture."""
 
+import struct
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -45,6 +47,8 @@ _PAPER = (_BYTE >> 3 & 15) * _EIGHT
 _CONTRAST = _INK ^ _PAPER
 _GROUND = (_PAPER, np.where(_BYTE & 0x80, _INK, _PAPER))  # By the phase of FLASH.
 _PAIRS = [((ground ^ _CONTRAST) << 4 | ground).astype(np.uint8).tobytes() for ground in _GROUND]
+_BITMAP_ROWS, _ATTRIBUTE_ROWS = (struct.Struct(f"{size * COLUMNS}s" * 24) for size in (8, 1))
+_PALETTE_BYTES = PALETTE.tobytes()
 
 
 def picture(display_file: Memory, border: int, flash: bool) -> Picture:
@@ -73,14 +77,13 @@ def tiles(
 ) -> Tiles:
     """From eight bytes for each cell, row by row, and an attribute for each."""
     return Tiles(
-        _bordered(bytes(bitmap), bytes(8)),
-        _bordered(bytes(attributes.translate(_PAIRS[flash])), bytes([border])),
-        PALETTE.tobytes(),
+        _bordered(_BITMAP_ROWS.unpack(bitmap), bytes(8)),
+        _bordered(_ATTRIBUTE_ROWS.unpack(attributes.translate(_PAIRS[flash])), bytes([border])),
+        _PALETTE_BYTES,
     )
 
 
-def _bordered(cells: bytes, edge: bytes) -> bytes:
-    size, beside = COLUMNS * len(edge), edge * (LEFT // 8)
-    rows = (2 * beside).join([cells[at : at + size] for at in range(0, len(cells), size)])
+def _bordered(rows: tuple[bytes, ...], edge: bytes) -> bytes:
+    beside = edge * (LEFT // 8)
     above = edge * (TOP // 8 * WIDTH // 8) + beside
-    return above + rows + above
+    return above + (2 * beside).join(rows) + above

@@ -61,9 +61,9 @@ def test_four_diggers_start_on_four_squares_and_all_can_be_seen(number):
     pixels = np.unpackbits(game.canvas(View(0)).lines).reshape(192, 256)
     for seat, digger in enumerate(game.cave.state.diggers):
         x, y = digger.pixel()
-        above, itself, below = pixels[y : y + 24, x : x + 8].reshape(3, 8, 8).tolist()
-        assert itself == looks.digger(seat, digger.heading)[0].tolist()
-        assert LETTERS[str(seat + 1)].tolist() in (above, below)
+        above, itself, below = map(bytes, np.packbits(pixels[y : y + 24, x : x + 8]).reshape(3, 8))
+        assert itself == looks.digger(seat, digger.heading)[0]
+        assert LETTERS[str(seat + 1)] in (above, below)
 
 
 def test_an_editors_habits_do_not_matter():

@@ -118,4 +118,4 @@ def test_a_bot_leaves_the_starting_screen_up_for_its_friend_but_not_for_ever():
 def test_diggers_differ_in_shape_as_well_as_colour():
     for heading in (None, 0, 1, 2, 3):
         glyphs, inks = zip(*(looks.digger(seat, heading) for seat in range(4)), strict=True)
-        assert len(set(inks)) == len({glyph.tobytes() for glyph in glyphs}) == 4
+        assert len(set(inks)) == len(set(glyphs)) == 4
