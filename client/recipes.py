@@ -8,7 +8,7 @@ from client import profiles
 from shared import catalogue, files
 from shared.errors import Refused
 from shared.options import Number
-from shared.programs import WhichMachine, recognise
+from shared.programs import WhichMachine, read_file, recognise
 from shared.simulation import SEATS_MAX, Mode, OptionValue, Recipe
 
 BARE_MACHINES = {"spectrum48": ("spectrum", "48"), "spectrum128": ("spectrum", "128")}
@@ -58,7 +58,7 @@ def make_recipe(
     content: dict[str, bytes] = {}
     title = ""
     if isinstance(source, Path):
-        data, member = files.read(source), asked.pop("member", None)
+        data, member = read_file(source), asked.pop("member", None)
         named = asked.pop("machine", None)
         try:
             program = recognise(data, source.name, named, member)

@@ -4,6 +4,7 @@ import codecs
 import os
 import re
 import tempfile
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
@@ -38,14 +39,17 @@ def _home() -> Path | None:
     return typed_path(home) if home else None
 
 
-def read(path: Path, limit: int = PROGRAM_BYTES_MAX) -> bytes:
+def read(path: Path, limit: int | Callable[[bytes], int] = PROGRAM_BYTES_MAX) -> bytes:
+    """The limit may depend on how the file starts."""
     try:
         with path.open("rb") as file:
-            data = file.read(limit + 1)
+            most = limit(file.peek()) if callable(limit) else limit
+            too_long = os.fstat(file.fileno()).st_size > most
+            data = b"" if too_long else file.read(most + 1)
     except (OSError, ValueError) as error:
         raise ZedcadeError(f"cannot read {path}: {cause(error).lower()}") from None
-    if len(data) > limit:
-        raise BadData(f"{path.name} is larger than the limit of {limit:,} bytes")
+    if too_long or len(data) > most:
+        raise BadData(f"{path.name} is larger than the limit of {most:,} bytes")
     return data
 
 

@@ -94,6 +94,12 @@ def reads_as_basic(text: str) -> bool:
     return not _SENTENCE.search(words)
 
 
+def numbered(text: str, raw: bool = False) -> Iterator[str]:
+    """What follows the number in each row that has one. Far quicker than `find`."""
+    rows = map(_NUMBERED.fullmatch, _tidy(text, raw).split("\n"))
+    return (row[2] for row in rows if row)
+
+
 def find(text: str, raw: bool = False) -> list[Listing]:
     """The different programs in `text`, the longest first."""
     texts = enumerate(_tidy(text, raw).split("\n"), 1)

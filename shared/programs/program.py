@@ -9,6 +9,7 @@ VZ200, SPECTRUM = "vz200", "spectrum"
 MACHINES = {VZ200: "VZ200", SPECTRUM: "ZX Spectrum"}  # Catalogue id to name.
 
 _MEMBERS_LISTED_MAX = 30
+_NOTES_MAX = 8
 
 
 @dataclass(frozen=True)
@@ -54,3 +55,8 @@ class WhichMachine(BadData):
 def printable(text: str) -> str:
     """Untrusted text, fit for one line of a terminal or a window."""
     return "".join(letter if letter.isprintable() else "?" for letter in text)
+
+
+def brief(notes: Sequence[str]) -> tuple[str, ...]:
+    more = [f"and {len(notes) - _NOTES_MAX} more"] if len(notes) > _NOTES_MAX else []
+    return (*notes[:_NOTES_MAX], *more)

@@ -10,10 +10,9 @@ import re
 from skoolkit.z80 import Assembler
 
 from shared import catalogue
-from shared.machines.spectrum import media
 from shared.machines.vz200 import vzfile
 from shared.simulation import TICKS_PER_SECOND
-from tests.shared.machines.spectrum.builders import banks, szx
+from tests.shared.machines.spectrum.builders import banks, load, szx
 
 START = 0x8000
 KEY_CHANGES_PER_SECOND = 5
@@ -94,7 +93,7 @@ RAM_LOOP = assemble("""
 
 _WHITE_PAPER = bytes(6144) + b"\x38" * 768
 CONTENT = {
-    "spectrum": {"program": media.load(szx(banks(SPECTRUM_GAME, _WHITE_PAPER)))},
+    "spectrum": {"program": load(szx(banks(SPECTRUM_GAME, _WHITE_PAPER)))},
     "vz200": {"program": vzfile.write(vzfile.VzFile("GAME", False, START, VZ_GAME))},
 }
 

@@ -15,9 +15,10 @@ from client.window.widgets import Button, Item, Label, ListBox, Panel, Row, Text
 from shared import files
 from shared.errors import ZedcadeError, cause
 from shared.input.keys import Key
+from shared.programs import ENDINGS
 
 # Files are recognised by content. These only stand out in the list, and come first.
-PROGRAM_ENDINGS = (".vz", ".tap", ".tzx", ".z80", ".sna", ".szx", ".bas", ".zip", ".zcr", ".lev")
+PROGRAM_ENDINGS = (*ENDINGS, ".zcr", ".lev")
 
 
 def _size(count: int) -> str:

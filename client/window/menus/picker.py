@@ -30,7 +30,7 @@ from client.window.widgets import (
 from shared import catalogue, files
 from shared.errors import ZedcadeError
 from shared.game import Game, players
-from shared.programs import Program
+from shared.programs import Program, read_file
 
 _MODE_HINT = "One screen: all in the same game. Race: a game each, side by side."
 
@@ -196,7 +196,7 @@ class GamePicker(Page):
         bring(
             self.app,
             path.name,
-            partial(files.read, path),
+            partial(read_file, path),
             self.take,
             other_use=partial(self._offer_rom, path),
         )

@@ -5,13 +5,12 @@ import random
 import numpy as np
 import pytest
 
-from shared.machines.spectrum import media
 from shared.simulation import END, View
 from shared.streams import Still
 from shared.wire.records import Setup
 from shared.wire.requests import Bye, Command, Create, Pause, Propose, Rematch, SetBot, Start
 from tests.bench.programs import assemble
-from tests.shared.machines.spectrum.builders import banks, szx
+from tests.shared.machines.spectrum.builders import banks, load, szx
 from tests.toys import Tally
 from tests.viewers import Viewer, match_of, running, watching
 
@@ -249,7 +248,7 @@ def test_a_spectrums_border_and_colours_follow_the_beam(world, mode):
 
     code = assemble("DI / loop: INC A / OUT (254),A / LD (22528),A / JR loop")
     owner = world.connect("Ada")
-    files = owner.offer({"program": media.load(szx(banks(code, bytes(6912))))})
+    files = owner.offer({"program": load(szx(banks(code, bytes(6912))))})
     owner.send(Create(Setup("spectrum", mode, 2, files=files)))
     world.until(lambda: owner.room)
     assert not owner.ask(SetBot(1)) + owner.ask(Start(True))

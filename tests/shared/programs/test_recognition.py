@@ -6,8 +6,9 @@ import zipfile
 import pytest
 
 from shared.errors import BadData
-from shared.machines.spectrum import media
 from shared.programs import SeveralPrograms, WhichMachine, recognise
+from shared.programs.spectrum_files import both_sides
+from tests.shared.machines.spectrum.builders import load
 from tests.shared.machines.vz200.test_vzfile import CASSETTE, vz
 from tests.shared.programs.test_listing import SAVED
 from tests.shared.programs.test_spectrum_listing import tape
@@ -39,7 +40,7 @@ def test_a_vz_file_is_known_by_content_and_normalised(magic):
 
 def test_a_tape_is_known_by_content():
     program = recognise(TAP, "game.vz")
-    assert (program.game, program.content) == ("spectrum", {"program": media.load(TAP)})
+    assert (program.game, program.content) == ("spectrum", {"program": load(TAP)})
     assert b"\xe71\x0e" in program.content["program"]  # BORDER 1, as the tape has it.
 
 
@@ -74,7 +75,7 @@ def test_the_sides_of_a_tape_are_one_program(member):
     other = tape("10 BORDER 2")
     data = zipped({"Game (Side B).tap": other, "Game (Side A).tap": TAP})
     content = recognise(data, "a", member=member).content["program"]
-    assert content == media.both_sides(media.load(TAP), media.load(other))
+    assert content == both_sides(load(TAP), load(other))
 
 
 BOMB = zipped({"game": VZ, "big": bytes(9 << 20)})

@@ -16,11 +16,11 @@ from client.window.online.joined_server import JoinedServer
 from client.window.online.library import library_button
 from client.window.shell.screen import Shell
 from client.window.widgets import Stepper, Widget
-from shared import catalogue, files
+from shared import catalogue
 from shared.errors import Refused
 from shared.game import TIME_LIMIT
 from shared.options import resolve
-from shared.programs import Program
+from shared.programs import Program, read_file
 from shared.wire.tournaments import MINUTES_MAX
 
 _LIMITS = [*range(15), *range(15, MINUTES_MAX + 1, 5)]
@@ -106,7 +106,7 @@ class RoundPicker(GamePicker):
 
         machine, member = (was and was.options.get(key) for key in ("machine", "member"))
         answers = str(machine or "") or None, str(member or "") or None
-        bring(self.app, path.name, partial(files.read, path), take, *answers)
+        bring(self.app, path.name, partial(read_file, path), take, *answers)
 
     def choices(self) -> list[Widget]:
         limit = Stepper(

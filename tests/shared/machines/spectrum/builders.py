@@ -5,9 +5,10 @@ import zlib
 from functools import reduce
 from operator import xor
 
-from shared.machines.spectrum import media
 from shared.machines.spectrum.game import GAME
 from shared.machines.spectrum.keyboard import CONTROLS
+from shared.programs import reading
+from shared.programs.formats import FORMATS
 
 BANK = 16384
 
@@ -227,8 +228,13 @@ def szx(ram, machine=1, packed=True, paging=0, time=0, more=b"", **changes):
 # Running
 
 
+def load(file):
+    """A recipe's program."""
+    return reading.read(FORMATS, reading.File(file)).content["program"]
+
+
 def start(file=None, model="auto"):
-    content = {} if file is None else {"program": media.load(file)}
+    content = {} if file is None else {"program": load(file)}
     return GAME.create(GAME.recipe(options={"model": model}, content=content))
 
 

@@ -3,15 +3,16 @@ import struct
 
 import pytest
 
-from shared.machines.spectrum import media
 from shared.machines.spectrum.game import GAME
 from shared.machines.spectrum.keyboard import CAPS, KEY
+from shared.programs.spectrum_files import both_sides
 from shared.simulation import Event
 from tests.shared.machines.spectrum import builders as b
 from tests.shared.machines.spectrum.builders import (
     basic,
     code,
     line,
+    load,
     run,
     run_until,
     screen,
@@ -203,9 +204,9 @@ def test_waiting_for_a_key_does_not_start_the_tape():
 def two_sided(how):
     if how == "marked":
         side_b = b.text_block(0x30, b"Side B")
-        content = media.load(tzx(standard(*part("front")), side_b, standard(*part("back"))))
+        content = load(tzx(standard(*part("front")), side_b, standard(*part("back"))))
     else:
-        content = media.both_sides(*(media.load(tap(part(text))) for text in ("front", "back")))
+        content = both_sides(*(load(tap(part(text))) for text in ("front", "back")))
     return run(GAME.create(GAME.recipe(content={"program": content})), 30)
 
 

@@ -4,11 +4,14 @@ import msgspec
 import pytest
 
 from shared.errors import BadData
-from shared.machines.spectrum import media, program
+from shared.machines.spectrum import program
 from shared.machines.spectrum.game import GAME
+from shared.programs.formats import FORMATS
+from shared.programs.reading import File, matching
+from shared.programs.spectrum_files import both_sides
 from shared.simulation import View
 from tests.shared.machines.spectrum import builders as b
-from tests.shared.machines.spectrum.builders import basic, code, line, tap, tzx
+from tests.shared.machines.spectrum.builders import basic, code, line, load, tap, tzx
 
 HELLO = basic(line(10, "PRINT", '"hello"'))
 
@@ -28,7 +31,7 @@ HELLO = basic(line(10, "PRINT", '"hello"'))
     ids=lambda file: repr(file[:8]),
 )
 def test_other_files_are_not_claimed(file):
-    assert media.load(file) is None
+    assert not any(kind.machine == "spectrum" for kind in matching(FORMATS, File(file)))
 
 
 @pytest.mark.parametrize(
@@ -40,40 +43,39 @@ def test_other_files_are_not_claimed(file):
         (b"\xc3KC-TAPE by AF.", "KC 85"),
         (b"\x1a\0\0game      ", "Jupiter Ace"),
         (b"\0\1\xff\x2a\0\3authorC\xd3\xd3\xd3BASIC", "Z1013"),
-        (b"PZXT", "PZX tape, which is not supported"),
     ],
 )
 def test_other_computers_files_are_named(start, name):
     with pytest.raises(BadData, match=name):
-        media.load(start.ljust(49_179, b"\0"))
+        load(start.ljust(49_179, b"\0"))
 
 
 def test_a_tap_cut_anywhere_inside_a_block_says_so():
     file = tap(HELLO)
     for size in (*range(4, 21), *range(23, len(file))):
         with pytest.raises(BadData, match=r"cut short: block [12] has"):
-            media.load(file[:size])
+            load(file[:size])
 
 
 def test_a_tap_may_be_padded_or_lack_headers():
     for padding in (b"\0", b"\x1a" * 90, bytes(100_000)):
-        (side,) = program.decode(media.load(tap(HELLO) + padding)).sides
+        (side,) = program.decode(load(tap(HELLO) + padding)).sides
         assert [block.data for block in side] == HELLO
-    assert len(program.decode(media.load(tap([b.block(7, b"a"), b.block(9, b"b")]))).sides[0]) == 2
+    assert len(program.decode(load(tap([b.block(7, b"a"), b.block(9, b"b")]))).sides[0]) == 2
 
 
 def test_a_last_block_of_zeros_is_not_taken_for_padding():
-    assert len(program.decode(media.load(tap(code(bytes(24))))).sides[0]) == 2
+    assert len(program.decode(load(tap(code(bytes(24))))).sides[0]) == 2
 
 
 def test_a_tap_of_too_many_blocks_is_refused():
     with pytest.raises(BadData, match="more than 16,384 blocks"):
-        media.load(tap(HELLO) + tap([b"ab"]) * 20_000)
+        load(tap(HELLO) + tap([b"ab"]) * 20_000)
 
 
 def test_a_snapshot_whose_registers_look_like_a_tape_is_still_a_snapshot():
     file = b.sna(b.banks(), i=0x13, hl2=0, de2=0xFF00)
-    assert isinstance(program.decode(media.load(file)), program.Snapshot)
+    assert isinstance(program.decode(load(file)), program.Snapshot)
 
 
 @pytest.mark.parametrize(
@@ -99,10 +101,10 @@ def test_a_tape_gets_the_model_that_it_needs(file, model):
 
 
 def test_only_one_sided_tapes_are_joined():
-    tape, snapshot = media.load(tap(HELLO)), media.load(b.sna(b.banks()))
-    joined = media.both_sides(tape, tape)
+    tape, snapshot = load(tap(HELLO)), load(b.sna(b.banks()))
+    joined = both_sides(tape, tape)
     assert len(program.decode(joined).sides) == 2
-    assert media.both_sides(joined, tape) is media.both_sides(tape, snapshot) is None
+    assert both_sides(joined, tape) is both_sides(tape, snapshot) is None
 
 
 SAMPLES = [
@@ -151,23 +153,22 @@ def test_a_damaged_file_is_refused_or_runs(sample):
     dice, loaded = random.Random(sample), 0
     for _ in range(70):
         try:
-            content = media.load(mutated(SAMPLES[sample], dice))
+            content = load(mutated(SAMPLES[sample], dice))
         except BadData:
             continue
-        if content is not None:
-            assert survives(content)
-            loaded += 1
+        assert survives(content)
+        loaded += 1
     assert 0 < loaded < 70
 
 
 @pytest.mark.parametrize("sample", [1, 4])
 def test_a_damaged_program_is_refused_or_runs(sample):
-    dice, content = random.Random(sample), media.load(SAMPLES[sample])
+    dice, content = random.Random(sample), load(SAMPLES[sample])
     assert 0 < sum(survives(mutated(content, dice)) for _ in range(200)) < 200
 
 
 def test_no_register_out_of_range_reaches_the_simulator():
-    form = msgspec.msgpack.decode(media.load(SAMPLES[4]))
+    form = msgspec.msgpack.decode(load(SAMPLES[4]))
     limits = {12: 0xFFFF, 13: 0, 24: 0xFFFF, 25: 69_887, 26: 1, 27: 2, 28: 1, 29: 0xFFFF}
     registers = form["program"]["hardware"][1]
     for index in range(30):

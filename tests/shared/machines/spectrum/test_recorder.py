@@ -4,14 +4,13 @@ import pytest
 from msgspec import structs
 
 from shared.machines import recorder
-from shared.machines.spectrum import media
 from shared.machines.spectrum.game import GAME
 from shared.machines.spectrum.keyboard import CAPS, KEY
 from shared.programs import recognise
 from shared.simulation import Event
 from shared.timeline import STATE_BYTES_MAX, Timeline
 from tests.shared.machines.spectrum import builders as b
-from tests.shared.machines.spectrum.builders import run, screen, tap
+from tests.shared.machines.spectrum.builders import load, run, screen, tap
 
 both_models = pytest.mark.parametrize("model", ["48", "128"])
 SAVE_AND_LOAD = """
@@ -29,7 +28,7 @@ def start(program, model="48", kept=()):
     if isinstance(program, str):
         content = dict(recognise(program.encode(), "test.bas", "spectrum").content)
     else:
-        content = {"program": media.load(tap(program))}
+        content = {"program": load(tap(program))}
     content |= {"tape": tap(kept)} if kept else {}
     return GAME.create(GAME.recipe(options={"model": model}, content=content))
 

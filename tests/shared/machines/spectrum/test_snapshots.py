@@ -4,12 +4,13 @@ import zlib
 import pytest
 
 from shared.errors import BadData
-from shared.machines.spectrum import media, program
+from shared.machines.spectrum import program
 from tests.shared.machines.spectrum.builders import (
     BANK,
     REGISTERS,
     banks,
     chunk,
+    load,
     run,
     sna,
     start,
@@ -45,7 +46,7 @@ FORMS = {
 
 
 def hardware(file):
-    return program.decode(media.load(file)).hardware
+    return program.decode(load(file)).hardware
 
 
 @pytest.mark.parametrize("form", FORMS)
@@ -64,7 +65,7 @@ def test_a_snapshot_resumes_on_its_own_model(form):
 def test_a_truncated_snapshot_says_so(form, share):
     file = FORMS[form][0]
     with pytest.raises(BadData, match="cut short"):
-        media.load(file[: int(len(file) * share)])
+        load(file[: int(len(file) * share)])
 
 
 def test_the_time_in_the_frame_and_the_sound_chip_are_kept():
@@ -110,4 +111,4 @@ def test_early_writers_ff_bytes_are_read_as_one():
 )
 def test_a_refusal_names_the_cause(file, cause):
     with pytest.raises(BadData, match=cause):
-        media.load(file)
+        load(file)

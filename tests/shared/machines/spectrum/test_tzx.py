@@ -4,10 +4,10 @@ import zlib
 import pytest
 
 from shared.errors import BadData
-from shared.machines.spectrum import media, program
+from shared.machines.spectrum import program
 from shared.machines.spectrum.deck import Deck, Motor
 from tests.shared.machines.spectrum import builders as b
-from tests.shared.machines.spectrum.builders import pulses, tone, tzx, word_block
+from tests.shared.machines.spectrum.builders import load, pulses, tone, tzx, word_block
 
 PAUSE, JUMP, LOOP = 0x20, 0x23, 0x24
 LOOP_END, RETURN = b"\x25", b"\x27"
@@ -17,7 +17,7 @@ END = pulses(9999)
 
 def signal(*chunks):
     """The lengths of the tape's stretches, negative where it is low, up to a closing marker."""
-    deck = Deck(program.decode(media.load(tzx(*chunks, END))))
+    deck = Deck(program.decode(load(tzx(*chunks, END))))
     deck.start(0, Motor.HELD)
     stretches, now = [], 0
     while deck.index < len(deck.sides[0]) - 1:
@@ -102,9 +102,9 @@ def test_loops_jumps_and_calls_set_the_order():
 
 def test_a_tape_that_jumps_back_for_ever_is_played_once():
     blocks = b.code(b"once")
-    (side,) = program.decode(media.load(tzx(b.standard(*blocks), word_block(JUMP, -2)))).sides
+    (side,) = program.decode(load(tzx(b.standard(*blocks), word_block(JUMP, -2)))).sides
     assert [block.data for block in side] == blocks
-    assert program.decode(media.load(tzx(word_block(JUMP, 0)))).sides == ((),)
+    assert program.decode(load(tzx(word_block(JUMP, 0)))).sides == ((),)
 
 
 NOTES = [
@@ -128,7 +128,7 @@ def test_blocks_of_information_play_as_nothing(note):
 
 @pytest.mark.parametrize("stop", [word_block(PAUSE, 0), b"\x2a\0\0\0\0"])
 def test_the_tape_stops_at_a_stop_block_when_nothing_listens(stop):
-    deck = Deck(program.decode(media.load(tzx(pulses(100), stop, tone(2000, 60_000)))))
+    deck = Deck(program.decode(load(tzx(pulses(100), stop, tone(2000, 60_000)))))
     deck.start(0, Motor.AUTOMATIC)
     for _ in range(55):
         deck.end_frame(69_888)
@@ -140,7 +140,7 @@ def test_every_cut_inside_a_block_is_reported():
     for block in [*blocks, b.sampled("1", 79), b.csw([1]), call(1), HIGH, *NOTES]:
         for size in range(1, len(block)):
             with pytest.raises(BadData, match="cut short: it ends inside block 2"):
-                media.load(tzx(pulses(100), block[:size]))
+                load(tzx(pulses(100), block[:size]))
 
 
 @pytest.mark.parametrize(
@@ -173,4 +173,4 @@ def test_every_cut_inside_a_block_is_reported():
 )
 def test_a_refusal_names_the_cause(file, cause):
     with pytest.raises(BadData, match=cause):
-        media.load(file)
+        load(file)
