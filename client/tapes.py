@@ -6,20 +6,22 @@ damaged or is something else is left alone: a numbered one beside it takes over.
 
 import hashlib
 import logging
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
-from itertools import count, takewhile
+from itertools import takewhile
 from pathlib import Path
 from typing import Any
 
 from msgspec import structs
 
+from client import disks
 from shared import files
 from shared.errors import BadData, Refused, ZedcadeError
 from shared.machines import recorder
 from shared.machines.recorder import TAPE, Blocks, TapeFormat
 from shared.machines.spectrum import tapfile
 from shared.machines.vz200 import casfile, vzfile
+from shared.machines.vz200.drive import KEPT_DISKS
 from shared.profiles.profile import profile_of
 from shared.simulation import Recipe, Recording, Simulation
 from shared.text import file_stem
@@ -27,6 +29,7 @@ from shared.text import file_stem
 log = logging.getLogger(__name__)
 
 FORMATS = {"spectrum": tapfile.FORMAT, "vz200": casfile.FORMAT}
+SAVES = (TAPE, KEPT_DISKS)  # The roles that hold what was saved in earlier matches.
 _FILE_BYTES_MAX = files.PROGRAM_BYTES_MAX  # So that every tape opens as a program.
 
 
@@ -48,18 +51,20 @@ def with_kept_tape(recipe: Recipe, title: str) -> Recipe:
     """The recipe, with whatever this player has saved from its program before."""
     if not (format_ := FORMATS.get(recipe.game)) or profile_of(recipe):  # Runs must start alike.
         return recipe
-    return _with_blocks(recipe, format_, _kept(tape_path(recipe, title), format_.split))
+    blocks = _kept(tape_path(recipe, title), format_.split)
+    return _with_saves(recipe, format_, blocks, folder())
 
 
 def with_tape_file(recipe: Recipe, path: Path) -> Recipe:
     """The recipe with the tape at `path`, which need not exist yet. Raises ZedcadeError."""
     if not (format_ := FORMATS.get(recipe.game)):
         raise Refused("only the VZ200 and the Spectrum have a tape recorder")
-    return _with_blocks(recipe, format_, _read_tape(path, format_))
+    return _with_saves(recipe, format_, _read_tape(path, format_), path.parent)
 
 
-def _with_blocks(recipe: Recipe, format_: TapeFormat, blocks: Blocks) -> Recipe:
-    content = {role: data for role, data in recipe.content.items() if role != TAPE}
+def _with_saves(recipe: Recipe, format_: TapeFormat, blocks: Blocks, disks_in: Path) -> Recipe:
+    content = {role: data for role, data in recipe.content.items() if role not in SAVES}
+    content |= disks.kept_content(content, disks_in)
     if tape := recorder.to_bring(format_, blocks):
         content[TAPE] = tape
     return structs.replace(recipe, content=content)
@@ -73,6 +78,7 @@ class Keeper:
         self._format = FORMATS.get(recipe.game)
         self._path = tape or (tape_path(recipe, title) if self._format else Path())
         self._exports = recipe.game == "vz200" and tape is None
+        self._disks = disks.Keeper(recipe.content, self._path.parent, tape.stem if tape else title)
         self._seen: Recording | None = None
         self._brought = recipe.content.get(TAPE, b"")
         # These three are still to be written. What the match held when it was first seen may have
@@ -90,6 +96,7 @@ class Keeper:
         """Note what is new, without touching the disk. Cheap enough for every frame."""
         now, seen = simulation.recording(seat), self._seen
         self._seen = now
+        self._disks.collect(now.disks)
         if seen is None:
             self._found = now
         if seen is None or now == seen:
@@ -122,7 +129,7 @@ class Keeper:
         if lines := (lines and _unkept(_kept(printer, _lines), lines)) + _lines(self._printout):
             changed.append(_append(printer, lines, _lines))
         self._found, self._printout = Recording(), b""
-        return changed
+        return changed + self._disks.write()
 
     def _unkept_saves(self, format_: TapeFormat, found: Blocks) -> Blocks:
         """All that the tape lacks if the match goes on from its end, or else only new names."""
@@ -138,27 +145,14 @@ class Keeper:
         )
 
 
-def _numbered(path: Path) -> Iterator[Path]:
-    yield path
-    for number in count(2):
-        yield path.with_name(f"{path.stem}-{number}{path.suffix}")
-
-
-def _exists(path: Path) -> bool:
-    try:
-        return path.exists()
-    except OSError:
-        return False  # Writing it will name the cause.
-
-
 def _read(path: Path) -> bytes:
-    return files.read(path, _FILE_BYTES_MAX) if _exists(path) else b""
+    return files.read(path, _FILE_BYTES_MAX) if files.exists(path) else b""
 
 
 def _kept(first: Path, split: Callable[[bytes], Blocks]) -> Blocks:
     """All that a file holds, with those that have taken over from it."""
     blocks: list[bytes] = []
-    for path in takewhile(_exists, _numbered(first)):
+    for path in takewhile(files.exists, files.numbered(first)):
         try:
             blocks += split(_read(path))
         except ZedcadeError as error:
@@ -196,11 +190,11 @@ def _unkept(old: Blocks, new: Blocks) -> Blocks:
 
 def _append(first: Path, new: Blocks, split: Callable[[bytes], Blocks]) -> Path:
     """Add to the first file that is sound and has room, and that no later one follows."""
-    paths = _numbered(first)
+    paths = files.numbered(first)
     path, following = next(paths), next(paths)
     while True:
         # A kept tape is read in order, so only its last file may grow.
-        if not (first.parent == folder() and _exists(path) and _exists(following)):
+        if not (first.parent == folder() and files.exists(path) and files.exists(following)):
             with suppress(BadData):
                 old = split(_read(path))
                 data = b"".join(old + new)
@@ -220,9 +214,9 @@ def _export_programs(tape: Path, new: Blocks) -> list[Path]:
     written = []
     for name, file in programs.items():
         first = tape.with_name(f"{tape.stem}-{file_stem(name) or 'program'}.vz")
-        for path in _numbered(first):
+        for path in files.numbered(first):
             with suppress(BadData):
-                if not _exists(path) or _read(path) in replaceable:
+                if not files.exists(path) or _read(path) in replaceable:
                     files.write(path, vzfile.write(file))
                     written.append(path)
                     break

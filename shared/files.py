@@ -4,8 +4,9 @@ import codecs
 import os
 import re
 import tempfile
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import suppress
+from itertools import count
 from pathlib import Path
 from typing import NamedTuple
 
@@ -51,6 +52,20 @@ def read(path: Path, limit: int | Callable[[bytes], int] = PROGRAM_BYTES_MAX) ->
     if too_long or len(data) > most:
         raise BadData(f"{path.name} is larger than the limit of {most:,} bytes")
     return data
+
+
+def exists(path: Path) -> bool:
+    try:
+        return path.exists()
+    except OSError:
+        return False  # Writing it will name the cause.
+
+
+def numbered(path: Path) -> Iterator[Path]:
+    """The path, and then the same with -2, -3 and so on."""
+    yield path
+    for number in count(2):
+        yield path.with_name(f"{path.stem}-{number}{path.suffix}")
 
 
 def make_private(path: Path) -> None:

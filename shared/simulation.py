@@ -129,12 +129,19 @@ class View:
     deciding: bool = False  # The viewer is the owner.
 
 
+class DiskInUse(NamedTuple):
+    key: str  # The same whatever has been written on it.
+    writes: int  # In this match.
+    sectors: tuple[bytes, ...]
+
+
 class Recording(NamedTuple):
     """What a machine has saved and printed in this match."""
 
     blocks: tuple[bytes, ...] = ()  # Joined, they are an ordinary tape file.
     saved: int = 0  # How many were ever saved: a full tape drops those that later ones replace.
     printout: bytes = b""  # UTF-8.
+    disks: tuple[DiskInUse, ...] = ()
 
 
 class Simulation(ABC, Generic[Input]):

@@ -85,6 +85,8 @@ def _keep(recording: Recording, keeper: tapes.Keeper | None) -> None:
             print(f"zedcade: wrote {path}", file=sys.stderr)
     elif recording.blocks:
         print("zedcade: the program saved to tape: --tape FILE keeps that", file=sys.stderr)
+    elif any(disk.writes for disk in recording.disks):
+        print("zedcade: the program wrote on its disk: --tape FILE keeps a copy", file=sys.stderr)
 
 
 def run_headless(

@@ -114,7 +114,7 @@ class TypedKeeper(Keeper):
 class TapeKeeper(Keeper):
     """Keeps what a machine saves and prints, for whoever has a seat at it."""
 
-    what = "the tape or printout"
+    what = "the tape, disk or printout"
 
     def __init__(self, play: Play) -> None:
         self._play = play

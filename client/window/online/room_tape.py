@@ -5,10 +5,9 @@ from collections.abc import Mapping
 from msgspec import structs
 
 from client.net.session import Session
-from client.tapes import with_kept_tape
+from client.tapes import SAVES, with_kept_tape
 from client.window.online.joined_server import JoinedServer
 from client.window.shell.screen import Shell
-from shared.machines.recorder import TAPE
 from shared.simulation import Recipe
 from shared.wire.records import File, Setup
 from shared.wire.requests import Configure, Rematch
@@ -16,8 +15,8 @@ from shared.wire.requests import Configure, Rematch
 
 def tape_for(game: str, title: str, content: Mapping[str, bytes]) -> dict[str, bytes]:
     """The content to add, if there is any."""
-    tape = with_kept_tape(Recipe(game, content=dict(content)), title).content.get(TAPE)
-    return {TAPE: tape} if tape else {}
+    kept = with_kept_tape(Recipe(game, content=dict(content)), title).content
+    return {role: kept[role] for role in SAVES if role in kept}
 
 
 def _with_newer_tape(session: Session) -> Setup | None:
@@ -27,13 +26,13 @@ def _with_newer_tape(session: Session) -> Setup | None:
         return None
     setup = room.setup
     tape = tape_for(setup.game, setup.title, content)
-    if not tape or File.of(tape[TAPE]) == setup.files.get(TAPE):
+    if all(File.of(data) == setup.files.get(role) for role, data in tape.items()):
         return None
     return structs.replace(setup, files=setup.files | session.offer(tape))
 
 
 def _without_tape(setup: Setup) -> Setup:
-    return structs.replace(setup, files={k: v for k, v in setup.files.items() if k != TAPE})
+    return structs.replace(setup, files={k: v for k, v in setup.files.items() if k not in SAVES})
 
 
 class NextMatch:

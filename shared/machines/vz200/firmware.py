@@ -42,6 +42,9 @@ class Firmware(ABC):
     def take_on(self, state: State) -> None:  # noqa: B027
         """Called once the board has been restored."""
 
+    def follow_drive(self) -> None:  # noqa: B027
+        """Called once a disk has been put in."""
+
     def load(self, program: VzFile) -> None:
         board = self.board
         board.load(program.address, program.image)

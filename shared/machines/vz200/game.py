@@ -6,10 +6,12 @@ from shared.bots import random_keys
 from shared.controls import Controls, Stick
 from shared.game import ClockGame
 from shared.machines.recorder import TAPE
-from shared.machines.vz200 import keyboard, processor, vzfile
+from shared.machines.vz200 import drive, keyboard, processor, vzfile
 from shared.machines.vz200.basic.keys import CTRL_WORDS
+from shared.machines.vz200.drive import KEPT_DISKS, Disk
 from shared.machines.vz200.keyboard import CTRL, KEYS, SHIFT
 from shared.machines.vz200.machine import RESET, VZ200
+from shared.machines.vz200.vzfile import VzFile
 from shared.profiles.profile import ROLE, START_ROLE
 from shared.profiles.scored import scored
 from shared.simulation import AT_ONE_KEYBOARD, SEATS_MAX, Recipe
@@ -63,8 +65,10 @@ CONTROLS = Controls(
 
 def _create(recipe: Recipe) -> VZ200:
     content = recipe.content
-    program = vzfile.read(content["program"]) if "program" in content else None
-    return VZ200(program, content.get("rom"), content.get(TAPE, b""))
+    program: Disk | VzFile | None = None
+    if (data := content.get("program")) is not None:
+        program = drive.unpack(data) if drive.is_disk(data) else vzfile.read(data)
+    return VZ200(program, content.get("rom"), content.get(TAPE, b""), drive.brought_in(content))
 
 
 GAME = ClockGame(
@@ -81,7 +85,7 @@ GAME = ClockGame(
         ("Ctrl and -", "BREAK"),
     ),
     commands={RESET: "Reset the machine"},
-    roles=("program", "rom", TAPE, ROLE, START_ROLE),
+    roles=("program", "rom", TAPE, KEPT_DISKS, ROLE, START_ROLE),
     create=partial(scored, _create),
     controls=CONTROLS,
     bot=partial(random_keys, CONTROLS),

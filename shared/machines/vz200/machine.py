@@ -1,6 +1,6 @@
 """The VZ200 as a simulation."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Annotated
 
 from msgspec import Meta, Struct
@@ -8,11 +8,13 @@ from msgspec import Meta, Struct
 from shared import codec
 from shared.errors import BadData, Refused
 from shared.machines.recorder import UNUSED, Recorder, RecorderState
-from shared.machines.vz200 import casfile, display, processor
+from shared.machines.vz200 import casfile, display, drive, processor
 from shared.machines.vz200.basic.cassette import Head
 from shared.machines.vz200.basic.state import State, Time
 from shared.machines.vz200.basic.variables import whole_numbers
 from shared.machines.vz200.board import FRAME, GRAPHICS_BIT, RAM, ROM_BYTES, TOP, VIDEO, Board
+from shared.machines.vz200.disk import Sectors
+from shared.machines.vz200.drive import Disk, Drive, DriveState
 from shared.machines.vz200.firmware import Firmware
 from shared.machines.vz200.own_basic import OwnBasic
 from shared.machines.vz200.user_rom import UserRom
@@ -40,6 +42,10 @@ class _FullSnapshot(_Snapshot):
     head: Head | None = None
 
 
+class _DiskSnapshot(_FullSnapshot):
+    drive: DriveState | None = None
+
+
 class VZ200(Computer):
     """Tick 0 is the start of the program, or else the READY prompt. All seats share the keys."""
 
@@ -47,8 +53,21 @@ class VZ200(Computer):
     dot_memory = range(VIDEO, RAM)
 
     def __init__(
-        self, program: VzFile | None = None, rom: bytes | None = None, tape: bytes = b""
+        self,
+        program: VzFile | Disk | None = None,
+        rom: bytes | None = None,
+        tape: bytes = b"",
+        disks: Mapping[str, Sectors] | None = None,
     ) -> None:
+        """`disks` are those that the recipe brings, as they are now."""
+        self._drive = Drive(disks or {})
+        self._first_disk = program if isinstance(program, Disk) else None
+        if isinstance(program, Disk):
+            self._drive.insert(program)
+            name = program.start  # An earlier match may have replaced that file, or erased it.
+            program = drive.program(self._drive.sectors, name) or drive.program(
+                program.sectors, name
+            )
         if not processor.installed() and (rom is not None or (program and not program.basic)):
             what = "A machine-code program" if rom is None else "A VZ200 ROM"
             raise Refused(f"{what} needs the z80 package: {processor.ADVICE}")
@@ -58,7 +77,7 @@ class VZ200(Computer):
         self._board = board = Board()
         self.memory = board.memory  # Write to it only through `poke`.
         self._firmware: Firmware = (
-            OwnBasic(board, recorder) if rom is None else UserRom(board, recorder, rom)
+            OwnBasic(board, recorder, self._drive) if rom is None else UserRom(board, recorder, rom)
         )
         self._cassette = self._firmware.cassette
         try:
@@ -84,30 +103,42 @@ class VZ200(Computer):
             self._cassette.end_frame(self._firmware.takes_line())
 
     def _reset(self) -> None:
-        """The tape and the paper stay as they are."""
+        """The tape, the paper and the disks stay as they are, and the first disk goes back in."""
         self._cassette.finish_block()
         self._recorder.position = None
-        recorded = self._recorder.state()
+        recorded, disks = self._recorder.state(), self._drive.disks
         self.restore(self._switched_on)
         self._recorder.restore(recorded)
+        self._drive.disks = disks
+        if self._first_disk:
+            self._drive.insert(self._first_disk)
+        self._firmware.follow_drive()
+
+    def insert_disk(self, disk: Disk) -> None:
+        """Between steps, in place of any other. One that was in before still has its writes."""
+        self._drive.insert(disk)
+        self._firmware.follow_drive()
 
     def snapshot(self) -> bytes:
         board = self._board
         registers, ram = board.processor.snapshot(), self.memory[VIDEO:].tobytes()
         fields = board.clock, board.latch, registers, self._firmware.state, ram
         recorder, head = self._recorder.state(), self._cassette.head
+        if disks := self._drive.state():
+            return codec.pack(_DiskSnapshot(*fields, recorder, head, disks))
         if recorder == UNUSED and not head.sent:
             return codec.pack(_Snapshot(*fields))
         return codec.pack(_FullSnapshot(*fields, recorder, head))
 
     def restore(self, snapshot: bytes) -> None:
-        saved = codec.unpack(snapshot, _FullSnapshot, "the snapshot")
+        saved = codec.unpack(snapshot, _DiskSnapshot, "the snapshot")
         processor.check_registers(saved.registers)
         if (saved.basic is None) != (self._firmware.state is None):
             raise BadData("the snapshot is of a VZ200 with another ROM")
         self._recorder.check(saved.recorder)
         self._recorder.restore(saved.recorder)
         self._cassette.head = saved.head or Head()
+        self._drive.restore(saved.drive)
         board = self._board
         board.clock, board.latch, board.listening = saved.clock, saved.latch, False
         board.processor.restore(saved.registers)
@@ -138,10 +169,12 @@ class VZ200(Computer):
         return self._firmware.at_ready()
 
     def notice(self) -> str:
+        if self._drive.fitted and isinstance(self._firmware, UserRom) and self.at_ready():
+            return "The disk's commands need the built-in BASIC: run it without --rom"
         return self._firmware.notice() or self._recorder.notice()
 
     def recording(self, seat: int | None = None) -> Recording:
-        return self._recorder.recording()
+        return self._recorder.recording()._replace(disks=self._drive.disks)
 
     def peek(self, address: int, length: int) -> bytes:
         return (

@@ -2,12 +2,14 @@
 
 from shared.machines.recorder import Recorder
 from shared.machines.vz200 import keyboard, processor
-from shared.machines.vz200.basic import costs, entry_points, interpreter, keys, system
+from shared.machines.vz200.basic import costs, dos_calls, entry_points, interpreter, keys, system
 from shared.machines.vz200.basic.cassette import NOT_FOUND
 from shared.machines.vz200.basic.errors import BasicError, Fault
-from shared.machines.vz200.basic.runtime import RET, USR_UNSET, Basic
+from shared.machines.vz200.basic.runtime import DOS_AREA, RET, USR_UNSET, Basic
 from shared.machines.vz200.basic.state import Phase, State
 from shared.machines.vz200.board import FRAME, ROM_BYTES, Board
+from shared.machines.vz200.disk import DiskError
+from shared.machines.vz200.drive import Drive
 from shared.machines.vz200.firmware import Firmware
 from shared.machines.vz200.vzfile import VzFile
 
@@ -17,18 +19,20 @@ _STACK_GAP = 16  # What the real interpreter has on the stack when it calls mach
 class OwnBasic(Firmware):
     state: State
 
-    def __init__(self, board: Board, recorder: Recorder) -> None:
+    def __init__(self, board: Board, recorder: Recorder, drive: Drive) -> None:
         super().__init__(board, recorder)
         board.memory[:ROM_BYTES] = entry_points.image()
         board.processor.trap(range(ROM_BYTES))
         for address, code in entry_points.CODE.items():
             board.processor.trap(range(address, address + len(code)), on=False)
-        self.basic = Basic(board, self.cassette, self.printer)
+        self.basic = Basic(board, self.cassette, self.printer, drive)
         self.state = self.basic.state
+        self._has_cartridge = False
 
     def start(self, program: VzFile | None) -> None:
         basic = self.basic
         basic.cold_start()
+        self.follow_drive()
         basic.show(b"READY\r")
         if program is None:
             basic.editor.open(at_input=False)
@@ -48,6 +52,14 @@ class OwnBasic(Firmware):
 
     def take_on(self, state: State) -> None:
         self.basic.take_on(state)
+        self.follow_drive()
+
+    def follow_drive(self) -> None:
+        if (fitted := self.basic.drive.fitted) != self._has_cartridge:
+            self._has_cartridge = fitted
+            self.board.processor.trap(dos_calls.CARTRIDGE, on=fitted)
+            at = dos_calls.CARTRIDGE.start
+            self.board.memory[at : at + 4] = dos_calls.SIGNATURE if fitted else b"\xff" * 4
         self.basic.reread()
 
     def at_ready(self) -> bool:
@@ -72,6 +84,10 @@ class OwnBasic(Firmware):
         if not processor.installed():
             return (
                 f"This program runs machine code, which needs the z80 package: {processor.ADVICE}"
+            )
+        if address in dos_calls.CARTRIDGE:
+            return (
+                f"The program called the disk's ROM at {address:04X}, which Zedcade does not have"
             )
         return (
             f"The program called the ROM at {address:04X} ({address}), which the built-in BASIC"
@@ -142,6 +158,8 @@ class OwnBasic(Firmware):
         cpu = self.board.processor
         cpu.registers.sp = self.state.stack - _STACK_GAP
         cpu.registers.iff1 = cpu.registers.iff2 = self.state.interrupts
+        if self._has_cartridge and not cpu.registers.iy:
+            dos_calls.lay_out(self.basic, DOS_AREA)
         cpu.push(back)
         cpu.jump(address)
 
@@ -163,3 +181,6 @@ class OwnBasic(Firmware):
         except BasicError as error:
             basic.leave_machine_code(self.state.place)
             interpreter.fail(basic, error.fault)
+        except DiskError as error:
+            basic.leave_machine_code(self.state.place)
+            interpreter.fail_disk(basic, error.fault)

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from shared.machines.vz200.basic import commands, costs, data, flow, output, system, tape
+from shared.machines.vz200.basic import commands, costs, data, dos, flow, output, system, tape
 from shared.machines.vz200.basic.errors import BasicError, Fault
 from shared.machines.vz200.basic.numbers import DOUBLE, INTEGER, SINGLE
 from shared.machines.vz200.basic.program import HEADER_BYTES, Action, Step
@@ -77,6 +77,8 @@ _STATEMENTS = {TOKENS[word]: compiler for word, compiler in _BY_WORD.items()}
 def _statement(reader: Reader) -> Action:
     if reader.at_end():
         return flow.nothing
+    if action := dos.statement(reader):
+        return action
     if reader.peek() < FIRST_TOKEN:
         return data.let(reader)
     token = reader.take()

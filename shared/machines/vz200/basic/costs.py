@@ -110,8 +110,10 @@ SCROLL = 11300
 CLEAR_SCREEN = 53100
 QUEUED_CHARACTER = 350
 
-# Far less than a real tape or printer takes.
+# Far less than a real tape, disk or printer takes.
 TAPE_BYTE = 250
+DISK_BYTE = 100
+DISK_RECORD = 10_000
 PRINTED_BYTE = 1000
 COPY = 700_000
 

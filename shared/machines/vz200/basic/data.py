@@ -208,7 +208,7 @@ def input_item(reader: Reader) -> Action:
 
 
 def tape_item(reader: Reader) -> Action:
-    """A variable of INPUT#."""
+    """A variable of INPUT# or IN#."""
     reader.cost += costs.READ
     basic, target = reader.basic, expressions.target(reader)
     state, more = basic.state, reader.accept(COMMA)

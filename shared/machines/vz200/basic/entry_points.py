@@ -9,7 +9,15 @@ import re
 from collections.abc import Callable
 from functools import cache
 
-from shared.machines.vz200.basic import costs, device_calls, keys, numbers, numerals, system
+from shared.machines.vz200.basic import (
+    costs,
+    device_calls,
+    dos_calls,
+    keys,
+    numbers,
+    numerals,
+    system,
+)
 from shared.machines.vz200.basic.errors import BasicError, Fault
 from shared.machines.vz200.basic.functions import natural
 from shared.machines.vz200.basic.numbers import INTEGER, STRING, Number
@@ -137,7 +145,7 @@ def image() -> bytes:
 # A service gives True if it has not finished, or has seen to what runs next. Otherwise it returns
 # to its caller.
 Service = Callable[[Basic], bool | None]
-SERVICES: dict[int, Service] = dict(device_calls.SERVICES)
+SERVICES: dict[int, Service] = device_calls.SERVICES | dos_calls.SERVICES
 
 _CARRY, _ZERO = 0x01, 0x40
 _PRINTED_AT_ONCE = 32

@@ -6,6 +6,7 @@ from shared.machines.vz200.basic.errors import BasicError, Fault
 from shared.machines.vz200.basic.runtime import Basic, MachineCodeCall
 from shared.machines.vz200.basic.state import Phase
 from shared.machines.vz200.board import FRAME
+from shared.machines.vz200.disk import DiskError, DiskFault
 
 _BEEP_HALF_PERIOD, _BEEP_CYCLES = 4231, 6
 
@@ -23,6 +24,8 @@ def run(basic: Basic) -> bool:
                 _take_steps(basic)
             except BasicError as error:
                 fail(basic, error.fault)
+            except DiskError as error:
+                fail_disk(basic, error.fault)
             except MachineCodeCall:
                 return True
     return False
@@ -74,6 +77,15 @@ def _edit(basic: Basic) -> None:
         basic.begin_tone(_BEEP_HALF_PERIOD, _BEEP_CYCLES)
     else:
         basic.board.clock = FRAME
+
+
+def fail_disk(basic: Basic, fault: DiskFault) -> None:
+    """ON ERROR does not catch these."""
+    basic.board.clock += costs.ERROR
+    basic.state.usr_results.clear()
+    basic.screen.fresh_row()
+    basic.screen.write(b"?" + fault.text + basic.whereabouts())
+    basic.state.place = int(Phase.READY)
 
 
 def fail(basic: Basic, fault: Fault) -> None:

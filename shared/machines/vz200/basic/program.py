@@ -9,6 +9,7 @@ from shared.machines.vz200.basic.errors import BasicError, Fault
 from shared.machines.vz200.basic.tokens import PROGRAM_START
 from shared.machines.vz200.basic.variables import Variables
 from shared.machines.vz200.board import TOP, Board
+from shared.machines.vz200.drive import Drive
 
 HEADER_BYTES = 4  # A line's link and number.
 _LINES_MAX = 7000  # More than fit in memory: links can be made to run in a circle.
@@ -28,7 +29,8 @@ class Step(NamedTuple):
 
 
 class Program:
-    def __init__(self, board: Board, variables: Variables) -> None:
+    def __init__(self, board: Board, variables: Variables, drive: Drive) -> None:
+        self._drive = drive
         self._board = board
         self._memory = board.memory
         self._variables = variables
@@ -39,9 +41,10 @@ class Program:
         self._source = b""
 
     def reread(self) -> None:
-        """Forget what was compiled, if the text or the default types have changed."""
+        """Forget what was compiled, if the text, the default types or the drive have changed."""
         types = self._memory[system.DEFAULT_TYPES : system.DEFAULT_TYPES + 26]
-        source = b"".join((types, self._memory[PROGRAM_START : self._variables.start]))
+        text = self._memory[PROGRAM_START : self._variables.start]
+        source = b"".join((bytes([self._drive.fitted]), types, text))
         if source != self._source:
             self._source = source
             self.steps.clear()

@@ -13,9 +13,11 @@ from shared.machines.vz200.basic.strings import Strings
 from shared.machines.vz200.basic.tokens import PROGRAM_START
 from shared.machines.vz200.basic.variables import Variables
 from shared.machines.vz200.board import FRAME, RAM, SPEAKER_BITS, VIDEO, Board
+from shared.machines.vz200.drive import Drive
 
 RET = 0xC9  # The Z80 instruction.
 USR_UNSET = 0x1E4A  # Where USR goes until a program says otherwise: it gives an error.
+DOS_AREA = 0xFEC9  # With a drive, BASIC leaves the top of memory to its routines.
 
 _STRING_SPACE = 50
 _BANNER = b"ZEDCADE VZ200\rBASIC V2.0\r\r"
@@ -27,8 +29,8 @@ class MachineCodeCall(Exception):
 
 
 class Basic:
-    def __init__(self, board: Board, cassette: Cassette, printer: Printer) -> None:
-        self.board, self.cassette, self.printer = board, cassette, printer
+    def __init__(self, board: Board, cassette: Cassette, printer: Printer, drive: Drive) -> None:
+        self.board, self.cassette, self.printer, self.drive = board, cassette, printer, drive
         self.memory = board.memory
         self.state = state = State()
         self.key = 0  # The character that is down in this frame.
@@ -37,7 +39,7 @@ class Basic:
         self.variables = Variables(board, state)
         self.strings = Strings(board, self.variables)
         self.stack = Stack(board, state, self.variables)
-        self.program = Program(board, self.variables)
+        self.program = Program(board, self.variables, drive)
 
     def take_on(self, state: State) -> None:
         """In place, since every part and compiled step holds the same object."""
@@ -68,11 +70,15 @@ class Basic:
         board.set_word(system.USR, USR_UNSET)
         board.set_word(system.LINE, system.DIRECT)
         board.set_word(system.PROGRAM, PROGRAM_START)
-        board.set_word(system.MEMORY_TOP, 0xFFFF)
-        board.set_word(system.STRING_FLOOR, 0xFFFF - _STRING_SPACE)
+        self.set_memory_top(DOS_AREA - 1 if self.drive.fitted else 0xFFFF)
+        self.drive.files.clear()
         self.screen.set_latch(0x20)
         self.show(bytes([CLEAR]) + _BANNER)
         self.new()
+
+    def set_memory_top(self, address: int) -> None:
+        self.board.set_word(system.MEMORY_TOP, address)
+        self.board.set_word(system.STRING_FLOOR, address - _STRING_SPACE)
 
     def on_interrupt(self) -> None:
         self.board.clock += costs.INTERRUPT + (costs.INTERRUPT_KEY_DOWN if self.key else 0)
@@ -108,6 +114,13 @@ class Basic:
         start = min(max(self.program.start, PROGRAM_START), 0xFFFD)
         self.board.set_word(start, 0)
         self.board.set_word(system.VARIABLES, start + 2)
+        self.clear()
+
+    def adopt_program(self, address: int, size: int) -> None:
+        """Of one that has just been loaded."""
+        self.board.set_word(system.PROGRAM, address)
+        self.board.set_word(system.VARIABLES, min(address + size, 0xFFFF))
+        self.program.relink()
         self.clear()
 
     def clear(self) -> None:

@@ -31,7 +31,7 @@ class Phase(IntEnum):
     TAPE = 14 << 16  # Nothing: what it waits for is not on the tape.
     READY = 15 << 16
     TAPE_INPUT = 16 << 16
-    LOADED_CODE = 17 << 16  # Nothing: the machine code from a tape is about to start.
+    LOADED_CODE = 17 << 16  # Nothing: the machine code from a tape or disk is about to start.
 
 
 ADDRESS = 0xFFFF  # Masks a place.

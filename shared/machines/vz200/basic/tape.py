@@ -76,10 +76,7 @@ def load(basic: Basic, called: bytes, run: bool = False) -> int:
     if kind == casfile.MACHINE_CODE:
         basic.reread()
         return Phase.LOADED_CODE
-    board.set_word(system.PROGRAM, address)
-    board.set_word(system.VARIABLES, min(address + len(data), 0xFFFF))
-    basic.program.relink()
-    basic.clear()
+    basic.adopt_program(address, len(data))
     if not run:
         return Phase.READY
     basic.screen.write(b"READY\r")

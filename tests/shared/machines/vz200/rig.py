@@ -4,10 +4,11 @@ import re
 
 import pytest
 
-from shared.machines.vz200 import processor
+from shared.machines.vz200 import disk, processor
 from shared.machines.vz200.basic import numbers, system
 from shared.machines.vz200.basic.tokens import PROGRAM_START, link, tokenise
 from shared.machines.vz200.basic.variables import name_of
+from shared.machines.vz200.drive import Disk
 from shared.machines.vz200.game import CONTROLS
 from shared.machines.vz200.machine import VZ200
 from shared.machines.vz200.vzfile import VzFile
@@ -96,3 +97,18 @@ def session(listing, typed="", rom=None):
     screen = rows(hold(machine, 40 if typed else 0))
     machine.close()
     return screen
+
+
+def sectors_with(**files):
+    """A disk with a file for each listing, or for each address and its bytes."""
+    sectors = disk.BLANK
+    for name, held in files.items():
+        kind = disk.BASIC if isinstance(held, str) else disk.BINARY
+        address, data = basic(held)[2:] if kind == disk.BASIC else held
+        sectors = disk.save(sectors, disk.File(kind, disk.padded(name.encode()), address, data))
+    return sectors
+
+
+def disk_with(**files):
+    """It starts with its first file."""
+    return Disk(sectors_with(**files), disk.padded(next(iter(files)).encode()))

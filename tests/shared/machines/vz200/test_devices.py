@@ -52,7 +52,7 @@ def test_it_does_what_the_rom_does(case):
         pytest.skip("z80 is not installed")
     machine = hold(VZ200(basic(case["listing"]), tape=tape), 120)
     hold(type_in(machine, case.get("typed", "")), 60)
-    blocks, _, printout = machine.recording()
+    blocks, _, printout, _ = machine.recording()
     assert rows(machine) == case["screen"]
     assert [block.lstrip(b"\x80").hex() for block in blocks] == case.get("saved", [])
     assert printout.decode() == case.get("printed", "")
@@ -150,7 +150,7 @@ def test_a_users_rom_reaches_the_recorder_and_the_printer():
     program = machine_code("c3 02 00")._replace(address=0x7FFD)
     program = program._replace(image=program.image + sent)
     machine = hold(VZ200(program, stand_in_rom("18fe" + send + read_and_print)), 20)
-    (block,), _, printout = machine.recording()
+    (block,), _, printout, _ = machine.recording()
     assert (block.lstrip(b"\x80"), printout) == (b"\xfe\xfe\xfe\xfe\xfe\xf2A\x007\r", b"7")
 
 
