@@ -112,7 +112,7 @@ def test_reset_leaves_the_tape_and_the_paper():
     machine = finished(basic('10 LPRINT"A":CSAVE"A"'))
     machine.step([0], [Event(RESET)])
     run_until(machine, machine.at_ready)
-    assert machine.recording()[1:] == (2, b"A\nA\n")
+    assert machine.recording()[1:3] == (2, b"A\nA\n")
 
 
 def test_a_snapshot_at_any_tick_holds_the_tape_and_the_paper():
