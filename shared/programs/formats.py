@@ -10,8 +10,8 @@ from functools import partial
 
 from shared.files import unreadable
 from shared.machines.spectrum import snapshots, tapes, tzx
-from shared.machines.vz200 import casfile, vzfile
-from shared.programs import kept, spectrum_files, text_files, vz_files, zips
+from shared.machines.vz200 import casfile, dskfile, vzfile
+from shared.programs import kept, spectrum_files, text_files, vz_disk, vz_files, zips
 from shared.programs.program import SPECTRUM, VZ200
 from shared.programs.reading import File, Format
 
@@ -60,15 +60,13 @@ FORMATS: tuple[Format, ...] = (
     Format("zip", (".zip",), zips.is_zip, lambda file: zips.read(FORMATS, file)),
     Format("VZ cassette", (".cas", ".cvz"), _bytes(casfile.starts_block), vz_files.read_vz, VZ200),
     Format("VZ file", (".vz",), vz_files.has_magic, vz_files.read_vz, VZ200),
+    Format("VZ disk", (".dsk", ".dvz"), _bytes(dskfile.is_image), vz_disk.read, VZ200),
     _spectrum("TZX tape", ".tzx", _starts(tzx.SIGNATURE[:7]), tzx.read),
     _spectrum("SZX snapshot", ".szx", _starts(snapshots.SZX_SIGNATURE), snapshots.read_szx),
     _refused(
         "recording",
         _binary(rb"RIFF|fLaC|OggS|ID3[\3\4]|PZXT|Compressed Square Wave\x1a|RZX!"),
         "a recording: convert it to a .tzx, .tap or .vz file first",
-    ),
-    _refused(
-        "VZ disk", _starts(rb"\x80{5,6}\0\xfe"), "a disk image, and no disk drive is emulated"
     ),
     _refused(
         "TR-DOS disk",
