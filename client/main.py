@@ -9,7 +9,6 @@ import sys
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from client.recipes import game_names, game_or_file, make_recipe
 from shared import VERSION, files
@@ -19,10 +18,7 @@ from shared.goal import Goal
 from shared.simulation import TICKS_PER_SECOND
 from shared.teaching.lesson import Topic
 from shared.tournament.contest import ENTRANTS_MAX
-from shared.wire.address import Address
-
-if TYPE_CHECKING:
-    from client.net.websocket import Site
+from shared.wire.links import ServerAddress, link_in, server_address
 
 FRAMES_DEFAULT = 10 * TICKS_PER_SECOND
 FRAMES_UNTIL_READY = 600 * TICKS_PER_SECOND
@@ -48,13 +44,13 @@ def _join(arguments: argparse.Namespace) -> None:
     from client.window import launch
 
     watch = arguments.command == "watch"
-    launch.join(Address.parse(arguments.address), arguments.room, arguments.name, watch)
+    launch.join(server_address(arguments.address), arguments.room, arguments.name, watch)
 
 
 def _rooms(arguments: argparse.Namespace) -> None:
     from client.headless.rooms import list_rooms
 
-    list_rooms(Address.parse(arguments.address), arguments.json, arguments.trust_new_certificate)
+    list_rooms(server_address(arguments.address), arguments.json, arguments.trust_new_certificate)
 
 
 def _servers(arguments: argparse.Namespace) -> None:
@@ -136,7 +132,7 @@ def _profile(arguments: argparse.Namespace) -> None:
     print(f"Wrote {arguments.out}")
 
 
-def _tournament_bots(arguments: argparse.Namespace, server: "Address | Site") -> None:
+def _tournament_bots(arguments: argparse.Namespace, server: ServerAddress) -> None:
     from client import plans
     from client.headless.bot import BotOptions
     from client.headless.tournament import run_tournament
@@ -156,19 +152,17 @@ def _tournament_bots(arguments: argparse.Namespace, server: "Address | Site") ->
 
 def _bot(arguments: argparse.Namespace) -> None:
     from client.headless.bot import BotOptions, run_bots
-    from client.net.websocket import Site
 
-    typed, seats, target = arguments.address, arguments.seats, arguments.room
-    server = Site.parse(typed) if "://" in typed else Address.parse(typed)
+    server, seats, target = server_address(arguments.address), arguments.seats, arguments.room
     if arguments.tournament or arguments.enter is not None:
         _tournament_bots(arguments, server)
         return
     if target is arguments.file is arguments.game is None:
-        if not (isinstance(server, Site) and server.link.room):
+        if not link_in(server).room:
             raise Refused(
                 "give --game, --file or --room (or a link to one), --tournament or --enter"
             )
-        target = str(server.link.room)
+        target = str(link_in(server).room)
     if target is None:
         source = arguments.file or arguments.game.lower()
         target = make_recipe(
@@ -212,7 +206,9 @@ def _parser() -> Parser:
     count = whole_number(0, 10**9)
 
     remote = Parser(add_help=False)
-    remote.add_argument("address", metavar="ADDRESS", help="HOST or HOST:PORT")
+    remote.add_argument(
+        "address", metavar="ADDRESS", help="HOST[:PORT], a URL, or an invitation in quotes"
+    )
     printing = Parser(add_help=False)
     printing.add_argument("--json", action="store_true", help="print JSON")
     trusting = Parser(add_help=False)
@@ -274,13 +270,10 @@ def _parser() -> Parser:
 
     bot = commands.add_parser(
         "bot",
-        parents=[tuning, scoring, printing, trusting],
+        parents=[remote, tuning, scoring, printing, trusting],
         help="play a match or a tournament with bots",
     )
     bot.set_defaults(action=_bot)
-    bot.add_argument(
-        "address", metavar="ADDRESS", help="HOST[:PORT], or a link to the server's page"
-    )
     what = bot.add_mutually_exclusive_group()
     what.add_argument("--game", help="make a room for this game")
     what.add_argument("--file", type=Path, help="make a room for this program")

@@ -26,6 +26,7 @@ from lobby.config import DEFAULT_WEB_PORT, FILE_NAME, Config, read_config
 from lobby.net.announce import announce
 from lobby.net.certificate import load_certificate
 from lobby.net.ports import serve
+from lobby.net.tls import TlsFactory
 from lobby.programs.sandbox import Sandbox
 from lobby.rooms.load import LoadMonitor
 from lobby.service.server import LobbyServer
@@ -102,9 +103,9 @@ def _host(asked: str) -> str:
     raise Refused(f"ZEDCADE_LOCAL keeps the server on loopback, which {asked} is not")
 
 
-def _serve_web(reactor: Any, server: LobbyServer, host: str, config: Config) -> Address:
+def _serve_web(links: TlsFactory, host: str, config: Config) -> Address:
     """A web port that nobody asked for gives way to a free one, rather than stop the server."""
-    serve_on = partial(serve_web, reactor, server, config.web_hosts)
+    serve_on = partial(serve_web, links, config.web_hosts)
     if config.web_port is not None:
         return serve_on(Address(host, config.web_port))
     try:
@@ -145,8 +146,10 @@ def _serve(config: Config, folder: Path, storage: Storage, ready: Path | None) -
     keys = ServerKeys(fingerprint, password, load_host_key(folder))
     sandbox = Sandbox(DiskWorker(threaded=True))
     server = LobbyServer(name, keys, limits, storage, programs, sandbox, LoadMonitor())
-    web = _serve_web(reactor, server, host, config)
-    address = serve(reactor, server, context, Address(host, config.port), web.port)
+    links = TlsFactory(reactor, server, context)
+    web = _serve_web(links, host, config)
+    links.web_port = web.port
+    address = serve(links, Address(host, config.port))
     gc.freeze()  # Or every full collection would go through all the modules, and miss a tick.
     server.recover(time.perf_counter())
     serve_hosts(server, storage)

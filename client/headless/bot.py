@@ -10,18 +10,17 @@ from itertools import count, islice
 
 import msgspec
 
-from client.headless.connect import check_private, connect, wait
+from client.headless.connect import connect, wait
 from client.headless.picture_bot import play_by_pictures
 from client.net.identity import own_secret
 from client.net.session import Session
-from client.net.websocket import Site
 from client.play.bot_player import BotPlayer
 from client.play.online import OnlinePlay
 from shared.bot_names import bot_name
 from shared.errors import Refused, ZedcadeError
 from shared.simulation import Outcome, Recipe
 from shared.standings import why
-from shared.wire.address import Address
+from shared.wire.links import ServerAddress, link_in
 from shared.wire.records import Room, Setup
 from shared.wire.requests import Create, Join, Ready, Sit, Start
 from shared.words import counted
@@ -29,7 +28,7 @@ from shared.words import counted
 
 @dataclass(frozen=True)
 class BotOptions:
-    server: Address | Site
+    server: ServerAddress
     seats: int
     spectators: int
     ticks: int | None
@@ -51,7 +50,6 @@ class _Result(msgspec.Struct, omit_defaults=True):
 
 def run_bots(options: BotOptions, target: tuple[Recipe, str] | str, as_json: bool) -> None:
     """Play in a new room, given its recipe and title, or in the room of that id or name."""
-    check_private(options.server, options.room_password)
     sessions: list[Session] = []
     try:
         room = _gather(options, target, sessions)
@@ -95,13 +93,9 @@ def _by_pictures(options: BotOptions, room: Room, sessions: list[Session]) -> _R
     return _Result(room.id, ticks, outcome, 0, digests, received)
 
 
-def _names(server: Address | Site, kind: str, wanted: int, taken: set[str]) -> Iterator[str]:
-    """A server keeps names for good, so a player's bots go by the same ones each time.
-
-    At its page they are another player, who needs other names.
-    """
-    site = str(server).encode() if isinstance(server, Site) else b""
-    tag = hashlib.sha256(b"bots" + own_secret() + site).hexdigest()
+def _names(kind: str, wanted: int, taken: set[str]) -> Iterator[str]:
+    """A server keeps names for good, so a player's bots go by the same ones each time."""
+    tag = hashlib.sha256(b"bots" + own_secret()).hexdigest()
     names = (bot_name(kind, tag, number) for number in count(1))
     return islice((name for name in names if name not in taken), wanted)
 
@@ -113,8 +107,8 @@ def connect_bots(options: BotOptions, sessions: list[Session]) -> None:
     taken = {person.name for person in probe.people.values()}
     probe.close()
     names = [
-        *_names(server, "Bot", options.seats, taken),
-        *_names(server, "Watcher", options.spectators, taken),
+        *_names("Bot", options.seats, taken),
+        *_names("Watcher", options.spectators, taken),
     ]
     for name in names:
         sessions.append(connect(server, name, pictures=options.pictures))
@@ -124,7 +118,7 @@ def connect_bots(options: BotOptions, sessions: list[Session]) -> None:
 def _gather(options: BotOptions, target: tuple[Recipe, str] | str, sessions: list[Session]) -> Room:
     """Connect everyone, and bring them into the room."""
     connect_bots(options, sessions)
-    server, first = options.server, sessions[0]
+    link, first = link_in(options.server), sessions[0]
     if isinstance(target, str):
         room = first.find_room(target)
     else:
@@ -135,7 +129,7 @@ def _gather(options: BotOptions, target: tuple[Recipe, str] | str, sessions: lis
         wait(sessions, lambda: first.room)
         assert first.room
         room = first.room
-    key = server.link.key if isinstance(server, Site) and server.link.room == room.id else ""
+    key = link.key if link.room == room.id else ""
     for number, session in enumerate(sessions):
         if not session.room:
             session.send(Join(room.id, options.room_password, number >= options.seats, key))

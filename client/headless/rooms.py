@@ -5,10 +5,10 @@ import json
 from client.headless.connect import connect
 from client.headless.table import print_table
 from shared.text import one_line
-from shared.wire.address import Address
+from shared.wire.links import ServerAddress
 
 
-def list_rooms(address: Address, as_json: bool, trust_new: bool) -> None:
+def list_rooms(address: ServerAddress, as_json: bool, trust_new: bool) -> None:
     session = connect(address, "", trust_new)
     rooms = list(session.rooms.values())
     session.close()

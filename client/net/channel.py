@@ -13,10 +13,10 @@ from shared import VERSION
 from shared.codec import unpack
 from shared.errors import BadData, Refused, ZedcadeError
 from shared.text import one_line
-from shared.wire.address import Address
 from shared.wire.credentials import secret_for
 from shared.wire.framing import REPLY_BYTES_MAX, REQUEST_BYTES_MAX, Frames, Link, frame, tag_of
-from shared.wire.links import pairing_code
+from shared.wire.links import ServerAddress, Site, link_in, pairing_code
+from shared.wire.pinning import short_form
 from shared.wire.replies import AnyReply, Goodbye, Pong, Welcome
 from shared.wire.requests import PROTOCOL, Bye, Hello, Keys, Ping
 
@@ -37,17 +37,9 @@ class Opened:
 
 
 @dataclass(frozen=True)
-class OpenedPage:
-    """A WebSocket, which shows no certificate of the server's own."""
-
-    site: str
-
-
-@dataclass(frozen=True)
 class Received:
     data: bytes
     at: float
-    overhead: int = 0  # How many more bytes than `data` the link took to bring it.
 
 
 @dataclass(frozen=True)
@@ -55,14 +47,19 @@ class Closed:
     advice: str
 
 
-LinkEvent = Opened | OpenedPage | Received | Closed
+LinkEvent = Opened | Received | Closed
 # Opens a link, whose events go to the callback, from any thread.
-Dial = Callable[[Address, Callable[[LinkEvent], None]], Link]
+Dial = Callable[[ServerAddress, Callable[[LinkEvent], None]], Link]
 
 State = Literal["connecting", "online", "reconnecting", "closed"]
 
 
-def silent_advice(address: Address) -> str:
+def silent_advice(address: ServerAddress) -> str:
+    if isinstance(address, Site):
+        return (
+            f"no answer from {address}: check the address, that the host's server is open to you, "
+            f"and that their firewall lets in TCP port {address.port}"
+        )
     return (
         f"no answer from {address}: check the address, that you are on the host's network, "
         f"and that the host's firewall lets in TCP port {address.port}"
@@ -72,7 +69,7 @@ def silent_advice(address: Address) -> str:
 class Channel:
     def __init__(
         self,
-        address: Address,
+        address: ServerAddress,
         name: str,
         password: str,
         dial: Dial,
@@ -84,7 +81,7 @@ class Channel:
     ) -> None:
         self.address, self.name, self.password = address, name, password
         # These two count until the server has let us in, which it then remembers.
-        self.ticket, self.knock = ticket, False
+        self.ticket, self.knock = ticket or link_in(address).pair or link_in(address).invite, False
         self.pictures = pictures  # In place of the log.
         self.received_bytes = 0
         self.state: State = "connecting"
@@ -182,15 +179,11 @@ class Channel:
         match event:
             case Opened(fingerprint):
                 self._check_certificate(fingerprint)
-                self._greet(fingerprint, identity.proofs(self._secret, self.address, fingerprint))
-            case OpenedPage(site):
-                # Others may read this link, so it gets a secret that is good for no other.
-                self._offered = site
-                self._greet(site, [])
+                self._greet(fingerprint)
             case Closed(advice):
                 self._lose(advice, now)
-            case Received(data, at, overhead):
-                self.received_bytes += len(data) + overhead
+            case Received(data, at):
+                self.received_bytes += len(data)
                 self._heard_at = now
                 for body in self._frames.feed(data):
                     if self._link and (message := self._decode(body)):
@@ -208,9 +201,19 @@ class Channel:
 
     def _check_certificate(self, fingerprint: str) -> None:
         known, self._offered = identity.pinned(self.address), fingerprint
-        if known is None:
+        vouched = link_in(self.address).cert
+        if vouched and vouched != short_form(fingerprint):
+            raise Refused(
+                f"the server at {self.address} is not the one that made this link, or the link "
+                "is cut short: ask for a new one",
+                "link",
+            )
+        if known == fingerprint:
+            return
+        # Under HTTPS an authority has vouched for the name, whichever server now has it.
+        if known is None or vouched or (isinstance(self.address, Site) and self.address.secure):
             self.trust()
-        elif known != fingerprint:
+        else:
             raise Refused(
                 f"the certificate of {self.address} has changed from {known[:16]} to "
                 f"{fingerprint[:16]}. Its host may have set it up afresh, or another computer "
@@ -218,7 +221,7 @@ class Channel:
                 "certificate",
             )
 
-    def _greet(self, server: str, proofs: list[bytes]) -> None:
+    def _greet(self, server: str) -> None:
         assert self._link
         # Text from a command line may hold surrogates, which cannot be packed.
         password = self.password.encode(errors="replace").decode()
@@ -226,6 +229,7 @@ class Channel:
             one_line(identity.name_at(server, self.name)),
             secret_for(self._secret, server),
         )
+        proofs = identity.proofs(self._secret, self.address, server)
         ways_in = password, self._token, proofs, self.ticket, self.knock
         hello = Hello(PROTOCOL, VERSION, name, secret, *ways_in, self.pictures)
         self._link.write(frame(hello))

@@ -2,7 +2,6 @@
 
 import asyncio
 import ipaddress
-import ssl
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
@@ -12,6 +11,7 @@ from zeroconf.asyncio import AsyncServiceBrowser, AsyncZeroconf
 from shared.wire.address import Address
 from shared.wire.discovery import SERVICE, Advert, Lan, cancel_all
 from shared.wire.pinning import fingerprint
+from shared.wire.tls import any_certificate
 
 SERVICES_MAX = 64
 ADDRESSES_MAX = 32
@@ -48,9 +48,7 @@ def _ranked(addresses: Iterable[Address]) -> tuple[Address, ...]:
 
 async def fingerprint_at(address: Address) -> str:
     """The SHA-256 of the certificate that is shown there. Nothing is sent but a TLS greeting."""
-    context = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
-    context.check_hostname, context.verify_mode = False, ssl.CERT_NONE
-    _, writer = await asyncio.open_connection(*address, ssl=context, server_hostname="")
+    _, writer = await asyncio.open_connection(*address, ssl=any_certificate(), server_hostname="")
     certificate = writer.get_extra_info("ssl_object").getpeercert(binary_form=True)
     writer.transport.abort()
     return fingerprint(certificate or b"")

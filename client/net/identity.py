@@ -8,8 +8,8 @@ import msgspec
 
 from shared import files
 from shared.errors import BadData
-from shared.wire.address import Address
 from shared.wire.credentials import PROOFS_MAX, key_of, proof, secret_for
+from shared.wire.links import ServerAddress
 
 FORMAT = 1
 HISTORY_MAX = 256
@@ -29,7 +29,7 @@ class _Servers(_Versioned):
     # By fingerprint: the player's own name, and the one that a pairing code gave them there.
     names: dict[str, tuple[str, str]] = {}
 
-    def pins(self, last: Address) -> list[tuple[str, str]]:
+    def pins(self, last: ServerAddress) -> list[tuple[str, str]]:
         """Every address and fingerprint that is remembered: oldest first, but one address last."""
         recent = set(self.history)
         older = [pin for pin in self.fingerprints.items() if pin not in recent]
@@ -70,11 +70,11 @@ def _servers() -> _Servers:
     return _read(path, _Servers) if path.exists() else _Servers(FORMAT, {})
 
 
-def pinned(address: Address) -> str | None:
+def pinned(address: ServerAddress) -> str | None:
     return _servers().fingerprints.get(str(address))
 
 
-def pin(address: Address, fingerprint: str) -> None:
+def pin(address: ServerAddress, fingerprint: str) -> None:
     servers, new = _servers(), (str(address), fingerprint)
     # This address's go last, so that the one being replaced is not the first to be forgotten.
     history = [old for old in servers.pins(last=address) if old != new]
@@ -97,7 +97,7 @@ def keep_paired_name(fingerprint: str, own: str, paired: str) -> None:
     _write(_servers_path(), servers)
 
 
-def proofs(secret: bytes, address: Address, fingerprint: str) -> list[bytes]:
+def proofs(secret: bytes, address: ServerAddress, fingerprint: str) -> list[bytes]:
     """Of the keys under which the server being greeted may know this player, likeliest first.
 
     It may have had another certificate, also at another address. The first release sent every

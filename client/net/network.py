@@ -1,31 +1,29 @@
-"""Real links: TLS over TCP, or a WebSocket, on Twisted's reactor in a thread of its own.
+"""Real links, on Twisted's reactor in a thread of its own.
 
 The window must have the main thread, so every client is arranged this way.
 """
 
 import atexit
+import ssl
 import threading
 import time
 from collections.abc import Callable
 from functools import cache
 from typing import Any
 
-from twisted.internet import error, protocol, ssl
-from twisted.internet.endpoints import (
-    HostnameEndpoint,
-    TCP4ClientEndpoint,
-    connectProtocol,
-    wrapClientTLS,
-)
-from twisted.internet.interfaces import IHandshakeListener
+import truststore
+from twisted.internet import error, protocol
+from twisted.internet.endpoints import HostnameEndpoint, TCP4ClientEndpoint, connectProtocol
 from twisted.logger import globalLogBeginner
 from twisted.python.failure import Failure
-from zope.interface import implementer
+from wsproto.utilities import ProtocolError
 
 from client.net.channel import HANDSHAKE_S, Closed, LinkEvent, Opened, Received, silent_advice
-from shared.wire.address import Address
+from client.net.websocket import WebSocket
+from shared.errors import Refused
 from shared.wire.framing import Link
-from shared.wire.pinning import fingerprint
+from shared.wire.links import ServerAddress, Site
+from shared.wire.tls import Tls, any_certificate
 
 CLOSE_S = 1.0
 
@@ -52,111 +50,125 @@ def _finish(reactor: Any) -> None:
     reactor.callFromThread(reactor.stop)
 
 
-@implementer(IHandshakeListener)
-class _Wire(protocol.Protocol):
+def _layers_around(server: ServerAddress) -> list[Tls | WebSocket]:
+    """What carries the server's own TLS, from the outside in."""
+    if not isinstance(server, Site):
+        return []
+    if not server.secure:
+        return [WebSocket(server)]
+    # The system's authorities: OpenSSL knows nothing of those of macOS.
+    return [Tls(truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT), server.host), WebSocket(server)]
+
+
+class SocketLink(protocol.Protocol):
+    """Apart from `write` and `close`, all happens on the reactor's thread."""
+
     transport: Any
 
-    def __init__(self, link: "SocketLink") -> None:
-        self._link = link
-
-    def connectionMade(self) -> None:
-        self.transport.setTcpNoDelay(True)
-        _open_links.add(self._link)
-        # A web server, for one, accepts and then waits. The channel would blame a firewall.
-        _reactor().callLater(0 if self._link.closing else HANDSHAKE_S - 2, self._give_up)
-        self._link.connected()
-
-    def _give_up(self) -> None:
-        if self._link in _open_links and (self._link.closing or not self._link.opened):
-            self.transport.abortConnection()
-
-    def handshakeCompleted(self) -> None:
-        self._link.secured()
-
-    def dataReceived(self, data: bytes) -> None:
-        self._link.received(data, time.perf_counter())
-
-    def connectionLost(self, reason: Failure = protocol.connectionDone) -> None:
-        _open_links.discard(self._link)
-        link = self._link
-        lost = (
-            f"the connection to {link.address} was lost: check the network, and that the host is up"
-        )
-        link.report(Closed(lost if link.opened else link.not_opened()))
-
-
-class SocketLink:
-    """To the game port. Apart from `write` and `close`, all happens on the reactor's thread."""
-
-    def __init__(self, address: Address, report: Callable[[LinkEvent], None]) -> None:
-        self.address, self.report = address, report
-        self.opened = self.closing = False
-        self._wire = _Wire(self)
+    def __init__(self, server: ServerAddress, report: Callable[[LinkEvent], None]) -> None:
+        self.closing = False
+        self._server, self._report = server, report
+        self._trouble = ""
         _reactor().callFromThread(self._connect)
 
-    @property
-    def transport(self) -> Any:
-        return self._wire.transport
-
-    def tls_options(self) -> Any:
-        """Any certificate passes here. The channel checks it before it says anything."""
-        return ssl.CertificateOptions()
-
-    def connected(self) -> None:
-        pass
-
-    def secured(self) -> None:
-        self.opened = True
-        certificate = ssl.Certificate(self.transport.getPeerCertificate())
-        self.report(Opened(fingerprint(certificate.dump())))
-
-    def received(self, data: bytes, at: float) -> None:
-        self.report(Received(data, at))
-
-    def transmit(self, data: bytes) -> None:
-        self.transport.write(data)
-
-    def not_opened(self) -> str:
-        return f"{self.address} answers, but not as a Zedcade server: check the port"
-
     def _connect(self) -> None:
+        host, port = self._server.host, self._server.port
         # HostnameEndpoint loses the zone of a link-local address. The other takes IPv6 as it is.
-        kind = TCP4ClientEndpoint if "%" in self.address.host else HostnameEndpoint
-        endpoint: Any = kind(_reactor(), *self.address, timeout=HANDSHAKE_S)
-        if options := self.tls_options():
-            endpoint = wrapClientTLS(options, endpoint)
-        connectProtocol(endpoint, self._wire).addErrback(self._failed)
+        kind = TCP4ClientEndpoint if "%" in host else HostnameEndpoint
+        endpoint: Any = kind(_reactor(), host, port, timeout=HANDSHAKE_S)
+        self._tls = Tls(any_certificate())  # The channel checks it before it says anything.
+        self._layers = [*_layers_around(self._server), self._tls]
+        connectProtocol(endpoint, self).addErrback(self._failed)
 
     def _failed(self, failure: Failure) -> None:
-        address = self.address
+        server = self._server
         if isinstance(failure.value, error.ConnectionRefusedError):
             advice = (
-                f"connection refused at {address}: check the address and port, "
+                f"connection refused at {server}: check the address and port, "
                 "and that the host has started the server"
             )
         elif isinstance(failure.value, error.DNSLookupError | ValueError):
-            advice = f"no computer is named {address.host}: check the spelling, or use its number"
+            advice = f"no computer is named {server.host}: check the spelling, or use its number"
         else:
-            advice = silent_advice(address)
-        self.report(Closed(advice))
+            advice = silent_advice(server)
+        self._report(Closed(advice))
+
+    def connectionMade(self) -> None:
+        self.transport.setTcpNoDelay(True)
+        _open_links.add(self)
+        # A web server, for one, accepts and then waits. The channel would blame a firewall.
+        _reactor().callLater(0 if self.closing else HANDSHAKE_S - 2, self._give_up)
+        self.dataReceived(b"")
+
+    def _give_up(self) -> None:
+        if self in _open_links and (self.closing or not self._tls.ready):
+            self.transport.abortConnection()
+
+    def dataReceived(self, data: bytes) -> None:
+        at, was_open = time.perf_counter(), self._tls.ready
+        try:
+            for layer in self._layers:
+                data = layer.receive(data)
+                if not layer.ready:
+                    break
+        except (ssl.SSLError, ProtocolError, Refused) as failure:
+            self._trouble = self._explained(failure)
+            self.transport.abortConnection()
+            return
+        self._transmit(b"")
+        if self._tls.ready and not was_open:
+            self._report(Opened(self._tls.fingerprint))
+        if data:
+            self._report(Received(data, at))
+        if any(layer.ended for layer in self._layers):
+            self.transport.loseConnection()
+
+    def _explained(self, failure: Exception) -> str:
+        if isinstance(failure, ssl.SSLCertVerificationError):
+            why = failure.verify_message.rstrip(".")
+            return f"this computer does not trust the certificate of {self._server} ({why})"
+        return str(failure) if isinstance(failure, Refused) else ""
+
+    def _transmit(self, data: bytes, last: bool = False) -> None:
+        begun = 1 + sum(layer.ready for layer in self._layers)  # Each waits for the one around it.
+        for layer in reversed(self._layers[:begun]):
+            layer.send(data)
+            if last and layer.ready:
+                layer.close()
+            data = layer.outgoing()
+        self.transport.write(data)
+
+    def connectionLost(self, reason: Failure = protocol.connectionDone) -> None:
+        _open_links.discard(self)
+        self._report(Closed(self._trouble or self._why_lost()))
+
+    def _why_lost(self) -> str:
+        server = self._server
+        if self._tls.ready:
+            return (
+                f"the connection to {server} was lost: check the network, and that the host is up"
+            )
+        if isinstance(server, Site):
+            return f"{server} answers, but not as a Zedcade server's page: check the address"
+        return f"{server} answers, but not as a Zedcade server: check the port"
 
     def write(self, data: bytes) -> None:
-        _reactor().callFromThread(self._if_open, lambda: self.transmit(data))
+        _reactor().callFromThread(self._if_open, lambda: self._transmit(data))
 
     def close(self) -> None:
         self.closing = True
         _reactor().callFromThread(self._if_open, self._close)
 
     def _close(self) -> None:
-        transport = self._wire.transport
-        transport.loseConnection()
-        _reactor().callLater(CLOSE_S, self._if_open, transport.abortConnection)
+        self._transmit(b"", last=True)
+        self.transport.loseConnection()
+        _reactor().callLater(CLOSE_S, self._if_open, self.transport.abortConnection)
 
     def _if_open(self, action: Callable[[], None]) -> None:
         if self in _open_links:
             action()
 
 
-def dial(address: Address, report: Callable[[LinkEvent], None]) -> Link:
+def dial(server: ServerAddress, report: Callable[[LinkEvent], None]) -> Link:
     """A `Dial` whose times are those of `time.perf_counter`: `monotonic` is coarse on Windows."""
-    return SocketLink(address, report)
+    return SocketLink(server, report)

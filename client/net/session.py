@@ -14,8 +14,8 @@ from shared.errors import BadData, Refused, ZedcadeError
 from shared.simulation import SEATS_MAX
 from shared.text import one_line
 from shared.timeline import Log, Timeline, playable
-from shared.wire.address import Address
 from shared.wire.content import Cache, Chunk, Fetch, Transfer
+from shared.wire.links import ServerAddress
 from shared.wire.pictures import Frame, Look, Mark, SetScene, Sound
 from shared.wire.records import File, Knock, Person, Room
 from shared.wire.replies import (
@@ -80,7 +80,7 @@ Notice = (
 
 
 class Login(NamedTuple):
-    address: Address
+    address: ServerAddress
     name: str
     password: str
 

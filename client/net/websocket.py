@@ -1,107 +1,69 @@
-"""A link to a server's web port, as a browser has."""
+"""A WebSocket as a stream of bytes, apart from whatever carries it."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
-from typing import Any
-from urllib.parse import quote, urlsplit
+from http import HTTPStatus
+from urllib.parse import urlencode
 
-from twisted.internet import ssl
 from wsproto import ConnectionType, WSConnection, events
-from wsproto.utilities import ProtocolError
+from wsproto.connection import ConnectionState
 
-from client.net.channel import Closed, LinkEvent, OpenedPage, Received
-from client.net.network import SocketLink
 from shared.errors import Refused
-from shared.wire.address import Address
-from shared.wire.framing import LENGTH_BYTES, REPLY_BYTES_MAX, Link, framed
-from shared.wire.links import PageLink
+from shared.wire.links import Site
+
+MESSAGE_BYTES = 32 * 1024
 
 
-@dataclass(frozen=True)
-class Site:
-    """Where a server's page is."""
-
-    link: PageLink
-    address: Address
-    path: str
-
-    @classmethod
-    def parse(cls, text: str) -> "Site":
-        """From the page's address, or an invitation's link. Raises Refused."""
-        link = PageLink.parse(text)
-        try:
-            parts = urlsplit(link.page)
-            usual = {"http": 80, "https": 443}[parts.scheme]
-            netloc = parts.netloc if parts.port is not None else f"{parts.netloc}:{usual}"
-        except (ValueError, KeyError):
-            raise Refused(f"{link.page[:60]!r} is not an address: write http://HOST:PORT") from None
-        return cls(link, Address.parse(netloc), quote(parts.path or "/", safe="/%"))
-
-    def __str__(self) -> str:
-        return f"{'https' if self.link.secure else 'http'}://{self.address}{self.path}"
-
-    def dial(self, address: Address, report: Callable[[LinkEvent], None]) -> Link:
-        return _WebSocketLink(self, report)
-
-
-class _WebSocketLink(SocketLink):
-    """The channel puts a length before each message, and a WebSocket has its own way."""
-
-    def __init__(self, site: Site, report: Callable[[LinkEvent], None]) -> None:
+class WebSocket:
+    def __init__(self, site: Site) -> None:
+        self.ready = self.ended = False
         self._site = site
         self._socket = WSConnection(ConnectionType.CLIENT)
-        self._message = bytearray()
-        self._secured = False
-        super().__init__(site.address, report)
+        self._outgoing = bytearray()
+        self._put(events.Request(site.netloc, f"{site.path}ws/tls?{urlencode({'page': site})}"))
 
-    def tls_options(self) -> Any:
-        return ssl.optionsForClientTLS(self.address.host) if self._site.link.secure else None
-
-    def connected(self) -> None:
-        self._send(events.Request(str(self.address), f"{self._site.path}ws"))
-
-    def secured(self) -> None:
-        self._secured = True
-
-    def transmit(self, data: bytes) -> None:
-        self._send(events.BytesMessage(data[LENGTH_BYTES:]))
-
-    def _send(self, event: events.Event) -> None:
-        try:
-            self.transport.write(self._socket.send(event))
-        except ProtocolError:  # The server has just closed it.
-            self.transport.loseConnection()
-
-    def received(self, data: bytes, at: float) -> None:
-        try:
+    def receive(self, data: bytes) -> bytes:
+        """Raises Refused, or wsproto's ProtocolError."""
+        if data:  # To the library, none is the end of the stream.
             self._socket.receive_data(data)
-            whole = b"".join(map(self._take, self._socket.events()))
-        except ProtocolError:
-            self.transport.abortConnection()
-        else:
-            self.report(Received(whole, at, len(data) - len(whole)))
+        said = bytearray()
+        for event in self._socket.events():
+            match event:
+                case events.AcceptConnection():
+                    self.ready = True
+                case events.RejectConnection(status_code=status):
+                    raise Refused(f"{self._site} answers HTTP {status}: {_advice(status)}")
+                case events.BytesMessage():
+                    said += event.data
+                case events.Ping() if self._socket.state is ConnectionState.OPEN:
+                    self._put(event.response())
+                case events.CloseConnection() | events.Message():
+                    self.ended = True
+        return bytes(said)
 
-    def _take(self, event: events.Event) -> bytes:
-        """Gives the message that the event completes, if it does."""
-        match event:
-            case events.AcceptConnection():
-                self.opened = True
-                self.report(OpenedPage(str(self._site)))
-            case events.RejectConnection(status_code=status):
-                advice = "give the address of the server's page, by a name that it goes by"
-                self.report(Closed(f"{self._site} refuses a WebSocket (HTTP {status}): {advice}"))
-            case events.BytesMessage() if len(self._message) <= REPLY_BYTES_MAX:
-                self._message += event.data
-                if event.message_finished:
-                    message, self._message = self._message, bytearray()
-                    return framed(bytes(message))
-            case events.Ping():
-                self._send(event.response())
-            case events.CloseConnection() | events.Message():
-                self.transport.loseConnection()
-        return b""
+    def send(self, data: bytes) -> None:
+        if not self.ended:
+            for at in range(0, len(data), MESSAGE_BYTES):
+                self._put(events.BytesMessage(data[at : at + MESSAGE_BYTES]))
 
-    def not_opened(self) -> str:
-        if self._site.link.secure and not self._secured:
-            return f"{self._site} shows no certificate for that name that this computer trusts"
-        return f"{self._site} answers, but not as a Zedcade server's page: check the port"
+    def close(self) -> None:
+        if not self.ended:
+            self._put(events.CloseConnection(1000))
+            self.ended = True
+
+    def outgoing(self) -> bytes:
+        data, self._outgoing = self._outgoing, bytearray()
+        return bytes(data)
+
+    def _put(self, event: events.Event) -> None:
+        self._outgoing += self._socket.send(event)
+
+
+def _advice(status: int) -> str:
+    if status >= HTTPStatus.INTERNAL_SERVER_ERROR:
+        return "its proxy or tunnel does not reach the server, which may be stopped"
+    if HTTPStatus.MULTIPLE_CHOICES <= status < HTTPStatus.BAD_REQUEST:
+        return "it has moved, so try https://, or open it in a browser and copy the address"
+    return {
+        HTTPStatus.BAD_REQUEST.value: "the host's proxy must pass WebSockets on",
+        HTTPStatus.FORBIDDEN.value: "the host must give the server this address as its public_url",
+        HTTPStatus.TOO_MANY_REQUESTS.value: "too many come from your address, so wait a moment",
+    }.get(status, "check that this is the address of a Zedcade server's page")

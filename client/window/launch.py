@@ -19,7 +19,7 @@ from client.window.shell.app import App
 from client.window.title import Title
 from shared.errors import ZedcadeError
 from shared.simulation import Recipe
-from shared.wire.address import Address
+from shared.wire.links import ServerAddress
 
 
 class NoDisplay(ZedcadeError):
@@ -36,7 +36,7 @@ def title() -> None:
 
 
 def join(
-    address: Address, room: str | None = None, name: str | None = None, watch: bool = False
+    address: ServerAddress, room: str | None = None, name: str | None = None, watch: bool = False
 ) -> None:
     """Go straight to a server's lobby, or to one of its rooms. `name` is for this time only."""
 

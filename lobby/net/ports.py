@@ -3,7 +3,6 @@
 import errno
 import logging
 import socket
-import ssl
 import time
 from contextlib import suppress
 from typing import Any
@@ -12,7 +11,6 @@ from twisted.internet import task, tcp
 from twisted.internet.error import CannotListenError
 
 from lobby.net.tls import TlsFactory
-from lobby.service.server import LobbyServer
 from shared import system
 from shared.errors import Refused, ZedcadeError, cause
 from shared.simulation import TICK_S
@@ -59,11 +57,9 @@ def listen(reactor: Any, host: str, port: int, factory: Any) -> Address:
     return Address(host, listener.getHost().port)
 
 
-def serve(
-    reactor: Any, server: LobbyServer, context: ssl.SSLContext, where: Address, web_port: int
-) -> Address:
+def serve(factory: TlsFactory, where: Address) -> Address:
     """Listen, and keep the server's time, once the reactor runs. Returns the address in use."""
-    factory = TlsFactory(reactor, server, context, web_port)
+    reactor, server = factory.reactor, factory.server
     address = listen(reactor, *where, factory)
 
     timer: Any = None

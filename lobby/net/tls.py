@@ -1,14 +1,10 @@
-"""One player's link: TLS over a Twisted TCP transport.
-
-The TLS is the standard library's. For messages of a few bytes Twisted's own costs five times as
-much, and a busy server sends thousands a second.
-"""
+"""One player's link: TLS under the server's own certificate, over TCP or through a WebSocket."""
 
 import logging
 import ssl
 import time
 from contextlib import suppress
-from typing import Any
+from typing import Any, Protocol
 
 from twisted.internet import protocol
 from twisted.python.failure import Failure
@@ -18,27 +14,38 @@ from lobby.net.sender import Sender
 from lobby.net.wrong_port import is_browser, redirection
 from lobby.people import host_of
 from lobby.service.server import LobbyServer
+from shared.wire.tls import Tls
 
 log = logging.getLogger(__name__)
 
-RECORD_BYTES = 16 * 1024
 GATHERED_BYTES_MAX = 64 * 1024
 CLOSE_S = 2.0
 
 
+class Carrier(Protocol):
+    """What takes a link's encrypted bytes to the peer."""
+
+    def carry(self, data: bytes) -> bool:
+        """False if the peer has stopped reading, and has been dropped."""
+
+    def close_soon(self) -> None:
+        """The peer has a while to hang up first: a reset could cost it our last words."""
+
+    def hang_up(self) -> None: ...
+
+
 class TlsFactory(protocol.Factory[Any]):
-    """Makes the links, and sends what they have gathered."""
+    """Makes the game port's links, and sends what any link has gathered."""
 
     noisy = False
 
-    def __init__(
-        self, reactor: Any, server: LobbyServer, context: ssl.SSLContext, web_port: int
-    ) -> None:
-        self.reactor, self.server, self.context, self.web_port = reactor, server, context, web_port
-        self.written_to: dict[TlsProtocol, None] = {}
+    def __init__(self, reactor: Any, server: LobbyServer, context: ssl.SSLContext) -> None:
+        self.reactor, self.server, self.context = reactor, server, context
+        self.web_port = 0  # Where a browser that has come to the wrong port is sent.
+        self.written_to: dict[TlsLink, None] = {}
 
-    def buildProtocol(self, addr: Any) -> "TlsProtocol":
-        return TlsProtocol(self)
+    def buildProtocol(self, addr: Any) -> "_TcpCarrier":
+        return _TcpCarrier(self)
 
     def flush(self) -> None:
         links, self.written_to = self.written_to, {}
@@ -46,82 +53,60 @@ class TlsFactory(protocol.Factory[Any]):
             link.flush()
 
 
-class TlsProtocol(protocol.Protocol):
+class TlsLink:
     """A Link."""
 
-    transport: Any
-
-    def __init__(self, factory: TlsFactory) -> None:
-        self._factory = factory
-        self._incoming, self._outgoing = ssl.MemoryBIO(), ssl.MemoryBIO()
-        self._tls = factory.context.wrap_bio(self._incoming, self._outgoing, server_side=True)
+    def __init__(self, factory: TlsFactory, carrier: Carrier, address: str) -> None:
+        self._factory, self._carrier = factory, carrier
+        self._tls = Tls(factory.context)
         self._gathered = bytearray()
-        self._abort: Any = None
-        self._secure = self._closing = self._finished = False
+        self._closing = self._finished = False
         self._heard = self._spoken_to = False  # At all, and through TLS.
+        self.connection = FramedConnection(factory.server, self, address, time.perf_counter())
 
-    def connectionMade(self) -> None:
-        with suppress(OSError):  # It has been reset already, and will soon be reported lost.
-            self.transport.setTcpNoDelay(True)
-        self._sender = Sender(self.transport)
-        address = host_of(self.transport.getPeer())
-        self._connection = FramedConnection(
-            self._factory.server, self, address, time.perf_counter()
-        )
-
-    def dataReceived(self, data: bytes) -> None:
+    def received(self, data: bytes) -> None:
         if self._finished:
             return
         if not self._heard and is_browser(data):
-            self._send(redirection(data, self._factory.web_port))
+            self._carry(redirection(data, self._factory.web_port))
             self._hang_up()
             return
         self._heard = True
-        self._incoming.write(data)
         try:
-            self._read()
-        except ssl.SSLWantReadError:
-            pass
+            if said := self._tls.receive(data):
+                self._hear(said)
+            if self._tls.ended:
+                self._hang_up()
         except ssl.SSLError:
             self._hang_up()
-        if self._outgoing.pending or self._gathered:
-            self.flush()
+        self.flush()
         self._factory.flush()
 
-    def _read(self) -> None:
-        if not self._secure:
-            self._tls.do_handshake()
-            self._secure = True
-        while self._incoming.pending and not self._closing:
-            if not (data := self._tls.read(RECORD_BYTES)):
-                self._hang_up()
-                return
-            if not self._spoken_to and is_browser(data):
-                self.write(redirection(data, self._factory.web_port))
-                self._hang_up()
-                return
+    def _hear(self, said: bytes) -> None:
+        if not self._spoken_to and is_browser(said):
+            self.write(redirection(said, self._factory.web_port))
+            self._hang_up()
+        else:
             self._spoken_to = True
-            self._connection.feed(data, time.perf_counter())
+            self.connection.feed(said, time.perf_counter())
 
-    def connectionLost(self, reason: Failure = protocol.connectionDone) -> None:
+    def lost(self) -> None:
         self._closing = self._finished = True
-        if self._abort and self._abort.active():
-            self._abort.cancel()
-        self._connection.lost(time.perf_counter())
-        del self._connection  # It refers back to us, and the buffers should not wait to be freed.
+        self.connection.lost(time.perf_counter())
+        # They refer back to us, and the buffers should not wait to be freed.
+        del self.connection, self._carrier
 
     def write(self, data: bytes) -> None:
         if not self._closing:
             self._gathered += data
             self._factory.written_to[self] = None
-            if len(self._gathered) > GATHERED_BYTES_MAX:  # Only `_send` limits what is held.
+            if len(self._gathered) > GATHERED_BYTES_MAX:  # Only the carrier limits what is held.
                 self.flush()
 
     def close(self) -> None:
-        """The peer has a while to hang up first: a reset could cost it our last words."""
         if not self._closing:
             self._closing = True
-            self._abort = self._factory.reactor.callLater(CLOSE_S, self.transport.abortConnection)
+            self._carrier.close_soon()
             self._factory.written_to[self] = None
 
     def _hang_up(self) -> None:
@@ -129,23 +114,55 @@ class TlsProtocol(protocol.Protocol):
         self.close()
         self.flush()
         self._finished = True
-        self.transport.unregisterProducer()
-        self.transport.loseConnection()
+        self._carrier.hang_up()
 
     def flush(self) -> None:
         if self._finished:
             return
-        if self._secure:
-            with suppress(ssl.SSLError):  # A goodbye not yet answered, or a stream that is broken.
-                while self._gathered:
-                    del self._gathered[: self._tls.write(self._gathered)]
-                if self._closing:
-                    self._finished = True
-                    self._tls.unwrap()
-        if sealed := self._outgoing.read():
-            self._send(sealed)
+        tls = self._tls
+        if tls.ready:
+            tls.send(self._gathered)
+            self._gathered.clear()
+            if self._closing:
+                self._finished = True
+                tls.close()
+        if sealed := tls.outgoing():
+            self._carry(sealed)
 
-    def _send(self, sealed: bytes) -> None:
-        if not self._sender.send(sealed):
-            log.info("%s dropped: it has stopped reading", self._connection.address)
+    def _carry(self, sealed: bytes) -> None:
+        address = self.connection.address
+        if not self._carrier.carry(sealed):
+            log.info("%s dropped: it has stopped reading", address)
             self._closing = self._finished = True
+
+
+class _TcpCarrier(protocol.Protocol):
+    transport: Any
+
+    def __init__(self, factory: TlsFactory) -> None:
+        self._factory = factory
+        self._abort: Any = None
+
+    def connectionMade(self) -> None:
+        with suppress(OSError):  # It has been reset already, and will soon be reported lost.
+            self.transport.setTcpNoDelay(True)
+        self._sender = Sender(self.transport)
+        self._link = TlsLink(self._factory, self, host_of(self.transport.getPeer()))
+
+    def dataReceived(self, data: bytes) -> None:
+        self._link.received(data)
+
+    def connectionLost(self, reason: Failure = protocol.connectionDone) -> None:
+        if self._abort and self._abort.active():
+            self._abort.cancel()
+        self._link.lost()
+
+    def carry(self, data: bytes) -> bool:
+        return self._sender.send(data)
+
+    def close_soon(self) -> None:
+        self._abort = self._factory.reactor.callLater(CLOSE_S, self.transport.abortConnection)
+
+    def hang_up(self) -> None:
+        self.transport.unregisterProducer()
+        self.transport.loseConnection()

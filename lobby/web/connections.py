@@ -84,10 +84,14 @@ class HttpConnection(ProtocolWrapper):
                 return
 
     def write(self, data: bytes) -> None:
-        if not self._sender:
-            self.transport.write(data)
-        elif not self.disconnecting:
-            self._sender.send(data)
+        self.send(data)
+
+    def send(self, data: bytes) -> bool:
+        """False if the peer has stopped reading, and has been dropped."""
+        if self._sender:
+            return bool(self.disconnecting) or self._sender.send(data)
+        self.transport.write(data)
+        return True
 
     def loseConnection(self) -> None:
         if self._sender and not self.disconnecting:  # Twisted would wait for more from it.

@@ -7,6 +7,7 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from shared.errors import Refused
+from shared.wire.links import PAGE_MAX, Site
 
 # Nobody on the internet can make one of these point at a LAN.
 _PRIVATE_ENDINGS = (".local", ".localhost", ".lan", ".home", ".home.arpa", ".internal")
@@ -55,9 +56,12 @@ class Origins:
 
 
 def page_of(request: Any) -> str:
-    """Where a browser found the page, if its friends could find it there too."""
-    origin = _header(request, b"Origin")
-    host = _host_in(origin.partition("://")[2])
-    address = _address(host)
-    local = address.is_loopback if address else host.rpartition(".")[2] == "localhost"
-    return "" if local or not origin.startswith(("http://", "https://")) else f"{origin}/"
+    """Where a client found the page, if its friends could find it there too. Only it is told."""
+    said = request.args.get(b"page", [b""])[0].decode("latin-1") or _header(request, b"Origin")
+    try:
+        site = Site.parse(said)
+    except Refused:
+        return ""
+    address = _address(site.host)
+    local = address.is_loopback if address else site.host.rpartition(".")[2] == "localhost"
+    return "" if local or len(str(site)) > PAGE_MAX else str(site)

@@ -10,15 +10,15 @@ import msgspec
 from twisted.web.resource import Resource
 from twisted.web.server import NOT_DONE_YET
 
+from lobby.net.tls import TlsFactory
 from lobby.rooms import views
-from lobby.service.server import LobbyServer
 from lobby.web.connections import Stream, address_of
 from lobby.web.games import described
 from lobby.web.metrics import Metrics
 from lobby.web.origins import Origins
 from lobby.web.png_stream import PngStreams
 from lobby.web.static_files import Document, static_files
-from lobby.web.websocket import WebSockets
+from lobby.web.websocket import BrowserSocket, TlsSocket
 from shared import VERSION, catalogue
 from shared.errors import Refused
 from shared.wire import reports
@@ -70,12 +70,11 @@ class Routes(Resource):
     isLeaf = True
 
     def __init__(
-        self, server: LobbyServer, streams: PngStreams, metrics: Metrics, origins: Origins
+        self, links: TlsFactory, streams: PngStreams, metrics: Metrics, origins: Origins
     ) -> None:
         super().__init__()  # type: ignore[no-untyped-call]
-        self._server, self._streams, self._metrics = server, streams, metrics
-        self._origins = origins
-        self._websockets = WebSockets(server)
+        self._server, self._streams, self._metrics = links.server, streams, metrics
+        self._links, self._origins = links, origins
         self._files = static_files() | {
             path: Document.lasting(*_json(value)[:2])
             for path, value in ((b"/api/games", described()), (b"/api/evening", EVENING))
@@ -94,7 +93,7 @@ class Routes(Resource):
         """None if it is answered later."""
         server, path = self._server, request.path
         watch = _WATCH.fullmatch(path)
-        methods = (b"GET",) if watch or path == b"/ws" else (b"GET", b"HEAD")
+        methods = (b"GET",) if watch or path in (b"/ws", b"/ws/tls") else (b"GET", b"HEAD")
         if request.method not in methods:
             request.setHeader("Allow", b", ".join(methods))
             raise Refused("use GET", "method")
@@ -106,7 +105,10 @@ class Routes(Resource):
         if path in self._files:
             return self._files[path]
         if path == b"/ws":
-            self._websockets.upgrade(request)
+            BrowserSocket(server, request).upgrade(request)
+            return None
+        if path == b"/ws/tls":
+            TlsSocket(self._links, request).upgrade(request)
             return None
         if path in _PREVIEWS:
             gone: list[object] = []

@@ -1,4 +1,4 @@
-"""A browser's way into the server: each WebSocket message is one of the protocol's."""
+"""The two WebSockets: a browser's carries the protocol's messages, a window's a whole TLS link."""
 
 import time
 from collections.abc import Sequence
@@ -14,6 +14,7 @@ from wsproto.frame_protocol import FrameProtocol
 from wsproto.handshake import H11Handshake
 from wsproto.utilities import LocalProtocolError, RemoteProtocolError
 
+from lobby.net.tls import TlsFactory, TlsLink
 from lobby.people import Connection, Outgoing
 from lobby.service.server import LobbyServer
 from lobby.web.connections import HttpConnection, address_of
@@ -30,10 +31,13 @@ def _framed(message: Struct) -> bytes:
     return bytes(_FRAMES.send_data(pack(message)))
 
 
-class WebSockets:
-    def __init__(self, server: LobbyServer) -> None:
-        self._server = server
-        self._resource = WebSocketResource(self)
+class _WebSocket:
+    """Twisted's WebSocketProtocol, and the factory of just itself."""
+
+    def __init__(self, request: Any) -> None:
+        self._http: HttpConnection = request.channel.transport
+        self._socket: Any = None
+        self._open = False
 
     def upgrade(self, request: Any) -> None:
         """Raises Refused. Twisted would write a bad handshake into the log, or fail on it."""
@@ -43,22 +47,10 @@ class WebSockets:
             H11Handshake(ConnectionType.SERVER).initiate_upgrade_connection(headers, request.path)
         except (RemoteProtocolError, h11.ProtocolError, UnicodeError):
             raise Refused("this address takes only a WebSocket", "handshake") from None
-        self._resource.render_GET(request)
+        WebSocketResource(self).render_GET(request)
 
-    def buildProtocol(self, request: Any) -> "WebSocketConnection":
-        return WebSocketConnection(self._server, request)
-
-
-class WebSocketConnection(Connection):
-    """Also a WebSocketProtocol of Twisted's."""
-
-    def __init__(self, server: LobbyServer, request: Any) -> None:
-        super().__init__(address_of(request), time.perf_counter())
-        self.page = page_of(request)
-        self._server = server
-        self._http: HttpConnection = request.channel.transport
-        self._socket: Any = None
-        self._open = False
+    def buildProtocol(self, request: Any) -> Any:
+        return self
 
     def negotiationStarted(self, transport: Any) -> None:
         self._socket = transport
@@ -66,6 +58,33 @@ class WebSocketConnection(Connection):
     def negotiationFinished(self) -> None:
         self._open = True
         self._http.upgraded()
+
+    def pongReceived(self, payload: bytes) -> None:
+        pass
+
+    def connectionLost(self, reason: Failure) -> None:
+        self._open = False
+
+    def close_soon(self) -> None:
+        self._http.close_soon()
+
+    def hang_up(self) -> None:
+        if self._open:
+            self._open = False
+            self.close_soon()
+            with suppress(LocalProtocolError):
+                self._socket.loseConnection()
+
+
+class BrowserSocket(_WebSocket, Connection):
+    def __init__(self, server: LobbyServer, request: Any) -> None:
+        _WebSocket.__init__(self, request)
+        Connection.__init__(self, address_of(request), time.perf_counter())
+        self.page = page_of(request)
+        self._server = server
+
+    def negotiationFinished(self) -> None:
+        super().negotiationFinished()
         self._server.connect(self, time.perf_counter())
 
     def bytesMessageReceived(self, data: bytes | bytearray) -> None:
@@ -78,11 +97,8 @@ class WebSocketConnection(Connection):
     def textMessageReceived(self, message: str) -> None:
         self._reject("messages are binary")
 
-    def pongReceived(self, payload: bytes) -> None:
-        pass
-
     def connectionLost(self, reason: Failure) -> None:
-        self._open = False
+        super().connectionLost(reason)
         self._server.disconnect(self, time.perf_counter())
 
     def send(self, message: Outgoing) -> None:
@@ -93,11 +109,34 @@ class WebSocketConnection(Connection):
             self._http.write(b"".join([message.encoded(_framed) for message in messages]))
 
     def close(self) -> None:
-        if self._open:
-            self._open = False
-            self._http.close_soon()
-            with suppress(LocalProtocolError):
-                self._socket.loseConnection()
+        self.hang_up()
 
     def _reject(self, why: str) -> None:
         self._server.reject(self, BadData(why), time.perf_counter())
+
+
+class TlsSocket(_WebSocket):
+    """A Carrier. No proxy can read the link, and it shows the certificate that players know."""
+
+    def __init__(self, links: TlsFactory, request: Any) -> None:
+        super().__init__(request)
+        self._links, self._address, self._page = links, address_of(request), page_of(request)
+
+    def negotiationFinished(self) -> None:
+        super().negotiationFinished()
+        self._link = TlsLink(self._links, self, self._address)
+        self._link.connection.page = self._page
+
+    def bytesMessageReceived(self, data: bytes | bytearray) -> None:
+        self._http.message_received()
+        self._link.received(bytes(data))
+
+    def textMessageReceived(self, message: str) -> None:
+        self.hang_up()
+
+    def connectionLost(self, reason: Failure) -> None:
+        super().connectionLost(reason)
+        self._link.lost()
+
+    def carry(self, data: bytes) -> bool:
+        return not self._open or self._http.send(bytes(_FRAMES.send_data(data)))

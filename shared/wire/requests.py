@@ -7,6 +7,7 @@ from msgspec import Meta, Struct
 from shared.simulation import OWNER, Seat, Tick
 from shared.wire.content import Chunk, Fetch
 from shared.wire.credentials import PROOFS_MAX
+from shared.wire.links import TICKET_MAX
 from shared.wire.pictures import PictureRequest
 from shared.wire.records import Hash, Proposal, Rotation, Setup
 from shared.wire.shelf import LessonRequest, ShelfRequest
@@ -16,7 +17,7 @@ PROTOCOL = 1
 
 Number = Annotated[int, Meta(ge=1, lt=2**53)]
 Name = Annotated[str, Meta(max_length=1000)]
-Ticket = Annotated[str, Meta(max_length=100)]
+Ticket = Annotated[str, Meta(max_length=TICKET_MAX)]
 
 
 class Request(Struct, array_like=True):

@@ -23,7 +23,7 @@ from client.window.shell.dialogs import Action, Dialog, DialogSlot, Prompt
 from client.window.shell.screen import Shell
 from client.window.widgets.chat import chat_line
 from shared.errors import Refused
-from shared.wire.address import Address
+from shared.wire.links import ServerAddress, link_in, server_address
 from shared.wire.replies import Administered, Chat, Refusal
 from shared.wire.requests import Join
 from shared.wire.shelf import Shelved
@@ -35,7 +35,7 @@ class OnlineFlow:
     def __init__(
         self,
         app: Shell,
-        address: Address,
+        address: ServerAddress,
         name: str,
         password: str | None = None,
         *,
@@ -105,13 +105,15 @@ class OnlineFlow:
         """Whatever was on screen is out of date, so trying again starts from the beginning."""
         app, server = self._app, self._server
         hosted = server.hosted if server.running_here else None
-        again = partial(OnlineFlow, app, *self._session.login, hosted=hosted)
+        address, name, password = self._session.login
+        address = server_address(str(address))  # What a link carried has been used.
+        again = partial(OnlineFlow, app, address, name, password, hosted=hosted)
         server.leave(stop_server=False)
         if failure.code in ("certificate", "password"):
             again()  # Which meets the same question, and can take an answer.
             return
         buttons: dict[str, Action] = {"Join again": again, "OK": None}
-        futile = failure.code == "banned" or (server.hosted and not hosted)
+        futile = failure.code in ("banned", "link") or (server.hosted and not hosted)
         text = lettering.sentence(str(failure))
         app.push(Dialog(app, "Disconnected", text, None if futile else buttons, look.RED))
 
@@ -129,9 +131,14 @@ class OnlineFlow:
 
     def _enter_first_room(self) -> None:
         session, join = self._session, self._server.join
+        linked = link_in(session.login.address).room
         playing = [room for room in session.rooms.values() if room.state == "playing"]
         if self._first_room is not None:
             join(session.find_room(self._first_room).id, self._watch)
+        elif linked in session.rooms:
+            join(linked, self._watch)
+        elif linked:
+            self._app.toast("The room that the link is for has closed.", look.ORANGE)
         elif not self._watch and (held := session.room_with_held_seat()):
             join(held.id)
         elif self._watch and len(playing or session.rooms) == 1:
@@ -140,7 +147,9 @@ class OnlineFlow:
     def _tell(self, notice: Notice) -> None:
         app = self._app
         match notice:
-            case Refusal(request="join", code="password") if join := self._server.last_join:
+            case Refusal(request="join", code="password" | "ticket") if (
+                join := self._server.last_join
+            ):
                 self._ask_for_way_in(join)
             case Refusal(request="join", code="knock"):
                 pass
@@ -167,7 +176,11 @@ class OnlineFlow:
             if self._session.online:
                 server.join(join.room, join.watch, knock=True)
 
-        text = "That password is wrong." if join.password else "This room is locked."
+        text = "This room is locked."
+        if join.password:
+            text = "That password is wrong."
+        elif join.ticket:
+            text = "The invitation to this room has expired or been withdrawn."
         text += " Type its password if it has one, or knock, and its owner can let you in."
         others = {"Knock": lambda: self._dialogs.show(Knocking(app, "the room's owner", knock))}
         retry = partial(server.join, join.room, join.watch)

@@ -22,6 +22,7 @@ from client.window.widgets import (
 from shared.errors import Refused
 from shared.text import NAME_MAX
 from shared.wire.address import Address
+from shared.wire.links import server_address
 
 
 class JoinPage(Page):
@@ -31,8 +32,12 @@ class JoinPage(Page):
         super().__init__(app)
         self.nearby = nearby or Nearby(app)
         self.found = ListBox[Address](lambda address: self._join(str(address)))
-        self.address = TextField(submit=self._join, placeholder="such as 192.168.1.20")
-        self.address.hint = "HOST or HOST:PORT. Ctrl+V pastes."
+        self.address = TextField(
+            submit=self._join,
+            placeholder="an invitation's link, or such as 192.168.1.20",
+            limit=500,
+        )
+        self.address.hint = "A link, HOST or HOST:PORT. Ctrl+V pastes."
         self.address.primary = True
         self.player = TextField(
             likely_name(app),
@@ -74,8 +79,8 @@ class JoinPage(Page):
         try:
             name = set_name(self.app, self.player.text)
             if not text.strip():
-                raise Refused("type the address that the host gave you")
-            address = Address.parse(text)
+                raise Refused("type the address that the host gave you, or paste their link")
+            address = server_address(text)
             code = checked_code(self.code.text) if self.code.text.strip() else ""
         except Refused as error:
             self.problem = lettering.sentence(str(error))

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from client.net.hosting import HostedServer
 from client.net.session import Notice, Session
 from shared.errors import Refused
+from shared.wire.links import link_in
 from shared.wire.records import Room
 from shared.wire.requests import Beat, Join, Leave, Request, Resume
 from shared.wire.shelf import ShelfRequest
@@ -67,7 +68,8 @@ class JoinedServer:
         self.session.send(request)
 
     def join(self, room: int, watch: bool = False, password: str = "", knock: bool = False) -> None:
-        self.last_join = Join(room, password, watch, knock=knock)
+        link = link_in(self.session.login.address)
+        self.last_join = Join(room, password, watch, link.key if link.room == room else "", knock)
         self.enter(self.last_join)
 
     def enter(self, request: Join | Resume | Beat) -> None:

@@ -5,9 +5,10 @@ from client.window.menus.settings import name_prompt
 from client.window.online.joined_server import JoinedServer
 from client.window.online.knocking import Knocking
 from client.window.online.pairing import code_prompt
-from client.window.shell.dialogs import Dialog, DialogSlot, Prompt
+from client.window.shell.dialogs import Action, Dialog, DialogSlot, Prompt
 from client.window.shell.screen import Shell
 from shared.errors import Refused
+from shared.wire.links import pairing_code
 
 
 class SignIn:
@@ -31,28 +32,38 @@ class SignIn:
             buttons = {"Stay away": leave, "Trust the new one": self._trust}
             show(_Warning(app, "This server has changed", text, buttons, look.ORANGE))
         elif failure.code == "password":
-            text = "That password is wrong." if login.password else "This server has a password."
-            text += " If you do not know it, knock, and the host can let you in."
-            others = {"Knock": self._start_knocking}
-            show(
-                Prompt(
-                    app,
-                    "Password",
-                    text,
-                    self._retry_with,
-                    password=True,
-                    cancel=leave,
-                    others=others,
-                )
+            self._ask_for_password(
+                "That password is wrong." if login.password else "This server has a password."
             )
         elif failure.code == "name":
             others = {"It is mine…": self._ask_for_code}
             show(name_prompt(app, self._retry, text, leave, login.name, others))
-        elif failure.code == "ticket":
+        elif failure.code == "ticket" and pairing_code(self._session.channel.ticket):
             self._ask_for_code(text)
+        elif failure.code in ("ticket", "uninvited"):
+            self._session.channel.ticket = ""
+            ways_in: dict[str, Action] = {"Knock": self._start_knocking}
+            if failure.code == "ticket":
+                ways_in["Go on without it"] = self._retry
+            show(Dialog(app, "You need an invitation", text, {**ways_in, "Cancel": leave}))
+        elif failure.code == "link":
+            show(Dialog(app, "Cannot join", text, {"OK": leave}, look.RED))
         else:
             buttons = {"Try again": self._retry, "Cancel": leave}
             show(Dialog(app, "Cannot join", text, buttons, look.RED))
+
+    def _ask_for_password(self, text: str) -> None:
+        text += " If you do not know it, knock, and the host can let you in."
+        prompt = Prompt(
+            self._app,
+            "Password",
+            text,
+            self._retry_with,
+            password=True,
+            cancel=self._server.leave,
+            others={"Knock": self._start_knocking},
+        )
+        self._dialogs.show(prompt)
 
     def _retry(self, name: str | None = None, password: str | None = None) -> None:
         self._session.retry(self._app.now, name, password)

@@ -12,13 +12,12 @@ import pytest
 from cryptography import x509
 from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import ec
+from wsproto.frame_protocol import FrameProtocol
 
 from client.headless.connect import connect, wait
 from client.net import identity
-from client.net.websocket import Site
 from shared.wire.address import Address
-from shared.wire.credentials import secret_for
-from shared.wire.links import PageLink
+from shared.wire.links import PageLink, Site
 from shared.wire.records import Setup
 from shared.wire.requests import Create, Invite
 from tests.processes import Server, complaint, finish, printed, start
@@ -47,11 +46,11 @@ def proxy(server, tls=None):
 
     class Handler(socketserver.BaseRequestHandler):
         def handle(self):
-            near, address = self.request, Site.parse(server.web).address
+            near, site = self.request, Site.parse(server.web)
             with (
                 suppress(OSError),
                 tls.wrap_socket(near, server_side=True) if tls else near as near,
-                socket.create_connection(address) as far,
+                socket.create_connection((site.host, site.port)) as far,
             ):
                 while data := (source := select([near, far], [], [])[0][0]).recv(65536):
                     (up if source is near else down).extend(data)
@@ -65,19 +64,28 @@ def proxy(server, tls=None):
             listener.shutdown()
 
 
-def test_bots_follow_the_log_over_a_websocket_and_show_no_secret_of_the_game_ports(server):
-    flags = "--game percy --seats 2 --spectators 1 --ticks 2"
-    printed(bot(server.address, flags))
-    with proxy(server) as (port, up, _):
-        result = printed(bot(f"http://127.0.0.1:{port}", flags))
+def unmasked(up):
+    """What a client has said in its WebSocket."""
+    frames = FrameProtocol(client=False, extensions=[])
+    frames.receive_bytes(bytes(up).partition(b"\r\n\r\n")[2])
+    return b"".join(it.payload for it in frames.received_frames() if it.opcode.name == "BINARY")
+
+
+def test_a_player_is_the_same_by_either_road_and_a_proxy_reads_nothing(locked, monkeypatch):
+    monkeypatch.setenv("ZEDCADE_PASSWORD", "sesame")
+    connect(Address.parse(locked.address), "Adelaide").close()
+    with proxy(locked) as (port, up, down):
+        site = Site.parse(f"http://127.0.0.1:{port}")
+        connect(site, "Adelaide").close()  # Nobody else could have that name.
+    assert identity.pinned(site) == identity.pinned(Address.parse(locked.address))
+    assert unmasked(up).startswith(b"\x16\x03")  # A TLS handshake.
+    assert not [word for word in (b"sesame", b"Adelaide") if word in unmasked(up) + down]
+
+
+def test_bots_follow_the_log_over_a_websocket(server):
+    result = printed(bot(server.web, "--game percy --seats 2 --spectators 1 --ticks 2"))
     assert (result["ticks"], len(result["digests"]), len(set(result["digests"]))) == (2, 3, 1)
     assert "received_bytes" not in result
-    # The first message is the hello, masked as RFC 6455 has it.
-    frame = up[up.index(b"\r\n\r\n") + 4 :]
-    assert frame[1] & 127 < 126
-    hello = bytes(byte ^ frame[2 + at % 4] for at, byte in enumerate(frame[6:][: frame[1] & 127]))
-    own, pinned = identity.own_secret(), identity.pinned(Address.parse(server.address))
-    assert b"hello" in hello and own not in hello and secret_for(own, pinned) not in hello
 
 
 def test_bots_take_pictures_and_count_what_they_receive(server):
@@ -86,7 +94,7 @@ def test_bots_take_pictures_and_count_what_they_receive(server):
         result = printed(bot(f"http://127.0.0.1:{port}/", flags))
     _, first, second = result["digests"]
     assert first == second and result["ticks"] >= 25 and len(result["received_bytes"]) == 3
-    assert 0.8 * len(down) < sum(result["received_bytes"]) < len(down)
+    assert 0.3 * len(down) < sum(result["received_bytes"]) < len(down)
 
 
 def test_bots_play_a_war_to_its_end_by_pictures(server):
@@ -103,15 +111,6 @@ def test_the_keys_of_a_bot_that_takes_pictures_reach_the_program_that_it_brings(
         return printed(bot(server.web, flags))["digests"]
 
     assert last_picture('PRINT "A"\n30 GOTO 30') != last_picture('PRINT "B"\n30 GOTO 30')
-
-
-@pytest.mark.parametrize(
-    ("flags", "env"), [("--room-password p", {}), ("", {"ZEDCADE_PASSWORD": "sesame"})]
-)
-def test_no_password_goes_over_plain_http(locked, flags, env):
-    with proxy(locked) as (port, up, _):
-        said = complaint(bot(f"http://127.0.0.1:{port}", f"--game percy {flags}", **env))
-    assert "invitation's link" in said and not up
 
 
 def test_an_invitations_link_opens_a_locked_server_and_room(locked, monkeypatch):
@@ -161,7 +160,7 @@ def test_a_password_goes_over_https_only_to_a_certificate_that_is_trusted(locked
 
 def test_a_wrong_address_is_explained(server):
     for address, advice in [
-        (f"http://{server.address}", "page"),
+        (f"http://{server.address}", "moved"),
         (f"{server.web}elsewhere", "HTTP 404"),
         ("ftp://127.0.0.1", "write http://"),
         ("http://127.0.0.1:x", "write http://"),

@@ -80,9 +80,9 @@ HELLO = Hello(PROTOCOL, "", "Ada", bytes(16))
 
 @pytest.fixture
 def factory(make_world, tmp_path):
-    return TlsFactory(
-        Clock(), make_world(connections=1).server, load_certificate(tmp_path)[0], 8049
-    )
+    factory = TlsFactory(Clock(), make_world(connections=1).server, load_certificate(tmp_path)[0])
+    factory.web_port = 8049
+    return factory
 
 
 @pytest.mark.parametrize("piece_bytes", [1, 7, 2**20])

@@ -12,6 +12,7 @@ from twisted.internet.task import Clock
 from twisted.internet.testing import StringTransport
 from twisted.python.failure import Failure
 
+from lobby.net.tls import TlsFactory
 from lobby.web import routes, websocket
 from lobby.web.connections import Connections
 from lobby.web.metrics import Metrics
@@ -75,9 +76,10 @@ class Web:
         self.streams = PngStreams(world.server)
         metrics = Metrics(world.server, self.streams)
         world.server.after_tick(metrics.tick)
+        links = TlsFactory(self.clock, world.server, None)
         self.connections = Connections(
             self.clock,
-            routes.Routes(world.server, self.streams, metrics, Origins(["games.example"])),
+            routes.Routes(links, self.streams, metrics, Origins(["games.example"])),
         )
 
     def call(self, host="127.0.0.1"):

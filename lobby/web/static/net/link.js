@@ -59,6 +59,7 @@ export class Link {
 
   #connect() {
     const url = new URL("ws", location.href);
+    url.searchParams.set("page", new URL(".", url).href);
     url.protocol = url.protocol.replace("http", "ws");
     const socket = (this.#socket = new WebSocket(url));
     socket.binaryType = "arraybuffer";

@@ -1,6 +1,6 @@
 // The address bar. Tokens are taken out of it at once, and kept for as long as the tab.
 
-const TOKENS = ["invite", "key", "pair"];
+const TOKENS = ["invite", "key", "pair", "cert"];
 
 /** @type {Record<string, string>} */
 export const tokens = {};

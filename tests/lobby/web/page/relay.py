@@ -59,7 +59,7 @@ class Relay:
     def capture(self):
         """All that has passed, with what a browser masked in its WebSockets laid bare."""
         streams = [bytes(stream) for stream in self._streams]
-        for stream in [stream for stream in streams if stream.startswith(b"GET /ws ")]:
+        for stream in [stream for stream in streams if stream.startswith(b"GET /ws?")]:
             frames = FrameProtocol(client=False, extensions=[])
             frames.receive_bytes(stream.partition(b"\r\n\r\n")[2])
             streams += [it.payload for it in frames.received_frames() if it.opcode.name == "BINARY"]
