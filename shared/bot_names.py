@@ -5,7 +5,6 @@ import re
 TAG_DIGITS = 5
 # After a player's id, it makes the id under which their bots are on the leaderboards.
 BOTS = "/bots"
-BOT_GLOB = f"Bot {'[0-9a-f]' * TAG_DIGITS}-[0-9]*"  # For SQL.
 
 
 def bot_name(kind: str, tag: str, number: int) -> str:

@@ -85,7 +85,11 @@ class Replay:
     @classmethod
     def read(cls, path: Path) -> "Replay":
         """Raises ZedcadeError. A last record that a crash cut short is dropped."""
-        replay, records = cls.open(files.read(path, FILE_BYTES_MAX), path.name)
+        return cls.parse(files.read(path, FILE_BYTES_MAX), path.name)
+
+    @classmethod
+    def parse(cls, data: bytes, name: str) -> "Replay":
+        replay, records = cls.open(data, name)
         replay.records.extend(records)
         return replay
 

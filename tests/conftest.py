@@ -1,9 +1,11 @@
 import os
+from contextlib import closing
 
 import pytest
 from hypothesis import settings
 
 from shared import catalogue
+from tests.servers import Postgres
 from tests.toys import BIDS, TALLY
 from tests.world import World
 
@@ -27,13 +29,25 @@ def toys(monkeypatch):
     monkeypatch.setattr(catalogue, "GAMES", (*catalogue.GAMES, TALLY, BIDS))
 
 
+@pytest.fixture(scope="session")
+def postgres():
+    with closing(Postgres()) as server:
+        yield server
+
+
 @pytest.fixture
-def make_world(toys, tmp_path, caplog):
+def database():
+    """Where a world keeps its data, in place of its folder."""
+    return lambda: {}
+
+
+@pytest.fixture
+def make_world(toys, tmp_path, caplog, database):
     """Makes simulated worlds. A fault that their servers log unasked fails the test."""
     worlds = []
 
     def make(**settings):
-        worlds.append(World(tmp_path / f"server-{len(worlds)}", **settings))
+        worlds.append(World(tmp_path / f"server-{len(worlds)}", **database(), **settings))
         return worlds[-1]
 
     make.faults_expected = False

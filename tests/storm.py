@@ -20,7 +20,6 @@ import msgpack
 
 from shared import catalogue
 from shared.codec import unpack
-from shared.replay import Replay
 from shared.simulation import END
 from shared.wire import requests as asks
 from shared.wire.framing import Frames
@@ -299,7 +298,7 @@ class Storm:
         assert not unfinished & stored.keys(), "a match is both over and not"
         assert set(self.matches) <= unfinished | stored.keys(), "a match was lost"
         for match, digests in self.endings.items():
-            timeline = Replay.read(storage.replays.path(match)).latest()
+            timeline = self.world.replay(match).latest()
             assert {timeline.digest()} == digests, "a replay ends otherwise than its match"
             # One that was unreadable at a start gets its result when it is next taken up.
             assert match in unfinished or stored[match] == timeline.outcome(), "a result was lost"

@@ -23,6 +23,7 @@ from lobby.service.server import LobbyServer
 from lobby.storage.disk import DiskWorker
 from lobby.storage.folder import Storage
 from lobby.storage.library import Library
+from lobby.storage.replay_folder import ReplayFolder
 from shared.codec import unpack
 from shared.pacing.budget import Budget
 from shared.replay import Replay
@@ -198,7 +199,9 @@ class Disk(DiskWorker):
 
 
 class World:
-    def __init__(self, folder, seed=0, password="", **limits):
+    def __init__(self, folder, seed=0, password="", database=lambda: None, **limits):
+        """`database` opens one that is kept outside the folder."""
+        self.database = database
         self.folder, self.password, self.limits = folder, password, Limits(**limits)
         self.dice = random.Random(seed)
         self.entropy = partial(random.Random(seed).getrandbits, 63)
@@ -211,7 +214,9 @@ class World:
 
     def start_server(self):
         self.disk = Disk(self)
-        self.storage = Storage(self.folder, self.disk, self.limits.replays_mib, durable=False)
+        self.storage = Storage(
+            self.folder, self.disk, self.limits.replays_mib, False, self.database()
+        )
         library = Library(
             self.folder / "library", self.folder / "shelf", DiskWorker(threaded=False)
         )
@@ -234,7 +239,8 @@ class World:
         self.disk_stalled, self.disk.trouble = True, ""
         self.storage.close()
         for room in self.server.rooms() if self.server else ():
-            if room.series.match:  # Windows lets nobody else move a file that is open.
+            # Windows lets nobody else move a file that is open.
+            if room.series.match and isinstance(self.storage.replays.store, ReplayFolder):
                 room.series.match._journal._file.close()
         self.server, self.disk_stalled = None, False
         for wire in self.wires:
@@ -340,7 +346,14 @@ class World:
         }
 
     def replay(self, match):
-        return Replay.read(self.storage.replays.path(match))
+        return Replay.parse(self.replay_bytes(match), match)
+
+    def replay_bytes(self, match):
+        self.storage.replays.store.flush()
+        return self.storage.replays.read(match)
+
+    def replay_path(self, match):
+        return self.storage.replays.store.path(match)
 
     def verified(self, match):
         """The last digest of a replay that holds its match from the first step."""

@@ -33,7 +33,7 @@ class Admission:
         self.lock = lock_for(keys.password)
         self.knocks, self.pairings = Knocks(), Pairings()
         self.guesses = Guesses(limits.wrong_passwords)
-        self._people, self._players, self._archive = people, storage.players, storage.archive
+        self._people, self._players = people, storage.players
         self._guests, self._invitations = storage.guests, storage.invitations
         self._host_key = keys.host_key
         self._newcomers = Rate(limits.connections_per_address, 60)
@@ -67,8 +67,7 @@ class Admission:
                 self._players.claim(name, player_id)
             person = Person(self._people.next_id(), name, player_id, secrets.token_bytes(16))
         self._players.sign_in(player_id, key, hello.proofs, person.name)
-        if self._players.go_by(player_id, person.name):
-            self._archive.rename()
+        self._players.go_by(player_id, person.name)
         return person
 
     def check_room_entry(

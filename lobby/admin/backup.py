@@ -8,7 +8,7 @@ from pathlib import Path
 
 from lobby import config
 from lobby.net import certificate
-from lobby.storage.database import FILE_NAME, explained
+from lobby.storage.sqlite import FILE_NAME, explained
 from shared.errors import BadData, Refused, ZedcadeError, cause
 
 

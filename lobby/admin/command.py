@@ -7,7 +7,7 @@ from pathlib import Path
 from lobby.admin.actions import ACTIONS, Lobby
 from lobby.admin.backup import back_up
 from lobby.admin.control import ask
-from lobby.storage import database
+from lobby.storage import sqlite
 from lobby.storage.disk import DiskWorker
 from lobby.storage.folder import Storage
 from shared.errors import Refused, ZedcadeError
@@ -15,7 +15,7 @@ from shared.errors import Refused, ZedcadeError
 
 def administer(folder: Path, action: str, argument: str) -> str:
     try:
-        (folder / database.FILE_NAME).stat()
+        (folder / sqlite.FILE_NAME).stat()
     except OSError as error:
         raise ZedcadeError(
             f"cannot read a server's data in {folder} ({error.strerror}): check --data-dir, "

@@ -68,7 +68,7 @@ class RoomService:
         """A room that is not open yet. Without an id it is a new one, and may be refused."""
         if room_id is None:
             self.check_can_create()
-            room_id = self._saved.next_number()
+            room_id = self._saved.numbers.next()
         store = partial(self._saved.changed, room_id)
         series = Series(room_id, setup, members, seating, self._matches, store)
         return Room(room_id, settings, members, seating, series, self._tell)

@@ -6,7 +6,7 @@ from typing import assert_never
 from lobby.people import Person
 from lobby.service.pending import PendingRequests
 from lobby.service.transfers import ContentTransfers
-from lobby.storage.archive import Archive
+from lobby.storage.folder import Storage
 from lobby.storage.library import Library
 from shared.wire import replies
 from shared.wire import requests as asks
@@ -16,12 +16,12 @@ from shared.wire.records import File
 class RecordRequests:
     def __init__(
         self,
-        archive: Archive,
+        storage: Storage,
         library: Library,
         transfers: ContentTransfers,
         pending: PendingRequests,
     ) -> None:
-        self._archive, self._library = archive, library
+        self._archive, self._leaders, self._library = storage.archive, storage.leaders, library
         self._transfers, self._pending = transfers, pending
 
     def handle(self, person: Person, request: asks.RecordRequest, now: float) -> None:
@@ -33,7 +33,7 @@ class RecordRequests:
             case asks.Borrow(name):
                 self._library.read(name, now, *answer(partial(self._lend, person, name)))
             case asks.Leaders():
-                person.send(replies.Boards(archive.boards))
+                person.send(replies.Boards(self._leaders.all()))
             case asks.History():
                 archive.history(player_id, request, *answer(person.send))
             case asks.Recall(match):

@@ -82,7 +82,7 @@ class LobbyServer:
         self._throttle = Throttle(limits, load.budget.stopwatch)
         self._room_requests = RoomRequests(rooms, self._admission, attendance, transfers)
         self._pending = pending = PendingRequests(self._throttle)
-        records = RecordRequests(storage.archive, library, transfers, pending)
+        records = RecordRequests(storage, library, transfers, pending)
         adjourned = AdjournedRequests(storage.adjourned, rooms, self._room_requests, pending)
         self.access = AccessRequests(people, rooms, self._admission, storage)
         self._files = FileRequests(sandbox, library, transfers, pending, limits)
@@ -169,9 +169,10 @@ class LobbyServer:
     # For whatever keeps time.
 
     def recover(self, now: float) -> None:
+        self._storage.replays.take_stock()
         recover(self._rooms, self._people, self._storage.rooms, self._storage.replays, now)
         self.tournaments.recover(now)
-        self._storage.archive.refresh()
+        self._storage.replays.prune()
 
     def after_tick(self, listener: Callable[[float], None]) -> None:
         self._tick_listeners.append(listener)
@@ -210,6 +211,7 @@ class LobbyServer:
     def shut_down(self, now: float) -> None:
         self._attendance.shut_down(now)
         self._rooms.shut_down()
+        self._storage.give_back_numbers()
 
     # For the web port, the announcer and the host.
 
@@ -235,7 +237,7 @@ class LobbyServer:
         return self._rooms.get(room_id)
 
     def boards(self) -> list[Board]:
-        return self._storage.archive.boards
+        return self._storage.leaders.all()
 
     def check_entry(self, address: str, password: str, now: float) -> None:
         self._admission.guesses.check(address, password, self._admission.lock, "this server", now)

@@ -77,7 +77,7 @@ class ShelfRequests:
                 item, title=title, game=game, scored=True, players=players, keys=keys
             )
         key = program_key(item.program)
-        boards = self._storage.archive.boards if key else ()
+        boards = self._storage.leaders.all() if key else ()
         if board := next((one for one in boards if one.program == key), None):
             item = structs.replace(item, measure=board.measure, record=board.leaders[0])
         return item

@@ -18,6 +18,8 @@ from shared.wire.records import Adjourned, Finished
 
 Failed = Callable[[str], None]
 
+_RUNNING_HERE = "SELECT 1 FROM unfinished WHERE match = ? AND server = ? AND room IS NOT NULL"
+
 
 class AdjournedMatches:
     def __init__(
@@ -29,14 +31,19 @@ class AdjournedMatches:
         self, match: SavedMatch, files: content.Content, duels: Sequence[Duel], then: Job
     ) -> None:
         """`duels` are the losses of those who walked out of it."""
+        at, tried = time.time(), False
 
         def write() -> None:
+            nonlocal tried
             with self._database.transaction() as db:
-                unfinished.keep(db, match, None, files)
+                # Only the answer to an earlier try may have been lost, and duels count once.
+                if tried and not db.rows(_RUNNING_HERE, match.id, db.server):
+                    return
+                unfinished.keep(db, match, None, files, at)
                 ratings.apply(db, match.header.recipe.game, duels)
+                tried = True
 
-        self._disk.write(write, then)
-        self._archive.refresh()
+        self._archive.write(write, then)
 
     def of_player(
         self, player_id: str, then: Callable[[list[Adjourned]], None], failed: Failed
@@ -70,8 +77,7 @@ class AdjournedMatches:
         self._disk.read(read, then, failed)
 
     def discard(self, match_id: str, player_id: str) -> None:
-        self._disk.write(partial(self._discard, match_id, player_id))
-        self._archive.refresh()
+        self._archive.write(partial(self._discard, match_id, player_id))
 
     def _discard(self, match_id: str, player_id: str) -> None:
         """Once nobody wants it, it is a past match that was broken off."""

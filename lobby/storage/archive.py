@@ -1,7 +1,6 @@
-"""Past matches: their results, their replays, and the leaderboards that follow from them."""
+"""Past matches: their results and their replays."""
 
 import math
-import sqlite3
 import time
 from collections.abc import Callable
 from functools import partial
@@ -10,9 +9,10 @@ from typing import NamedTuple, TypeVar
 from msgspec import structs
 
 from lobby.results import MatchEnded
-from lobby.storage import boards, ratings, unfinished
+from lobby.storage import boards, leaders, quota, ratings, unfinished
+from lobby.storage.changes import Changes
 from lobby.storage.database import Database
-from lobby.storage.disk import DiskWorker
+from lobby.storage.disk import Job
 from lobby.storage.replays import Replays
 from lobby.storage.variants import Variant
 from shared import catalogue
@@ -25,7 +25,7 @@ from shared.ghost import ROLE as GHOST
 from shared.replay import Replay
 from shared.simulation import Recipe, Score
 from shared.standings import seat_name
-from shared.wire.records import Board, Finished, Result
+from shared.wire.records import Finished, Result
 from shared.wire.replies import Matches
 from shared.wire.requests import History
 
@@ -42,108 +42,80 @@ class Challenge(NamedTuple):
 
 
 # A private room's match is only for its players.
-_VISIBLE = (
-    "SELECT summary, (SELECT max(kept) FROM results WHERE match = id AND player = ?1) AS own, "
-    "locked FROM matches WHERE (NOT locked OR own IS NOT NULL)"
-)
+_OWN = "(SELECT max(kept) FROM results WHERE match = id AND player = ?1)"
+_VISIBLE = f"SELECT summary, {_OWN}, locked FROM matches WHERE (locked = 0 OR {_OWN} IS NOT NULL)"
 
 
-def insert_result(db: sqlite3.Connection, ended: MatchEnded) -> None:
+def insert_result(db: Database, ended: MatchEnded) -> None:
     """With the end of its unfinished self, so that it is neither lost nor counted twice."""
     summary, outcome, at = ended.summary, ended.summary.outcome, time.time()
     unfinished.drop(db, summary.id)
-    row = (summary.id, at, ended.private, pack(summary), summary.room)
-    if not db.execute("INSERT OR IGNORE INTO matches VALUES (?, ?, ?, ?, ?)", row).rowcount:
-        return
-    scored = isinstance(catalogue.find(summary.game), ClockGame)
-    variant = Variant.of(ended.recipe, summary.names)
+    if db.add("matches", summary.id, at, ended.private, pack(summary), summary.room):
+        for seat, name, player_id, points, _ in ended.credits:
+            standing: tuple[int | None, ...] = (None, None, None)
+            if outcome:
+                standing = (outcome.ranking()[seat], outcome.scores[seat].stage, points)
+            db.add("results", summary.id, seat, summary.game, name, player_id, *standing, 0)
+        if outcome and ended.credits and isinstance(catalogue.find(summary.game), ClockGame):
+            _note_scores(db, ended, outcome.scores, at)
+        ratings.apply(db, summary.game, ended.duels)
+    quota.review(db, [summary.id])
+
+
+def _note_scores(db: Database, ended: MatchEnded, scores: tuple[Score, ...], at: float) -> None:
+    summary, variant = ended.summary, Variant.of(ended.recipe, ended.summary.names)
+    known = "known seed" if GHOST in ended.recipe.content else ""
+    before = boards.records(db, summary.game, variant.key())
     for seat, name, player_id, points, _ in ended.credits:
-        standing: tuple[int | None, ...] = (None, None, None)
-        if outcome:
-            score = outcome.scores[seat]
-            standing = (outcome.ranking()[seat], score.stage, points)
-            if scored:
-                # A lane is never handed over, and so all its points are its racer's.
-                own = score.points if summary.mode == "race" else points
-                known = "known seed" if GHOST in ended.recipe.content else ""
-                run = Score(own, note=", ".join(filter(None, (score.note, known))))
-                ticks = ended.finish_ticks[seat] if ended.finish_ticks else 0
-                scorer = ranked_as(player_id, name)
-                boards.note_score(db, summary.game, variant, scorer, run, summary.id, at, ticks)
-        db.execute(
-            "INSERT INTO results VALUES (?, ?, ?, ?, ?, ?, ?, ?, 0)",
-            (summary.id, seat, summary.game, name, player_id, *standing),
-        )
-    ratings.apply(db, summary.game, ended.duels)
+        # A lane is never handed over, and so all its points are its racer's.
+        own = scores[seat].points if summary.mode == "race" else points
+        run = Score(own, note=", ".join(filter(None, (scores[seat].note, known))))
+        ticks = ended.finish_ticks[seat] if ended.finish_ticks else 0
+        scorer = ranked_as(player_id, name)
+        boards.note_score(db, summary.game, variant, scorer, run, summary.id, at, ticks)
+    if (after := boards.records(db, summary.game, variant.key())) != before:
+        leaders.changed(db, summary.game, variant.key())
+        quota.review(db, sorted(set(before).difference(after)))
 
 
 class Archive:
-    def __init__(self, database: Database, disk: DiskWorker, replays: Replays) -> None:
-        self.boards: list[Board] = []  # Only ever of what is stored.
-        self._database, self._disk, self._replays = database, disk, replays
-        self._renaming = False
+    def __init__(self, changes: Changes, replays: Replays) -> None:
+        self._changes, self._replays = changes, replays
+        self._database, self._disk = changes.database, changes.disk
 
     def record(self, ended: MatchEnded) -> None:
         def write() -> None:
             with self._database.transaction() as db:
                 insert_result(db, ended)
 
-        self._disk.write(write)
-        self.refresh()
+        self.write(write)
 
-    def rename(self) -> None:
-        """A player has changed their name, and the boards must follow."""
-        if not self._renaming:  # Once will do for any number.
-            self._renaming = True
-            self._disk.write(self._read_boards)
-
-    def _read_boards(self) -> None:
-        self._renaming = False
-        with self._database.reading() as db:
-            self.boards = boards.read(db)
-
-    def refresh(self) -> None:
-        """Once all that has happened is stored: read the boards, and keep to the quota."""
-        self._disk.write(partial(self._refresh, self._replays.recording()))
-
-    def _refresh(self, recording: frozenset[str]) -> None:
-        self._read_boards()
-        spared = self._database.rows(
-            "SELECT match FROM unfinished UNION SELECT match FROM results WHERE kept "
-            "UNION SELECT match FROM heats "
-            f"UNION {boards.RECORD_MATCHES}"
-        )
-        self._replays.prune(recording, {row[0] for row in spared}, self._endings)
-
-    def _endings(self) -> dict[str, float]:
-        return dict(self._database.rows("SELECT id, ended FROM matches"))
+    def write(self, job: Job, then: Job | None = None) -> None:
+        """Of a job that may change the leaderboards, or which replays are needed."""
+        self._changes.write(job, then)
+        self._replays.prune()
 
     def history(
         self, player_id: str, asked: History, then: Callable[[Matches], None], failed: Failed
     ) -> None:
         before = asked.before
-        narrowed = "id = ?4" if asked.match else "room = ?4" if asked.room else "?4 IS NULL"
+        narrowed = "AND id = ?4" if asked.match else "AND room = ?4" if asked.room else ""
 
         def read() -> Matches:
             last = self._database.rows("SELECT ended, id FROM matches WHERE id = ?", before)
             rows = self._database.rows(
-                f"{_VISIBLE} AND (ended, id) < (?2, ?3) AND {narrowed} "
+                f"{_VISIBLE} AND (ended, id) < (?2, ?3) {narrowed} "
                 f"ORDER BY ended DESC, id DESC LIMIT {PAGE_ROWS + 1}",
                 player_id,
-                *(last[0] if last else (0 if before else math.inf, "")),
-                asked.match or asked.room,
+                *(last[0] if last else (0.0 if before else math.inf, "")),
+                *([asked.match or asked.room] if narrowed else []),
             )
-            page = [self._listed(summary, own) for summary, own, _ in rows[:PAGE_ROWS]]
+            page = [_listed(summary, own) for summary, own, _ in rows[:PAGE_ROWS]]
+            kept = self._replays.store.existing([one.id for one in page])
+            page = [structs.replace(one, replay=one.id in kept) for one in page]
             return Matches(page, before, len(rows) > PAGE_ROWS)
 
         self._disk.read(read, then, failed)
-
-    def _listed(self, stored: bytes, own: int | None) -> Finished:
-        summary = unpack(stored, Finished, "a stored result")
-        replay = self._replays.path(summary.id).exists()
-        result = Result.of(summary.outcome, summary.names) if summary.outcome else None
-        mine, kept = own is not None, bool(own)
-        return structs.replace(summary, replay=replay, mine=mine, kept=kept, result=result)
 
     def read_replay(
         self,
@@ -174,9 +146,10 @@ class Archive:
 
         def read() -> Challenge:
             rows = self._database.rows(f"{_VISIBLE} AND id = ?2", player_id, match_id)
-            if not (rows and (path := self._replays.path(match_id)).exists()):
+            if not (rows and self._replays.store.existing([match_id])):
                 raise Refused("the server has no such replay")
-            names, replay = unpack(rows[0][0], Finished, "a stored result").names, Replay.read(path)
+            names = unpack(rows[0][0], Finished, "a stored result").names
+            replay = Replay.parse(self._replays.read(match_id), "the replay")
             recipe = challenge(replay, seat, name=seat_name(names, seat))
             return Challenge(recipe, replay.header.title, bool(rows[0][2]))
 
@@ -196,10 +169,19 @@ class Archive:
         def check() -> None:
             if not self._database.rows(f"SELECT 1 FROM results WHERE {own}", match_id, player_id):
                 raise Refused("only the players of a past match can keep its replay")
-            if keep and not self._replays.path(match_id).exists():
+            if keep and not self._replays.store.existing([match_id]):
                 raise Refused("that replay is gone from the server")
 
-        mark = f"UPDATE results SET kept = ? WHERE {own}"
-        write = partial(self._database.change, mark, keep, match_id, player_id)
+        def write() -> None:
+            with self._database.transaction() as db:
+                db.execute(f"UPDATE results SET kept = ? WHERE {own}", (keep, match_id, player_id))
+                quota.review(db, [match_id])
+
         # Checked afterwards, so that nothing can be pruned between the check and the mark.
         self._disk.write(write, partial(self._disk.read, check, then, failed))
+
+
+def _listed(stored: bytes, own: int | None) -> Finished:
+    summary = unpack(stored, Finished, "a stored result")
+    result = Result.of(summary.outcome, summary.names) if summary.outcome else None
+    return structs.replace(summary, mine=own is not None, kept=bool(own), result=result)

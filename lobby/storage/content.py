@@ -1,6 +1,5 @@
 """The programs and levels of rooms and unfinished matches, each stored once while it is used."""
 
-import sqlite3
 from collections.abc import Mapping
 
 from lobby.storage.database import Database
@@ -10,18 +9,18 @@ from shared.wire.records import File
 Content = Mapping[str, bytes]  # By role.
 
 
-def use(
-    db: sqlite3.Connection, user: int | str, files: Mapping[str, File], content: Content
-) -> None:
-    """From now on the room or match `user` needs just these files."""
-    had = {row[0] for row in db.execute("SELECT hash FROM uses WHERE user = ?", (user,))}
+def use(db: Database, holder: str, files: Mapping[str, File], content: Content) -> None:
+    """From now on the room, match or tournament `holder` needs just these files."""
+    had = {row[0] for row in db.rows("SELECT hash FROM uses WHERE holder = ?", holder)}
     wanted = {file.hash: content[role] for role, file in files.items()}
+    if had != wanted.keys():
+        db.lock()
     for key in wanted.keys() - had:
-        db.execute("INSERT OR IGNORE INTO content VALUES (?, ?)", (key, wanted[key]))
-        db.execute("INSERT INTO uses VALUES (?, ?)", (user, key))
+        db.add("content", key, wanted[key])
+        db.add("uses", holder, key)
     for key in had - wanted.keys():
-        db.execute("DELETE FROM uses WHERE user = ? AND hash = ?", (user, key))
-        if not db.execute("SELECT 1 FROM uses WHERE hash = ?", (key,)).fetchone():
+        db.execute("DELETE FROM uses WHERE holder = ? AND hash = ?", (holder, key))
+        if not db.rows("SELECT 1 FROM uses WHERE hash = ? LIMIT 1", key):
             db.execute("DELETE FROM content WHERE hash = ?", (key,))
 
 

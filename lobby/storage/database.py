@@ -1,118 +1,94 @@
-"""The SQLite database. Once the server runs, only the disk worker's thread uses it."""
+"""The database, SQLite or PostgreSQL. Once the server runs, only the disk worker's thread uses it.
 
-import sqlite3
-from collections.abc import Iterator
-from contextlib import closing, contextmanager
-from pathlib import Path
+Every statement is written once, in what the two have in common, with SQLite's `?` and `?1`.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Sequence, Sized
+from contextlib import AbstractContextManager, contextmanager
 from typing import Any
 
-from lobby.storage.migrations import MIGRATIONS
-from lobby.storage.reserve import is_full
-from shared.errors import BadData, ZedcadeError, cause
-from shared.files import make_private
+from shared.errors import ZedcadeError
 
-FILE_NAME = "zedcade.sqlite"
+ALONE = 0  # The number of a server that shares the database with no other.
 
-_AFTER_DAMAGE = (
-    "stop the server, move it and the files named like it somewhere safe, and then put back the "
-    "one in your latest backup, or start afresh without it"
-)
+# For a row that a server has while it runs: that server has gone, or was alone.
+ORPHANED = "(server IS NULL OR server NOT IN (SELECT id FROM servers))"
 
 
-def explained(error: OSError | sqlite3.Error, path: Path) -> ZedcadeError:
-    """The true cause of a failure with `path`, and a next step that loses nothing."""
-    name = getattr(error, "sqlite_errorname", "")
-    if name.startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB")):
-        return BadData(f"{path} is damaged ({error}): {_AFTER_DAMAGE}")
-    if name == "SQLITE_FULL" or is_full(path.parent):
-        return ZedcadeError(
-            f"the disk of {path.parent} is full: free some space. Nothing is damaged"
-        )
-    if name.startswith(("SQLITE_BUSY", "SQLITE_LOCKED")):
-        return ZedcadeError(f"another program is using {path}: close that program")
-    if name.startswith("SQLITE_IOERR"):
-        return ZedcadeError(f"the disk failed at {path} ({name}): check the disk, and try again")
-    return ZedcadeError(
-        f"cannot write to {path} ({cause(error)}): check that the folder is not read-only, "
-        "and that it and its files belong to this user"
-    )
+def marks(values: Sized) -> str:
+    return ", ".join("?" * len(values))
 
 
-class Database:
-    def __init__(self, folder: Path, durable: bool = True) -> None:
-        self._path = path = folder / FILE_NAME
-        with self._explaining():
-            if not path.exists():
-                self._create()
-            elif not path.stat().st_size:  # SQLite would take it for a new one.
-                raise BadData(f"{path} is empty, so something has cut it short: {_AFTER_DAMAGE}")
-            self._db = sqlite3.connect(path, check_same_thread=False, isolation_level=None)
-        try:
-            self._prepare(durable)
-        except ZedcadeError:
-            self._db.close()
-            raise
+class Database(ABC):
+    """Whatever it fails at raises ZedcadeError, with the cause."""
 
-    def _create(self) -> None:
-        """Under another name, so that a crash cannot leave an empty one."""
-        draft = self._path.with_suffix(".part")
-        draft.unlink(missing_ok=True)
-        draft.touch(0o600)
-        with closing(sqlite3.connect(draft)) as db:
-            db.execute("PRAGMA synchronous = OFF")
-            db.execute("PRAGMA journal_mode = WAL")
-        draft.replace(self._path)
+    def __init__(self, name: str) -> None:
+        self.name = name  # For messages.
+        self.server = ALONE
+        self.retired = False  # The other servers have given this one up, and have its rooms.
 
-    def _prepare(self, durable: bool) -> None:
-        path = self._path
-        for file in path.parent.glob(f"{FILE_NAME}*"):
-            make_private(file)  # It holds tokens and sealed orders.
-        if (verdict := self.rows("PRAGMA quick_check(1)")[0][0]) != "ok":
-            raise BadData(f"{path} is damaged ({verdict.splitlines()[-1]}): {_AFTER_DAMAGE}")
-        ((version,),) = self.rows("PRAGMA user_version")
-        if version > len(MIGRATIONS):
-            raise BadData(
-                f"{path} has schema {version}, and this Zedcade knows up to {len(MIGRATIONS)}: "
-                "upgrade it"
-            )
-        self.rows("PRAGMA journal_mode = WAL")
-        self.rows(f"PRAGMA synchronous = {'FULL' if durable else 'OFF'}")
-        self.rows("PRAGMA fullfsync = ON")  # Only macOS needs it.
-        self.rows("PRAGMA wal_autocheckpoint = 100")  # A short log needs little of a full disk.
-        if version < len(MIGRATIONS):
-            with self.transaction() as db:
-                for migrate in MIGRATIONS[version:]:
-                    migrate(db, path.parent)
-                db.execute(f"PRAGMA user_version = {len(MIGRATIONS)}")
+    @abstractmethod
+    def execute(self, statement: str, values: Sequence[object] = ()) -> Any:
+        """Returns a cursor."""
+
+    @abstractmethod
+    def lock(self) -> None:
+        """From here to the transaction's end, no other server changes what all of them share."""
+
+    @abstractmethod
+    def _atomically(self) -> AbstractContextManager[object]: ...
+
+    @property
+    @abstractmethod
+    def schema(self) -> int:
+        """How many migrations it has had."""
+
+    @abstractmethod
+    def set_schema(self, schema: int) -> None: ...
+
+    @abstractmethod
+    def close(self) -> None: ...
 
     @contextmanager
-    def reading(self) -> Iterator[sqlite3.Connection]:
-        with self._explaining():
-            yield self._db
-
-    @contextmanager
-    def _explaining(self) -> Iterator[None]:
-        try:
-            yield
-        except (sqlite3.IntegrityError, sqlite3.ProgrammingError):
-            raise
-        except (OSError, sqlite3.Error) as error:
-            raise explained(error, self._path) from None
-
-    @contextmanager
-    def transaction(self) -> Iterator[sqlite3.Connection]:
-        """All or nothing. Raises ZedcadeError."""
-        with self._explaining(), self._db:
-            self._db.execute("BEGIN IMMEDIATE")
-            yield self._db
+    def transaction(self, own_rows: bool = False) -> Iterator["Database"]:
+        """All or nothing. One that changes only this server's `own_rows` waits for no other."""
+        with self._atomically():
+            # Retiring a server deletes this row, so that comes wholly before a write or after it.
+            counted = "UPDATE servers SET writes = writes + 1 WHERE id = ?"
+            if self.server != ALONE and not self.execute(counted, (self.server,)).rowcount:
+                self.retired = True
+                raise ZedcadeError("the other servers have taken over this one's rooms")
+            if not own_rows:
+                self.lock()
+            yield self
 
     def change(self, statement: str, *values: object) -> None:
-        with self.transaction() as db:
-            db.execute(statement, values)
+        with self.transaction():
+            self.execute(statement, values)
 
     def rows(self, query: str, *values: object) -> list[Any]:
-        with self._explaining():
-            return self._db.execute(query, values).fetchall()
+        rows: list[Any] = self.execute(query, values).fetchall()
+        return rows
 
-    def close(self) -> None:
-        self._db.close()
+    def add(self, table: str, *row: object) -> bool:
+        """In a transaction: add a row, unless one has its key. Returns whether it was added."""
+        statement = f"INSERT INTO {table} VALUES ({marks(row)}) ON CONFLICT DO NOTHING"
+        return bool(self.execute(statement, row).rowcount)
+
+    def put(self, table: str, key: str, /, **row: object) -> None:
+        """In a transaction: add a row, in place of any with the same `key` columns."""
+        news = ", ".join(f"{column} = excluded.{column}" for column in row)
+        self.execute(
+            f"INSERT INTO {table} ({', '.join(row)}) VALUES ({marks(row)}) "
+            f"ON CONFLICT ({key}) DO UPDATE SET {news}",
+            list(row.values()),
+        )
+
+    def count(self, counter: str, more: int = 1) -> int:
+        """In a transaction: add to a counter, and return its new value."""
+        self.execute("UPDATE counters SET value = value + ? WHERE name = ?", (more, counter))
+        return self.counter(counter)
+
+    def counter(self, name: str) -> int:
+        return int(self.rows("SELECT value FROM counters WHERE name = ?", name)[0][0])

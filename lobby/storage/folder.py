@@ -9,14 +9,20 @@ from lobby import config
 from lobby.limits import MIB, REPLAYS_MIB
 from lobby.storage.adjourned import AdjournedMatches
 from lobby.storage.archive import Archive
-from lobby.storage.database import Database, explained
+from lobby.storage.changes import Changes
+from lobby.storage.database import Database
 from lobby.storage.disk import DiskWorker, Job
 from lobby.storage.guests import Guests
 from lobby.storage.invitations import Invitations
+from lobby.storage.leaders import Leaderboards
+from lobby.storage.migrations import migrate
 from lobby.storage.players import PlayerRegister
+from lobby.storage.replay_folder import ReplayFolder
+from lobby.storage.replay_table import ReplayTable
 from lobby.storage.replays import Replays
 from lobby.storage.reserve import Reserve
 from lobby.storage.saved_rooms import SavedRooms
+from lobby.storage.sqlite import SqliteDatabase, explained
 from lobby.storage.tournaments import SavedTournaments
 from shared.errors import Refused, ZedcadeError, cause
 from shared.files import make_private
@@ -55,22 +61,37 @@ def _lock(folder: Path) -> sqlite3.Connection:
 
 class Storage:
     def __init__(
-        self, folder: Path, disk: DiskWorker, replay_mib: int = REPLAYS_MIB, durable: bool = True
+        self,
+        folder: Path,
+        disk: DiskWorker,
+        replay_mib: int = REPLAYS_MIB,
+        durable: bool = True,
+        shared: Database | None = None,
     ) -> None:
-        """Unless `durable`, it neither waits for the disk nor sets space aside."""
-        self._folder, self._disk, self._durable = folder, disk, durable
+        """Unless `durable`, it neither waits for the disk nor sets space aside.
+
+        With a `shared` database, all is kept there and nothing in the folder.
+        """
+        self._folder, self._disk, self._durable = folder, disk, durable and not shared
         with ExitStack() as opened:
+            if shared:
+                opened.enter_context(closing(shared))
             opened.enter_context(closing(_lock(folder)))
             self._reserve = Reserve(folder)
             self._reserve.spend()
             disk.make_room = self._reserve.spend
-            database = opened.enter_context(closing(Database(folder, durable)))
-            self.players = PlayerRegister(database, disk)
-            self.guests, self.invitations = Guests(database, disk), Invitations(database, disk)
+            database = shared or opened.enter_context(closing(SqliteDatabase(folder, durable)))
+            migrate(database, folder)
+            self.changes = changes = Changes(database, disk)
+            self.players = PlayerRegister(changes)
+            self.guests, self.invitations = Guests(changes), Invitations(changes)
+            self.leaders = Leaderboards(changes, self.players.name_of)
+            self.players.on_rename = self.leaders.renamed
             self.rooms = SavedRooms(database, disk)
             self.tournaments = SavedTournaments(database, disk)
-            self.replays = Replays(folder / "replays", replay_mib * MIB, disk, durable)
-            self.archive = Archive(database, disk, self.replays)
+            store = ReplayTable(database) if shared else ReplayFolder(folder / "replays", durable)
+            self.replays = Replays(store, replay_mib * MIB, database, disk)
+            self.archive = Archive(changes, self.replays)
             self.adjourned = AdjournedMatches(database, disk, self.replays, self.archive)
             self._opened = opened.pop_all()
         self._failing = self._low = False
@@ -88,6 +109,7 @@ class Storage:
     def advance(self, now: float) -> str:
         """Call back for finished work. Returns news of the disk for everyone, if there is any."""
         self._disk.collect(now)
+        self.replays.advance(now)
         if self._durable and not self.trouble and now - self._reserved_at >= REMIND_S:
             self._reserved_at = now
             self._disk.write(self._reserve.set_aside)
@@ -107,8 +129,14 @@ class Storage:
             return "The server's disk is nearly full: the host should free some space"
         return ""
 
+    def give_back_numbers(self) -> None:
+        if not self.trouble:
+            self.rooms.numbers.give_back()
+            self.tournaments.numbers.give_back()
+
     def close(self) -> None:
         """Raises ZedcadeError if anything is still unwritten."""
+        self.give_back_numbers()
         self._disk.finish()
         self._opened.close()
         if self.trouble:

@@ -5,7 +5,7 @@ from functools import partial
 
 from lobby.limits import MIB
 from lobby.storage.disk import DiskWorker
-from lobby.storage.replay_file import ReplayFile
+from lobby.storage.replay_writer import ReplayWriter
 from lobby.storage.salvage import Salvaged
 from shared.recording import Recorder
 from shared.replay import Saved
@@ -19,7 +19,7 @@ LOG_BYTES_MAX = 24 * MIB  # With its content and checkpoints, a replay must fit 
 class Journal:
     def __init__(
         self,
-        file: ReplayFile,
+        file: ReplayWriter,
         timeline: Timeline,
         disk: DiskWorker,
         allowance: Callable[[], int],

@@ -1,10 +1,11 @@
-"""The database's schemas. Its user_version counts those it has had: add, and change none."""
+"""The database's schemas. It counts those that it has had: add, and change none."""
 
-import sqlite3
 from collections.abc import Callable
 from pathlib import Path
 
 from lobby.storage import schema2
+from lobby.storage.database import Database
+from shared.errors import BadData
 
 SCHEMA_1 = """
     CREATE TABLE names (folded TEXT PRIMARY KEY, name TEXT NOT NULL, player TEXT NOT NULL);
@@ -36,20 +37,34 @@ SCHEMA_1 = """
     )
 """
 
-Migration = Callable[[sqlite3.Connection, Path], None]  # Given the data folder, in a transaction.
+Migration = Callable[[Database, Path], None]  # Given the data folder, in a transaction.
 
 
 def script(statements: str) -> Migration:
-    def run(db: sqlite3.Connection, folder: Path) -> None:
+    def run(db: Database, folder: Path) -> None:
         for statement in statements.split(";"):  # `executescript` would end the transaction.
             db.execute(statement)
 
     return run
 
 
-def _to_schema_2(db: sqlite3.Connection, folder: Path) -> None:
+def _to_schema_2(db: Database, folder: Path) -> None:
     for step in script(schema2.BEFORE), schema2.move_data, script(schema2.AFTER):
         step(db, folder)
 
 
 MIGRATIONS: tuple[Migration, ...] = (script(SCHEMA_1), _to_schema_2)
+
+
+def migrate(database: Database, folder: Path) -> None:
+    if database.schema == len(MIGRATIONS):
+        return
+    with database.transaction() as db:
+        if (schema := db.schema) > len(MIGRATIONS):
+            raise BadData(
+                f"{db.name} has schema {schema}, and this Zedcade knows up to {len(MIGRATIONS)}: "
+                "upgrade it"
+            )
+        for migration in MIGRATIONS[schema:]:
+            migration(db, folder)
+        db.set_schema(len(MIGRATIONS))

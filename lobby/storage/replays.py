@@ -1,21 +1,22 @@
-"""The folder of replays, and its quota."""
+"""The server's replays: recording them, reading them, and keeping them within their quota."""
 
 import logging
-import os
-from collections.abc import Callable, Mapping
+import time
+from collections.abc import Collection, Mapping
 from contextlib import suppress
-from pathlib import Path
+from functools import partial
 
 from msgspec import structs
 
 from lobby.limits import MIB
+from lobby.storage import quota
+from lobby.storage.database import Database
 from lobby.storage.disk import DiskWorker
 from lobby.storage.journal import Journal
-from lobby.storage.replay_file import ReplayFile
+from lobby.storage.replay_writer import DAMAGED, ReplayStore, ReplayWriter
 from lobby.storage.salvage import Salvaged, salvage
 from lobby.storage.saved import SavedMatch
-from shared import files
-from shared.errors import Refused, cause
+from shared.errors import Refused, ZedcadeError, cause
 from shared.replay import FILE_BYTES_MAX, Header
 from shared.simulation import Recipe
 from shared.timeline import Timeline
@@ -24,6 +25,8 @@ from shared.wire.records import LOAN_BYTES_MAX
 log = logging.getLogger(__name__)
 
 CHECKPOINT_BYTES_MAX = 12 * MIB  # In one replay.
+FLUSH_EVERY_S = 0.5
+STOCK_FRESH_S = 600.0
 
 
 def _size(recipe: Recipe) -> int:
@@ -31,18 +34,22 @@ def _size(recipe: Recipe) -> int:
 
 
 class Replays:
-    def __init__(self, folder: Path, quota: int, disk: DiskWorker, durable: bool) -> None:
-        self._folder, self._quota, self._disk, self._durable = folder, quota, disk, durable
-        self._recording: dict[str, int] = {}  # By match, the size of its content.
+    def __init__(
+        self, store: ReplayStore, bytes_max: int, database: Database, disk: DiskWorker
+    ) -> None:
+        self.store, self._bytes_max, self._database, self._disk = store, bytes_max, database, disk
+        self._recording: dict[str, tuple[ReplayWriter, int]] = {}  # With the size of its content.
         self._spared_bytes = 0  # Of replays that are neither being recorded nor can be deleted.
+        self._flushed_at = self._stock_taken_at = float("-inf")
 
-    def path(self, match_id: str) -> Path:
-        return self._folder / f"{match_id}.zcr"
+    def take_stock(self) -> None:
+        """At the start."""
+        self._take_stock(())
 
     def check_room_for(self, recipe: Recipe) -> None:
         """A replay holds its match's program, and some cannot be pruned."""
-        used = self._spared_bytes + sum(self._recording.values())
-        if used and recipe.content and used + _size(recipe) > self._quota:
+        used = self._spared_bytes + sum(size for _, size in self._recording.values())
+        if used and recipe.content and used + _size(recipe) > self._bytes_max:
             raise Refused(
                 "the server has no room to record another program: discard an adjourned match, "
                 "or ask the host to raise replays_mib",
@@ -53,29 +60,74 @@ class Replays:
         self, match_id: str, header: Header, timeline: Timeline, found: Salvaged | None = None
     ) -> Journal:
         """Of a new match, or of one that goes on from what was `found`."""
-        self._recording[match_id] = _size(header.recipe)
-        file = ReplayFile(self.path(match_id), header, self._durable)
-        return Journal(file, timeline, self._disk, self._allowance, found)
+        writer = self.store.writer(match_id, header)
+        self._recording[match_id] = writer, _size(header.recipe)
+        if found:
+            self._disk.write(partial(self._count, match_id, None))
+        journal = Journal(writer, timeline, self._disk, self._allowance, found)
+        if found and not found.whole:
+            self._disk.write(partial(self._count_damaged, match_id, found.size))
+        return journal
 
     def _allowance(self) -> int:
-        return min(CHECKPOINT_BYTES_MAX, self._quota // len(self._recording))
-
-    def recording(self) -> frozenset[str]:
-        return frozenset(self._recording)
+        return min(CHECKPOINT_BYTES_MAX, self._bytes_max // len(self._recording))
 
     def stopped(self, match_id: str) -> None:
-        del self._recording[match_id]
+        writer, _ = self._recording.pop(match_id)
+        self._disk.write(partial(self._count, match_id, writer))
+
+    def advance(self, now: float) -> None:
+        if self._recording and not self._disk.trouble and now - self._flushed_at >= FLUSH_EVERY_S:
+            self._flushed_at = now
+            self._disk.write(self.store.flush)
+
+    def prune(self) -> None:
+        """Once all that has happened is stored, delete the oldest until the rest fit the quota."""
+        self._disk.write(partial(self._prune, {one: it[0] for one, it in self._recording.items()}))
 
     # The rest is for the disk worker.
 
+    def _count(self, match_id: str, finished: ReplayWriter | None) -> None:
+        with self._database.transaction() as db:
+            if finished:
+                quota.add(db, match_id, finished.size)
+            else:
+                quota.remove(db, match_id)
+
+    def _count_damaged(self, match_id: str, size: int) -> None:
+        with self._database.transaction() as db:
+            quota.add(db, match_id + DAMAGED, size)
+            quota.review(db, [match_id + DAMAGED])
+
+    def _take_stock(self, recording: Collection[str]) -> None:
+        if (found := self.store.listing()) is not None:
+            with self._database.transaction() as db:
+                quota.take_stock(db, {one: it for one, it in found.items() if one not in recording})
+
+    def _prune(self, recording: dict[str, ReplayWriter]) -> None:
+        database = self._database
+        allowed = self._bytes_max - sum(writer.size for writer in recording.values())
+        stale = time.monotonic() - self._stock_taken_at > STOCK_FRESH_S
+        if stale and database.counter(quota.ALL) > allowed:  # The host may have made room.
+            self._stock_taken_at = time.monotonic()
+            self._take_stock(recording)
+        self._spared_bytes = database.counter(quota.SPARED)
+        while database.counter(quota.ALL) > allowed:
+            with database.transaction() as db:
+                if not (match_id := quota.oldest(db)):
+                    return
+                quota.remove(db, match_id)
+                with suppress(OSError):  # Windows keeps a file that is open. A start counts it.
+                    self.store.delete(db, match_id)
+                    log.info("replay %s.zcr deleted, to keep within replays_mib", match_id)
+
     def read(self, match_id: str) -> bytes:
         try:
-            with self.path(match_id).open("rb") as file:
-                data = file.read(LOAN_BYTES_MAX + 1)
-        except FileNotFoundError:
-            raise Refused("that replay is gone from the server") from None
+            data = self.store.read(match_id, LOAN_BYTES_MAX + 1)
         except OSError as error:
             raise Refused(f"the server cannot read that replay just now: {cause(error)}") from None
+        if data is None:
+            raise Refused("that replay is gone from the server")
         if not 0 < len(data) <= LOAN_BYTES_MAX:
             raise Refused("that replay is empty, or too large to send")
         return data
@@ -83,29 +135,10 @@ class Replays:
     def salvage(self, match: SavedMatch, content: Mapping[str, bytes]) -> Salvaged:
         """Raises ZedcadeError."""
         recipe = structs.replace(match.header.recipe, content=dict(content))
-        header = structs.replace(match.header, recipe=recipe)
-        return salvage(files.read(self.path(match.id), FILE_BYTES_MAX), header)
-
-    def prune(
-        self, recording: frozenset[str], spared: set[str], endings: Callable[[], dict[str, float]]
-    ) -> None:
-        """Delete replays, oldest first, until the rest fit the quota. The newest always stays."""
-        sizes, written = {}, {}
-        with suppress(OSError), os.scandir(self._folder) as listing:  # Paths are slow by the 1,000.
-            for entry in listing:
-                if (match_id := entry.name.removesuffix(".zcr")) != entry.name:
-                    status = entry.stat()
-                    sizes[match_id], written[match_id] = status.st_size, status.st_mtime
-        self._spared_bytes = sum(sizes.get(match_id, 0) for match_id in spared - recording)
-        if (excess := sum(sizes.values()) - self._quota) <= 0:
-            return
-        # A restored backup's files are all of one age, but the database knows better.
-        ages = written | endings()
-        for match_id in sorted(sizes.keys() - recording, key=ages.__getitem__)[:-1]:
-            if excess <= 0:
-                break
-            if match_id not in spared:
-                excess -= sizes[match_id]
-                with suppress(OSError):  # Windows keeps a file that is open. Next time will do.
-                    self.path(match_id).unlink()
-                    log.info("replay %s.zcr deleted, to keep within replays_mib", match_id)
+        try:
+            data = self.store.read(match.id, FILE_BYTES_MAX)
+        except OSError as error:
+            raise ZedcadeError(f"cannot read {match.id}.zcr: {cause(error)}") from None
+        if data is None:
+            raise ZedcadeError(f"cannot read {match.id}.zcr: it is gone")
+        return salvage(data, structs.replace(match.header, recipe=recipe))

@@ -19,6 +19,7 @@ class Salvaged:
     header: Header
     records: list[Log | Saved]  # One unbroken stretch, from the start or from a checkpoint.
     whole: bool  # Nothing before that stretch has had to be left out.
+    size: int  # Of the replay as it was found.
 
     def go_on(self) -> Timeline:
         """At the last step that checks out under today's rules. Later records are dropped."""
@@ -46,11 +47,11 @@ def salvage(data: bytes, header: Header) -> Salvaged:
     """`header` is a sound copy of the file's own. Raises BadData if nothing of the file is."""
     start = len(opening(header))
     records, at = _stretch(data, start, 0)
-    found = Salvaged(header, records, whole=True)
+    found = Salvaged(header, records, True, len(data))
     while (mark := data.find(_CHECKPOINT, at + LENGTH_BYTES + 1)) >= 0:
         records, at = _stretch(data, mark - LENGTH_BYTES, None)
         if records:
-            found = Salvaged(header, records, whole=False)
+            found = Salvaged(header, records, False, len(data))
     if not found.records and data[:start] != opening(header):
         raise BadData("its replay is damaged beyond use")
     return found

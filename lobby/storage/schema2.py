@@ -1,13 +1,13 @@
 """From schema 1: results follow players and not names, like ranks with like, and rooms last."""
 
 import logging
-import sqlite3
 import time
 from pathlib import Path
 
 from msgspec import Struct, structs
 
 from lobby.storage import boards
+from lobby.storage.database import Database
 from lobby.storage.saved import (
     Entrant,
     RoomSettings,
@@ -33,7 +33,10 @@ BEFORE = """
     ALTER TABLE bests RENAME TO old_bests;
     ALTER TABLE ratings RENAME TO old_ratings;
     ALTER TABLE matches ADD room INTEGER;
-    CREATE INDEX matches_by_room ON matches (room);
+    DROP INDEX matches_by_time;
+    CREATE INDEX matches_by_time ON matches (ended, id);
+    CREATE INDEX matches_by_room ON matches (room, ended, id);
+    ALTER TABLE names ADD at REAL NOT NULL DEFAULT 0;
     CREATE TABLE players (id TEXT PRIMARY KEY, name TEXT NOT NULL);
     CREATE TABLE keys (key TEXT PRIMARY KEY, player TEXT NOT NULL, certificate TEXT NOT NULL);
     CREATE TABLE guests (
@@ -48,46 +51,66 @@ BEFORE = """
         place INTEGER, stage INTEGER, points INTEGER, kept INTEGER NOT NULL,
         PRIMARY KEY (match, player, seat)
     );
-    CREATE INDEX results_kept ON results (match) WHERE kept;
     CREATE TABLE bests (
         game TEXT NOT NULL, variant TEXT NOT NULL, player TEXT NOT NULL,
         points INTEGER NOT NULL, note TEXT NOT NULL, match TEXT NOT NULL, at REAL NOT NULL,
         merit INTEGER NOT NULL,
         PRIMARY KEY (game, variant, player)
     );
+    CREATE INDEX bests_in_order ON bests (game, variant, merit DESC, at);
+    CREATE INDEX bests_by_match ON bests (match);
     CREATE TABLE ratings (
         game TEXT NOT NULL, player TEXT NOT NULL,
         rating REAL NOT NULL, played INTEGER NOT NULL, at REAL NOT NULL,
         PRIMARY KEY (game, player)
     );
-    CREATE TABLE room_numbers (last INTEGER NOT NULL);
-    CREATE TABLE rooms (id INTEGER PRIMARY KEY, room BLOB NOT NULL);
-    CREATE TABLE unfinished (
-        match TEXT PRIMARY KEY, room INTEGER, at REAL NOT NULL, state BLOB NOT NULL
+    CREATE INDEX ratings_in_order ON ratings (game, rating DESC, at);
+    CREATE TABLE rooms (
+        id INTEGER PRIMARY KEY, room BLOB NOT NULL, server INTEGER NOT NULL, tournament INTEGER
     );
+    CREATE TABLE unfinished (
+        match TEXT PRIMARY KEY, room INTEGER, at REAL NOT NULL, state BLOB NOT NULL, server INTEGER
+    );
+    CREATE INDEX unfinished_by_room ON unfinished (room);
     CREATE TABLE seat_holders (match TEXT, player TEXT, PRIMARY KEY (match, player));
     CREATE INDEX seat_holders_by_player ON seat_holders (player);
     CREATE TABLE content (hash BLOB PRIMARY KEY, data BLOB NOT NULL);
-    CREATE TABLE uses (user NOT NULL, hash BLOB NOT NULL, PRIMARY KEY (user, hash));
+    CREATE TABLE uses (holder TEXT NOT NULL, hash BLOB NOT NULL, PRIMARY KEY (holder, hash));
     CREATE INDEX uses_by_hash ON uses (hash);
-    CREATE TABLE tournaments (id INTEGER PRIMARY KEY, state BLOB NOT NULL);
+    CREATE TABLE tournaments (
+        id INTEGER PRIMARY KEY, state BLOB NOT NULL, server INTEGER NOT NULL
+    );
     CREATE TABLE heats (match TEXT PRIMARY KEY, tournament INTEGER NOT NULL);
     CREATE INDEX heats_by_tournament ON heats (tournament);
+    CREATE TABLE replays (
+        match TEXT PRIMARY KEY, size INTEGER NOT NULL, at REAL NOT NULL, spared INTEGER NOT NULL
+    );
+    CREATE INDEX replays_by_age ON replays (at);
+    CREATE INDEX replays_to_prune ON replays (spared, at);
+    CREATE TABLE replay_parts (
+        match TEXT NOT NULL, at INTEGER NOT NULL, data BLOB NOT NULL, PRIMARY KEY (match, at)
+    );
+    CREATE TABLE counters (name TEXT PRIMARY KEY, value INTEGER NOT NULL);
+    CREATE TABLE changes (number INTEGER PRIMARY KEY, kind TEXT NOT NULL, key TEXT NOT NULL);
+    CREATE TABLE servers (id INTEGER PRIMARY KEY, writes INTEGER NOT NULL);
+    CREATE TABLE secrets (name TEXT PRIMARY KEY, data BLOB NOT NULL);
 
     INSERT INTO results SELECT *, 0 FROM old_results WHERE player != '';
     INSERT INTO ratings SELECT game, player, 1000 + sum(rating - 1000), sum(played), 0
         FROM old_ratings GROUP BY game, player;
-    INSERT OR IGNORE INTO players
+    INSERT INTO players
         SELECT player, name FROM results JOIN matches ON id = match
-        ORDER BY ended DESC, seat;
-    INSERT OR IGNORE INTO players SELECT player, name FROM (
+        ORDER BY ended DESC, seat ON CONFLICT DO NOTHING;
+    INSERT INTO players SELECT player, name FROM (
         SELECT player, name FROM old_ratings UNION ALL SELECT player, name FROM old_bests
         UNION ALL SELECT player, name FROM names UNION ALL SELECT player, name FROM bans
-    );
+    ) AS known WHERE true ON CONFLICT DO NOTHING;
     INSERT INTO keys SELECT id, id, '' FROM players
 """
 AFTER = """
-    INSERT INTO room_numbers SELECT coalesce(max(id), 0) FROM rooms;
+    INSERT INTO counters SELECT 'room', coalesce(max(id), 0) FROM rooms;
+    INSERT INTO counters VALUES
+        ('tournament', 0), ('server', 0), ('change', 0), ('replay bytes', 0), ('spared bytes', 0);
     DROP TABLE old_results;
     DROP TABLE old_bests;
     DROP TABLE old_ratings;
@@ -111,7 +134,9 @@ class _OldRoom(Struct):
     credits: dict[int, tuple[str, str]]
 
 
-def move_data(db: sqlite3.Connection, folder: Path) -> None:
+def move_data(db: Database, folder: Path) -> None:
+    for order, (key, _) in enumerate(db.rows("SELECT folded, name FROM names")):  # As claimed.
+        db.execute("UPDATE names SET at = ? WHERE folded = ?", (order, key))
     _sort_scores(db, folder)
     for match_id, data in db.execute("SELECT match, room FROM running").fetchall():
         if header := _header(folder, match_id):
@@ -136,7 +161,7 @@ def _header(folder: Path, match_id: str) -> Header | None:
         ) from None
 
 
-def _sort_scores(db: sqlite3.Connection, folder: Path) -> None:
+def _sort_scores(db: Database, folder: Path) -> None:
     """Each result goes to the table of its own options, which only its replay knows."""
     matches = db.execute(
         "SELECT id, ended, summary FROM matches WHERE id IN "
@@ -165,7 +190,7 @@ def _sort_scores(db: sqlite3.Connection, folder: Path) -> None:
         )
 
 
-def _move_room(db: sqlite3.Connection, match_id: str, old: _OldRoom, header: Header) -> None:
+def _move_room(db: Database, match_id: str, old: _OldRoom, header: Header) -> None:
     recipe, settings = header.recipe, RoomSettings(old.name, old.lock, old.watchable)
     files = files_of(recipe.content)
     setup = Setup(recipe.game, recipe.mode, old.planned_seats, recipe.options, files, header.title)
@@ -195,12 +220,12 @@ def _move_room(db: sqlite3.Connection, match_id: str, old: _OldRoom, header: Hea
         old.fast,
         old.paused,
     )
-    fresh = db.execute("INSERT OR IGNORE INTO rooms VALUES (?, ?)", (old.id, pack(room))).rowcount
+    fresh = db.add("rooms", old.id, pack(room), 0, None)
     row = (match_id, old.id if fresh else None, time.time(), pack(match))
-    db.execute("INSERT INTO unfinished VALUES (?, ?, ?, ?)", row)
+    db.execute("INSERT INTO unfinished VALUES (?, ?, ?, ?, NULL)", row)
     for player in {seat.player for seat in old.seats if seat.player}.difference(old.banned):
         db.execute("INSERT INTO seat_holders VALUES (?, ?)", (match_id, player))
     for role, file in files.items():
-        db.execute("INSERT OR IGNORE INTO content VALUES (?, ?)", (file.hash, recipe.content[role]))
-        for user in old.id, match_id:
-            db.execute("INSERT OR IGNORE INTO uses VALUES (?, ?)", (user, file.hash))
+        db.add("content", file.hash, recipe.content[role])
+        for holder in f"room {old.id}", match_id:
+            db.add("uses", holder, file.hash)

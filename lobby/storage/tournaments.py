@@ -6,9 +6,10 @@ from functools import partial
 
 from msgspec import Struct
 
-from lobby.storage import content
+from lobby.storage import content, quota
 from lobby.storage.database import Database
 from lobby.storage.disk import DiskWorker, Job
+from lobby.storage.numbers import Numbers
 from shared.codec import pack, unpack
 from shared.errors import BadData
 from shared.tournament.contest import Contest
@@ -57,11 +58,7 @@ class SavedTournament(Struct):
 class SavedTournaments:
     def __init__(self, database: Database, disk: DiskWorker) -> None:
         self._database, self._disk = database, disk
-        self._last_id: int = database.rows("SELECT coalesce(max(id), 0) FROM tournaments")[0][0]
-
-    def next_id(self) -> int:
-        self._last_id += 1
-        return self._last_id
+        self.numbers = Numbers(database, disk, "tournament")
 
     def read(self) -> list[tuple[SavedTournament, dict[str, bytes]]]:
         """At the start. Each that is unfinished comes with its content, by hash in hex."""
@@ -87,14 +84,20 @@ class SavedTournaments:
 
     def store(self, saved: SavedTournament, then: Job) -> None:
         heats = (heat for played in saved.contest.rounds for heat in played.heats)
-        rows = [(heat.match, saved.id) for heat in heats if heat.match]
-        self._disk.write(partial(self._store, saved.id, pack(saved), rows), then)
+        matches = {heat.match for heat in heats if heat.match}
+        self._disk.write(partial(self._store, saved.id, pack(saved), matches), then)
 
-    def _store(self, tournament_id: int, state: bytes, heats: list[tuple[str, int]]) -> None:
+    def _store(self, tournament_id: int, state: bytes, matches: set[str]) -> None:
         with self._database.transaction() as db:
-            db.execute("INSERT OR REPLACE INTO tournaments VALUES (?, ?)", (tournament_id, state))
-            db.execute("DELETE FROM heats WHERE tournament = ?", (tournament_id,))
-            db.executemany("INSERT OR REPLACE INTO heats VALUES (?, ?)", heats)
+            db.put("tournaments", "id", id=tournament_id, state=state, server=db.server)
+            rows = db.rows("SELECT match FROM heats WHERE tournament = ?", tournament_id)
+            changed = sorted(matches ^ {row[0] for row in rows})
+            for match_id in changed:
+                if match_id in matches:
+                    db.put("heats", "match", match=match_id, tournament=tournament_id)
+                else:
+                    db.execute("DELETE FROM heats WHERE match = ?", (match_id,))
+            quota.review(db, changed)
 
     def content(
         self, files: list[File], then: Callable[[list[bytes]], None], failed: Callable[[str], None]
@@ -104,7 +107,7 @@ class SavedTournaments:
         def read() -> list[bytes]:
             query = (
                 "SELECT data FROM content WHERE hash = ?1 AND EXISTS "
-                "(SELECT 1 FROM uses WHERE hash = ?1 AND user LIKE 'tournament %')"
+                "(SELECT 1 FROM uses WHERE hash = ?1 AND holder LIKE 'tournament %')"
             )
             return [row[0] for file in files for row in self._database.rows(query, file.hash)]
 

@@ -75,7 +75,7 @@ class TournamentService:
         contest = Contest(plan.format, list(map(planning.terms_of, setups)), self._entropy() // 2)
         player = Player(organiser.player_id, organiser.name)
         saved = SavedTournament(
-            self._saved.next_id(), plan, contest, player, fast, int(time.time())
+            self._saved.numbers.next(), plan, contest, player, fast, int(time.time())
         )
         content = {
             file.hash.hex(): setup.recipe.content[role]

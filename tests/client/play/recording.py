@@ -53,7 +53,7 @@ def record(world, game, mode=None, seconds=None, content=None, **options):
         assert not owner.ask(Configure(Setup(game, mode, 2, options, owner.offer(content))))
         world.run(1)
     assert not guest.ask(Ready()) and not owner.ask(Start(fast=True))
-    path = world.storage.replays.path(world.running(owner).id)
+    path = world.replay_path(world.running(owner).id)
     for client in clients:
         client.pilot_on = True
     if seconds:

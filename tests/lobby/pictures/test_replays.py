@@ -71,7 +71,7 @@ def test_a_long_replay_is_read_a_little_at_each_tick(world, monkeypatch):
 
 def test_a_replay_that_is_damaged_further_on_is_refused(world):
     match, viewer = played(world), Viewer(world, "")
-    with world.storage.replays.path(match).open("ab") as file:
+    with world.replay_path(match).open("ab") as file:
         file.write(frame(Log(10**6)))
     assert viewer.ask("replay", match) and "gap after step 500" in viewer.refusals[-1][2]
 
@@ -89,7 +89,7 @@ def test_a_private_match_is_only_for_its_players(world):
 @pytest.mark.parametrize("damage", [b"", b"ZCR\x1a\x00\x01\x00\x00\x00\x01\xc1"])
 def test_a_damaged_replay_is_refused(world, damage):
     match, viewer = played(world), Viewer(world, "")
-    world.storage.replays.path(match).write_bytes(damage)
+    world.replay_path(match).write_bytes(damage)
     assert viewer.ask("replay", match) == "refused" and viewer.scene is None
 
 

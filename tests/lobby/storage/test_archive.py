@@ -5,6 +5,7 @@ import os
 import pytest
 
 from lobby.results import Duel
+from lobby.storage import quota
 from lobby.storage.ratings import changes
 from shared.simulation import END
 from shared.wire.requests import Command, History, Keep, Keys, Leaders, Leave, Recall
@@ -76,8 +77,7 @@ def test_replays_can_be_saved_but_a_locked_rooms_only_by_its_players(world):
     for match in private[0].play.match, "../zedcade.sqlite":
         assert "no such replay" in stranger.ask(Recall(match))
     private[1].ask(Recall(private[0].play.match))
-    path = world.storage.replays.path(private[0].play.match)
-    assert private[1].notices[0].data == path.read_bytes()
+    assert private[1].notices[0].data == world.replay_bytes(private[0].play.match)
 
 
 def test_every_past_match_can_be_reached(world, monkeypatch):
@@ -91,22 +91,52 @@ def test_every_past_match_can_be_reached(world, monkeypatch):
     assert not reader.ask(Recall(played[0])) and reader.notices[0].data
 
 
-def pad(world, client, size):
-    path = world.storage.replays.path(client.play.match)
-    os.truncate(path, size)
-    return path
+def pad(world, match, size):
+    """As if the match had been that long."""
+    store = world.storage.replays.store
+    store.write(match, world.replay_bytes(match).ljust(size, b"\0"))
+    world.storage.archive._database.change(
+        "UPDATE replays SET size = ? WHERE match = ?", size, match
+    )
+    with world.storage.archive._database.transaction() as db:
+        ((total,),) = db.rows("SELECT sum(size) FROM replays")
+        db.count(quota.ALL, int(total) - db.counter(quota.ALL))
 
 
-def test_the_oldest_replays_go_first_whatever_their_sizes_and_files_dates(make_world):
+def present(world, matches):
+    return [match in world.storage.replays.store.existing(matches) for match in matches]
+
+
+def test_the_oldest_replays_go_first_whatever_their_sizes(make_world):
     world = make_world(replays_mib=1)
-    paths = [pad(world, world.duel(b"1", b"2")[0], 1000) for _ in range(4)]
+    matches = [world.duel(b"1", b"2")[0].play.match for _ in range(4)]
+    for match, size in zip(matches, (1000, 1000, 600_000, 600_000), strict=True):
+        pad(world, match, size)
+    reader, _ = world.duel(b"1", b"2")
+    assert present(world, matches) == [False, False, False, True]
+    assert [one.replay for one in reader.answer(History()).matches] == [True] * 2 + [False] * 3
+    assert "gone from the server" in reader.ask(Recall(matches[0]))
+
+
+@pytest.mark.data_folder
+def test_files_that_were_put_back_count_by_their_sizes_and_not_their_dates(make_world):
+    world = make_world(replays_mib=1)
+    paths = [world.replay_path(world.duel(b"1", b"2")[0].play.match) for _ in range(4)]
     for age, (path, size) in enumerate(zip(paths, (1000, 1000, 600_000, 600_000), strict=True)):
         os.truncate(path, size)
         os.utime(path, (1e9 - age, 1e9 - age))
-    reader, _ = world.duel(b"1", b"2")
+    world.restart()
     assert [path.exists() for path in paths] == [False, False, False, True]
-    assert [one.replay for one in reader.answer(History()).matches] == [True] * 2 + [False] * 3
-    assert "gone from the server" in reader.ask(Recall(paths[0].stem))
+
+
+@pytest.mark.data_folder
+def test_room_that_the_host_has_made_is_noticed_before_anything_is_deleted(make_world):
+    world = make_world(replays_mib=1)
+    old, large = (world.duel(b"1", b"2")[0].play.match for _ in range(2))
+    pad(world, large, 2_000_000)
+    world.replay_path(large).unlink()
+    world.duel(b"1", b"2")
+    assert present(world, [old]) == [True]
 
 
 def test_the_quota_spares_records_marked_replays_and_unfinished_matches(make_world):
@@ -115,18 +145,16 @@ def test_the_quota_spares_records_marked_replays_and_unfinished_matches(make_wor
     (running,), (adjourned,) = world.match("tally", 1), world.match("tally", 1)
     (marked, _), (unmarked, _) = world.duel(b"1", b"2"), world.duel(b"1", b"2")
     clients = beaten, record, running, adjourned, marked, unmarked
-    paths = [world.storage.replays.path(client.play.match) for client in clients]
+    matches = [client.play.match for client in clients]
     adjourned.ask(Leave())
     assert "only the players" in world.connect("Stranger").ask(Keep(marked.play.match))
     assert marked.answer(Keep(marked.play.match)).kept
     unmarked.answer(Keep(unmarked.play.match))
     unmarked.answer(Keep(unmarked.play.match, False))
-    pad(world, marked, 2_000_000)
+    pad(world, marked.play.match, 2_000_000)
     world.restart()
     world.run(3)
     world.duel(b"1", b"2")
-    assert [path.exists() for path in paths] == [False, True, True, True, True, False]
-    assert [one.kept for one in marked.answer(History()).matches if one.id == paths[4].stem] == [
-        True
-    ]
+    assert present(world, matches) == [False, True, True, True, True, False]
+    assert [one.kept for one in marked.answer(History()).matches if one.id == matches[4]] == [True]
     assert not running.ask(Command(END))

@@ -1,17 +1,16 @@
 """Opening the database: a fault gets its true cause, and a next step that destroys nothing."""
 
 import os
-import sqlite3
 import stat
 from contextlib import closing
 
 import pytest
 
-from lobby.storage import database
-from lobby.storage.database import FILE_NAME, Database
+from lobby.storage import migrations
 from lobby.storage.disk import DiskWorker
 from lobby.storage.folder import Storage
 from lobby.storage.migrations import script
+from lobby.storage.sqlite import FILE_NAME, SqliteDatabase
 from shared.errors import ZedcadeError
 from shared.wire.requests import History
 
@@ -20,18 +19,18 @@ def open_storage(folder):
     return Storage(folder, DiskWorker(threaded=False), durable=False)
 
 
-def test_a_newer_schema_is_refused_and_a_failed_migration_changes_nothing(tmp_path, monkeypatch):
-    Database(tmp_path).close()
-    known = database.MIGRATIONS
-    add = "ALTER TABLE names ADD motto TEXT"
-    monkeypatch.setattr(database, "MIGRATIONS", (*known, script(f"{add}; nonsense")))
+def test_a_newer_schema_is_refused_and_a_failed_migration_changes_nothing(world, monkeypatch):
+    known, add = migrations.MIGRATIONS, "ALTER TABLE names ADD motto TEXT"
+    world.kill_server()
+    monkeypatch.setattr(migrations, "MIGRATIONS", (*known, script(f"{add}; nonsense")))
     with pytest.raises(ZedcadeError):
-        Database(tmp_path)
-    monkeypatch.setattr(database, "MIGRATIONS", (*known, script(add)))
-    Database(tmp_path).close()
-    monkeypatch.undo()
+        world.start_server()
+    monkeypatch.setattr(migrations, "MIGRATIONS", (*known, script(add)))
+    world.start_server()
+    world.kill_server()
+    monkeypatch.setattr(migrations, "MIGRATIONS", known)
     with pytest.raises(ZedcadeError, match=f"schema {len(known) + 1}, and this Zedcade knows up"):
-        Database(tmp_path)
+        world.start_server()
 
 
 @pytest.mark.parametrize(
@@ -57,7 +56,8 @@ def test_a_damaged_database_is_reported_and_left_as_it_is(tmp_path, spoil, cause
     ("pragma", "cause"), [("query_only = ON", "read-only"), ("max_page_count = 1", "is full")]
 )
 def test_a_healthy_database_that_cannot_be_written_is_not_called_damaged(tmp_path, pragma, cause):
-    with closing(Database(tmp_path)) as opened:
+    with closing(SqliteDatabase(tmp_path)) as opened:
+        migrations.migrate(opened, tmp_path)
         opened.rows(f"PRAGMA {pragma}")
         with pytest.raises(ZedcadeError, match=cause) as raised:
             opened.change("INSERT INTO content VALUES (?, ?)", b"key", bytes(10**6))
@@ -66,8 +66,7 @@ def test_a_healthy_database_that_cannot_be_written_is_not_called_damaged(tmp_pat
 
 def test_a_history_that_cannot_be_read_is_not_shown_as_empty(world):
     client, _ = world.duel(b"1", b"2")
-    with closing(sqlite3.connect(world.folder / FILE_NAME)) as db, db:
-        db.execute("UPDATE matches SET summary = x'c1'")
+    world.storage.changes.database.change("UPDATE matches SET summary = ?", b"\xc1")
     assert "a stored result is malformed" in client.ask(History())
 
 
@@ -94,6 +93,5 @@ def test_restored_files_are_made_private(tmp_path):
 def test_names_are_only_ever_data_to_the_database(world):
     name = "'); DROP TABLE bans"
     world.connect(name)
-    with closing(sqlite3.connect(world.folder / FILE_NAME)) as db:
-        assert db.execute("SELECT name FROM names").fetchall() == [(name,)]
-        assert db.execute("SELECT * FROM bans").fetchall() == []
+    rows = world.storage.changes.database.rows
+    assert (rows("SELECT name FROM names"), rows("SELECT * FROM bans")) == ([(name,)], [])

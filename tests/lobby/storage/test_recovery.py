@@ -28,7 +28,7 @@ def test_an_acknowledged_order_survives_a_kill_and_is_never_in_the_replay_early(
     players = world.match("bids", create={"password": "pw"})
     players[0].play.order(0, b"987", sealed=True)
     world.run(0.1)
-    assert b"987" not in world.storage.replays.path(players[0].play.match).read_bytes()
+    assert b"987" not in world.replay_bytes(players[0].play.match)
     players[0].play.drafts.clear()
     world.restart()
     world.run(4)
@@ -100,8 +100,8 @@ def test_a_paused_match_comes_back_paused(world):
 def test_a_torn_last_record_is_dropped(world, tail):
     players = world.match("tally", length=200)
     world.run(2)
-    with world.storage.replays.path(players[0].play.match).open("ab") as file:
-        file.write(tail)
+    match = players[0].play.match
+    world.storage.replays.store.write(match, world.replay_bytes(match) + tail)
     world.restart()
     world.finish(players)
     assert isinstance(world.replay(players[0].play.match).records[-1], Ending)
@@ -109,7 +109,7 @@ def test_a_torn_last_record_is_dropped(world, tail):
 
 def test_a_ruined_replay_costs_only_its_own_match(world, caplog):
     ruined, sound = world.match("tally"), world.match("tally")
-    world.storage.replays.path(ruined[0].play.match).write_bytes(b"rubbish")
+    world.storage.replays.store.write(ruined[0].play.match, b"rubbish")
     world.restart()
     world.run(5)
     assert "cannot go on" in caplog.text
@@ -208,11 +208,12 @@ def test_play_on_the_clock_goes_on_through_a_full_disk_and_its_replay_is_whole(w
 
 
 @pytest.mark.parametrize("mend", ["by the next start", "while the server runs"])
+@pytest.mark.data_folder
 def test_a_replay_that_cannot_be_read_at_one_start_is_not_given_up(world, mend):
     players = world.match("bids", create={"password": "pw"})
     world.bid(players, b"1", b"2")
     match = players[0].play.match
-    path = world.storage.replays.path(match)
+    path = world.replay_path(match)
     world.kill_server()
     path.rename(away := path.with_suffix(".away"))
     world.start_server()
@@ -230,12 +231,13 @@ def test_a_replay_that_cannot_be_read_at_one_start_is_not_given_up(world, mend):
     assert players[1].totals == [2, 3]
 
 
+@pytest.mark.data_folder
 def test_no_flipped_bit_before_the_last_checkpoint_costs_a_step(world):
     players = world.match("bids", length=100)
     for _ in range(23):
         world.bid(players, b"1", b"2")
     match, digest = players[0].play.match, players[0].play.timeline.digest()
-    path = world.storage.replays.path(match)
+    path = world.replay_path(match)
     sound = path.read_bytes()
     last = [one for one in world.replay(match).records if isinstance(one, Saved)][-1]
     world.clients.clear()
@@ -251,8 +253,8 @@ def test_a_wrong_input_after_the_last_checkpoint_costs_only_the_steps_from_there
     players = world.match("bids")
     for value in b"1", b"2", b"345", b"6":
         world.bid(players, value, b"")
-    path = world.storage.replays.path(players[0].play.match)
-    path.write_bytes(path.read_bytes().replace(b"345", b"344"))
+    match = players[0].play.match
+    world.storage.replays.store.write(match, world.replay_bytes(match).replace(b"345", b"344"))
     world.restart()
     world.run(3)
     assert players[1].totals == [3, 0]
@@ -260,21 +262,23 @@ def test_a_wrong_input_after_the_last_checkpoint_costs_only_the_steps_from_there
     assert world.verified(players[0].play.match) == players[0].play.timeline.digest()
 
 
+@pytest.mark.data_folder
 def test_a_replay_that_is_deleted_in_mid_match_is_put_back_whole(world):
     players = world.match("tally", length=1500)
     world.run(25)
     try:
-        world.storage.replays.path(players[0].play.match).unlink()
+        world.replay_path(players[0].play.match).unlink()
     except PermissionError:
         pytest.skip("this system does not let an open file be deleted")
     world.finish(players)
     assert world.verified(players[0].play.match) == players[0].play.timeline.digest()
 
 
+@pytest.mark.data_folder
 def test_a_replay_that_is_emptied_in_mid_match_goes_on_from_its_last_checkpoint(world):
     players = world.match("tally", length=1500)
     world.run(25)
-    world.storage.replays.path(players[0].play.match).write_bytes(b"")
+    world.replay_path(players[0].play.match).write_bytes(b"")
     world.finish(players)
     replay = world.replay(players[0].play.match)
     assert replay.timeline().tick == 1000
@@ -282,12 +286,12 @@ def test_a_replay_that_is_emptied_in_mid_match_goes_on_from_its_last_checkpoint(
 
 
 def test_a_long_match_keeps_its_beginning_and_thins_its_checkpoints(world, monkeypatch):
-    monkeypatch.setattr("lobby.storage.replays.CHECKPOINT_BYTES_MAX", 400)
+    monkeypatch.setattr("lobby.storage.replays.CHECKPOINT_BYTES_MAX", 250)
     players = world.match("tally")
-    world.run(600)
+    world.run(300)
     match = players[0].play.match
     ticks = [checkpoint.tick for checkpoint in world.replay(match).checkpoints]
-    assert 3 <= len(ticks) <= 10 and ticks[-1] >= 29_000
+    assert 3 <= len(ticks) <= 7 and ticks[-1] >= 14_000
     assert world.verified(match)
 
 

@@ -10,6 +10,8 @@ from shared.simulation import END
 from shared.wire.records import Setup
 from shared.wire.requests import Command, Create, History, Join, Recall
 
+pytestmark = pytest.mark.data_folder
+
 RELEASE = Path(__file__).with_name("release1")
 
 

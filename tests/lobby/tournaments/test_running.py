@@ -197,7 +197,7 @@ def test_the_quota_spares_a_heats_replay(night, world):
     for _ in range(2):
         for client in world.duel(b"1", b"2"):
             client.close()
-    world.storage.replays._quota = 0
-    world.storage.archive.refresh()
+    world.storage.replays._bytes_max = 0
+    world.storage.replays.prune()
     assert len(list((world.folder / "replays").iterdir())) == 2
     assert world.verified(cup.news.rounds[0].heats[0].match)

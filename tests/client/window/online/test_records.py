@@ -14,7 +14,7 @@ from tests.lan import ID, FakeLan
 def play_a_match(world):
     """P0 beats P1. Returns the server's file of it."""
     owner, guest = world.match("tally", length=100)
-    path = world.storage.replays.path(world.running(owner).id)
+    path = world.replay_path(world.running(owner).id)
     owner.play.press(0, 1)
     world.until(lambda: owner.room.state == "finished")
     for client in owner, guest:

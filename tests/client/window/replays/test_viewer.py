@@ -75,7 +75,7 @@ def test_the_bar_can_be_dragged_at_any_size(headless, size):
 @pytest.mark.parametrize("size", [(800, 600), (1280, 720)])
 def test_the_controls_stay_in_sight_beside_eight_racers(headless, world, size):
     owner, *_ = world.match("tally", 8, mode="race", length=30)
-    path = world.storage.replays.path(world.running(owner).id)
+    path = world.replay_path(world.running(owner).id)
     world.run(1)
     window = headless(size=size, clock=lambda: 0.0)
     window.app.push(Title(window.app))
