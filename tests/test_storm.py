@@ -6,6 +6,7 @@ from lobby.pictures.screen import Screen
 from lobby.rooms.credits import Credits
 from lobby.rooms.log_feed import LogFeed
 from lobby.storage.adjourned import AdjournedMatches
+from lobby.storage.numbers import Numbers
 from lobby.storage.saved_rooms import SavedRooms
 from shared.wire.replies import Accepted
 from tests.storm import weather
@@ -61,7 +62,7 @@ def test_the_storm_notices_a_skipped_picture_that_is_never_made_up_for(monkeypat
 
 def forgetful(monkeypatch):
     real = SavedRooms._write
-    monkeypatch.setattr(SavedRooms, "_write", lambda self, _, numbers: real(self, {}, numbers))
+    monkeypatch.setattr(SavedRooms, "_write", lambda self, _: real(self, {}))
 
 
 def hasty(monkeypatch):
@@ -70,8 +71,7 @@ def hasty(monkeypatch):
 
 
 def renumbering(monkeypatch):
-    real = SavedRooms.open
-    monkeypatch.setattr(SavedRooms, "open", lambda s: [real(s), setattr(s, "_last_number", 0)][0])
+    monkeypatch.setattr(Numbers, "_reserve", lambda self: range(1, 101))
 
 
 def generous(monkeypatch):

@@ -60,7 +60,7 @@ def test_a_brought_program_outlasts_a_restart_and_serves_the_plan_again(night, w
     world.restart()
     another = world.connect("Cy")
     another.ask(Organise(owner.news[1].plan))
-    world.until(lambda: 2 in another.news, seconds=2)
+    world.until(lambda: another.news.keys() - {1}, seconds=2)
 
 
 def test_a_corrected_score_moves_the_table_and_is_shown_as_corrected(night, world):
@@ -146,7 +146,7 @@ def test_one_with_no_result_is_called_off_and_its_number_is_not_used_again(night
     ada = world.connect("Ada")
     assert "no tournament 1" in ada.ask(asks.Follow(1))
     ada.ask(Organise(Plan("", "league", [WAR])))
-    world.until(lambda: 2 in ada.news, seconds=1)
+    world.until(lambda: ada.news.keys() - {1}, seconds=1)
 
 
 def test_one_person_cannot_take_all_the_tournaments(world):
