@@ -2,9 +2,12 @@
 
 from collections import deque
 from collections.abc import Hashable
+from functools import lru_cache
 from typing import Annotated
 
 from msgspec import Meta, Struct
+
+from lobby.addresses import Networks, source_of
 
 MIB = 1024 * 1024
 REPLAYS_MIB = 1024
@@ -15,7 +18,7 @@ Seconds = Annotated[float, Meta(gt=0, le=86_400)]
 
 class Limits(Struct, frozen=True, forbid_unknown_fields=True):
     connections: Count = 2000
-    connections_per_address: Count = 64  # Loopback is exempt.
+    connections_per_address: Count = 64
     rooms: Count = 200
     tournaments: Count = 20  # Unfinished.
     handshake_s: Seconds = 10
@@ -28,6 +31,19 @@ class Limits(Struct, frozen=True, forbid_unknown_fields=True):
     content_mib: Count = 128  # Of programs in rooms or on their way. As much again is cached.
     upload_s: Seconds = 120
     replays_mib: Count = REPLAYS_MIB
+    exempt: tuple[str, ...] = ()  # Addresses and networks that no limit by address applies to.
+
+    def __post_init__(self) -> None:
+        Networks(self.exempt, "exempt")
+
+    def source(self, address: str) -> str | None:
+        """What an address is counted as, unless it is exempt."""
+        return None if _is_in(self.exempt, address) else source_of(address)
+
+
+@lru_cache(4096)
+def _is_in(networks: tuple[str, ...], address: str) -> bool:
+    return address in Networks(networks)
 
 
 RATE_WINDOW_S = 5

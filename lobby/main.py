@@ -11,7 +11,7 @@ import time
 from contextlib import closing
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args
 
 from msgspec import structs
 from twisted.logger import STDLibLogObserver, globalLogBeginner
@@ -22,9 +22,10 @@ from lobby.admin.actions import ACTIONS
 from lobby.admin.command import administer
 from lobby.admin.control import serve_admin
 from lobby.admin.requests import serve_hosts
-from lobby.config import DEFAULT_WEB_PORT, FILE_NAME, Config, read_config
+from lobby.config import DEFAULT_WEB_PORT, FILE_NAME, Allow, Config, read_config, with_flags
 from lobby.net.announce import announce
 from lobby.net.certificate import load_certificate
+from lobby.net.internet import Internet
 from lobby.net.ports import serve
 from lobby.net.tls import TlsFactory
 from lobby.programs.sandbox import Sandbox
@@ -67,6 +68,11 @@ def _parser() -> Parser:
     add("--name", metavar="N", help="the server's name (default: this computer's)")
     add("--ready-file", type=Path, metavar="FILE", help="written once ready; FILE.stop stops it")
     add("--no-announce", dest="announce", action="store_false", help="stay off the LAN's lists")
+    add("--internet", action="store_true", help="ask the router to let the internet in")
+    add("--public-url", metavar="URL", help="a proxy's or tunnel's address, for the links")
+    add("--proxy", dest="proxies", action="append", metavar="ADDRESS", help="believe its headers")
+    add("--allow", choices=get_args(Allow), help="default: invited, once open to the internet")
+    add("--exempt", action="append", metavar="ADDRESS", help="free it of the limits by address")
 
     commands = parser.add_subparsers(metavar="COMMAND")
     admin = commands.add_parser("admin", parents=[places], help="manage a server on this computer")
@@ -76,7 +82,8 @@ def _parser() -> Parser:
         action = actions.add_parser(name, parents=[places], help=summary)
         action.set_defaults(argument="")
         if argument:
-            action.add_argument("argument", metavar=argument)
+            optional: dict[str, Any] = {"nargs": "?", "default": ""} if "[" in argument else {}
+            action.add_argument("argument", metavar=argument.strip("[]"), **optional)
     return parser
 
 
@@ -84,7 +91,7 @@ def _configuration(typed: dict[str, Any]) -> tuple[Config, Path]:
     folder = Path(typed.get("data_dir") or data_folder() / "server")
     path = Path(typed.get("config") or folder / FILE_NAME)
     config = read_config(path) if "config" in typed or os.path.exists(path) else Config()  # noqa: PTH110
-    config = structs.replace(config, **{k: v for k, v in typed.items() if hasattr(config, k)})
+    config = with_flags(config, typed)
     return config, Path(config.data_dir or folder)
 
 
@@ -105,7 +112,7 @@ def _host(asked: str) -> str:
 
 def _serve_web(links: TlsFactory, host: str, config: Config) -> Address:
     """A web port that nobody asked for gives way to a free one, rather than stop the server."""
-    serve_on = partial(serve_web, links, config.web_hosts)
+    serve_on = partial(serve_web, links, config)
     if config.web_port is not None:
         return serve_on(Address(host, config.web_port))
     try:
@@ -150,6 +157,9 @@ def _serve(config: Config, folder: Path, storage: Storage, ready: Path | None) -
     web = _serve_web(links, host, config)
     links.web_port = web.port
     address = serve(links, Address(host, config.port))
+    reach = server.access.reach
+    reach.let_in(config.allow)
+    Internet(reactor, reach, web, folder).begin(config.internet)
     gc.freeze()  # Or every full collection would go through all the modules, and miss a tick.
     server.recover(time.perf_counter())
     serve_hosts(server, storage)
@@ -159,11 +169,15 @@ def _serve(config: Config, folder: Path, storage: Storage, ready: Path | None) -
 
     everywhere = address.host in ("0.0.0.0", "::")
     hosts = own_addresses() if everywhere else [address.host]
-    server.access.page = f"http://{Address(hosts[0], web.port)}/"
-    print(f"listening on {address}\nwatch at {server.access.page}", flush=True)
+    reach.nearby = f"http://{Address(hosts[0], web.port)}/"
+    print(f"listening on {address}\nwatch at {reach.nearby}", flush=True)
     if sys.stdout.isatty():  # An invitation must not find its way into a log.
         _show(server.access.host_link())
     log.info("friends join with: %s", " or ".join(str(Address(h, address.port)) for h in hosts))
+    if reach.public:
+        log.info("links lead to %s", reach.public)
+    if reach.invited_only and not password:
+        log.info("only the invited may come in: `zedcade-server admin invite` prints a link")
     if limits.connections < config.limits.connections:
         log.info("this system allows the server %d connections", limits.connections)
     log.info("certificate %s", fingerprint)

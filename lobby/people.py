@@ -1,6 +1,5 @@
 """Connections, and the people at the other end of them."""
 
-import ipaddress
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -16,10 +15,6 @@ Encode = Callable[[Struct], bytes]
 def host_of(address: Any) -> str:
     """Of one of Twisted's addresses. IPv4 looks the same, whichever kind of port it came to."""
     return str(address.host).removeprefix("::ffff:")
-
-
-def is_loopback(host: str) -> bool:
-    return ipaddress.ip_address(host).is_loopback
 
 
 class Outgoing:
@@ -57,10 +52,6 @@ class Connection(ABC):
 
     @abstractmethod
     def close(self) -> None: ...
-
-    @property
-    def local(self) -> bool:
-        return is_loopback(self.address)
 
 
 @dataclass(eq=False)

@@ -12,6 +12,11 @@ def minutes_and_seconds(seconds: int) -> str:
     return f"{seconds // 60}:{seconds % 60:02}"
 
 
+def lasting(seconds: float) -> str:
+    minutes = max(round(seconds / 60), 1)
+    return counted(minutes, "minute") if minutes < 90 else counted(round(minutes / 60), "hour")
+
+
 def ordinal(number: int) -> str:
     ending = (
         "th" if 11 <= number % 100 <= 13 else {1: "st", 2: "nd", 3: "rd"}.get(number % 10, "th")

@@ -59,12 +59,13 @@ def eventually(condition, seconds=90):
 
 
 class Server:
-    def __init__(self, folder, *arguments, port=0, log=None, package="lobby", **how):
+    def __init__(self, folder, *arguments, port=0, log=None, package="lobby", exempt=True, **how):
         self.folder = folder
         folder.mkdir(exist_ok=True)
         self._log = log or folder.with_suffix(".log")
         with self._log.open("a") as log:
             flags = ("--port", port, "--web-port", 0, "--data-dir", folder, *arguments)
+            flags += ("--exempt", "127.0.0.1") * exempt  # Everyone in a test has that address.
             self.process = start(package, *flags, stderr=log, **how)
         line = self.process.stdout.readline()
         assert line.startswith("listening on 127.0.0.1:"), self.log

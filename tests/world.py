@@ -116,7 +116,7 @@ class Client(Session):
     def __init__(
         self, world, name, secret=None, password="", host="127.0.0.1", clock_rate=1.0, **network
     ):
-        self.world, self.host, self.network = world, host, network
+        self.world, self.origin, self.network = world, host, network
         self.reachable = True
         self.frozen = False  # Like a window that has hung.
         self.pilot_on = False
@@ -138,7 +138,7 @@ class Client(Session):
             late = isinstance(event, Received)
             report(Received(event.data, event.at * self.clock_rate) if late else event)
 
-        self.wire = Wire(self.world, on_own_clock, self.host, **self.network)
+        self.wire = Wire(self.world, on_own_clock, self.origin, **self.network)
         report(Opened(self.world.fingerprint))
         return self.wire.up
 
@@ -202,6 +202,7 @@ class World:
     def __init__(self, folder, seed=0, password="", database=lambda: None, **limits):
         """`database` opens one that is kept outside the folder."""
         self.database = database
+        limits.setdefault("exempt", ("127.0.0.1",))  # Where everyone is, unless a test says.
         self.folder, self.password, self.limits = folder, password, Limits(**limits)
         self.dice = random.Random(seed)
         self.entropy = partial(random.Random(seed).getrandbits, 63)

@@ -16,6 +16,7 @@ ANSWER_S = 30.0
 _ADVICE = {
     "certificate": ", then add --trust-new-certificate",
     "password": ": set ZEDCADE_PASSWORD, or give the invitation's link as the address",
+    "uninvited": ", and give that as the address, in quotes",
 }
 
 

@@ -5,20 +5,37 @@ import socket
 import subprocess
 import sys
 import time
+from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
+import msgspec
 import psutil
 
 from shared import files, ready_file, system
 from shared.errors import ZedcadeError
 from shared.ready_file import Ready
 from shared.wire.address import Address, local_only
+from shared.wire.replies import Internet
 
 START_S = 60.0
 STOP_S = 10.0
 READY_FILE = "hosted.json"
+PASSWORD_FILE = "hosted-password.json"
 _PORTS_TRIED = 10
+
+
+class _Password(msgspec.Struct):
+    version: int
+    password: str
+
+
+def last_password() -> str | None:
+    """Of the server that a window last started, so that the next is not left open by mistake."""
+    with suppress(ZedcadeError, msgspec.DecodeError):
+        stored = files.read(files.data_folder() / PASSWORD_FILE)
+        return msgspec.json.decode(stored, type=_Password).password
+    return None
 
 
 class HostedServer:
@@ -30,7 +47,7 @@ class HostedServer:
         # A server that listens everywhere is reached from its own computer over loopback.
         everywhere = listening.host in ("0.0.0.0", "::")
         self.address = Address("127.0.0.1", self.port) if everywhere else listening
-        self.password: str | None = None  # Known only to the window that started it.
+        self.password = last_password()
         self._ready, self._stop_file = ready, ready_file.stop_file(folder / READY_FILE)
         self._child: subprocess.Popen[bytes] | None = None
 
@@ -55,7 +72,9 @@ class HostedServer:
         return cls._launch(name, password, 0)
 
     @classmethod
-    def _launch(cls, name: str, password: str, port: int, web_port: int = 0) -> "HostedServer":
+    def _launch(
+        cls, name: str, password: str, port: int, web_port: int = 0, more: Sequence[str] = ()
+    ) -> "HostedServer":
         folder = files.data_folder().absolute()
         log = folder / "hosted.log"
         environment = {**os.environ, "ZEDCADE_PASSWORD": password, "PYTHONUNBUFFERED": "1"}
@@ -72,7 +91,7 @@ class HostedServer:
                 log.replace(log.with_suffix(".old.log"))  # It may tell why the last one stopped.
             with log.open("wb") as output:
                 child = subprocess.Popen(
-                    [sys.executable, "-m", "lobby", *flags],
+                    [sys.executable, "-m", "lobby", *flags, *more],
                     stdin=subprocess.DEVNULL,
                     stdout=output,
                     stderr=output,
@@ -90,6 +109,9 @@ class HostedServer:
             child.wait()
             raise
         server._child, server.password = child, password
+        with suppress(ZedcadeError, UnicodeError):
+            stored = msgspec.json.encode(_Password(1, password))
+            files.write(folder / PASSWORD_FILE, stored, private=True)
         return server
 
     @property
@@ -109,9 +131,12 @@ class HostedServer:
             return files.read_text(Path(self._ready.data_dir, "host.key")).strip()
         return ""
 
-    def start_again(self, name: str, password: str) -> "HostedServer":
-        """On the same ports, since that is where its players are trying to get back in."""
-        return self._launch(name, password, self.port, self._ready.web_port)
+    def start_again(
+        self, name: str, password: str, internet: Internet | None = None
+    ) -> "HostedServer":
+        """On the same ports and as open, since that is where its players try to get back in."""
+        flags = _flags_for(internet) if internet else []
+        return self._launch(name, password, self.port, self._ready.web_port, flags)
 
     def stop(self) -> None:
         """Ask it to tell its players and stop, and end it if it will not."""
@@ -132,6 +157,14 @@ class HostedServer:
         deadline = time.perf_counter() + STOP_S
         while self.running and time.perf_counter() < deadline:
             time.sleep(0.01)
+
+
+def _flags_for(internet: Internet) -> list[str]:
+    allow = ["--allow=invited"] if internet.invited_only else []
+    if internet.state == "closed":
+        return allow
+    way = f"--public-url={internet.page}" if internet.state == "proxy" else "--internet"
+    return [way, *(allow or ["--allow=anyone"])]
 
 
 def _is_free(port: int) -> bool:

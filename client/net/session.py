@@ -27,6 +27,7 @@ from shared.wire.replies import (
     Chat,
     Directory,
     Inside,
+    Internet,
     Invitation,
     Kept,
     Knocks,
@@ -94,6 +95,8 @@ class Session:
         self.me = 0
         self.host = False
         self.bans: list[str] = []  # Once the host has asked for them.
+        self.links_out: list[str] = []  # Likewise: the lines of `admin invitations`.
+        self.internet: Internet | None = None  # Only a host is told.
         self.knocks: list[Knock] = []  # Who waits for us to let them in.
         self.invitations: dict[int | None, Invitation] = {}  # By room, once asked for.
         self.pairing: Pairing | None = None
@@ -299,7 +302,7 @@ class Session:
                 if self.room and message.token != self._token:
                     self._notices.append(Refusal("", "removed", "your place in the room is gone"))
                 self.server, self.me, self._token = message.server, message.person, message.token
-                self.host, self.knocks = message.host, []
+                self.host, self.knocks, self.internet = message.host, [], None
                 self.people, self.rooms, self.tournaments = {}, {}, []
                 self._download = self._loan = self._uploaded = None
             case Directory():
@@ -323,6 +326,10 @@ class Session:
                 self._notices.append(message)
             case Administered("bans", names):
                 self.bans = names.splitlines()
+            case Administered("invitations", lines):
+                self.links_out = lines.splitlines()
+            case Internet():
+                self.internet = message
             case Administered():
                 self._notices.append(message)
             case Knocks():

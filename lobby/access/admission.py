@@ -5,8 +5,11 @@ import secrets
 from dataclasses import dataclass
 
 from lobby.access.knocks import Knocks
-from lobby.access.locks import Guesses, lock_for
+from lobby.access.locks import INVITED, Guesses, lock_for
 from lobby.access.pairing import Offer, Pairings
+from lobby.access.reach import Reach
+from lobby.access.tickets import invitation_behind
+from lobby.addresses import is_private, source_of
 from lobby.limits import Limits, Rate
 from lobby.people import Connection, People, Person
 from lobby.storage.folder import Storage
@@ -17,6 +20,8 @@ from shared.text import NAME_MAX, checked, one_line
 from shared.wire.credentials import key_of
 from shared.wire.links import pairing_code
 from shared.wire.requests import PROTOCOL, Hello, Join, Versions
+
+BARRED_S = 24 * 3600
 
 _STALE = "that invitation has expired or been withdrawn: ask for a new one, or knock"
 
@@ -30,18 +35,35 @@ class ServerKeys:
 
 class Admission:
     def __init__(self, people: People, storage: Storage, limits: Limits, keys: ServerKeys) -> None:
-        self.lock = lock_for(keys.password)
+        self.reach, self.fingerprint = Reach(), keys.fingerprint
+        self.password = lock_for(keys.password)
         self.knocks, self.pairings = Knocks(), Pairings()
         self.guesses = Guesses(limits.wrong_passwords)
         self._people, self._players = people, storage.players
         self._guests, self._invitations = storage.guests, storage.invitations
-        self._host_key = keys.host_key
+        self._host_key, self._limits = keys.host_key, limits
+        self._barred: dict[str, tuple[str, float]] = {}  # By source: whose ban, and until when.
         self._newcomers = Rate(limits.connections_per_address, 60)
         self._players.use_certificate(keys.fingerprint)
+
+    @property
+    def lock(self) -> bytes:
+        return self.password or (INVITED if self.reach.invited_only else b"")
+
+    def check_reader(self, address: str, given: str, now: float) -> None:
+        """Raises Refused unless a program has given the password, or an invitation's ticket."""
+        if not invitation_behind(given, self._invitations, self.lock):
+            self.guesses.check(address, given, self.lock, "this server", now)
 
     def forget_old(self, now: float) -> None:
         for part in self.guesses, self.knocks, self.pairings, self._newcomers:
             part.forget_old(now)
+        self._barred = {source: bar for source, bar in self._barred.items() if bar[1] > now}
+
+    def bar_address_of(self, banned: Person, now: float) -> None:
+        """A new secret costs nothing. A private address may be a tunnel's, and so everyone's."""
+        if banned.connection and not is_private(address := banned.connection.address):
+            self._barred[source_of(address)] = banned.player_id, now + BARRED_S
 
     def admit(self, connection: Connection, body: bytes, now: float) -> Person:
         """The person, new or returning, whom a first message speaks for."""
@@ -52,6 +74,9 @@ class Admission:
         offer = self._offer(connection, hello.ticket, key, player_id, now)
         if self._players.is_banned(offer.player_id if offer else player_id):
             raise Refused("the host has banned you from this server", "banned")
+        bar = self._barred.get(source_of(connection.address))
+        if bar and self._players.is_banned(bar[0]) and not self._players.name_of(player_id):
+            raise Refused("the host has banned someone at your address", "banned")
         if offer:
             offer.taken_by, player_id = key, offer.player_id
         person = self._returning(player_id, hello.token)
@@ -112,7 +137,7 @@ class Admission:
         guests, ticket = self._guests, hello.ticket
         if self._host_key and hmac.compare_digest(ticket.encode(), self._host_key.encode()):
             guests.make_host(player_id)
-        elif self.lock and self._invitations.find(None, self.lock, ticket):
+        elif self.lock and invitation_behind(ticket, self._invitations, self.lock):
             if not guests.may_enter(player_id, self.lock):
                 self._ration(connection, now)
             guests.admit(player_id, self.lock, ticket)
@@ -121,7 +146,7 @@ class Admission:
                 self._players.check_free(name, player_id)  # Or they could knock as a friend.
                 self.knocks.ask(player_id, name, connection.address, None, now)
                 guests.admit(player_id, self.lock)
-            elif ticket and not hello.password:
+            elif ticket and not (hello.password and self.password):
                 raise Refused(_STALE, "ticket")
             else:
                 self.guesses.check(
@@ -130,7 +155,8 @@ class Admission:
 
     def _ration(self, connection: Connection, now: float) -> None:
         """Each new name and guest is kept for good."""
-        if not (connection.local or self._newcomers.allow(connection.address, now)):
+        source = self._limits.source(connection.address)
+        if source and not self._newcomers.allow(source, now):
             raise Refused("too many new names from your address: wait a minute", "rate")
 
 

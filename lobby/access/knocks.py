@@ -4,6 +4,7 @@ import logging
 from dataclasses import dataclass
 from itertools import count
 
+from lobby.addresses import source_of
 from shared.errors import Refused
 from shared.wire import records
 
@@ -18,7 +19,7 @@ PER_ADDRESS_MAX = 10
 @dataclass
 class _Knock:
     record: records.Knock
-    address: str
+    source: str
     expires_at: float
     admitted: bool | None = None
 
@@ -35,8 +36,8 @@ class Knocks:
         if knock and knock.admitted is False:
             raise Refused(f"{who} has not let you in", "declined")
         if not knock or knock.record.name != name:
-            self._check_room_for(address, room)
-            knock = _Knock(records.Knock(next(self._ids), name, room), address, now)
+            self._check_room_for(source := source_of(address), room)
+            knock = _Knock(records.Knock(next(self._ids), name, room), source, now)
             self._knocks[player_id, room] = knock
             if room is None:
                 log.info("%r knocks, from %s: `admin admit` lets them in", name, address)
@@ -46,8 +47,8 @@ class Knocks:
         knock.expires_at = now + GONE_AFTER_S
         raise Refused(f"waiting for {who} to let you in", "knock")
 
-    def _check_room_for(self, address: str, room: int | None) -> None:
-        theirs = [k for k in self._knocks.values() if (k.address, k.record.room) == (address, room)]
+    def _check_room_for(self, source: str, room: int | None) -> None:
+        theirs = [k for k in self._knocks.values() if (k.source, k.record.room) == (source, room)]
         if len(self.waiting(room)) >= WAITING_MAX or len(theirs) >= PER_ADDRESS_MAX:
             raise Refused("too many are asking to be let in: try again in a while", "rate")
 

@@ -4,8 +4,11 @@ import hashlib
 import hmac
 import secrets
 
+from lobby.addresses import source_of
 from lobby.limits import Rate
 from shared.errors import Refused
+
+INVITED = b"invited"  # A lock that no password fits, and that is the same after a restart.
 
 
 def lock_for(password: str, locked: bool = False) -> bytes:
@@ -23,6 +26,8 @@ class Guesses:
         """Raises Refused unless `given` opens the lock."""
         if not lock:
             return
+        if lock == INVITED:
+            raise Refused(f"{what} admits only the invited: ask its host for a link", "uninvited")
         if not given:
             raise Refused(f"{what} needs a password, or an invitation", "password")
         self.check_allowed(address, lock, now)
@@ -31,11 +36,11 @@ class Guesses:
             raise Refused(f"that is not the password of {what}", "password")
 
     def check_allowed(self, address: str, lock: bytes, now: float) -> None:
-        if self._wrong.spent((address, lock), now):
+        if self._wrong.spent((source_of(address), lock), now):
             raise Refused("too many wrong guesses: wait a minute", "rate")
 
     def count_wrong(self, address: str, lock: bytes, now: float) -> None:
-        self._wrong.allow((address, lock), now)
+        self._wrong.allow((source_of(address), lock), now)
 
     def forget_old(self, now: float) -> None:
         self._wrong.forget_old(now)

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from lobby.admin.inviting import allow, internet, invitations, invite, room_with_id, withdraw
 from lobby.people import Person
 from lobby.service.server import LobbyServer
 from lobby.storage.guests import Guests
@@ -113,22 +114,13 @@ def _announce(lobby: Lobby, text: str, now: float) -> str:
 
 
 def _close(lobby: Lobby, room_id: str, now: float) -> str:
-    rooms = {str(room.id): room for room in lobby.running().rooms()}
-    if not (room := rooms.get(room_id)):
-        raise Refused(f"there is no room {room_id!r}: `admin list` gives their ids")
+    room = room_with_id(lobby.running(), room_id)
     lobby.running().close_room(room, "the host has closed the room", now)
     return f"Closed room {room.id}."
 
 
-def _invite(lobby: Lobby, _: str, now: float) -> str:
-    return str(lobby.running().access.host_link())
-
-
-def _withdraw(lobby: Lobby, _: str, now: float) -> str:
-    if not lobby.running().locked:
-        raise Refused("this server has no password, so anyone can come in without an invitation")
-    lobby.running().access.withdraw_host_link()
-    return "Withdrawn. Those who have come in by it may stay."
+def _on_server(action: Callable[[LobbyServer, str], str]) -> Callable[[Lobby, str, float], str]:
+    return lambda lobby, argument, now: action(lobby.running(), argument.strip())
 
 
 def _admit(lobby: Lobby, name: str, now: float) -> str:
@@ -159,8 +151,11 @@ ACTIONS = {
     "host": Action(_host, "NAME", "give a player the host's powers", True, stores=True),
     "announce": Action(_announce, "TEXT", "say something to everyone", False),
     "close": Action(_close, "ROOM", "close the room with this id", False, stores=True),
-    "invite": Action(_invite, "", "print a link that lets guests in", False, stores=True),
-    "withdraw": Action(_withdraw, "", "stop that link from working", False, stores=True),
+    "invite": Action(_on_server(invite), "[ROOM]", "print a link that lets guests in", False, True),
+    "invitations": Action(_on_server(invitations), "", "list the links that work", False),
+    "withdraw": Action(_on_server(withdraw), "[ROOM]", "stop links from working", False, True),
+    "internet": Action(_on_server(internet), "[on|off|URL]", "open to the internet", False),
+    "allow": Action(_on_server(allow), "invited|anyone", "say who may come in", False),
     "admit": Action(_admit, "NAME", "let in someone who is knocking", False),
     "release": Action(_release, "NAME", "let another player take a name", True, stores=True),
 }

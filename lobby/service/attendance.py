@@ -2,6 +2,7 @@
 
 import logging
 
+from lobby.addresses import source_of
 from lobby.limits import Limits
 from lobby.people import Connection, Outgoing, People, Person
 from lobby.rooms.room_service import RoomService
@@ -41,9 +42,9 @@ class Attendance:
             raise Refused(STOPPED, "shutdown")
         if len(self) >= limits.connections:
             raise Refused(f"the server is full, at {limits.connections} connections", "full")
-        if connection.local:
+        if not (source := limits.source(connection.address)):
             return
-        neighbours = sum(other.address == connection.address for other in self._connections)
+        neighbours = sum(source_of(other.address) == source for other in self._connections)
         if neighbours >= limits.connections_per_address:
             raise Refused("the server has too many connections from your address", "full")
 

@@ -156,6 +156,7 @@ class LobbyServer:
         if connection.pictures:
             self.pictures.greet(connection, now)
         self.tournaments.greet(person)
+        self.access.greet(person)
 
     def _serve(self, person: Person, body: bytes, now: float) -> None:
         try:
@@ -240,7 +241,7 @@ class LobbyServer:
         return self._storage.leaders.all()
 
     def check_entry(self, address: str, password: str, now: float) -> None:
-        self._admission.guesses.check(address, password, self._admission.lock, "this server", now)
+        self._admission.check_reader(address, password, now)
 
     def check_room_entry(self, room: Room, address: str, password: str, now: float) -> None:
         self._admission.guesses.check(address, password, room.settings.lock, "this room", now)
@@ -250,6 +251,8 @@ class LobbyServer:
         tell(hearers, Chat("", text, by_host=by_host))
 
     def expel(self, person: Person, code: str, text: str, now: float) -> None:
+        if code == "banned":
+            self._admission.bar_address_of(person, now)
         self._attendance.expel(person, code, text, now)
 
     def close_room(self, room: Room, reason: str, now: float) -> None:

@@ -10,12 +10,6 @@ from shared.errors import Refused
 _TOO_MANY = "that is too many requests at once: wait a moment"
 
 
-def _payer(person: Person) -> str | int:
-    """An address, since anyone can open more connections; but loopback may be a proxy for many."""
-    connection = person.connection
-    return connection.address if connection and not connection.local else person.id
-
-
 class Throttle:
     """Each `count_` method raises Refused at one too many."""
 
@@ -36,7 +30,7 @@ class Throttle:
             raise Refused(_TOO_MANY, "rate")
 
     def check_effort(self, person: Person, now: float) -> None:
-        if self._effort.spent(_payer(person), now):
+        if self._effort.spent(self._payer(person), now):
             raise Refused(_TOO_MANY, "rate")
 
     def count_chat(self, person: Person, now: float) -> None:
@@ -47,11 +41,15 @@ class Throttle:
 
     @contextmanager
     def charged(self, person: Person, now: float) -> Iterator[None]:
-        payer, started = _payer(person), self._stopwatch()
+        payer, started = self._payer(person), self._stopwatch()
         try:
             yield
         finally:
             self._effort.charge(payer, self._stopwatch() - started, now)
+
+    def _payer(self, person: Person) -> str | int:
+        """An address, since anyone can open more connections."""
+        return (person.connection and self._limits.source(person.connection.address)) or person.id
 
     def forget_old(self, now: float) -> None:
         for count in self._messages, self._actions, self._chat, self._effort:

@@ -46,6 +46,11 @@ class Invitations:
     def withdraw(self, room: int | None) -> None:
         self._all.delete(*(one.token for one in self._all if one.room == (room or _SERVER)))
 
+    def live(self) -> list[Invitation]:
+        """The server's have room 0."""
+        now = time.time()
+        return [one for one in self._all if one.expires > now]
+
     def _live(self, room: int | None, lock: bytes) -> list[Invitation]:
         door, now = (room or _SERVER, lock), time.time()
         return [one for one in self._all if (one.room, one.lock) == door and one.expires > now]

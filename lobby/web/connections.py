@@ -4,7 +4,9 @@
 # mypy: allow-untyped-calls
 
 import socket
+import ssl
 from collections import Counter
+from collections.abc import Iterable
 from contextlib import suppress
 from typing import Any
 
@@ -15,14 +17,18 @@ from twisted.web import resource, server
 from wsproto.utilities import ProtocolError
 from zope.interface import implementer
 
-from lobby.limits import RATE_WINDOW_S, Rate
+from lobby.limits import RATE_WINDOW_S, Limits, Rate
 from lobby.net.sender import Sender
 from lobby.net.tls import CLOSE_S
-from lobby.people import host_of, is_loopback
+from lobby.people import host_of
+from lobby.web.https import Https
+from lobby.web.proxies import Proxies
+from shared.errors import Refused
 from shared.wire.framing import REQUEST_BYTES_MAX as MESSAGE_BYTES_MAX
+from shared.wire.tls import Tls
 
 CONNECTIONS_MAX = 256
-PER_ADDRESS_MAX = 32  # Loopback is exempt from this and the next.
+PER_ADDRESS_MAX = 64  # Through a tunnel, one browser may ask for half as many files at once.
 REQUESTS_MAX = 300  # From one address in RATE_WINDOW_S.
 REQUEST_BYTES_MAX = 16 * 1024
 SLICE_BYTES = 16 * 1024
@@ -30,6 +36,8 @@ REQUEST_S = 10.0  # To ask, and to read the answer.
 STALLED_S = 30.0  # For a viewer that reads nothing.
 # Small buffers, so that a slow viewer soon shows as one, and has few old pictures to get through.
 KERNEL_BYTES, TWISTED_BYTES = 32 * 1024, 4 * 1024
+
+_TLS_HANDSHAKE = b"\x16"
 
 
 class HttpConnection(ProtocolWrapper):
@@ -41,9 +49,11 @@ class HttpConnection(ProtocolWrapper):
         self._received, self._received_max = 0, REQUEST_BYTES_MAX
         self._sender: Sender | None = None  # Once it carries a WebSocket.
         self._deadline: Any = None
+        self._heard = False
+        self.tls: Tls | None = None
 
     def makeConnection(self, transport: Any) -> None:
-        self.host = host_of(transport.getPeer())
+        self.host = host_of(transport.getPeer())  # The visitor's, once a proxy has named one.
         super().makeConnection(transport)
         self.abort_in(REQUEST_S)
 
@@ -52,6 +62,10 @@ class HttpConnection(ProtocolWrapper):
             self._deadline.cancel()
         if seconds is not None:
             self._deadline = self._reactor.callLater(seconds, self.transport.abortConnection)
+
+    def identify(self, request: Any) -> None:
+        """Raises Refused if a proxy's visitor is over the limits."""
+        self._connections.identify(self, request)
 
     def upgraded(self) -> None:
         """From now on the server's own limits count it and time it."""
@@ -70,6 +84,10 @@ class HttpConnection(ProtocolWrapper):
         self.abort_in(CLOSE_S)
 
     def dataReceived(self, data: bytes) -> None:
+        https = self._connections.https
+        if https and not self._heard and data.startswith(_TLS_HANDSHAKE):
+            self.tls = Tls(https.context())
+        self._heard = True
         for at in range(0, len(data), SLICE_BYTES):
             piece = data[at : at + SLICE_BYTES]
             self._received += len(piece)
@@ -78,22 +96,39 @@ class HttpConnection(ProtocolWrapper):
                 self.transport.abortConnection()
                 return
             try:
-                super().dataReceived(piece)
-            except ProtocolError:  # Such as more of a WebSocket after its end.
+                if piece := self._decrypted(piece):
+                    super().dataReceived(piece)
+            except (ProtocolError, ssl.SSLError):  # Such as more of a WebSocket after its end.
                 self.transport.abortConnection()
                 return
+
+    def _decrypted(self, piece: bytes) -> bytes:
+        if self.tls:
+            piece = self.tls.receive(piece)
+            self.send(b"")  # The handshake's answers.
+        return piece
 
     def write(self, data: bytes) -> None:
         self.send(data)
 
+    def writeSequence(self, data: Iterable[bytes]) -> None:
+        self.send(b"".join(data))
+
     def send(self, data: bytes) -> bool:
         """False if the peer has stopped reading, and has been dropped."""
+        if self.tls:
+            self.tls.send(data)
+            if not (data := self.tls.outgoing()):
+                return True
         if self._sender:
             return bool(self.disconnecting) or self._sender.send(data)
         self.transport.write(data)
         return True
 
     def loseConnection(self) -> None:
+        if self.tls and self.tls.ready and not self.disconnecting:
+            self.tls.close()
+            self.send(b"")
         if self._sender and not self.disconnecting:  # Twisted would wait for more from it.
             self.transport.unregisterProducer()
         super().loseConnection()
@@ -122,13 +157,21 @@ class Connections(WrappingFactory[Any]):
     protocol: Any = HttpConnection
     noisy = False
 
-    def __init__(self, reactor: Any, root: resource.Resource) -> None:
+    def __init__(
+        self,
+        reactor: Any,
+        root: resource.Resource,
+        limits: Limits,
+        proxies: Proxies,
+        https: Https | None,
+    ) -> None:
         site = _Site(root, _Request, reactor=reactor)
         site.noisy = False
         super().__init__(site)
-        self.reactor = reactor
-        self._open: Counter[str] = Counter()
-        self._counted: set[HttpConnection] = set()
+        self.reactor, self.https = reactor, https
+        self._limits, self._proxies = limits, proxies
+        self._open: Counter[str | None] = Counter()
+        self._counted: dict[HttpConnection, str | None] = {}  # With their sources.
         self._rate = Rate(REQUESTS_MAX)
         self._swept_at = reactor.seconds()
 
@@ -139,16 +182,30 @@ class Connections(WrappingFactory[Any]):
             self._rate.forget_old(now)
         if len(self._counted) >= CONNECTIONS_MAX:
             return None
-        if not is_loopback(host) and (
-            self._open[host] >= PER_ADDRESS_MAX or not self._rate.allow(host, now)
-        ):
-            return None
-        return super().buildProtocol(addr)
+        return super().buildProtocol(addr) if host in self._proxies or self._allow(host) else None
+
+    def identify(self, connection: HttpConnection, request: Any) -> None:
+        peer = connection.host
+        connection.host = self._proxies.visitor(peer, request)
+        if peer in self._proxies:
+            if not self._allow(connection.host):
+                raise Refused("too many requests from your address: wait a moment", "rate")
+            self._count(connection, self._limits.source(connection.host))
+
+    def _allow(self, host: str) -> bool:
+        if not (source := self._limits.source(host)):
+            return True
+        now = self.reactor.seconds()
+        return self._open[source] < PER_ADDRESS_MAX and self._rate.allow(source, now)
+
+    def _count(self, connection: HttpConnection, source: str | None) -> None:
+        self.release(connection)
+        self._counted[connection] = source
+        self._open[source] += 1
 
     def registerProtocol(self, p: Any) -> None:
         super().registerProtocol(p)
-        self._counted.add(p)
-        self._open[p.host] += 1
+        self._count(p, None if p.host in self._proxies else self._limits.source(p.host))
 
     def unregisterProtocol(self, p: Any) -> None:
         super().unregisterProtocol(p)
@@ -156,12 +213,11 @@ class Connections(WrappingFactory[Any]):
 
     def release(self, connection: HttpConnection) -> None:
         if connection in self._counted:
-            self._counted.remove(connection)
-            self._open -= Counter([connection.host])
+            self._open -= Counter([self._counted.pop(connection)])
 
 
 def address_of(request: Any) -> str:
-    return host_of(request.getClientAddress())
+    return str(request.channel.transport.host)
 
 
 @implementer(IPushProducer)

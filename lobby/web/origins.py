@@ -1,16 +1,14 @@
 """Keeping other sites from using a visitor's browser against a server on their network."""
 
-import ipaddress
 import socket
 from collections.abc import Iterable
 from typing import Any
 from urllib.parse import urlsplit
 
+from lobby.access.reach import Reach
+from lobby.addresses import is_private, number_of
 from shared.errors import Refused
 from shared.wire.links import PAGE_MAX, Site
-
-# Nobody on the internet can make one of these point at a LAN.
-_PRIVATE_ENDINGS = (".local", ".localhost", ".lan", ".home", ".home.arpa", ".internal")
 
 
 def _header(request: Any, name: bytes) -> str:
@@ -24,17 +22,20 @@ def _host_in(netloc: str) -> str:
         return "?."
 
 
-def _address(host: str) -> ipaddress.IPv4Address | ipaddress.IPv6Address | None:
-    try:
-        return ipaddress.ip_address(host)
-    except ValueError:
-        return None
+def host_asked_for(request: Any) -> str:
+    return _host_in(_header(request, b"Host"))
 
 
 class Origins:
-    def __init__(self, web_hosts: Iterable[str]) -> None:
-        self._named = {_host_in(host.lower().split("//")[-1]) for host in web_hosts}
+    def __init__(self, web_hosts: Iterable[str], reach: Reach) -> None:
+        self._listed = {_host_in(host.lower().split("//")[-1]) for host in web_hosts}
+        self._reach = reach
         self._own = socket.gethostname().lower()
+
+    @property
+    def _named(self) -> set[str]:
+        public = self._reach.public
+        return self._listed | {public.host.rstrip(".")} if public else self._listed
 
     def check(self, request: Any) -> None:
         """Raises Refused. A program sends no Origin, and a browser cannot leave out Host."""
@@ -42,7 +43,7 @@ class Origins:
         if netloc and not self._is_ours(_host_in(netloc)):
             raise Refused(
                 "this server does not go by that name: use its number, "
-                "or have the host add the name to web_hosts in server.toml",
+                "or have the host set public_url, or add to web_hosts, in server.toml",
                 "host",
             )
         # Behind a proxy, Host may be the server's own and Origin the public name.
@@ -51,8 +52,7 @@ class Origins:
             raise Refused("another site cannot use this server", "origin")
 
     def _is_ours(self, host: str) -> bool:
-        private = "." not in host or host.endswith(_PRIVATE_ENDINGS)
-        return private or host == self._own or host in self._named or bool(_address(host))
+        return is_private(host) or host in (self._own, *self._named) or bool(number_of(host))
 
 
 def page_of(request: Any) -> str:
@@ -62,6 +62,6 @@ def page_of(request: Any) -> str:
         site = Site.parse(said)
     except Refused:
         return ""
-    address = _address(site.host)
+    address = number_of(site.host)
     local = address.is_loopback if address else site.host.rpartition(".")[2] == "localhost"
     return "" if local or len(str(site)) > PAGE_MAX else str(site)

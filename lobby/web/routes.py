@@ -10,13 +10,16 @@ import msgspec
 from twisted.web.resource import Resource
 from twisted.web.server import NOT_DONE_YET
 
+from lobby.addresses import Networks, is_private, number_of
+from lobby.config import Config
 from lobby.net.tls import TlsFactory
 from lobby.rooms import views
 from lobby.web.connections import Stream, address_of
 from lobby.web.games import described
 from lobby.web.metrics import Metrics
-from lobby.web.origins import Origins
+from lobby.web.origins import Origins, host_asked_for
 from lobby.web.png_stream import PngStreams
+from lobby.web.proxies import is_forwarded
 from lobby.web.static_files import Document, static_files
 from lobby.web.websocket import BrowserSocket, TlsSocket
 from shared import VERSION, catalogue
@@ -42,10 +45,12 @@ _HEADERS = {
 _STATUS = {
     "handshake": 400,
     "password": 401,
+    "uninvited": 401,
     "room-password": 403,
     "private": 403,
     "host": 403,
     "origin": 403,
+    "metrics": 403,
     "missing": 404,
     "method": 405,
     "rate": 429,
@@ -70,11 +75,13 @@ class Routes(Resource):
     isLeaf = True
 
     def __init__(
-        self, links: TlsFactory, streams: PngStreams, metrics: Metrics, origins: Origins
+        self, links: TlsFactory, streams: PngStreams, metrics: Metrics, config: Config
     ) -> None:
         super().__init__()  # type: ignore[no-untyped-call]
         self._server, self._streams, self._metrics = links.server, streams, metrics
-        self._links, self._origins = links, origins
+        self._links, self._config, self._reach = links, config, links.server.access.reach
+        self._origins = Origins(config.web_hosts, self._reach)
+        self._metrics_from = Networks(config.metrics_from)
         self._files = static_files() | {
             path: Document.lasting(*_json(value)[:2])
             for path, value in ((b"/api/games", described()), (b"/api/evening", EVENING))
@@ -91,7 +98,8 @@ class Routes(Resource):
 
     def _answer(self, request: Any, now: float) -> Document | None:
         """None if it is answered later."""
-        server, path = self._server, request.path
+        request.channel.transport.identify(request)
+        server, path = self._server, self._without_prefix(request.path)
         watch = _WATCH.fullmatch(path)
         methods = (b"GET",) if watch or path in (b"/ws", b"/ws/tls") else (b"GET", b"HEAD")
         if request.method not in methods:
@@ -102,6 +110,9 @@ class Routes(Resource):
                 raise Refused("the server's clock has stopped: see its log", "stalled")
             return Document(_TEXT, b"ok\n")
         self._origins.check(request)
+        if elsewhere := self._moved_to(request, path):
+            request.redirect(elsewhere)
+            return Document(_TEXT, b"")
         if path in self._files:
             return self._files[path]
         if path == b"/ws":
@@ -116,6 +127,7 @@ class Routes(Resource):
             server.previews.png(_PREVIEWS[path], partial(_send_preview, request, gone))
             return None
         if path == b"/metrics":
+            self._check_may_measure(request)
             return Document("text/plain; version=0.0.4; charset=utf-8", self._metrics.text())
         if path.startswith(b"/api/"):
             password = _password(request, b"Authorization", b"bearer ")
@@ -135,6 +147,31 @@ class Routes(Resource):
             raise Refused("there is no such page", "missing")
         self._watch(request, int(watch[1]), now)
         return None
+
+    def _without_prefix(self, path: bytes) -> bytes:
+        """A proxy may or may not have taken it off."""
+        prefix = self._reach.public.path.encode() if self._reach.public else b"/"
+        if path in self._files or not (path + b"/").startswith(prefix):
+            return path
+        return path[len(prefix) - 1 :]
+
+    def _moved_to(self, request: Any, path: bytes) -> str:
+        if not (site := self._reach.public):
+            return ""
+        if not path:  # The page's own addresses are relative, and so need the last slash.
+            return site.path
+        plain = self._config.https_certificate and not request.channel.transport.tls
+        public = host_asked_for(request) == site.host and not is_private(site.host)
+        return str(site) if plain and public and site.secure and not is_forwarded(request) else ""
+
+    def _check_may_measure(self, request: Any) -> None:
+        """A tunnel's visitors seem to be on this computer, so no address proves anything then."""
+        address, host, config = address_of(request), host_asked_for(request), self._config
+        exposed = self._reach.exposed or config.proxies or config.web_hosts
+        by_public_number = number_of(host) and not is_private(host)
+        nearby = is_private(address) and not (by_public_number or is_forwarded(request))
+        if address not in self._metrics_from and (exposed or not nearby):
+            raise Refused("add your address to metrics_from in server.toml to read this", "metrics")
 
     def _watch(self, request: Any, room_id: int, now: float) -> None:
         if not (room := self._server.room(room_id)):
@@ -167,7 +204,7 @@ def _results(tournament: Tournament, as_csv: bool) -> Document:
 
 def _refusal(request: Any, refusal: Refused) -> Document:
     request.setResponseCode(_STATUS.get(refusal.code, 403))
-    if refusal.code == "password":
+    if _STATUS.get(refusal.code) == 401:
         request.setHeader("WWW-Authenticate", "Bearer")
     return _json({"code": refusal.code, "error": str(refusal)})
 

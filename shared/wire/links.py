@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
+from functools import lru_cache
 from urllib.parse import parse_qsl, quote, urlencode, urlsplit
 
 import segno
@@ -59,7 +60,12 @@ class PageLink:
 
     def qr_rows(self) -> list[str]:
         """Of "1" for dark and "0" for light, without the quiet zone."""
-        return ["".join(map(str, row)) for row in self.qr().matrix]
+        return list(_qr_rows(self))
+
+
+@lru_cache(64)  # Screens ask for the same link again and again.
+def _qr_rows(link: PageLink) -> tuple[str, ...]:
+    return tuple("".join(map(str, row)) for row in link.qr().matrix)
 
 
 @dataclass(frozen=True)
@@ -96,6 +102,14 @@ class Site:
 
     def __str__(self) -> str:
         return f"{'https' if self.secure else 'http'}://{self.netloc}{self.path}"
+
+
+def public_site(typed: str) -> Site:
+    """Where a host says that friends find their page. Raises Refused."""
+    site = Site.parse(typed)
+    if len(str(site)) > PAGE_MAX:
+        raise Refused(f"an address for links can have {PAGE_MAX} characters")
+    return site
 
 
 ServerAddress = Address | Site

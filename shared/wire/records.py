@@ -133,6 +133,17 @@ class Knock(Struct, frozen=True):
     room: int | None
 
 
+class Way(Struct, frozen=True):
+    """One of the addresses of a server's page."""
+
+    label: str  # For whom it works.
+    page: str
+
+
+# With "nat" there is a second one beyond the router, and "proxy" is also for a tunnel.
+InternetState = Literal["closed", "asking", "open", "refused", "nat", "proxy"]
+
+
 class Leader(Struct, frozen=True):
     name: str
     value: int

@@ -14,12 +14,14 @@ from shared.wire.records import (
     File,
     Files,
     Finished,
+    InternetState,
     Knock,
     Person,
     Phase,
     Presence,
     Room,
     Setup,
+    Way,
 )
 from shared.wire.shelf import ShelfReply
 from shared.wire.tournaments import TournamentReply
@@ -158,6 +160,18 @@ class Invitation(Reply, tag="invitation"):
     address: str  # Short, to type.
     qr: list[str]  # Rows of "1" for dark and "0" for light, without the quiet zone.
     seconds: int | None  # Until it expires, if it holds a token.
+    ways: list[Way] = []  # The link's own is first. Its fragment works on each.
+
+
+class Internet(Reply, tag="internet"):
+    """Told to hosts when they come, and whenever it changes."""
+
+    state: InternetState
+    text: str
+    page: str  # The one that links lead to,
+    nearby: str  # and the one on the LAN.
+    invited_only: bool
+    password: bool  # There is one, which decides who comes in.
 
 
 class Knocks(Reply, tag="knocks"):
@@ -195,5 +209,5 @@ AnyReply = (
     Welcome | Goodbye | Refusal | Pong | Directory | Inside | Chat | Sync | Log | Status
     | Accepted | Library | Lent | Boards | Matches | Kept | AdjournedMatches | Fetch | Chunk
     | Invitation | Knocks | Pairing | Program | Question | PictureReply
-    | TournamentReply | ShelfReply | Administered
+    | TournamentReply | ShelfReply | Administered | Internet
 )  # fmt: skip

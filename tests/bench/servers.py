@@ -59,7 +59,8 @@ class Child:
 
 
 def real_server(folder):
-    return Child("servers", folder, "--port", 0, "--web-port", 0, "--data-dir", folder / "server")
+    flags = ("--port", 0, "--web-port", 0, "--exempt", "127.0.0.1")
+    return Child("servers", folder, *flags, "--data-dir", folder / "server")
 
 
 def answer(reactor, **questions):

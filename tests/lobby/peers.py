@@ -37,4 +37,7 @@ class Peer:
 
 
 def fragment(link):
-    return dict(parse_qsl(link.partition("#")[2]))
+    """Apart from the certificate, which every link has."""
+    parts = dict(parse_qsl(link.partition("#")[2]))
+    assert parts.pop("cert")
+    return parts

@@ -16,6 +16,7 @@ from shared.errors import ZedcadeError
 from shared.replay import Replay
 from shared.timeline import Log
 from shared.wire.address import Address
+from shared.wire.links import PageLink
 from shared.wire.records import Setup
 from shared.wire.requests import Create
 from tests.processes import Server, Stranger, complaint, eventually, printed, start
@@ -147,7 +148,8 @@ def test_a_host_with_only_a_terminal_invites_and_answers_knocks(tmp_path):
         return message[0] if message[0] == "welcome" else message[1]
 
     with Server(tmp_path / "data", ZEDCADE_PASSWORD="sesame") as server:
-        page, _, ticket = printed(server.admin("invite")).strip().partition("#invite=")
+        link = PageLink.parse(printed(server.admin("invite")))
+        page, ticket = link.page, link.invite
         assert page == server.web and answer("Ada", ticket) == "welcome"
         printed(server.admin("withdraw"))
         assert (answer("Bob", ticket), answer("Bob", knock=True)) == ("ticket", "knock")
@@ -218,6 +220,9 @@ def test_the_example_configuration_shows_the_defaults():
         ('log_level = "loud"', "log_level: expected debug"),
         ("name = Den", "not valid TOML.*line 1"),
         ("version = 2", "version 2"),
+        ('proxies = ["caddy"]', "proxies: 'caddy' is not an address"),
+        ('[limits]\nexempt = ["10/8"]', "exempt: '10/8' is not an address"),
+        ('public_url = "ftp://den"', "public_url: .* is not an address"),
     ],
 )
 def test_a_configuration_error_names_the_key(tmp_path, text, expected):

@@ -5,6 +5,7 @@ from functools import partial
 
 from client.net.session import Session
 from client.window.graphics import look
+from client.window.menus.internet import internet_button
 from client.window.shell.dialogs import Dialog
 from client.window.shell.page import Page
 from client.window.shell.screen import Shell
@@ -13,7 +14,7 @@ from shared.errors import Refused
 from shared.text import CHAT_MAX
 from shared.wire.requests import Administer
 
-HOST_HINT = "Announce something, kick or ban someone, or close a room."
+HOST_HINT = "Announce something, kick or ban someone, close a room, or withdraw an invitation."
 
 # Each action's question, and what it will do.
 _WARNINGS = {
@@ -41,7 +42,12 @@ class HostControls(Page):
         self._people = ListBox[str](select=lambda _: None, empty="Nobody else is here.")
         self._rooms = ListBox[int](select=lambda _: None, empty="No rooms.")
         self._banned = ListBox[str](select=lambda _: None, empty="Nobody is banned.")
+        self._links = ListBox[str](select=lambda _: None, empty="None are out.")
         session.send(Administer("bans"))
+        session.send(Administer("invitations"))
+
+    def tools(self) -> Sequence[Widget | None]:
+        return [internet_button(self.app, self._session)]
 
     def watch(self) -> int:
         return self._session.revision
@@ -64,11 +70,17 @@ class HostControls(Page):
         ask_to_close = partial(self._ask, "close", str(rooms.value), room.name if room else "")
         close = Button("Close…", ask_to_close, enabled=bool(room))
         unban = Button("Unban", partial(self._do, "unban", barred or ""), enabled=bool(barred))
+        lines = (line.partition(": ") for line in session.links_out)
+        links = self._links.show([Item(which, text) for which, _, text in lines])
+        which = links.value or ""
+        withdraw = Button("Withdraw", partial(self._do, "withdraw", which), enabled=bool(which))
         announce = Button("Announce", lambda: self._announce(self._field.text), primary=True)
         return Column(
             Panel(Row(self._field.sized(grow=1), announce)),
             Row(
-                _section("People", people, expel),
+                Column(
+                    _section("People", people, expel), _section("Invitations", links, [withdraw])
+                ).sized(grow=1),
                 Column(
                     _section("Rooms", rooms, [close]), _section("Banned", banned, [unban])
                 ).sized(grow=1),
@@ -91,6 +103,8 @@ class HostControls(Page):
         self._session.send(Administer(action, argument))
         if action in ("ban", "unban"):
             self._session.send(Administer("bans"))
+        elif action == "withdraw":
+            self._session.send(Administer("invitations"))
 
 
 def _section(title: str, rows: Widget, buttons: Sequence[Button]) -> Widget:

@@ -1,6 +1,7 @@
 """Letting others in: the code that they scan, and answering their knocks."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 
 from client.net.session import Session
@@ -12,7 +13,7 @@ from shared.wire.links import PageLink
 from shared.wire.records import Knock
 from shared.wire.replies import Invitation
 from shared.wire.requests import Admit, Invite, Withdraw
-from shared.words import counted
+from shared.words import lasting
 
 QR_SIDE = 170
 _ASK_EVERY_S = 5.0
@@ -23,27 +24,30 @@ class LiveInvitation:
 
     def __init__(self, session: Session, room: int | None) -> None:
         self._session, self._room = session, room
-        self._ask_at = 0.0
+        self._ask_at, self._asked_under = 0.0, session.internet
         session.invitations.pop(room, None)
 
     def update(self, now: float) -> None:
-        if self._session.online and now >= self._ask_at:
-            self._ask_at = now + _ASK_EVERY_S
+        internet = self._session.internet
+        if self._session.online and (now >= self._ask_at or internet != self._asked_under):
+            self._ask_at, self._asked_under = now + _ASK_EVERY_S, internet
             self._session.send(Invite(self._room))
 
     @property
     def latest(self) -> Invitation | None:
         return self._session.invitations.get(self._room)
 
+    def links(self) -> dict[str, PageLink]:
+        """By whom each is for. The last is for the LAN."""
+        if not (invitation := self.latest):
+            return {}
+        link = PageLink.parse(invitation.link)
+        return {way.label: replace(link, page=way.page) for way in invitation.ways} or {"": link}
+
 
 def copy(app: Shell, text: str, what: str) -> None:
     app.display.copy(text)
     app.toast(f"Copied {what}", look.GREEN)
-
-
-def _lasts(seconds: int) -> str:
-    minutes = max(round(seconds / 60), 1)
-    return counted(minutes, "minute") if minutes < 90 else counted(round(minutes / 60), "hour")
 
 
 class InviteDialog(Dialog):
@@ -53,6 +57,7 @@ class InviteDialog(Dialog):
         super().__init__(app, "Invite friends" if room is None else "Invite friends to this room")
         self._session, self._room = session, room
         self._invitation = LiveInvitation(session, room)
+        self._way = ""
 
     def update(self, now: float) -> None:
         self._invitation.update(now)
@@ -63,12 +68,26 @@ class InviteDialog(Dialog):
     def content(self) -> Sequence[Widget | None]:
         if not (invitation := self._invitation.latest):
             return (Label("Asking the server…", look.DIM, "centre").sized(height=QR_SIDE),)
+        links, link = self._invitation.links(), self._link()
         words = Column(
             Paragraph("Point a phone's camera at the code, or type this into a browser:"),
-            Paragraph(invitation.address, look.GREEN),
+            Paragraph(link.address, look.GREEN),
+            Paragraph("Or send the link. It opens in a browser, or in Zedcade's Join a server."),
             Paragraph(self._terms(invitation), look.DIM),
         )
-        return (Row(QrCode(invitation.qr, QR_SIDE), words.sized(grow=1), gap=8),)
+        ways = [
+            Button(label, partial(self._choose, label), primary=one == link).sized(grow=1)
+            for label, one in links.items()
+        ]
+        code = QrCode(link.qr_rows(), QR_SIDE)
+        return Row(*ways) if len(ways) > 1 else None, Row(code, words.sized(grow=1), gap=8)
+
+    def _link(self) -> PageLink:
+        links = self._invitation.links()
+        return links.get(self._way) or next(iter(links.values()))
+
+    def _choose(self, way: str) -> None:
+        self._way = way
 
     def _terms(self, invitation: Invitation) -> str:
         room = self._session.room
@@ -77,17 +96,17 @@ class InviteDialog(Dialog):
         if invitation.seconds is None:
             return "They need nothing installed."
         return (
-            f"For the next {_lasts(invitation.seconds)}, the code and the link let anyone in "
-            "without a password. Whoever types the address knocks."
+            f"For the next {lasting(invitation.seconds)}, the code and the link let anyone in. "
+            "Whoever types the address knocks."
         )
 
     def build(self) -> Widget:
         session, invitation = self._session, self._invitation.latest
         self.buttons = buttons = dict[str, Action]()
         if invitation:
-            buttons["Copy the link"] = partial(copy, self.app, invitation.link, "the link")
-            link = PageLink.parse(invitation.link)
-            if link.key if self._room else link.invite and session.host:
+            link = self._link()
+            buttons["Copy the link"] = partial(copy, self.app, str(link), "the link")
+            if invitation.seconds is not None and (session.host or (self._room and session.owner)):
                 buttons["Withdraw it"] = self._withdraw
         buttons["Close"] = None
         return super().build()
@@ -99,9 +118,8 @@ class InviteDialog(Dialog):
         if self._session.online:
             self._session.send(Withdraw(self._room))
             what = "server" if self._room is None else "room"
-            self.app.toast(
-                f"Earlier codes no longer open this {what}. Here is a new one.", look.GREEN
-            )
+            text = f"Earlier links to this {what} let nobody in. Here is a new one."
+            self.app.toast(text, look.GREEN)
         else:
             self.app.toast("There is no connection, so nothing is withdrawn.", look.ORANGE)
 

@@ -109,7 +109,7 @@ class OnlineFlow:
         address = server_address(str(address))  # What a link carried has been used.
         again = partial(OnlineFlow, app, address, name, password, hosted=hosted)
         server.leave(stop_server=False)
-        if failure.code in ("certificate", "password"):
+        if failure.code in ("certificate", "password", "uninvited"):
             again()  # Which meets the same question, and can take an answer.
             return
         buttons: dict[str, Action] = {"Join again": again, "OK": None}
@@ -164,7 +164,7 @@ class OnlineFlow:
                 app.toast(lettering.sentence(notice.text), look.ORANGE)
             case Chat(by_host=True):
                 app.toast(chat_line(notice)[1], look.YELLOW)
-            case Administered(action, text) if action != "announce":
+            case Administered(action, text) if action not in ("announce", "internet", "allow"):
                 app.toast(text, look.GREEN)
             case Shelved(name):
                 app.toast(f"It is on the shelf as {name}", look.GREEN)

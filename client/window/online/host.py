@@ -3,7 +3,7 @@
 import os
 from collections.abc import Sequence
 
-from client.net.hosting import HostedServer
+from client.net.hosting import HostedServer, last_password
 from client.window.graphics import lettering, look
 from client.window.menus.settings import likely_name, set_name
 from client.window.online.flow import OnlineFlow
@@ -35,7 +35,7 @@ class HostDialog(Dialog):
             likely_name(app), self._start, placeholder="Your name", limit=NAME_MAX, suggested=True
         )
         self.password = TextField(
-            os.environ.get("ZEDCADE_PASSWORD", ""),
+            os.environ.get("ZEDCADE_PASSWORD") or last_password() or "",
             self._start,
             placeholder="none: anyone may join",
             password=True,

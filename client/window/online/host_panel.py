@@ -5,6 +5,7 @@ from functools import partial
 from client.net.hosting import HostedServer
 from client.net.session import Session
 from client.window.graphics import look
+from client.window.menus.internet import internet_button
 from client.window.menus.inviting import LiveInvitation, copy
 from client.window.shell.screen import Shell
 from client.window.widgets import Button, Column, Label, Panel, Paragraph, QrCode, Row, Widget
@@ -16,22 +17,23 @@ _LABEL_WIDTH = 84
 
 class HostPanel:
     def __init__(self, app: Shell, session: Session, server: HostedServer) -> None:
-        self._app, self._port = app, server.port
+        self._app, self._session, self._port = app, session, server.port
         self.invitation = LiveInvitation(session, None)
         hosts = own_addresses()
         self._on_a_network = hosts != ["127.0.0.1"]
         self._addresses = [str(Address(host, server.port)) for host in hosts]
 
     def build(self) -> Widget:
-        invitation, address = self.invitation.latest, self._addresses[0]
-        page = invitation.address if invitation else ""
+        # This code is for the phones in the room, which a router may not let in from outside.
+        link, address = [None, *self.invitation.links().values()][-1], self._addresses[0]
+        page, internet = link.address if link else "", internet_button(self._app, self._session)
         words = Column(
-            self._way_in("Scan, or browse to", page, invitation.link if invitation else ""),
+            self._way_in("Scan, or browse to", page, str(link or "")),
             self._way_in("In Zedcade, join", address, address),
-            Paragraph(self._advice(page), look.DIM),
+            Row(Paragraph(self._advice(page), look.DIM).sized(grow=1), Column(internet)),
             gap=2,
         )
-        code = QrCode(invitation.qr, _QR_SIDE) if invitation else Widget().sized(_QR_SIDE, _QR_SIDE)
+        code = QrCode(link.qr_rows(), _QR_SIDE) if link else Widget().sized(_QR_SIDE, _QR_SIDE)
         return Panel(Row(code, words.sized(grow=1), gap=6), pad=3)
 
     def _way_in(self, label: str, shown: str, whole: str) -> Widget:

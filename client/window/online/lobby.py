@@ -184,7 +184,7 @@ class Lobby(ChatPage):
         invite = Button(
             "Invite…",
             lambda: app.push(InviteDialog(app, session, None)),
-            hint="A code that friends scan, to play from a phone.",
+            hint="A link to send to friends, and a code for their phones.",
         )
         pair = Button(
             "My phone…",

@@ -37,7 +37,7 @@ class RestartOffer:
         self._show(Dialog(self._app, "Your server has stopped", text, buttons, look.RED))
 
     def _ask_for_password(self, hosted: HostedServer) -> None:
-        """If an earlier window started it, or else a locked server would come back open."""
+        """If it has not been kept, or else a locked server would come back open."""
         restart, cancel = partial(self._restart, hosted), partial(self._offer, hosted)
         if hosted.password is not None:
             restart(hosted.password)
@@ -49,7 +49,7 @@ class RestartOffer:
         session = self._server.session
         self._show(Dialog(self._app, "One moment", "Starting the server…", {}))
         self._app.work(
-            partial(hosted.start_again, session.server, password),
+            partial(hosted.start_again, session.server, password, session.internet),
             self._server.restarted,
             lambda error: self._offer(hosted, lettering.sentence(str(error))),
         )

@@ -5,13 +5,9 @@ import socketserver
 import ssl
 import threading
 from contextlib import contextmanager, suppress
-from datetime import UTC, datetime, timedelta
 from select import select
 
 import pytest
-from cryptography import x509
-from cryptography.hazmat.primitives import hashes, serialization
-from cryptography.hazmat.primitives.asymmetric import ec
 from wsproto.frame_protocol import FrameProtocol
 
 from client.headless.connect import connect, wait
@@ -20,6 +16,7 @@ from shared.wire.address import Address
 from shared.wire.links import PageLink, Site
 from shared.wire.records import Setup
 from shared.wire.requests import Create, Invite
+from tests.authority import Authority
 from tests.processes import Server, complaint, finish, printed, start
 
 
@@ -133,26 +130,14 @@ def test_an_invitations_link_opens_a_locked_server_and_room(locked, monkeypatch)
         owner.close()
 
 
-def certify(path):
-    key, now = ec.generate_private_key(ec.SECP256R1()), datetime.now(UTC)
-    name, day = x509.Name.from_rfc4514_string("CN=localhost"), timedelta(1)
-    builder = x509.CertificateBuilder(name, name, key.public_key(), 1, now - day, now + day)
-    builder = builder.add_extension(x509.SubjectAlternativeName([x509.DNSName("localhost")]), False)
-    pem, plain = serialization.Encoding.PEM, serialization.NoEncryption()
-    path.write_bytes(
-        builder.sign(key, hashes.SHA256()).public_bytes(pem)
-        + key.private_bytes(pem, serialization.PrivateFormat.PKCS8, plain)
-    )
-    context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
-    context.load_cert_chain(path)
-    return context
-
-
 def test_a_password_goes_over_https_only_to_a_certificate_that_is_trusted(locked, tmp_path):
     flags, env = "--game percy --ticks 1", {"ZEDCADE_PASSWORD": "sesame"}
-    with proxy(locked, certify(path := tmp_path / "site.pem")) as (port, up, _):
+    authority, context = Authority(tmp_path), ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    (tmp_path / "site.pem").write_bytes(b"".join(authority.issue("localhost")))
+    context.load_cert_chain(tmp_path / "site.pem")
+    with proxy(locked, context) as (port, up, _):
         assert "certificate" in complaint(bot(f"https://localhost:{port}", flags, **env))
-        env["SSL_CERT_FILE"] = str(path)
+        env["SSL_CERT_FILE"] = str(authority.file)
         assert "certificate" in complaint(bot(f"https://127.0.0.1:{port}", flags, **env))
         assert not up
         assert printed(bot(f"https://localhost:{port}", flags, **env))["ticks"] == 1

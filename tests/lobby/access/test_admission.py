@@ -101,7 +101,7 @@ def test_silence_before_the_hello_ends_after_ten_seconds(world):
     assert last(wire, "goodbye")[1] == "timeout" and not wire.open
 
 
-def test_connection_limits_spare_loopback(make_world):
+def test_connection_limits_spare_an_exempt_address(make_world):
     world = make_world(connections=6, connections_per_address=2)
     remote = [hello(world, host="192.0.2.1") for _ in range(3)]
     local = [hello(world) for _ in range(5)]

@@ -12,12 +12,13 @@ from twisted.internet.task import Clock
 from twisted.internet.testing import StringTransport
 from twisted.python.failure import Failure
 
+from lobby.config import Config
 from lobby.net.tls import TlsFactory
 from lobby.web import routes, websocket
 from lobby.web.connections import Connections
 from lobby.web.metrics import Metrics
-from lobby.web.origins import Origins
 from lobby.web.png_stream import PngStreams
+from lobby.web.proxies import Proxies
 from shared.wire.framing import Frames
 
 
@@ -70,17 +71,17 @@ class Call(StringTransport):
 
 
 class Web:
-    def __init__(self, world):
+    def __init__(self, world, config):
         self.world, self.clock = world, Clock()
         self.time = SimpleNamespace(perf_counter=lambda: world.now)
         self.streams = PngStreams(world.server)
         metrics = Metrics(world.server, self.streams)
         world.server.after_tick(metrics.tick)
         links = TlsFactory(self.clock, world.server, None)
-        self.connections = Connections(
-            self.clock,
-            routes.Routes(links, self.streams, metrics, Origins(["games.example"])),
-        )
+        root = routes.Routes(links, self.streams, metrics, config)
+        proxies = Proxies(config.proxies)
+        self.connections = Connections(self.clock, root, world.limits, proxies, None)
+        world.server.access.reach.configured = config.public_site
 
     def call(self, host="127.0.0.1"):
         return Call(self, host)
@@ -101,8 +102,11 @@ class Web:
 
 @pytest.fixture
 def make_web(make_world, monkeypatch):
-    def make(**settings):
-        web = Web(make_world(**settings))
+    def make(config=None, **settings):
+        web = Web(
+            make_world(**settings),
+            Config(**{"web_hosts": ("games.example",)} if config is None else config),
+        )
         for module in routes, websocket:
             monkeypatch.setattr(module, "time", web.time)
         return web

@@ -35,7 +35,8 @@ def test_a_finished_match_reaches_the_leaderboards(web):
     assert (board["title"], [leader["name"] for leader in board["leaders"]]) == ("Tally", ["P0"])
 
 
-def test_metrics_count_what_happens(web):
+def test_metrics_count_what_happens(make_web):
+    web = make_web({})
     owner, _ = web.world.match("tally")
     web.watch(owner)
     owner.ask(Repair(5))

@@ -48,12 +48,13 @@ def test_a_message_may_come_in_fragments_with_a_ping_between(web):
 
 
 def test_an_invitation_names_the_address_that_the_browser_used_unless_it_is_its_own(web):
-    web.world.server.access.page = "http://10.0.0.1:8049/"
+    web.world.server.access.reach.nearby = "http://10.0.0.1:8049/"
     for site, link in ("den.local:8049", "den.local:8049"), ("localhost:8049", "10.0.0.1:8049"):
         socket = Socket(web, site=site)
         socket.send(*HELLO)
         socket.send("invite")
-        assert socket.last("invitation")[2:4] == [f"http://{link}/", link]
+        assert socket.last("invitation")[3] == link
+        assert socket.last("invitation")[2].startswith(f"http://{link}/#")
 
 
 @pytest.mark.parametrize(

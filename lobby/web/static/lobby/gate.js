@@ -18,6 +18,8 @@ let explanation = "";
 /** Whether the link is a nameless one. @type {?boolean} */
 let asVisitor = null;
 let typingCode = false;
+/** The server has said that it has no password to ask for. */
+let uninvited = false;
 
 /** @param {string} code @param {string} text */
 function stop(code, text = "") {
@@ -72,7 +74,8 @@ on("goodbye", (code, text) => {
     return;
   }
   const pairing = tokens.pair;
-  const unprompted = code === "password" && !entry.password;
+  const unprompted = code === "uninvited" || (code === "password" && !entry.password);
+  uninvited = code === "uninvited" || (uninvited && code !== "password");
   stop(pairing ? "name" : code, unprompted ? "" : text);
   if (code === "ticket") forgetToken(pairing ? "pair" : "invite");
   entry.password = ""; // Sent again, a wrong one would use up this address's guesses.
@@ -148,16 +151,18 @@ function question() {
         button("Use the code", connect),
       ];
     case "password":
+    case "uninvited":
     case "ticket":
     case "declined":
       return [
-        h("p", "This server is locked."),
-        passwordForm((password) => {
-          entry.password = password;
-          connect();
-        }),
+        h("p", uninvited ? "This server admits only the invited." : "This server is locked."),
+        !uninvited &&
+          passwordForm((password) => {
+            entry.password = password;
+            connect();
+          }),
         primary("Knock", knock),
-        note("The host can let you in, or show you a code to scan."),
+        note("The host can let you in, or send you a link."),
       ];
     case "knock":
       return [

@@ -3,7 +3,7 @@
 import { on, send, session } from "../net/session.js";
 import { h } from "../ui/dom.js";
 import { closeSheet, openSheet, toast } from "../ui/overlays.js";
-import { button, field, form, note, person, row } from "../ui/widgets.js";
+import { button, field, form, note, person, row, toggle } from "../ui/widgets.js";
 import { capital } from "../ui/words.js";
 import { CHAT_MAX } from "./chat.js";
 
@@ -18,10 +18,15 @@ const WARNINGS = {
 
 /** @type {string[]} */
 let banned = [];
+/** Each has what `withdraw` takes, and then words. @type {string[][]} */
+let linksOut = [];
 
 on("administered", (/** @type {string} */ action, /** @type {string} */ text) => {
-  if (action === "bans") banned = text.split("\n").filter(Boolean);
-  else if (action !== "announce") toast(text);
+  const lines = text.split("\n").filter(Boolean);
+  if (action === "bans") banned = lines;
+  else if (action === "invitations") linksOut = lines.map((line) => line.split(/: (.*)/));
+  else if (!["announce", "internet", "allow"].includes(action)) toast(text);
+  if (action === "withdraw") send("admin", "invitations");
   if (action === "ban" || action === "unban") send("admin", "bans");
 });
 
@@ -57,6 +62,33 @@ function announce({ text }, it) {
   it.reset();
 }
 
+function internetView() {
+  const { state, text, invitedOnly, password } = session.internet;
+  const failed = state === "refused" || state === "nat";
+  /** @param {string} wish */
+  const ask = (wish) => send("admin", "internet", wish);
+  return [
+    h("h2", "The internet"),
+    state !== "closed" && h("p", { class: failed && "orange", role: "status" }, text),
+    failed &&
+      form(
+        ({ url }) => ask(url),
+        note("Run Cloudflare Tunnel or Tailscale Funnel beside the server: see docs/internet.md."),
+        row(
+          field("The tunnel's address", { name: "url", type: "url", required: true }),
+          h("button.button.fixed", "Use it"),
+        ),
+      ),
+    state === "closed"
+      ? button("Open to the internet", () => ask("on"))
+      : button("Switch off", () => ask("off")),
+    !password &&
+      toggle("Only the invited may come in", invitedOnly, (only) =>
+        send("admin", "allow", only ? "invited" : "anyone"),
+      ),
+  ];
+}
+
 function controlsView() {
   const others = [...session.people.values()].filter((it) => it.name && it.id !== session.me);
   const names = [...new Set(others.map((it) => it.name))].sort((a, b) => a.localeCompare(b));
@@ -90,10 +122,20 @@ function controlsView() {
       banned.map((name) => [person(name), unban(name)]),
       "Nobody is banned.",
     ),
+    section(
+      "Invitations",
+      linksOut.map(([which, words]) => [
+        h("bdi", words),
+        button("Withdraw", () => send("admin", "withdraw", which)),
+      ]),
+      "None are out.",
+    ),
+    internetView(),
   ];
 }
 
 export function openHostControls() {
   send("admin", "bans");
+  send("admin", "invitations");
   openSheet("The host's controls", controlsView);
 }

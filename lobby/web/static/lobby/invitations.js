@@ -13,8 +13,8 @@ let knocks = [];
 /** @type {?{code: string, seconds: number, qr: string[]}} */
 let pairing = null;
 
-on("invitation", (room, link, address, qr, seconds) =>
-  invitations.set(room, { link, address, qr, seconds }),
+on("invitation", (room, link, address, qr, seconds, ways) =>
+  invitations.set(room, { link, address, qr, seconds, ways }),
 );
 on("pairing", (code, seconds, _link, qr) => (pairing = { code, seconds, qr }));
 on("knocks", (list) => (knocks = list));
@@ -26,24 +26,26 @@ export function invite(room) {
   send("invite", room);
   const withdraw = () => {
     send("withdraw", room);
-    toast("the old code no longer works");
+    toast("the old link no longer works");
   };
   openSheet("Invite friends", () => {
     const invitation = invitations.get(room);
     if (!invitation) return h("p.waiting", "Making a code");
-    const { qr, address, link, seconds } = invitation;
-    const mine = room === null ? session.host : owning() && session.room?.locked;
+    const { qr, address, link, seconds, ways } = invitation;
+    const mine = session.host || (room !== null && owning());
     return h(
       "div.invitation",
       qrCode(qr),
       h(
         "div.stack",
         h("p", "Scan this, or go to ", h("span.address", address)),
-        field("Link", {
-          readonly: true,
-          value: link,
-          onfocus: (/** @type {{target: HTMLInputElement}} */ { target }) => target.select(),
-        }),
+        ways.map(({ label, page }, other) =>
+          field(other ? label : "Link", {
+            readonly: true,
+            value: page + new URL(link).hash,
+            onfocus: (/** @type {{target: HTMLInputElement}} */ { target }) => target.select(),
+          }),
+        ),
         seconds !== null && note(`It lets anyone in for ${lasting(seconds)}.`),
         seconds !== null && mine && button("Withdraw it", withdraw),
       ),

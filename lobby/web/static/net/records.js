@@ -22,7 +22,8 @@
  * @typedef {Played & {ended: number, result: ?Result, cut_short: boolean,
  *   replay: boolean, mine: boolean, kept: boolean}} Finished
  * @typedef {Played & {when: number, room: ?number}} Adjourned
- * @typedef {{link: string, address: string, qr: string[], seconds: ?number}} Invitation
+ * @typedef {{link: string, address: string, qr: string[], seconds: ?number,
+ *   ways: {label: string, page: string}[]}} Invitation
  */
 
 /**

@@ -18,6 +18,8 @@ export const session = {
   me: -1,
   name: "",
   host: false,
+  /** What a host is told of it. */
+  internet: { state: "closed", text: "", invitedOnly: false, password: false },
   /** The link has dropped, and is being tried again. */
   lost: false,
   /** @type {Game[]} */
@@ -127,6 +129,10 @@ on("directory", (people, rooms, peopleGone, roomsGone) => {
   for (const room of rooms) session.rooms.set(room.id, room);
   for (const id of peopleGone) session.people.delete(id);
   for (const id of roomsGone) session.rooms.delete(id);
+});
+
+on("internet", (state, text, _page, _nearby, invitedOnly, password) => {
+  session.internet = { state, text, invitedOnly, password };
 });
 
 on("scene", (scene) => {

@@ -1,6 +1,7 @@
 // What the browser remembers of its player.
 
-const KEY = "zedcade";
+// Servers under different paths of one site are different servers.
+const KEY = `zedcade${new URL(".", location.href).pathname.slice(0, -1)}`;
 
 const usual = () => ({
   version: 1,
