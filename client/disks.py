@@ -10,9 +10,11 @@ from contextlib import suppress
 from itertools import takewhile
 from pathlib import Path
 
+from msgspec import structs
+
 from shared import files
 from shared.errors import ZedcadeError
-from shared.machines.vz200 import disk, drive, dskfile
+from shared.machines.vz200 import disk, drive, dskfile, media
 from shared.machines.vz200.disk import BLANK, DiskError, File, Sectors
 from shared.machines.vz200.drive import KEPT_DISKS
 from shared.simulation import DiskInUse
@@ -41,9 +43,16 @@ def _newest(first: Path) -> tuple[list[Path], Sectors | None]:
 
 def kept_content(content: Mapping[str, bytes], folder: Path) -> dict[str, bytes]:
     """What to add to a recipe's content, if this player has written on its disks before."""
-    keys = drive.brought_in({role: data for role, data in content.items() if role != KEPT_DISKS})
+    keys = media.disks_in({role: data for role, data in content.items() if role != KEPT_DISKS})
     kept = {key: sectors for key in keys if (sectors := _newest(_first_path(folder, "", key))[1])}
     return {KEPT_DISKS: drive.pack_kept(kept)} if kept else {}
+
+
+def with_kept_copy(content: bytes, folder: Path) -> bytes:
+    """A disk that is to go in a running machine, with what this player has written on it."""
+    if not (kept := kept_content({"program": content}, folder)):
+        return content
+    return media.pack(structs.replace(media.unpack(content), kept=kept[KEPT_DISKS]))
 
 
 class Keeper:
@@ -51,7 +60,7 @@ class Keeper:
 
     def __init__(self, content: Mapping[str, bytes], folder: Path, title: str) -> None:
         self._folder, self._title = folder, title
-        self._brought = drive.brought_in(content)
+        self._brought = media.disks_in(content)
         self._seen: dict[str, DiskInUse] = {}
         self._written: dict[str, Sectors] = {}  # What this match last put in each copy.
         # Both are still to be written. What a disk held when it was first seen may be older than

@@ -78,7 +78,7 @@ def _replay(arguments: argparse.Namespace) -> None:
 
 def _run(arguments: argparse.Namespace) -> None:
     headless, seed = arguments.headless, arguments.seed
-    for flag in "frames", "until_ready", "keys", "screenshot", "tape", "json":
+    for flag in "frames", "until_ready", "keys", "screenshot", "tape", "insert", "json":
         if not headless and getattr(arguments, flag) not in (None, False):
             raise Refused(f"--{flag.replace('_', '-')} needs --headless")
     if seed is None:
@@ -87,6 +87,7 @@ def _run(arguments: argparse.Namespace) -> None:
     recipe, title = make_recipe(
         source,
         arguments.option,
+        others=arguments.others,
         rom=arguments.rom,
         profile=arguments.profile,
         seed=seed,
@@ -111,6 +112,7 @@ def _run(arguments: argparse.Namespace) -> None:
         arguments.screenshot,
         arguments.json,
         arguments.tape,
+        arguments.insert or (),
     )
 
 
@@ -164,10 +166,11 @@ def _bot(arguments: argparse.Namespace) -> None:
             )
         target = str(link_in(server).room)
     if target is None:
-        source = arguments.file or arguments.game.lower()
+        source, *others = arguments.file or [arguments.game.lower()]
         target = make_recipe(
             source,
             arguments.option,
+            others=others,
             rom=arguments.rom,
             profile=arguments.profile,
             mode=arguments.mode,
@@ -242,6 +245,7 @@ def _parser() -> Parser:
     run.set_defaults(action=_run)
     add = run.add_argument
     add("source", metavar="GAME|FILE", help=", ".join(game_names()))
+    add("others", nargs="*", type=Path, metavar="FILE", help="its other sides, parts or disks")
     add("--seed", type=whole_number(0, 10**18 - 1), metavar="N", help="0 by default if headless")
     add = run.add_argument_group("without a window").add_argument
     add("--headless", action="store_true", help="as fast as possible; --json and these need it")
@@ -250,6 +254,7 @@ def _parser() -> Parser:
     add("--keys", type=Path, metavar="FILE", help="a JSON list of [first_frame, last_frame, key]")
     add("--screenshot", type=Path, metavar="PNG", help="save the last picture")
     add("--tape", type=Path, metavar="FILE", help="a .tap or .cas to load from and save to")
+    add("--insert", action="append", metavar="FRAME=FILE", help="put in another tape or disk then")
 
     build = commands.add_parser("build", help="compile the machines' processors, if they need it")
     build.set_defaults(action=_build)
@@ -276,7 +281,12 @@ def _parser() -> Parser:
     bot.set_defaults(action=_bot)
     what = bot.add_mutually_exclusive_group()
     what.add_argument("--game", help="make a room for this game")
-    what.add_argument("--file", type=Path, help="make a room for this program")
+    what.add_argument(
+        "--file",
+        type=Path,
+        action="append",
+        help="make a room for this program; repeat it for other sides",
+    )
     what.add_argument("--room", metavar="R", help="join the room of this id or name")
     what.add_argument("--tournament", type=Path, metavar="PLAN", help="organise it, and play it")
     what.add_argument("--enter", metavar="T", help="enter the tournament of this id or name")

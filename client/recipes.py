@@ -4,14 +4,15 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from client import profiles
+from client import profiles, programs
 from shared import catalogue, files
 from shared.errors import Refused
 from shared.options import Number
-from shared.programs import WhichMachine, read_file, recognise
+from shared.programs import read_files
 from shared.simulation import SEATS_MAX, Mode, OptionValue, Recipe
 
 BARE_MACHINES = {"spectrum48": ("spectrum", "48"), "spectrum128": ("spectrum", "128")}
+_MEMBERS_LISTED_MAX = 30
 
 
 def game_names() -> list[str]:
@@ -44,6 +45,7 @@ def make_recipe(
     source: str | Path,
     options: Sequence[str],
     *,
+    others: Sequence[Path] = (),
     rom: Path | None = None,
     profile: Path | None = None,
     mode: Mode | None = None,
@@ -52,23 +54,27 @@ def make_recipe(
     offline: bool = False,
     until_ready: bool = False,
 ) -> tuple[Recipe, str]:
-    """The recipe for a game's id or a program's file, and its title."""
+    """The recipe for a game's id or a program's file, and its title.
+
+    `others` are the program's further files.
+    """
+    if others and not isinstance(source, Path):
+        raise Refused(f"{source} is a game, and takes no files")
     asked = _pairs(options)
     implied: dict[str, OptionValue] = {}
     content: dict[str, bytes] = {}
     title = ""
     if isinstance(source, Path):
-        data, member = read_file(source), asked.pop("member", None)
-        named = asked.pop("machine", None)
-        try:
-            program = recognise(data, source.name, named, member)
-        except WhichMachine:
-            # What else was asked for may tell.
-            if not (profile or rom or until_ready or "model" in asked):
-                raise
-            machine = "spectrum" if "model" in asked else "vz200"
-            machine = profiles.read(profile).machine if profile else machine
-            program = recognise(data, source.name, machine, member)
+        member, machine = asked.pop("member", None), asked.pop("machine", None)
+        # What else was asked for may tell which machine a listing is for.
+        hint = "spectrum" if "model" in asked else "vz200" if rom or until_ready else None
+        hint = profiles.read(profile).machine if profile else hint
+        program = programs.opened(read_files([source, *others]), machine, member, hint)
+        if program.members:
+            first, *rest = program.members
+            listed = ", ".join(rest[:_MEMBERS_LISTED_MAX])
+            note = f"{first} starts: --option member=NAME chooses another ({listed})"
+            print(f"zedcade: {note}", file=sys.stderr)
         for note in program.notes:
             print(f"zedcade: {note}", file=sys.stderr)
         source, title, content = program.game, program.title, dict(program.content)

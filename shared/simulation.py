@@ -21,6 +21,7 @@ TICKS_PER_SECOND = 50
 TICK_S = 1 / TICKS_PER_SECOND
 SEATS_MAX = 16
 AT_ONE_KEYBOARD = range(1, 9)  # The seats that can share a machine.
+INSERT_BYTES_MAX = 1024 * 1024  # It becomes part of the state.
 OWNER = -1  # Stands for the room's owner where a seat is expected. The owner need not be seated.
 
 Mode = Literal["shared", "race"]
@@ -49,6 +50,7 @@ AWAY = "away"  # Nobody is at `seat`.
 LEFT = "left"  # Follows AWAY: nobody is expected back at `seat`, so do not wait for it.
 BACK = "back"  # Somebody is at `seat` again.
 END = "end"  # The owner ends the match. `seat` wins; OWNER means nobody.
+INSERT = "insert"  # The owner puts a tape or a disk in a machine: `value` is its content.
 TIME_UP = -2  # As the `value` of an END: a tournament's clock ends it, and whoever leads wins.
 
 
@@ -57,7 +59,13 @@ class Event(Struct, frozen=True, array_like=True):
 
     kind: str
     seat: Seat = OWNER
-    value: int = 0
+    value: int | bytes = 0
+
+    def __post_init__(self) -> None:
+        if isinstance(self.value, bytes) != (self.kind == INSERT):
+            raise ValueError("an event's value does not fit its kind")
+        if isinstance(self.value, bytes) and len(self.value) > INSERT_BYTES_MAX:
+            raise ValueError("an event's content is too long")
 
 
 class Score(Struct, frozen=True):

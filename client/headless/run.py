@@ -2,21 +2,24 @@
 
 import io
 import json
+import re
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import islice, repeat
 from pathlib import Path
 
 import msgspec
 
-from client import tapes
+from client import programs, tapes
 from shared import files
 from shared.bots import best_input
 from shared.controls import Controls
 from shared.dice import Dice
 from shared.errors import BadData, Refused
 from shared.game import ClockGame, TurnGame
+from shared.inserting import check_insertion, insertion
 from shared.key_script import Press, frames_of
+from shared.programs import read_files
 from shared.simulation import (
     BEGIN,
     ENTROPY,
@@ -44,18 +47,35 @@ def read_keys(path: Path | None, controls: Controls) -> Iterator[int]:
     return frames_of(listed, controls, path.name)
 
 
+def _events(
+    timeline: Timeline, inserts: Sequence[str], tape: Path | None
+) -> dict[int, list[Event]]:
+    """By frame. Each of `inserts` is FRAME=FILE."""
+    events, game = {0: [Event(BEGIN)]}, timeline.game
+    for typed in inserts:
+        if not (given := re.fullmatch(r" *([0-9]{1,10}) *=(.+)", typed, re.DOTALL)):
+            raise Refused(f"write --insert FRAME=FILE, not {typed!r}")
+        check_insertion(game, timeline.recipe, 0)
+        named = read_files([files.typed_path(given[2])])
+        program = programs.to_insert(named, game.id, None, tape and tape.parent)
+        event = insertion(game, timeline.recipe, program.content["program"])
+        events.setdefault(int(given[1]), []).append(event)
+    return events
+
+
 def _run_clock(
     timeline: Timeline,
     frames: int,
     until_ready: bool,
     held: Iterator[int],
     keeper: tapes.Keeper | None,
+    events: dict[int, list[Event]],
 ) -> str:
     simulation = timeline.simulation
     assert isinstance(simulation, ClockSimulation)
     for frame, bits in enumerate(islice(held, frames)):
-        events = [Event(BEGIN)] if frame == 0 else []
-        timeline.step(Entry(frame + 1, [(0, bits)], events), shown=frame == frames - 1)
+        entry = Entry(frame + 1, [(0, bits)], events.get(frame, []))
+        timeline.step(entry, shown=frame == frames - 1)
         if keeper:
             keeper.collect(simulation, 0)
         if timeline.outcome():
@@ -97,16 +117,18 @@ def run_headless(
     screenshot: Path | None,
     as_json: bool,
     tape: Path | None = None,
+    inserts: Sequence[str] = (),
 ) -> None:
     timeline = Timeline(tapes.with_tape_file(recipe, tape) if tape else recipe)
     keeper = tapes.Keeper(recipe, "", tape) if tape else None
     game, simulation = timeline.game, timeline.simulation
+    events = _events(timeline, inserts, tape)
     if isinstance(game, ClockGame):
         held = read_keys(keys, game.controls)
         if keeper:
             keeper.collect(simulation, 0)
         try:
-            stopped = _run_clock(timeline, frames, until_ready, held, keeper)
+            stopped = _run_clock(timeline, frames, until_ready, held, keeper, events)
         finally:  # Also after Ctrl-C.
             _keep(simulation.recording(0), keeper)
     elif keys:

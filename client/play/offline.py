@@ -160,6 +160,11 @@ class OfflinePlay(Play):
     def command(self, kind: str, seat: int = OWNER) -> None:
         self._match.command(kind, seat)
 
+    def insert(self, content: bytes) -> None:
+        """Another tape or disk. Raises Refused or BadData."""
+        self._match.insert(content)
+        self.touched = True
+
     def rewind(self) -> bool:
         """Go back about half a second, or one turn. False if there is nothing further back."""
         # A moment only just passed is skipped, or a held key would never get beyond it.

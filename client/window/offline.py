@@ -204,12 +204,12 @@ class OfflinePicker(ScoringPicker):
     def tools(self) -> Sequence[Widget | None]:
         return () if own_screens.of(self.form.game) else super().tools()
 
-    def drop(self, path: Path) -> bool:
+    def drop(self, path: Path, *others: Path) -> bool:
         for form in self.forms:
             if (own := own_screens.of(form.game)) and own.open_file(self.app, path):
                 return True
         if path.suffix.lower() != ".zcr":
-            return super().drop(path)
+            return super().drop(path, *others)
         if holds_play(path):
             watch_replay(self.app, path)
             return True

@@ -95,8 +95,8 @@ class Title(Screen):
     def back(self) -> None:
         """One Esc too many on the way back here should not close the window."""
 
-    def drop(self, path: Path) -> bool:
-        return self._offline().drop(path)
+    def drop(self, path: Path, *others: Path) -> bool:
+        return self._offline().drop(path, *others)
 
     def _join_page(self) -> None:
         self.app.push(JoinPage(self.app, self._nearby))

@@ -2,6 +2,8 @@
 
 import io
 import sys
+from itertools import accumulate
+from typing import BinaryIO
 
 from msgspec import structs
 
@@ -25,7 +27,14 @@ from shared.game import ClockGame
 from shared.previews import preview
 from shared.profiles.profile import fingerprint_of, read_profile
 from shared.profiles.scored import with_profile
-from shared.programs import MACHINES, SeveralPrograms, WhichMachine, recognise
+from shared.programs import (
+    MACHINES,
+    SEVERAL_FILES,
+    SeveralPrograms,
+    WhichMachine,
+    recognise_together,
+)
+from shared.wire.framing import LENGTH_BYTES
 from shared.wire.shelf import Item
 
 
@@ -69,19 +78,36 @@ def _described(job: Describe) -> Item:
 
 def _recognised(job: Recognise) -> Found | Unsure:
     try:
-        program = recognise(job.data, job.name, job.machine, job.member)
+        program = recognise_together(_files(job), job.machine, job.member, job.whole)
     except SeveralPrograms as error:
-        members = [(member, member) for member in error.members]
-        return Unsure("member", f"{error.name} holds several programs. Which one?", members)
+        return _which(error.name, error.members)
     except WhichMachine as error:
         text = f"The BASIC in {error.name} would suit either computer. Which is it for?"
         return Unsure("machine", text, list(MACHINES.items()))
+    if program.members:
+        return _which(SEVERAL_FILES if job.together else job.name, program.members)
     return Found(program.game, program.title, program.content, program.notes)
+
+
+def _files(job: Recognise) -> list[tuple[str, bytes]]:
+    data, named = bytes(job.data), job.together or [(job.name, len(job.data))]
+    ends = accumulate(size for _, size in named)
+    return [(name, data[end - size : end]) for (name, size), end in zip(named, ends, strict=True)]
+
+
+def _which(name: str, members: tuple[str, ...]) -> Unsure:
+    choices = [(member, member) for member in members]
+    return Unsure("member", f"There are several programs in {name}. Which one?", choices)
+
+
+def _job(given: BinaryIO) -> Job:
+    job: Job = unpack(given.read(int.from_bytes(given.read(LENGTH_BYTES))), Job, "the job")
+    return structs.replace(job, data=given.read()) if isinstance(job, Recognise) else job
 
 
 def main() -> None:
     try:
-        result: Answer | Failed = answer(unpack(sys.stdin.buffer.read(), Job, "the job"))
+        result: Answer | Failed = answer(_job(sys.stdin.buffer))
     except ZedcadeError as error:
         result = Failed(str(error))
     sys.stdout.buffer.write(pack(result))

@@ -7,10 +7,12 @@ from shared.wire.shelf import Item
 
 
 class Recognise(Struct, tag=True):
-    data: bytes
+    data: bytes  # It can be long, so it follows the packed job without being copied.
     name: str
     machine: str | None
     member: str | None
+    together: list[tuple[str, int]] = []  # The names and sizes, if `data` is several files.
+    whole: bool = False
 
 
 class Preview(Struct, tag=True):

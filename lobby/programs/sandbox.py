@@ -12,12 +12,14 @@ from pathlib import Path
 from threading import Thread
 
 import psutil
+from msgspec import structs
 
 from lobby.limits import MIB
-from lobby.programs.jobs import Answer, Failed, Job
+from lobby.programs.jobs import Answer, Failed, Job, Recognise
 from lobby.storage.disk import DiskWorker
-from shared.codec import pack, unpack
+from shared.codec import unpack
 from shared.errors import BadData, Refused
+from shared.wire.framing import frame
 
 log = logging.getLogger(__name__)
 
@@ -62,7 +64,10 @@ def _run(job: Job) -> Answer:
         stopped: list[str] = []
         watcher = Thread(target=lambda: stopped.append(_watch(child)), daemon=True)
         watcher.start()
-        output, errors = child.communicate(pack(job))
+        assert child.stdin
+        with suppress(OSError):  # Its exit code will tell.
+            child.stdin.writelines(_pieces(job))
+        output, errors = child.communicate(b"")
         watcher.join()
     if stopped[0]:
         raise Refused(stopped[0])
@@ -73,6 +78,12 @@ def _run(job: Job) -> Answer:
     if isinstance(result, Failed):
         raise BadData(result.text)
     return result
+
+
+def _pieces(job: Job) -> tuple[bytes, ...]:
+    if isinstance(job, Recognise):
+        return frame(structs.replace(job, data=b"")), job.data
+    return (frame(job),)
 
 
 def _watch(child: "subprocess.Popen[bytes]") -> str:

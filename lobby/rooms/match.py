@@ -147,6 +147,9 @@ class RunningMatch:
         if kind == END and not self.outcome():
             self.credits.end_by(by)
 
+    def insert(self, content: bytes) -> None:
+        self._pacing.insert(content)
+
     def call_time(self) -> None:
         """End it as it stands."""
         self._pacing.command(END, OWNER, TIME_UP)

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import partial
-from typing import assert_never
+from typing import assert_never, cast
 
 from msgspec import Struct, structs
 
@@ -19,10 +19,15 @@ from shared.errors import Refused
 from shared.files import PROGRAM_BYTES_MAX
 from shared.profiles.profile import ROLE as PROFILE
 from shared.profiles.profile import fingerprint_of
+from shared.programs import bytes_max
+from shared.simulation import INSERT
 from shared.text import TITLE_MAX, one_line
 from shared.wire import replies
 from shared.wire import requests as asks
 from shared.wire.records import File, Setup
+
+RECORDING_BYTES_MAX = 128 * MIB  # A side of a C90 in 8-bit mono, to which the page cuts one down.
+_BYTES_IN_UPLOAD_TIME = 32 * MIB  # A longer file is given longer.
 
 
 @dataclass
@@ -31,6 +36,13 @@ class _Brought:
     size: int
     asked_at: float
     data: bytearray = field(default_factory=bytearray)
+
+
+def _too_long() -> Refused:
+    return Refused(
+        f"a program can be at most {PROGRAM_BYTES_MAX // MIB} MiB, "
+        f"and a recording {RECORDING_BYTES_MAX // MIB} MiB"
+    )
 
 
 class FileRequests:
@@ -64,7 +76,8 @@ class FileRequests:
     def expire(self, now: float) -> None:
         self._programs = {one: it for one, it in self._programs.items() if one.connection}
         for person, brought in list(self._brought.items()):
-            if not person.connection or now - brought.asked_at > self._limits.upload_s:
+            allowed_s = self._limits.upload_s * max(1, brought.size / _BYTES_IN_UPLOAD_TIME)
+            if not person.connection or now - brought.asked_at > allowed_s:
                 del self._brought[person]
                 if len(brought.data) < brought.size:
                     person.send(replies.Refusal("bring", "timeout", "the upload took too long"))
@@ -74,12 +87,18 @@ class FileRequests:
         if not request.size:
             if not earlier or len(earlier.data) < earlier.size:
                 raise Refused("that file is empty, or the server no longer has it: bring it again")
+            request = structs.replace(request, together=earlier.request.together)
             self._brought[person] = _Brought(request, earlier.size, now, earlier.data)
-            self._finish(person, request, bytes(earlier.data))
+            self._finish(person, request, earlier.data)
             return
-        if request.size > PROGRAM_BYTES_MAX:
-            raise Refused(f"a program can be at most {PROGRAM_BYTES_MAX // MIB} MiB")
-        held = sum(brought.size for brought in self._brought.values())
+        if request.together and sum(size for _, size in request.together) != request.size:
+            raise Refused("the sizes of those files do not add up")
+        is_long = request.size > PROGRAM_BYTES_MAX
+        if request.size > RECORDING_BYTES_MAX or (is_long and request.role not in (None, INSERT)):
+            raise _too_long()
+        # Recordings are counted apart, so that one never keeps ordinary programs out.
+        sizes = (brought.size for brought in self._brought.values())
+        held = sum(size for size in sizes if (size > PROGRAM_BYTES_MAX) == is_long)
         if held + request.size > self._limits.content_mib * MIB:
             raise Refused("the server holds as many programs as it may: try again later", "full")
         self._brought[person] = _Brought(request, request.size, now)
@@ -90,14 +109,18 @@ class FileRequests:
         if not 0 < len(data) <= brought.size - len(brought.data):
             del self._brought[person]
             raise Refused("that is not the size of file that was announced")
+        if not (brought.data or brought.request.together) and brought.size > bytes_max(data):
+            del self._brought[person]
+            raise _too_long()
         brought.data += data
         if len(brought.data) == brought.size:
-            self._finish(person, brought.request, bytes(brought.data))
+            self._finish(person, brought.request, brought.data)
 
-    def _finish(self, person: Person, request: asks.Bring, data: bytes) -> None:
-        if request.role is None:
-            self._recognise(person, request, data)
+    def _finish(self, person: Person, request: asks.Bring, brought: bytearray) -> None:
+        if request.role in (None, INSERT):
+            self._recognise(person, request, cast(bytes, brought))  # A copy would hold up a tick.
             return
+        data = bytes(brought)
         if request.role == PROFILE:
             if not (program := self._programs.get(person)):
                 raise Refused("bring a program first, and then its profile")
@@ -116,13 +139,18 @@ class FileRequests:
     def _recognise(self, person: Person, request: asks.Bring | asks.Open, data: bytes) -> None:
         name = one_line(request.name.rpartition("/")[2])
         job = Recognise(data, name, request.machine, request.member)
-        self._run(person, request, job, partial(self._recognised, person, request))
+        if isinstance(request, asks.Bring):
+            job.together, job.whole = request.together, request.role == INSERT
+        self._run(person, request, job, partial(self._recognised, person, request, job.whole))
 
-    def _recognised(self, person: Person, request: Struct, answer: Answer) -> None:
+    def _recognised(self, person: Person, request: Struct, whole: bool, answer: Answer) -> None:
         if isinstance(answer, Unsure):
             person.send(replies.Question(answer.about, answer.text, answer.choices))
             return
         assert isinstance(answer, Found)
+        if whole:
+            self._offer(person, answer)
+            return
         files = {role: self._transfers.hold(data) for role, data in answer.content.items()}
         self._programs[person] = Setup(answer.game, files=files, title=answer.title)
         if profile := self._library.profile(fingerprint_of(answer.content)):

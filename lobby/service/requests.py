@@ -27,6 +27,7 @@ _COSTLY = (
     asks.Join,
     asks.Sit,
     asks.Repair,
+    asks.Insert,
     asks.Resume,
     asks.Beat,
     asks.Invite,

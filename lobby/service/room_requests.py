@@ -17,8 +17,9 @@ from lobby.service.transfers import ContentTransfers
 from lobby.storage.saved import RoomSettings
 from shared import catalogue
 from shared.errors import Refused
-from shared.simulation import OWNER, TICKS_PER_SECOND
-from shared.text import TITLE_MAX, checked
+from shared.inserting import check_insertion
+from shared.simulation import INSERT, OWNER, TICKS_PER_SECOND
+from shared.text import TITLE_MAX, checked, one_line
 from shared.wire import requests as asks
 
 log = logging.getLogger(__name__)
@@ -89,6 +90,8 @@ class RoomRequests:
                 self.owned(person).pause(paused, now)
             case asks.Command(kind, seat):
                 stopping.command(self.owned(person), kind, seat)
+            case asks.Insert():
+                self._insert(person, request, now)
             case _:
                 assert_never(request)
 
@@ -132,6 +135,19 @@ class RoomRequests:
                 setup, seats=catalogue.find(setup.game).seats_for(setup.mode, here)
             )
         self._transfers.gather(person, setup, change, now)
+
+    def _insert(self, person: Person, asked: asks.Insert, now: float) -> None:
+        match = self.owned(person).running()
+        check_insertion(match.timeline.game, match.timeline.recipe, asked.file.size)
+
+        def insert(content: dict[str, bytes], now: float) -> None:
+            if (room := self.owned(person)).running() is not match:
+                raise Refused("the match that it was for has ended")
+            match.insert(content[INSERT])
+            title = one_line(asked.title[:TITLE_MAX]) or "another tape or disk"
+            room.members.say(f"{person.name} has put in {title}")
+
+        self._transfers.fetch(person, {INSERT: asked.file}, insert, now)
 
     def _change_settings(self, room: Room, asked: asks.Settings) -> None:
         settings = room.settings

@@ -25,9 +25,9 @@ CONTENT_BYTES_MAX = PROGRAM_BYTES_MAX + MIB
 
 @dataclass
 class _Upload:
-    setup: Setup
+    files: dict[str, File]
     transfer: Transfer
-    then: Callable[[CheckedSetup, float], None]
+    then: Callable[[dict[str, bytes], float], None]
     started_at: float
 
 
@@ -50,16 +50,34 @@ class ContentTransfers:
         if any(file.size > CONTENT_BYTES_MAX for file in setup.files.values()):
             raise Refused(f"a program can be at most {PROGRAM_BYTES_MAX // MIB} MiB")
         CheckedSetup.of(setup, dict.fromkeys(setup.files, b""))
-        setups = [setup, *(upload.setup for upload in self._uploads.values())]
+
+        def check(content: dict[str, bytes], now: float) -> None:
+            checked = CheckedSetup.of(setup, content)
+            recipe = checked.recipe
+            trial = lane_recipe(recipe) if recipe.mode == "race" else recipe
+            with closing(checked.game.create(trial)) as simulation:
+                scored = bool(simulation.scores())
+            then(replace(checked, scored=scored), now)
+
+        self.fetch(person, setup.files, check, now)
+
+    def fetch(
+        self,
+        person: Person,
+        files: dict[str, File],
+        then: Callable[[dict[str, bytes], float], None],
+        now: float,
+    ) -> None:
+        """Call `then` with the content by role, once `person` has sent what the server lacks."""
+        self._uploads.pop(person, None)
+        wanted = [files, *(upload.files for upload in self._uploads.values())]
         in_rooms = {file for room in self._rooms for file in room.series.setup.files.values()}
         in_rooms.update(self._planned())
         # Uploads count one by one, since each has its own buffer.
-        coming = [file for one in setups for file in one.files.values() if file not in in_rooms]
+        coming = [file for one in wanted for file in one.values() if file not in in_rooms]
         if sum(file.size for file in (*in_rooms, *coming)) > self._limits.content_mib * MIB:
             raise Refused("the server holds as many programs as it may: try again later", "full")
-        self._go_on(
-            person, _Upload(setup, Transfer(setup.files.values(), self._cache), then, now), now
-        )
+        self._go_on(person, _Upload(files, Transfer(files.values(), self._cache), then, now), now)
 
     def _with_shipped_files(self, setup: Setup) -> Setup:
         """A browser has none of the files that come with a game, and so only names them."""
@@ -84,12 +102,7 @@ class ContentTransfers:
             self._uploads[person] = upload
             person.send(fetch)
             return
-        content = {role: upload.transfer.whole[file] for role, file in upload.setup.files.items()}
-        setup = CheckedSetup.of(upload.setup, content)
-        trial = lane_recipe(setup.recipe) if setup.recipe.mode == "race" else setup.recipe
-        with closing(setup.game.create(trial)) as simulation:
-            scored = bool(simulation.scores())
-        upload.then(replace(setup, scored=scored), now)
+        upload.then({role: upload.transfer.whole[file] for role, file in upload.files.items()}, now)
 
     def hold(self, data: bytes) -> File:
         """Keep content a while, so that a Setup which names it needs no upload."""

@@ -25,6 +25,7 @@ def _game(game: Game) -> dict[str, object]:
     words = ("id", "title", "blurb", "credit", "guide", "keys", "legend", "roles")
     return {name: getattr(game, name) for name in words} | {
         "commands": dict(game.commands),
+        "takes_inserts": game.check_insert is not None,
         "in_turns": isinstance(game, TurnGame),
         "modes": modes,
         "controls": _controls(game) if isinstance(game, ClockGame) else None,

@@ -90,16 +90,20 @@ class Recorder:
         if len(brought) > BROUGHT_BYTES_MAX:
             raise BadData(f"the tape is larger than the limit of {BROUGHT_BYTES_MAX:,} bytes")
         self._format = format_
-        self._brought = self.blocks = format_.split(brought)
-        if len(self._brought) > BROUGHT_BLOCKS_MAX:
+        if len(blocks := format_.split(brought)) > BROUGHT_BLOCKS_MAX:
             raise BadData(f"the tape has more than {BROUGHT_BLOCKS_MAX:,} blocks")
-        self._brought_saves = format_.saves(self._brought)
         self._saves: list[Save] | None = None
         self._recorded: Blocks = ()
+        self._bring(blocks)
         self._count = 0
         self.position: int | None = None  # The block last read, unless one was saved since.
         self._tape_full = self._paper_out = False
         self._printout = b""
+
+    def _bring(self, blocks: Blocks) -> None:
+        self._brought: Blocks = blocks
+        self._brought_saves = self._format.saves(blocks)
+        self._set_recorded(self._recorded)
 
     @property
     def saves(self) -> list[Save]:
@@ -139,7 +143,8 @@ class Recorder:
             self._count += 1
 
     def _set_recorded(self, blocks: Blocks) -> None:
-        self._recorded, self.blocks, self._saves = blocks, self._brought + blocks, None
+        self._recorded, self._saves = blocks, None
+        self.blocks: Blocks = self._brought + blocks
 
     def print(self, text: str) -> None:
         printed = text.encode()

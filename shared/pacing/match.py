@@ -6,7 +6,8 @@ from collections.abc import Callable
 from typing import Literal
 
 from shared.errors import Refused
-from shared.simulation import END, Event
+from shared.inserting import insertion
+from shared.simulation import END, INSERT, Event
 from shared.timeline import Entry, Timeline
 from shared.wire.records import Phase, Presence
 from shared.wire.replies import Status
@@ -60,6 +61,11 @@ class Match(ABC):
             raise Refused(f"there is no seat {seat + 1}")
         if (event := Event(kind, seat, value)) not in self._events:
             self._events.append(event)
+
+    def insert(self, content: bytes) -> None:
+        """Log another tape or disk with the next step. Raises Refused or BadData."""
+        event = insertion(self.timeline.game, self.timeline.recipe, content)
+        self._events = [*(one for one in self._events if one.kind != INSERT), event]
 
     @property
     def ending(self) -> bool:

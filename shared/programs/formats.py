@@ -9,11 +9,12 @@ from collections.abc import Callable
 from functools import partial
 
 from shared.files import unreadable
-from shared.machines.spectrum import snapshots, tapes, tzx
+from shared.machines.spectrum import plus3dos, pzx, rzx, snapshots, tapes, tzx
 from shared.machines.vz200 import casfile, dskfile, vzfile
 from shared.programs import kept, spectrum_files, text_files, vz_disk, vz_files, zips
-from shared.programs.program import SPECTRUM, VZ200
+from shared.programs.program import SPECTRUM, VZ200, Program
 from shared.programs.reading import File, Format
+from shared.programs.recordings import csw, decoding, wav
 
 Test = Callable[[File], object]
 
@@ -40,6 +41,12 @@ def _spectrum(
     return Format(name, (ending,), matches, read, SPECTRUM, sure, two_sided=name.endswith("tape"))
 
 
+def _recording(
+    name: str, ending: str, start: bytes, read: Callable[[File], Program], bytes_max: int
+) -> Format:
+    return Format(name, (ending,), _starts(start), read, None, True, bytes_max, True, slow=True)
+
+
 def _refused(name: str, matches: Test, why: str, *endings: str) -> Format:
     return Format(name, endings, matches, f"it is {why}")
 
@@ -58,15 +65,30 @@ FORMATS: tuple[Format, ...] = (
     _refused("empty file", lambda file: not file.data, "empty"),
     Format("kept program", (kept.SUFFIX,), _starts(kept.MAGIC), lambda f: kept.read(f.data)),
     Format("zip", (".zip",), zips.is_zip, lambda file: zips.read(FORMATS, file)),
-    Format("VZ cassette", (".cas", ".cvz"), _bytes(casfile.starts_block), vz_files.read_vz, VZ200),
+    _recording("WAV recording", ".wav", wav.SIGNATURE, decoding.read_wav, decoding.BYTES_MAX),
+    _recording("CSW recording", ".csw", csw.SIGNATURE, decoding.read_csw, csw.BYTES_MAX),
+    Format(
+        "VZ cassette",
+        (".cas", ".cvz"),
+        _bytes(casfile.starts_block),
+        vz_files.read_cassette,
+        VZ200,
+        two_sided=True,
+    ),
     Format("VZ file", (".vz",), vz_files.has_magic, vz_files.read_vz, VZ200),
     Format("VZ disk", (".dsk", ".dvz"), _bytes(dskfile.is_image), vz_disk.read, VZ200),
     _spectrum("TZX tape", ".tzx", _starts(tzx.SIGNATURE[:7]), tzx.read),
     _spectrum("SZX snapshot", ".szx", _starts(snapshots.SZX_SIGNATURE), snapshots.read_szx),
+    _spectrum("PZX tape", ".pzx", _starts(pzx.SIGNATURE + rb"..\0\0"), pzx.read),
+    _spectrum("RZX recording", ".rzx", _starts(rzx.SIGNATURE + rb"\0"), rzx.read),
+    _spectrum("PLUS3DOS file", ".bas", _starts(plus3dos.SIGNATURE), plus3dos.read),
     _refused(
-        "recording",
-        _binary(rb"RIFF|fLaC|OggS|ID3[\3\4]|PZXT|Compressed Square Wave\x1a|RZX!"),
-        "a recording: convert it to a .tzx, .tap or .vz file first",
+        "other recording",
+        _starts(rb"fLaC[\0\x80]|OggS\0|ID3[\2-\4]\0|FORM.{4}AIF|.{4}ftypM4A|Creative Voice File"),
+        "sound in another format than WAV: convert it to a WAV file",
+        ".mp3",
+        ".flac",
+        ".ogg",
     ),
     _refused(
         "TR-DOS disk",
@@ -92,6 +114,8 @@ FORMATS: tuple[Format, ...] = (
     _refused("document", lambda file: _MARKUP.match(file.text), _DOCUMENT),
     _foreign("a Commodore file", rb"C(64|16)(-TAPE-RAW|S? tape|File\0| CARTRIDGE)"),
     _foreign("an MSX tape", rb"\x1f\xa6\xde\xba"),
+    _foreign("a Spectravideo tape", rb"U{16}\x7f"),
+    _foreign("a TRS-80 tape", rb"\0{32,300}\xa5[\x55\xd3]"),
     _foreign("a NES cartridge", rb"NES\x1a"),
     _foreign("a program for a PC", rb"\x7fELF|MZ[\x90P]\0"),
     _foreign("an Amstrad CPC snapshot", rb"MV - SNA"),

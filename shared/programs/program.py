@@ -1,12 +1,13 @@
 """What a user's file turns out to be, and the questions that it may raise."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from shared.errors import BadData
 
 VZ200, SPECTRUM = "vz200", "spectrum"
 MACHINES = {VZ200: "VZ200", SPECTRUM: "ZX Spectrum"}  # Catalogue id to name.
+SEVERAL_FILES = "the set of files"  # What messages call them.
 
 _MEMBERS_LISTED_MAX = 30
 _NOTES_MAX = 8
@@ -19,6 +20,9 @@ class Program:
     content: dict[str, bytes]  # For the recipe.
     notes: tuple[str, ...] = ()  # Lines for whoever brought it, such as what was left out.
     member: str = ""  # Which of several in its file, if the user was asked.
+    # If it is only the first of several that could start: all of them, for whoever can ask.
+    members: tuple[str, ...] = ()
+    either: bool = False  # A listing that would suit the other machine as well.
 
 
 class SeveralPrograms(BadData):
@@ -55,6 +59,16 @@ class WhichMachine(BadData):
 def printable(text: str) -> str:
     """Untrusted text, fit for one line of a terminal or a window."""
     return "".join(letter if letter.isprintable() else "?" for letter in text)
+
+
+def distinct(stored: Iterable[bytes]) -> list[str]:
+    """Names from a tape, each different from the others."""
+    names: dict[str, None] = {}
+    for number, name in enumerate(stored, 1):
+        plain = bytes(code for code in name if 0x20 <= code < 0x7F).decode().strip()
+        plain = plain or f"program {number}"
+        names[f"{plain} #{number}" if plain in names or "#" in plain else plain] = None
+    return list(names)
 
 
 def brief(notes: Sequence[str]) -> tuple[str, ...]:

@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import PureWindowsPath
 
 from shared.errors import BadData
 from shared.files import PROGRAM_BYTES_MAX, Decoded, decode
-from shared.programs.program import Program, SeveralPrograms
+from shared.programs.program import Program, SeveralPrograms, WhichMachine
 from shared.text import TITLE_MAX
 
 TEXT_BYTES_MAX = 1024 * 1024
@@ -29,7 +30,10 @@ class File:
     name: str = ""
     machine: str | None = None
     member: str | None = None
+    whole: bool = False  # It is wanted as a tape or disk, so none of its programs need start.
+    trial: bool = True  # Run a tape, to see which model it needs.
     chosen: str = ""  # The program of its own that `member` has named.
+    members: tuple[str, ...] = ()  # Those of which the first was taken unasked.
 
     @property
     def title(self) -> str:
@@ -48,14 +52,16 @@ class File:
     def text(self) -> str:
         return self.decoded.text if self.decoded else ""
 
-    def choose(self, names: Sequence[str]) -> str:
+    def choose(self, names: Sequence[str], first_will_do: bool = False) -> str:
         """Which of the programs in this file is meant. Raises BadData, or SeveralPrograms."""
         if self.member is not None and (name := named(self.member, names)):
             self.chosen = name
             return name
-        if len(names) > 1:
+        if len(names) > 1 and first_will_do and self.member is None:
+            self.members = () if self.whole else tuple(names)
+        elif len(names) > 1:
             raise SeveralPrograms(names)
-        if self.member is not None:
+        elif self.member is not None:
             raise BadData(f"it has no {self.member[:80]!r}: its program is {names[0]}")
         return names[0]
 
@@ -67,6 +73,31 @@ def named(member: str, names: Sequence[str]) -> str | None:
     ending = "/" + member.replace("\\", "/").casefold()
     alike = [name for name in names if f"/{name}".casefold().endswith(ending)]
     return alike[0] if len(alike) == 1 else None
+
+
+def find(member: str | None, names: Sequence[str]) -> tuple[str | None, str | None]:
+    """The file that `member` names, and the program in it that the rest of `member` does."""
+    if member is None:
+        return None, None
+    if name := named(member, names):
+        return name, None
+    for slash in re.finditer("/", member[:300]):
+        if name := named(member[: slash.start()], names):
+            return name, member[slash.end() :]
+    return None, None
+
+
+@contextmanager
+def inside(name: str) -> Iterator[None]:
+    """While one of several files is read: what it raises says which."""
+    try:
+        yield
+    except SeveralPrograms as error:
+        raise SeveralPrograms([f"{name}/{member}" for member in error.members]) from None
+    except WhichMachine:
+        raise
+    except BadData as error:
+        raise BadData(f"{name}: {error}") from None
 
 
 @dataclass(frozen=True)
@@ -109,7 +140,7 @@ def read(formats: Sequence[Format], file: File) -> Program:
         if isinstance(format_.read, str):
             raise damage or NotAProgram(format_.read)
         try:
-            return replace(format_.read(file), member=file.chosen)
+            return replace(format_.read(file), member=file.chosen, members=file.members)
         except BadData as error:
             if format_.sure:
                 raise

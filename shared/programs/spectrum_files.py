@@ -1,27 +1,48 @@
 """From a Spectrum's file to a program."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
-from shared.machines.spectrum import program
-from shared.machines.spectrum.program import Tape
-from shared.programs.program import SPECTRUM, Program
+from msgspec import structs
+
+from shared.errors import BadData
+from shared.machines.spectrum import program, trial
+from shared.machines.spectrum.program import PROGRAM_HEADER, SIDES_MAX, Parsed, Snapshot, Tape
+from shared.programs.program import SPECTRUM, Program, brief
 from shared.programs.reading import File
 
-Parser = Callable[[bytes], program.Program]
+Parser = Callable[[bytes], Parsed]
 
 _TRD_INFO = 8 * 256  # The sector after the catalogue.
 
 
 def read(parse: Parser, file: File) -> Program:
-    return Program(SPECTRUM, file.title, {"program": program.encode(parse(file.data))})
+    return as_program(parse(file.data), file)
 
 
-def both_sides(first: bytes, second: bytes) -> bytes | None:
-    """One program of two, or None unless each is a tape with one side."""
-    a, b = program.decode(first), program.decode(second)
-    if isinstance(a, Tape) and isinstance(b, Tape) and len(a.sides) == len(b.sides) == 1:
-        return program.encode(Tape(a.model, a.sides + b.sides))
-    return None
+def as_program(parsed: Parsed, file: File) -> Program:
+    found = parsed.program
+    content = program.encode(found)
+    if isinstance(found, Tape) and file.trial and not file.whole:
+        content = program.encode(structs.replace(found, model=trial.start(found, parsed.guessed)))
+    return Program(SPECTRUM, file.title, {"program": content}, brief(parsed.notes))
+
+
+def is_snapshot(content: bytes) -> bool:
+    return isinstance(program.decode(content), Snapshot)
+
+
+def can_start(content: bytes) -> bool:
+    found = program.decode(content)
+    return isinstance(found, Snapshot) or program.first_file(found.sides[0]) == PROGRAM_HEADER
+
+
+def joined(contents: Sequence[bytes]) -> bytes:
+    """The first, with the others' tapes as further sides. Raises BadData."""
+    parts = [program.decode(content) for content in contents]
+    sides = tuple(side for part in parts for side in part.sides)
+    if len(sides) > SIDES_MAX:
+        raise BadData(f"that is more than {SIDES_MAX} sides of tape")
+    return program.encode(structs.replace(parts[0], sides=sides))
 
 
 def is_trd(file: File) -> bool:

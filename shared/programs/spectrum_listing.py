@@ -1,12 +1,11 @@
 """Turns a listing in Spectrum BASIC into a tape that starts by itself."""
 
 import re
-import struct
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from shared.errors import BadData
-from shared.machines.spectrum.loaders import checksum
+from shared.machines.spectrum import tapfile
 from shared.machines.spectrum.text import BLOCKS
 from shared.programs import spectrum_syntax
 from shared.programs.listing import Listing
@@ -23,9 +22,6 @@ from shared.programs.spectrum_tokens import (
 LINE_NUMBER_MAX = 9999
 _PROGRAM_BYTES_MAX = 41_400  # From PROG to RAMTOP on a 48K, less room for the stacks.
 
-# Leaves the screen as RUN would. OVER 0, AT 1,0 and a comma rub out "Program:". AT 0,0 and a
-# backspace then go above the top row, so that the new line after the name comes down to it.
-_VANISHING_NAME = bytes.fromhex("1500 160100 06 160000 08")
 # As BASin and txt2bas write it.
 _AUTOSTART = re.compile(r"(?im)^(?:Auto|#autostart) +([0-9]{1,4}) *$")
 
@@ -136,12 +132,7 @@ def tape(lines: Sequence[Line], start: int | None = None) -> bytes:
     if len(program) > _PROGRAM_BYTES_MAX:
         raise BadData(f"the listing needs {len(program):,} bytes, more than a Spectrum has")
     start = lines[0].number if start is None else start
-    header = struct.pack("<B10sHHH", 0, _VANISHING_NAME, len(program), start, len(program))
-    return _block(b"\x00" + header) + _block(b"\xff" + program)
-
-
-def _block(data: bytes) -> bytes:
-    return (len(data) + 1).to_bytes(2, "little") + data + bytes([checksum(data)])
+    return tapfile.basic(program, start, len(program))
 
 
 def _stored(line: Line) -> bytes:

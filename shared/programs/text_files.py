@@ -58,20 +58,20 @@ def _tokenised(found: Listing, file: File) -> Program:
         raise BadData(found.fault)
     if sum(len(line) + 5 for line in lines.values()) > _LISTING_CHARACTERS_MAX:
         raise BadData("the listing needs more memory than a VZ200 or a Spectrum has")
-    as_spectrum = [] if file.machine == VZ200 else spectrum_listing.read(found)
-    machine = file.machine or dialect.machine_for(found, as_spectrum, file.text)
-    if machine is None:
+    as_spectrum = spectrum_listing.read(found)
+    evident = dialect.machine_for(found, as_spectrum, file.text)
+    if (machine := file.machine or evident) is None:
         raise WhichMachine
     if machine == VZ200:
         program = vz_files.as_program(vz_listing.compose(lines), file.title)
     else:
         tape = spectrum_listing.tape(as_spectrum, spectrum_listing.first_line(file.text))
-        program = spectrum_files.read(tapes.read_tap, File(tape, file.name))
+        program = spectrum_files.as_program(tapes.read_tap(tape), file)
         faulty = [line.number for line in as_spectrum if line.reading is None]
         notes += [f"line {number} is not valid Spectrum BASIC" for number in faulty]
     if not found.raw:
         notes += _missing_characters(lines, machine)
-    return replace(program, notes=brief(notes))
+    return replace(program, notes=brief(notes), either=not evident)
 
 
 def _missing_characters(lines: dict[int, str], machine: str) -> list[str]:

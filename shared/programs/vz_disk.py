@@ -15,6 +15,8 @@ _PART = re.compile(rb'BLOAD *"([^"\0]+)"')
 
 def read(file: File) -> Program:
     sectors = dskfile.read(file.data)
+    if file.whole:
+        return Program(VZ200, file.title, {"program": drive.pack(drive.Disk(sectors))})
     names = {_spelt(entry.name): entry.name for entry in reversed([*disk.entries(sectors)])}
     found = {name: drive.program(sectors, stored) for name, stored in names.items()}
     runnable = {name: program for name, program in found.items() if program}

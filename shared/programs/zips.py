@@ -1,7 +1,6 @@
 """Lists the programs in a zip, and reads the one that is chosen, within bounds."""
 
 import io
-import re
 import zipfile
 import zlib
 from collections.abc import Iterator, Sequence
@@ -10,16 +9,16 @@ from dataclasses import replace
 
 from shared.errors import BadData
 from shared.files import PROGRAM_BYTES_MAX
-from shared.programs import reading, spectrum_files
+from shared.programs import joining, reading
+from shared.programs.joining import other_side
 from shared.programs.program import (
-    SPECTRUM,
     Program,
     SeveralPrograms,
     WhichMachine,
     brief,
     printable,
 )
-from shared.programs.reading import HEAD_BYTES, File, Format, NotAProgram, named
+from shared.programs.reading import HEAD_BYTES, File, Format, NotAProgram
 
 _MEMBERS_MAX = 1000
 _CHECKED_MAX = 4  # Among more files than this, a damaged one is found only when it is chosen.
@@ -28,7 +27,6 @@ _ENCRYPTED = 0x1
 _METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, ValueError, OverflowError, RuntimeError)
 _NESTED = "it is a zip inside a zip: unpack it first"
-_FIRST_SIDE = re.compile(r"(side[ _-]*)([a1])(?![a-z0-9])", re.IGNORECASE)
 
 
 def is_zip(file: File) -> bool:
@@ -38,28 +36,19 @@ def is_zip(file: File) -> bool:
 def read(formats: Sequence[Format], file: File) -> Program:
     """A program inside a file of the zip, such as a disk, is the member "FILE/PROGRAM"."""
     archive = _Archive(formats, file)
-    name, inner = archive.find(file.member)
+    name, inner = reading.find(file.member, archive.names)
     if name is None:
         names = archive.programs()
         if len(names) > 1:
             raise SeveralPrograms(names)
         name, inner = names[0], file.member
-    try:
+    with reading.inside(name):
         program = archive.program(name, inner)
-    except SeveralPrograms as error:
-        raise SeveralPrograms([f"{name}/{member}" for member in error.members]) from None
-    except WhichMachine:
-        raise
-    except BadData as error:
-        raise BadData(f"{name}: {error}") from None
     if inner is not None and not program.member:
         raise BadData(f"the zip has no {inner[:80]!r}: its program is {name}")
+    members = tuple(f"{name}/{member}" for member in program.members)
+    file.chosen, file.members = file.member or "", members
     return replace(program, notes=brief([*program.notes, *archive.faults]))
-
-
-def other_side(name: str) -> str:
-    """What side B of a tape would be called, or else `name` itself."""
-    return _FIRST_SIDE.sub(lambda side: side[1] + chr(ord(side[2]) + 1), name)
 
 
 @contextmanager
@@ -72,7 +61,7 @@ def _unpacking() -> Iterator[None]:
 
 class _Archive:
     def __init__(self, formats: Sequence[Format], file: File) -> None:
-        self._formats, self._machine = formats, file.machine
+        self._formats, self._file, self._machine = formats, file, file.machine
         self.faults: list[str] = []  # Of the files that look like programs, and are not sound.
         with _unpacking():
             self._zip = zipfile.ZipFile(io.BytesIO(file.data))
@@ -86,17 +75,9 @@ class _Archive:
             if name and not name.endswith("/") and "__MACOSX/" not in name:
                 self._entries[f"{name} ({place})" if name in self._entries else name] = entry
 
-    def find(self, member: str | None) -> tuple[str | None, str | None]:
-        """The file that `member` names, and the program in it that the rest of `member` does."""
-        names = list(self._entries)
-        if member is None:
-            return None, None
-        if name := named(member, names):
-            return name, None
-        for slash in re.finditer("/", member[:300]):
-            if name := named(member[: slash.start()], names):
-                return name, member[slash.end() :]
-        return None, None
+    @property
+    def names(self) -> list[str]:
+        return list(self._entries)
 
     def programs(self) -> list[str]:
         """At least one, going by how the files start."""
@@ -144,7 +125,7 @@ class _Archive:
 
     def _is_sound(self, name: str) -> bool:
         try:
-            self._read(name, None)
+            self._read(name, None, trial=False)
         except (SeveralPrograms, WhichMachine):
             pass
         except BadData as error:
@@ -157,21 +138,22 @@ class _Archive:
         """With its side B, if it is the side A of a tape."""
         self.faults = [fault for fault in self.faults if not fault.startswith(f"{name}: ")]
         first = self._read(name, member)
-        if first.game == SPECTRUM and name != (other := other_side(name)) in self._entries:
+        if name != (other := other_side(name)) in self._entries:
             with suppress(BadData):
-                second = self._read(other, None).content["program"]
-                if tape := spectrum_files.both_sides(first.content["program"], second):
-                    return replace(first, content={"program": tape})
+                return joining.joined(first, [self._read(other, None, whole=True)])
         return first
 
-    def _read(self, name: str, member: str | None) -> Program:
+    def _read(
+        self, name: str, member: str | None, whole: bool = False, trial: bool = True
+    ) -> Program:
         head = self._extract(name, HEAD_BYTES)
         if is_zip(File(head)):
             raise BadData(_NESTED)
         size = self._entries[name].file_size
         if size > (limit := reading.bytes_max(self._formats, head)):
             raise _too_large(limit)
-        file = File(self._extract(name, size + 1), name, self._machine, member)
+        whole, trial = whole or self._file.whole, trial and self._file.trial
+        file = File(self._extract(name, size + 1), name, self._machine, member, whole, trial)
         return reading.read(self._formats, file)
 
     def _extract(self, name: str, size: int) -> bytes:

@@ -9,7 +9,7 @@ from shared.wire.content import Chunk, Fetch
 from shared.wire.credentials import PROOFS_MAX
 from shared.wire.links import TICKET_MAX
 from shared.wire.pictures import PictureRequest
-from shared.wire.records import Hash, Proposal, Rotation, Setup
+from shared.wire.records import File, Hash, Proposal, Rotation, Setup
 from shared.wire.shelf import LessonRequest, ShelfRequest
 from shared.wire.tournaments import TournamentRequest
 
@@ -18,6 +18,7 @@ PROTOCOL = 1
 Number = Annotated[int, Meta(ge=1, lt=2**53)]
 Name = Annotated[str, Meta(max_length=1000)]
 Ticket = Annotated[str, Meta(max_length=TICKET_MAX)]
+Size = Annotated[int, Meta(ge=0)]
 
 
 class Request(Struct, array_like=True):
@@ -149,6 +150,13 @@ class Command(Request, tag="command"):
     seat: Seat = OWNER
 
 
+class Insert(Request, tag="insert"):
+    """Put another tape or disk in the running machine. The server fetches it, if it must."""
+
+    file: File
+    title: Name = ""
+
+
 class Propose(Request, tag="propose"):
     """To stop the match with no loss to anyone. Nothing withdraws what was proposed."""
 
@@ -263,10 +271,12 @@ class Bring(Request, tag="bring"):
     """Have the server recognise a file, whose Parts follow. With no size, the one before."""
 
     name: Name
-    size: Annotated[int, Meta(ge=0)]
+    size: Size
     machine: Name | None = None
     member: Name | None = None
-    role: Name | None = None  # If it is no program, and so is taken as it is.
+    role: Name | None = None  # If it is no program, and so is taken as it is. Or "insert".
+    # If it is several files end to end: the name and size of each.
+    together: Annotated[list[tuple[Name, Size]], Meta(max_length=64)] = []
 
 
 class Part(Request, tag="part"):
@@ -285,7 +295,7 @@ AccessRequest = Invite | Withdraw | Admit | Pair
 FileRequest = Bring | Part | Open
 RoomRequest = (
     Create | Join | Leave | Sit | Stand | Ready | Rematch | SetBot | Configure | Start | Remove
-    | Pause | Command | Repair | Settings | Propose | Queue | Reseat
+    | Pause | Command | Insert | Repair | Settings | Propose | Queue | Reseat
 )  # fmt: skip
 RecordRequest = Browse | Borrow | Leaders | History | Recall | Keep
 AdjournedRequest = ListAdjourned | Resume | Discard

@@ -6,7 +6,7 @@ from functools import partial
 from client.play.offline import OfflinePlay
 from client.window.graphics import look
 from client.window.graphics.canvas import Canvas
-from client.window.match import notes, proposals
+from client.window.match import inserting, notes, proposals
 from client.window.match.state import MatchState
 from client.window.menus.inviting import InviteDialog, knock_bar
 from client.window.menus.settings import SettingsPage
@@ -14,6 +14,7 @@ from client.window.shell.dialogs import Action, Choose, Dialog
 from client.window.shell.screen import Screen
 from client.window.widgets import Button, Centre, Column, Item, Panel, Paragraph, Row, Widget
 from client.window.widgets.text import Label
+from shared.inserting import takes_inserts
 from shared.simulation import END, OWNER
 from shared.wire.records import Person
 from shared.wire.requests import Propose, Remove, Sit, Stand
@@ -201,6 +202,10 @@ class MatchMenu(Screen):
             self._item(label, partial(play.command, kind))
             for kind, label in play.game.commands.items()
         ]
+        if inserting.is_possible(play, self._session) and takes_inserts(play.game, play.recipe):
+            browse = partial(inserting.browse, self._match, play, self._session)
+            hint = "Such as side B or part 2. You can also drop its file on the game."
+            rows.append(self._item("Put in a tape or disk…", browse, hint))
         if rated:
             rows.append(end)
         elif self._session or play.recipe.seats > 1:

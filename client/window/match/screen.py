@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Sequence
 from functools import partial
+from pathlib import Path
 
 from client.net.session import Session
 from client.play.base import Play
@@ -11,7 +12,7 @@ from client.window.graphics import look
 from client.window.input.base import MatchInput
 from client.window.input.clock import ClockInput
 from client.window.input.turns import TurnInput
-from client.window.match import notes, proposals
+from client.window.match import inserting, notes, proposals
 from client.window.match.chat import RoomChat
 from client.window.match.keeping import Keeping
 from client.window.match.layout import MatchLayout
@@ -90,6 +91,11 @@ class MatchScreen(Screen):
         warning = proposals.loss_warning(self.app, session, "Leave the war?", "Closing", buttons)
         self._question.show(warning)
         return False
+
+    def drop(self, path: Path, *others: Path) -> bool:
+        if possible := inserting.is_possible(self.play, self.session):
+            inserting.put_in(self, self.play, self.session, path, *others)
+        return possible
 
     def closed(self) -> None:
         if not self.session:

@@ -59,7 +59,7 @@ class FileBrowser(Page):
         self,
         app: Shell,
         title: str,
-        accept: Callable[[Path], object],
+        accept: Callable[..., object],
         endings: Sequence[str] = PROGRAM_ENDINGS,
     ) -> None:
         super().__init__(app)
@@ -104,8 +104,11 @@ class FileBrowser(Page):
             self.field.set("")
             self.set_focus(self.field)
 
-    def drop(self, path: Path) -> bool:
-        self._open(path)
+    def drop(self, path: Path, *others: Path) -> bool:
+        if others and self.endings is PROGRAM_ENDINGS:
+            self.accept(path, *others)
+        else:
+            self._open(path)
         return True
 
     def _up(self) -> None:

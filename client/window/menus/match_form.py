@@ -2,6 +2,7 @@
 
 import contextlib
 import secrets
+from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from client import profiles
@@ -40,6 +41,8 @@ class MatchForm:
     profile: Profile | None = None
     people: int = 1  # Who are there to play, each of whom is proposed a seat.
     scored: bool = False  # Whether to play with the profile.
+    # For a listing that suits both computers: the other one, and what opens it for that.
+    elsewhere: tuple[str, Callable[[], object]] | None = None
 
     @classmethod
     def of_game(cls, game: Game, settings: Settings, offline: bool) -> "MatchForm":

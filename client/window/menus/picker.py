@@ -10,7 +10,7 @@ from client.window.menus.file_browser import FileBrowser
 from client.window.menus.match_form import MODES, MatchForm
 from client.window.menus.options import labelled, option_row
 from client.window.menus.previews import Preview
-from client.window.menus.programs import bring
+from client.window.menus.programs import bring, name_of
 from client.window.shell.dialogs import Dialog
 from client.window.shell.page import BODY_WIDTH_MAX, Page
 from client.window.shell.screen import Shell
@@ -30,7 +30,7 @@ from client.window.widgets import (
 from shared import catalogue, files
 from shared.errors import ZedcadeError
 from shared.game import Game, players
-from shared.programs import Program, read_file
+from shared.programs import MACHINES, Program, read_files
 
 _MODE_HINT = "One screen: all in the same game. Race: a game each, side by side."
 
@@ -49,7 +49,7 @@ class GamePicker(Page):
     go_label = "Play"
     about = (
         "Choose a game on the left, and its options on the right. To play a program of your own, "
-        "open its file or drop it on this window."
+        "open its file or drop it on this window. Drop its sides or parts all at once."
     )
 
     def __init__(self, app: Shell, offline: bool, current: MatchForm | None = None) -> None:
@@ -128,6 +128,9 @@ class GamePicker(Page):
             hint = "Optional: a copy of the real machine's ROM, to run in place of our BASIC."
             rom = "yours ×" if form.has("rom") else "choose…"
             rows.append(labelled("ROM", Button(rom, self._change_rom, hint=hint, name="ROM")))
+        if form.elsewhere:
+            hint = "This listing suits either computer. Your choice is remembered."
+            rows.append(Button(f"Run it on the {form.elsewhere[0]}", form.elsewhere[1], hint=hint))
         return rows
 
     def _seats(self) -> Widget:
@@ -192,15 +195,19 @@ class GamePicker(Page):
     def browse(self) -> None:
         self.app.push(FileBrowser(self.app, "Open a file", self.drop))
 
-    def drop(self, path: Path) -> bool:
-        bring(
-            self.app,
-            path.name,
-            partial(read_file, path),
-            self.take,
-            other_use=partial(self._offer_rom, path),
-        )
+    def drop(self, path: Path, *others: Path) -> bool:
+        self._open([path, *others])
         return True
+
+    def _open(self, paths: list[Path], machine: str | None = None) -> None:
+        def take(program: Program) -> None:
+            self.take(program)
+            if program.either:
+                other = next(one for one in MACHINES if one != program.game)
+                self.form.elsewhere = MACHINES[other], partial(self._open, paths, other)
+
+        read, offer_rom = partial(read_files, paths), partial(self._offer_rom, paths[0])
+        bring(self.app, name_of(paths), read, take, machine, other_use=offer_rom)
 
     def take(self, program: Program) -> None:
         if self in self.app.screens:

@@ -223,8 +223,8 @@ class Lobby(ChatPage):
         self.app.push(picker := RoomPicker(self.app, self.server))
         return picker
 
-    def drop(self, path: Path) -> bool:
-        return self._new_room().drop(path)
+    def drop(self, path: Path, *others: Path) -> bool:
+        return self._new_room().drop(path, *others)
 
     def back(self) -> None:
         if not self._ask_about_server(lambda: None):

@@ -87,7 +87,7 @@ class RoomPicker(ScoringPicker):
                 self.waiting = False
                 app.complain(notice.text)
             case Borrowed():
-                bring(app, notice.name, lambda: notice.data, self.take)
+                bring(app, notice.name, lambda: [(notice.name, notice.data)], self.take)
             case ShelfProfile(data):
                 if not any(form.profile for form in self.forms):
                     self.offer(read_profile(data, "the library's profile"))

@@ -245,11 +245,11 @@ class RoomPage(ChatPage):
         self.app.push(picker := RoomPicker(self.app, self.server, self.room))
         return picker
 
-    def drop(self, path: Path) -> bool:
+    def drop(self, path: Path, *others: Path) -> bool:
         if not self.session.owner and path.suffix.lower() == ".toml":
             keep(self.app, profiles.read(path))
             return True
-        return self.session.owner and self._change().drop(path)
+        return self.session.owner and self._change().drop(path, *others)
 
     def _teach(self) -> None:
         picker = self._change()

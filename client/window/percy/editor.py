@@ -299,7 +299,7 @@ class Editor(Page):
                 next(name for name in names if name not in level_store.own()), self.drawing.level
             )
 
-    def drop(self, path: Path) -> bool:
+    def drop(self, path: Path, *others: Path) -> bool:
         """A level from elsewhere. It counts as unsaved until it is among the user's own."""
         level = levelfile.read(files.read(path, levelfile.BYTES_MAX), path.name)
         self._before_losing(partial(self._adopt, level))

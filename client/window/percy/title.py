@@ -47,7 +47,7 @@ class PercyTitle(Page):
             self._tick = tick
             self._view.show(banner(tick))
 
-    def drop(self, path: Path) -> bool:
+    def drop(self, path: Path, *others: Path) -> bool:
         return edit_file(self.app, path)
 
     def body(self) -> Widget:

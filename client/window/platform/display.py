@@ -215,7 +215,7 @@ class Window(pyglet.window.Window):  # type: ignore[misc]
 
     def on_file_drop(self, x: int, y: int, paths: list[str]) -> None:
         if paths:
-            self.app.drop(Path(paths[0]))
+            self.app.drop(*map(Path, paths))
 
     def on_expose(self) -> None:
         self._exposed = True

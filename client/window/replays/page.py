@@ -68,7 +68,7 @@ class ReplaysPage(Page):
         self.list.hint = path.name
         return Panel(self.list.sized(grow=1), buttons)
 
-    def drop(self, path: Path) -> bool:
+    def drop(self, path: Path, *others: Path) -> bool:
         watch_replay(self.app, path)
         return True
 

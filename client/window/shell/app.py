@@ -287,9 +287,9 @@ class App:
             if self.top:
                 self.top.mouse_scroll(*self.pointer, lines)
 
-    def drop(self, path: Path) -> None:
+    def drop(self, path: Path, *others: Path) -> None:
         with self._handling():
-            if self.top and not self.top.drop(path):
+            if self.top and not self.top.drop(path, *others):
                 self.toast("To play a file, drop it on the title screen, a lobby or your own room.")
 
     def frame(self, now: float) -> bool:

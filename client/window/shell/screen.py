@@ -131,8 +131,8 @@ class Screen:
     def back(self) -> None:
         self.close()
 
-    def drop(self, path: Path) -> bool:
-        """A file was dropped on the window. Says whether this screen took it."""
+    def drop(self, path: Path, *others: Path) -> bool:
+        """Files were dropped on the window. Says whether this screen took them."""
         return False
 
     def key_down(self, key: Key) -> bool:

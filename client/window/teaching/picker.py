@@ -79,10 +79,13 @@ class ScoringPicker(GamePicker):
 
         teach(self.app, form.recipe(), form.title, form.profile, taught)
 
-    def drop(self, path: Path) -> bool:
-        if path.suffix.lower() != ".toml":
-            self._dropped = path
-            return super().drop(path)
+    def drop(self, path: Path, *others: Path) -> bool:
+        programs = [one for one in (path, *others) if one.suffix.lower() != ".toml"]
+        if programs:
+            for profile_file in sorted({path, *others}.difference(programs)):
+                keep(self.app, profiles.read(profile_file))
+            self._dropped = programs[0]
+            return super().drop(*programs)
         keep(self.app, profile := profiles.read(path))
         if not self.offer(profile):
             self.app.toast(f"Open {profile.title or 'its program'} to race with it.")

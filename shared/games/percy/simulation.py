@@ -87,7 +87,7 @@ class Percy(TurnSimulation):
         self.animation = None
         for event in events:
             if event.kind == ENTROPY:
-                self.war = replace(self.war, dice=(self.war.dice ^ event.value) % _DICE_STATES)
+                self.war = replace(self.war, dice=(self.war.dice ^ int(event.value)) % _DICE_STATES)
         if self.war.phase == "proposal":
             self._judge_arena(inputs[OWNER])
         else:

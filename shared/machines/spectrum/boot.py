@@ -5,10 +5,12 @@ from functools import cache
 from shared.machines.spectrum import editor
 from shared.machines.spectrum.keyboard import CAPS, CONTROLS, KEY, SYMBOL
 from shared.machines.spectrum.machine import Machine
-from shared.machines.spectrum.models import BANK, MODELS, ModelName
-from shared.machines.spectrum.program import Hardware
+from shared.machines.spectrum.models import BANK, MODELS
+from shared.machines.spectrum.program import Hardware, Start
 
 _SETTLE_FRAMES = 20  # From ENTER until the ROM is listening to the tape.
+_BASIC_ROM = 0x10  # In port 7FFD.
+_BLANK_SCREEN = bytes(6144) + b"\x38" * 768  # Black on white.
 
 
 def _typed(text: str) -> tuple[int, ...]:
@@ -16,12 +18,11 @@ def _typed(text: str) -> tuple[int, ...]:
 
 
 @cache
-def switched_on(name: ModelName) -> Hardware:
+def switched_on(start: Start) -> Hardware:
     """At the copyright message, or the 128K's menu."""
-    model = MODELS[name]
-    machine = Machine(
-        Hardware(name, (0,) * 30, bytes(model.banks * BANK), ay=bytes(16 * model.paged))
-    )
+    model = MODELS["48" if start == "48" else "128"]
+    ram, paging = bytes(model.banks * BANK), _BASIC_ROM if start == "usr0" else 0
+    machine = Machine(Hardware(model.name, (0,) * 30, ram, 0, paging, bytes(16 * model.paged)))
     _await_editor(machine)
     return machine.save()
 
@@ -35,24 +36,26 @@ def in_128_basic() -> Hardware:
 
 
 @cache
-def loading(name: ModelName, code: bool) -> Hardware:
+def loading(start: Start, code: bool, banner: bool = False) -> Hardware:
     """Waiting for a tape after LOAD "", or after LOAD "" CODE."""
-    if not MODELS[name].paged:
+    if start != "128":
         keys = _typed('j""') + ((CAPS | SYMBOL, KEY["I"]) if code else ())
     elif code:
         keys = (CAPS | KEY["6"], *_typed('\nload "" code'))  # The second line of the menu.
     else:
         keys = ()  # The first line of the menu loads a tape.
-    machine = _after(name, (*keys, KEY["RETURN"]))
+    machine = _after(start, (*keys, KEY["RETURN"]))
     while editor.at_prompt(machine.cpu):
         machine.finish_frame()
     for _ in range(_SETTLE_FRAMES):
         machine.finish_frame()
+    if not banner:
+        machine.cpu.write(BANK, _BLANK_SCREEN)
     return machine.save()
 
 
-def _after(name: ModelName, chords: tuple[int, ...]) -> Machine:
-    machine = Machine(switched_on(name))
+def _after(start: Start, chords: tuple[int, ...]) -> Machine:
+    machine = Machine(switched_on(start))
     for chord in chords:
         _await_editor(machine)
         machine.hold(chord)

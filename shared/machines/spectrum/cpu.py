@@ -61,6 +61,10 @@ class _PagedMemory:
         pass
 
 
+def _banks_of(ram: memoryview) -> list[memoryview]:
+    return [ram[start : start + BANK] for start in range(0, len(ram), BANK)]
+
+
 class Cpu:
     registers: Registers
     ram: memoryview  # 4000-FFFF on a 48K; banks 0 to 7 on a 128K.
@@ -73,23 +77,26 @@ class Cpu:
         self.paging = 0  # Port 7FFD.
         self._coming_paging: int | None = None
         self._ports = ports
+        self._contended = True
         if model.paged:
             self.ram = memoryview(bytearray(8 * BANK))
-        else:
-            self.ram = memoryview(self._build(model.roms[0].ljust(4 * BANK, b"\0")).memory)[BANK:]
-        banks = [self.ram[start : start + BANK] for start in range(0, len(self.ram), BANK)]
-        self._banks = banks
-        roms = [memoryview(rom) for rom in model.roms]
-        if model.paged:
+            banks = self._banks = _banks_of(self.ram)
+            roms = [memoryview(rom) for rom in model.roms]
             self._maps = [[(rom, banks[5], banks[2], top) for top in banks] for rom in roms]
             self._build_paged(0)
         else:
-            self._pages = (*roms, *banks)
-            self.screen = banks[0]
+            self._build_unpaged(bytes(3 * BANK))
+
+    def _build_unpaged(self, ram: bytes | memoryview) -> None:
+        rom = self.model.roms[0]
+        self.ram = memoryview(self._build(rom + ram).memory)[BANK:]
+        self._pages = (memoryview(rom), *_banks_of(self.ram))
+        self.screen = self._pages[1]
 
     def _build(self, memory: bytes | _PagedMemory) -> Any:
         timing = {"frame_duration": self.model.frame, "int_active": self.model.interrupt}
-        self._simulator = simulator = skoolkit.CCMIOSimulator(memory, None, None, timing)
+        kind = skoolkit.CCMIOSimulator if self._contended else skoolkit.CSimulator
+        self._simulator = simulator = kind(memory, None, None, timing)
         simulator.set_tracer(self._ports)
         self.registers = simulator.registers
         self._trace = simulator.trace
@@ -99,6 +106,16 @@ class Cpu:
         # The simulator keeps a copy of port 7FFD that only an OUT or a new simulator can set.
         self._build(_PagedMemory(self.model.roms, self._banks, paging))
         self.follow_paging(paging)
+
+    def contend(self, contended: bool) -> None:
+        """Between frames: whether the video circuit holds up the processor."""
+        if contended != self._contended:
+            self._contended, registers = contended, self.registers
+            if self.model.paged:
+                self._build_paged(self.paging)
+            else:
+                self._build_unpaged(self.ram)
+            self.registers[:] = registers
 
     def follow_paging(self, paging: int) -> None:
         """Take note of a write to port 7FFD, which the simulator has already obeyed."""

@@ -12,7 +12,7 @@ from typing import Annotated
 from msgspec import Meta, Struct
 
 from shared.errors import BadData
-from shared.machines.spectrum.program import MILLISECOND, PULSE_MIN, Block, Tape
+from shared.machines.spectrum.program import MILLISECOND, PULSE_MIN, Block, Side
 
 # The ROM's loader looks away for a second once it has heard a pilot tone.
 IDLE_STOP_FRAMES = 60
@@ -42,8 +42,8 @@ class Position(Struct, frozen=True, array_like=True, forbid_unknown_fields=True)
 class Deck:
     """After a block's own pulses come two more for its pause: a millisecond, then the rest."""
 
-    def __init__(self, tape: Tape) -> None:
-        self.sides = tape.sides
+    def __init__(self, sides: tuple[Side, ...]) -> None:
+        self.sides = sides
         self.edges = 0  # Played in this frame.
         self.move_to(Position())
 

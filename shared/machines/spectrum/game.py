@@ -7,11 +7,13 @@ from shared.game import ClockGame
 from shared.machines.recorder import TAPE
 from shared.machines.spectrum import models
 from shared.machines.spectrum.keyboard import CONTROLS
-from shared.machines.spectrum.spectrum import PLAY, RESET, REWIND, TURN, Spectrum
+from shared.machines.spectrum.spectrum import PLAY, RESET, REWIND, TURN, Spectrum, tape_in
 from shared.options import Choice
 from shared.profiles.profile import ROLE, START_ROLE
 from shared.profiles.scored import scored
 from shared.simulation import AT_ONE_KEYBOARD, SEATS_MAX
+
+_MODELS_HELP = "usr0 is a 128K in 48 BASIC. A snapshot chooses its own"
 
 GAME = ClockGame(
     id="spectrum",
@@ -21,7 +23,7 @@ GAME = ClockGame(
     rules=2,
     engine=models.engine(),
     seats={"shared": AT_ONE_KEYBOARD, "race": range(1, SEATS_MAX + 1)},
-    options=(Choice("model", "Model", ("auto", "48", "128"), "A snapshot chooses its own"),),
+    options=(Choice("model", "Model", ("auto", "48", "128", "usr0"), _MODELS_HELP),),
     keys=(("Arrows, fire", "joystick"), ("Shift", "CAPS SHIFT"), ("Ctrl", "SYMBOL SHIFT")),
     commands={
         RESET: "Reset",
@@ -29,6 +31,7 @@ GAME = ClockGame(
         TURN: "Turn the tape over",
         PLAY: "Play or stop the tape",
     },
+    check_insert=tape_in,
     roles=("program", TAPE, ROLE, START_ROLE),
     create=partial(scored, Spectrum),
     controls=CONTROLS,

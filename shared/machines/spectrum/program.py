@@ -5,9 +5,9 @@ form that passes can crash the simulator or make a tick long.
 """
 
 from functools import lru_cache
-from typing import Annotated, Literal
+from typing import Annotated, Literal, NamedTuple
 
-from msgspec import Meta, Struct
+from msgspec import Meta, Struct, structs
 
 from shared import codec
 from shared.errors import BadData
@@ -15,7 +15,8 @@ from shared.files import PROGRAM_BYTES_MAX
 from shared.machines.spectrum import cpu
 from shared.machines.spectrum.models import BANK, MODELS, ModelName
 
-VERSION = 1
+VERSION = 2
+SIDES_MAX = 16
 BLOCKS_MAX = 16_384  # On one side of a tape.
 PULSE_MIN = 50  # Shorter pulses are played this long, which bounds the edges in a frame.
 MILLISECOND = 3500
@@ -113,16 +114,29 @@ def first_file(side: Side) -> int | None:
     return found
 
 
+# "usr0" is a 128K in 48 BASIC with its paging still on, as the command USR 0 leaves it.
+Start = Literal["48", "128", "usr0"]
+
+
 class Tape(Struct, frozen=True, tag="tape", forbid_unknown_fields=True):
-    model: Literal["48", "128"]  # What it seems to be for.
-    sides: Annotated[tuple[Side, ...], Meta(min_length=1, max_length=2)]
+    model: Start  # What it seems to be for.
+    sides: Annotated[tuple[Side, ...], Meta(min_length=1, max_length=SIDES_MAX)]
+    # Such a tape keeps the 128K's banner and loads under contention, as its replays expect.
+    format_1: bool = False
 
 
 class Snapshot(Struct, frozen=True, tag="snapshot", forbid_unknown_fields=True):
     hardware: Hardware
+    sides: Annotated[tuple[Side, ...], Meta(max_length=SIDES_MAX)] = ()  # For what it loads later.
 
 
 Program = Tape | Snapshot
+
+
+class Parsed(NamedTuple):
+    program: Program
+    notes: tuple[str, ...] = ()
+    guessed: bool = False  # A tape's model, since the file does not state it.
 
 
 class _Version(Struct):
@@ -140,11 +154,14 @@ def encode(program: Program) -> bytes:
     return content
 
 
-@lru_cache(maxsize=1)  # The lanes of a race then share one copy.
+@lru_cache(maxsize=2)  # The lanes of a race then share one copy, and one of a tape put in later.
 def decode(content: bytes) -> Program:
     what = "the Spectrum program"
     if len(content) > PROGRAM_BYTES_MAX:
         raise BadData(f"{what} is larger than the limit of {PROGRAM_BYTES_MAX:,} bytes")
-    if (version := codec.unpack(content, _Version, what).version) != VERSION:
+    if (version := codec.unpack(content, _Version, what).version) not in (1, VERSION):
         raise BadData(f"{what} is in format {version}, which needs a newer Zedcade")
-    return codec.unpack(content, _Stored, what).program
+    program = codec.unpack(content, _Stored, what).program
+    if version == 1 and isinstance(program, Tape):
+        return structs.replace(program, format_1=True)
+    return program

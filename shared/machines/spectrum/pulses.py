@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from itertools import chain, repeat
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from shared import codec
 from shared.errors import BadData
@@ -16,6 +16,7 @@ from shared.files import PROGRAM_BYTES_MAX
 from shared.machines.spectrum.program import Block
 
 PULSES_MAX = PROGRAM_BYTES_MAX // 4
+BLOCK_PRICE = 64  # What reading a block costs, in pulses.
 
 _CLOCK = 3_500_000
 _FLIP, _KEEP, _HIGH = 0, 1, 3  # How a symbol begins. The other way is low.
@@ -75,14 +76,24 @@ def from_csw(body: bytes, level: int, budget: PulseBudget) -> Block:
     if packing == 2:
         data = codec.inflate(data, PULSES_MAX, "the tape's CSW recording")
     budget.spend(len(data))
-    samples: list[int] = []
+    return from_lengths(csw_samples(data).astype(np.int64) * _CLOCK // rate, level, pause)
+
+
+def csw_samples(data: bytes) -> NDArray[np.uint32]:
+    """The length of each pulse: a byte, or else a zero and then four bytes."""
+    codes = np.frombuffer(data, np.uint8)
+    escapes: list[int] = []
     at = 0
-    while (escape := data.find(0, at)) >= 0:  # A zero means that four bytes follow.
-        samples += data[at:escape]
-        samples += struct.unpack_from("<I", data, escape + 1)
-        at = escape + 5
-    samples += data[at:]
-    return from_lengths(np.array(samples, dtype=np.int64) * _CLOCK // rate, level, pause)
+    while (at := data.find(0, at)) >= 0:
+        if len(escapes) == PULSES_MAX:
+            raise ValueError
+        escapes.append(at)
+        at += 5
+    starts = np.array(escapes, np.intp)
+    long = starts[:, None] + np.arange(1, 5)
+    samples = np.delete(codes, long.ravel()).astype(np.uint32)
+    samples[starts - 4 * np.arange(len(starts))] = codes[long].view("<u4").ravel()
+    return samples
 
 
 def from_symbols(body: bytes, level: int, budget: PulseBudget) -> Block:

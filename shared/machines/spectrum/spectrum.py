@@ -1,6 +1,7 @@
 """The Spectrum as a simulation."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from typing import Annotated
 
 from msgspec import Meta, Struct
@@ -21,14 +22,14 @@ from shared.machines.spectrum import (
 from shared.machines.spectrum.audio import Audio
 from shared.machines.spectrum.beam import Beam
 from shared.machines.spectrum.cpu import IFF, PC, T
-from shared.machines.spectrum.deck import IDLE_STOP_FRAMES, Deck, Motor, Position
+from shared.machines.spectrum.deck import IDLE_MAX, IDLE_STOP_FRAMES, Deck, Motor, Position
 from shared.machines.spectrum.keyboard import INPUT_MASK, KEY, MATRIX_BITS
 from shared.machines.spectrum.machine import Machine, Outputs
-from shared.machines.spectrum.models import BANK, ModelName
-from shared.machines.spectrum.program import Hardware, Snapshot, Tape
+from shared.machines.spectrum.models import BANK
+from shared.machines.spectrum.program import Hardware, Snapshot, Start, Tape
 from shared.picture import Picture
 from shared.profiles.computer import Computer
-from shared.simulation import Event, Recipe, Recording, View
+from shared.simulation import INSERT_BYTES_MAX, Event, OptionValue, Recipe, Recording, View
 from shared.sound import SILENCE, Samples
 
 RESET, REWIND, TURN, PLAY = "reset", "rewind", "turn", "play"
@@ -37,6 +38,7 @@ RESET, REWIND, TURN, PLAY = "reset", "rewind", "turn", "play"
 FAST_FORWARD_COST = 3600
 _LOADING_FRAMES = 3  # A load is under way until nothing has listened to the tape for this long.
 _CHARS = 23606
+_STARTS: dict[OptionValue, Start] = {"48": "48", "128": "128", "usr0": "usr0"}
 _BANKS_128 = (5, 2, 0, 1, 3, 4, 6, 7)  # From address 16384, as a profile numbers them.
 
 
@@ -55,6 +57,17 @@ class _FullState(_State):
     recorder: RecorderState = UNUSED
 
 
+class _InsertedState(_FullState):
+    inserted: Annotated[bytes, Meta(max_length=INSERT_BYTES_MAX)] = b""
+
+
+def tape_in(content: bytes) -> Tape:
+    """Raises BadData."""
+    if not isinstance(found := program.decode(content), Tape):
+        raise BadData("a snapshot cannot go in the tape deck: start it as a program of its own")
+    return found
+
+
 class Spectrum(Computer):
     """A tick is one frame, or several while a tape loads or the editor lags behind the typing."""
 
@@ -64,8 +77,11 @@ class Spectrum(Computer):
     def __init__(self, recipe: Recipe) -> None:
         content = recipe.content.get("program")
         self._program = None if content is None else program.decode(content)
-        self._asked = recipe.options.get("model")
-        self._deck = Deck(self._program) if isinstance(self._program, Tape) else None
+        self._format_1 = isinstance(self._program, Tape) and self._program.format_1
+        self._asked = _STARTS.get(recipe.options.get("model", ""))
+        self._sides = self._program.sides if self._program else ()
+        self._inserted = b""  # The last tape that the owner put in. Its sides follow those.
+        self._deck = self._deck_with(b"")
         self._recorder = Recorder(tapfile.FORMAT, recipe.content.get(TAPE, b""))
         self._machine = Machine(self._start(), self._deck, self._recorder)
         self._keys = editor.TypeAhead()
@@ -73,25 +89,35 @@ class Spectrum(Computer):
         self._shown: Outputs | None = None
         self._samples: Samples | None = SILENCE  # None until they are asked for.
 
+    def _deck_with(self, inserted: bytes) -> Deck | None:
+        """Raises BadData."""
+        sides = self._sides + (tape_in(inserted).sides if inserted else ())
+        return Deck(sides) if sides else None
+
     def _start(self) -> Hardware:
+        deck = self._deck
+        if deck:
+            # A second side may hold only later parts, which nothing can start from.
+            basic = program.first_file(deck.sides[deck.side]) == program.PROGRAM_HEADER
+            deck.move_to(Position(deck.side if basic else 0))
         if isinstance(self._program, Snapshot):
             return self._program.hardware
-        model: ModelName = self._program.model if self._program else "128"
-        if self._asked in ("48", "128"):
-            model = "48" if self._asked == "48" else "128"
-        if self._deck is None:
-            return boot.switched_on(model) if self._asked in ("48", "128") else boot.in_128_basic()
-        # A second side may hold only later parts, which nothing can start from.
-        deck = self._deck
-        basic = program.first_file(deck.sides[deck.side]) == program.PROGRAM_HEADER
-        deck.move_to(Position(deck.side if basic else 0))
-        return boot.loading(model, program.first_file(deck.sides[deck.side]) == program.CODE_HEADER)
+        if deck is None:
+            return boot.switched_on(self._asked) if self._asked else boot.in_128_basic()
+        start = self._program.model if self._program else "128"
+        if self._asked and (self._asked, start) != ("128", "usr0"):  # That is a 128K too.
+            start = self._asked
+        code = program.first_file(deck.sides[deck.side]) == program.CODE_HEADER
+        return boot.loading(start, code, banner=self._format_1)
 
     def step(
         self, inputs: Sequence[int], events: Sequence[Event] = (), shown: bool = False
     ) -> None:
         for event in events:
-            self._obey(event.kind)
+            if isinstance(event.value, bytes):
+                self._insert(event.value)
+            else:
+                self._obey(event.kind)
         held = 0
         for keys in inputs:
             held |= keys
@@ -114,6 +140,8 @@ class Spectrum(Computer):
         if self._deck and self._deck.idle < _LOADING_FRAMES:
             held &= ~KEY["SPACE"]  # Loaders take it for BREAK, and somebody is sure to be firing.
         self._machine.hold(held)
+        # A loader with no time to spare would miss pulses.
+        self._machine.cpu.contend(self._format_1 or not self.loading())
 
     def _can_fast_forward(self) -> bool:
         deck = self._deck
@@ -124,6 +152,12 @@ class Spectrum(Computer):
         # A loader that looks away for a moment keeps interrupts disabled.
         looks_away = deck.idle <= IDLE_STOP_FRAMES and not self._machine.cpu.registers[IFF]
         return looks_away and not deck.in_pause
+
+    def _insert(self, content: bytes) -> None:
+        with suppress(BadData):  # Only a forged log has such content.
+            if content and (deck := self._deck_with(content)):
+                deck.move_to(Position(len(self._sides), idle=IDLE_MAX))
+                self._inserted, self._deck, self._machine.deck = content, deck, deck
 
     def _obey(self, command: str) -> None:
         deck = self._deck
@@ -146,18 +180,22 @@ class Spectrum(Computer):
         keys = self._keys
         fields = self._machine.save(), tape, keys.held, tuple(keys.waiting)
         recorder = self._recorder.state()
+        if self._inserted:
+            return codec.pack(_InsertedState(*fields, recorder, self._inserted))
         return codec.pack(_State(*fields) if recorder == UNUSED else _FullState(*fields, recorder))
 
     def restore(self, snapshot: bytes) -> None:
-        state = codec.unpack(snapshot, _FullState, "the Spectrum's snapshot")
+        state = codec.unpack(snapshot, _InsertedState, "the Spectrum's snapshot")
         if state.hardware.model != self._machine.model.name:
             raise BadData("the snapshot is of another model of Spectrum")
         self._recorder.check(state.recorder)
-        if self._deck and state.tape:
-            self._deck.check(state.tape)
-            self._deck.move_to(state.tape)
-        elif self._deck or state.tape:
+        deck = self._deck if state.inserted == self._inserted else self._deck_with(state.inserted)
+        if deck and state.tape:
+            deck.check(state.tape)
+            deck.move_to(state.tape)
+        elif deck or state.tape:
             raise BadData("the snapshot is of another Spectrum program")
+        self._inserted, self._deck, self._machine.deck = state.inserted, deck, deck
         self._machine.load(state.hardware)
         self._recorder.restore(state.recorder)
         self._keys = editor.TypeAhead(state.held, state.waiting)
@@ -199,7 +237,7 @@ class Spectrum(Computer):
         if deck is None:
             return ""
         two_sided = len(deck.sides) > 1
-        name = f"side {'AB'[deck.side]}" if two_sided else "the tape"
+        name = f"side {chr(ord('A') + deck.side % 26)}" if two_sided else "the tape"
         if deck.motor and deck.idle <= IDLE_STOP_FRAMES:
             return f"Loading {name}: {deck.percent()}%"
         if deck.motor == Motor.HELD:

@@ -7,9 +7,14 @@ from msgspec.structs import replace
 from skoolkit.tape import parse_tap
 
 from shared.errors import BadData
+from shared.machines.spectrum import clues
 from shared.machines.spectrum.loaders import checksum
-from shared.machines.spectrum.program import BLOCKS_MAX, PROGRAM_HEADER, Block, Side, Tape
+from shared.machines.spectrum.program import BLOCKS_MAX, PROGRAM_HEADER, Block, Parsed, Side, Tape
+from shared.machines.spectrum.pulses import PulseBudget
 
+STOP_PAUSE = 1000  # The deck stops by itself in any gap, so "stop the tape" needs only to be one.
+
+_SECOND_SIDE = re.compile(rb"(?i)\W*(start of\W*)?(side|cara|lado)\W*[b2]\W*")
 _SYNC = struct.pack("<2I", 667, 735)
 _HEADER_START = re.compile(rb"\x13\x00\x00[\x00-\x03]")
 _PADDING = (b"\x00", b"\x1a", b"\xff")  # What fills files up to the size of a sector.
@@ -35,7 +40,7 @@ def starts_as_tap(data: bytes) -> bool:
     return (sound or count > 2) if end == len(data) else (sound and first[0] == 0xFF)
 
 
-def read_tap(data: bytes) -> Tape:
+def read_tap(data: bytes) -> Parsed:
     blocks: list[Block] = []
     end, content_end = 0, min(len(data.rstrip(byte)) for byte in _PADDING)
     for number, block in enumerate(parse_tap(data, stop=BLOCKS_MAX + 1).blocks, 1):
@@ -55,17 +60,69 @@ def read_tap(data: bytes) -> Tape:
     return make_tape([tuple(blocks)])
 
 
+class Builder:
+    """Makes the sides of a tape, following the signal's level from each block to the next."""
+
+    def __init__(self) -> None:
+        self.level = 0
+        self.budget = PulseBudget()
+        self._sides: list[list[Block]] = [[]]
+
+    def append(self, block: Block) -> None:
+        if not block.pulse_count:
+            self.pause(block.pause)
+            return
+        if len(self._sides[-1]) == BLOCKS_MAX:
+            raise too_many_blocks()
+        self._sides[-1].append(block)
+        self.level = 0 if block.pause else (block.level ^ block.pulse_count) & 1
+
+    def pause(self, milliseconds: int) -> None:
+        if milliseconds and (side := self._sides[-1]):
+            side[-1] = replace(side[-1], pause=min(side[-1].pause + milliseconds, 0xFFFF))
+            self.level = 0
+
+    def label(self, text: bytes) -> None:
+        """A remark between blocks may say that the second side starts."""
+        if _SECOND_SIDE.fullmatch(text[:40]) and len(self._sides) == 1 and self._sides[0]:
+            self._sides.append([])
+
+    def finished(self) -> list[Side]:
+        return [tuple(side) for side in self._sides if side] or [()]
+
+
+def refuse_other_computers(side: Side) -> None:
+    """These record as a Spectrum does, and show themselves by their first header."""
+    first = next((block for block in side if block.data), None)
+    if first is None or first.header_type is not None:
+        return
+    if first.data[0] == 0x2C and len(first.data) in range(259, 270):
+        raise another_computer("Amstrad CPC")
+    if first.data[0] == 0 and len(first.data) == 27:
+        raise another_computer("Jupiter Ace")
+
+
+def another_computer(name: str) -> BadData:
+    return BadData(f"this is a tape for the {name}, not the ZX Spectrum")
+
+
 def too_many_blocks() -> BadData:
     return BadData(f"the tape has more than {BLOCKS_MAX:,} blocks")
 
 
-def make_tape(sides: list[Side], needs_128: bool | None = None, title: str = "") -> Tape:
-    """`needs_128` and `title` are what the file says of itself, if anything."""
+def make_tape(
+    sides: list[Side], needs_128: bool | None = None, title: str = "", later: Side = ()
+) -> Parsed:
+    """`needs_128` and `title` are what the file says of itself, if anything.
+
+    `later` are other programs that follow on the first side, and have no say in the model.
+    """
     if needs_128 is None:
-        needs_128 = _seems_128(sides[0], title)
-    return Tape(
-        "128" if needs_128 else "48", tuple(_self_starting(_closed(side)) for side in sides)
-    )
+        needs_128 = clues.named_128(sides[0], title)
+    start = clues.start_for(sides[0], needs_128)
+    sides = [sides[0] + later, *sides[1:]]
+    tape = Tape(start, tuple(_self_starting(_closed(side)) for side in sides))
+    return Parsed(tape, guessed=needs_128 is None)
 
 
 def _closed(side: Side) -> Side:
@@ -82,38 +139,3 @@ def _self_starting(side: Side) -> Side:
         return side
     header = header[:14] + bytes(2) + header[16:18]
     return (replace(side[0], data=header + bytes([checksum(header)])), *side[1:])
-
-
-# LD BC with the paging port or one of the sound chip's. FFFD is also -3, so it needs an OUT too.
-_CODE_128 = re.compile(rb"(?s)\x01\xfd([\x7f\xbf]|\xff.{0,16}\xed[\x51\x59\x61\x69\x79])")
-# OUT 32765, POKE 23388, or the statements PLAY and SPECTRUM, which a 48K takes for graphics.
-_BASIC_128 = re.compile(rb"32765|23388|[:\xcb]\s*[\xa3\xa4]")
-_BYTES_48 = 49_152 + 6912 + 2048  # All of memory, a loading screen, and a loader.
-
-
-def _seems_128(side: Side, title: str) -> bool:
-    """Most programs run on either, but a 48K is the safer home for those that do not ask."""
-    headers = [block.data for block in side if block.header_type is not None]
-    name = title + (headers[0][2:12].decode("latin-1") if headers else "")
-    if "128" in name or "48" in re.findall(r"\d+", name):
-        return "128" in name
-    if sum(len(block.data) for block in side) > _BYTES_48:
-        return True
-    for before, block in zip((Block(), *side), side, strict=False):
-        if _CODE_128.search(block.data):
-            return True
-        if before.header_type == PROGRAM_HEADER and _basic_needs_128(block.data[1:-1]):
-            return True
-    return False
-
-
-def _basic_needs_128(basic: bytes) -> bool:
-    start = 0
-    while start < len(basic) and basic[start] < 0x40:  # Variables follow the last line.
-        end = start + 4 + int.from_bytes(basic[start + 2 : start + 4], "little")
-        # Leave out numbers' hidden bytes, text in quotes (but not a VAL's), and remarks.
-        line = re.sub(rb'(?s)\x0e.{5}|(\xb0"[^"]*")|"[^"]*"|\xea.*', rb"\1", basic[start + 4 : end])
-        if _BASIC_128.search(b":" + line):
-            return True
-        start = end
-    return False

@@ -1,5 +1,6 @@
 """The recorder's tape as a TAP file: each block is its length, a flag, data and a checksum."""
 
+import struct
 from typing import NamedTuple
 
 from shared.errors import BadData
@@ -11,6 +12,9 @@ ARRAYS = (1, 2)  # Types of header.
 _FLAG = 2
 _OVERHEAD = 4
 _PADDING = (b"\x00", b"\x1a", b"\xff")
+# Leaves the screen as RUN would. OVER 0, AT 1,0 and a comma rub out "Program:". AT 0,0 and a
+# backspace then go above the top row, so that the new line after the name comes down to it.
+_VANISHING_NAME = bytes.fromhex("1500 160100 06 160000 08")
 
 
 class FileKey(NamedTuple):
@@ -38,6 +42,12 @@ HEADER = Shape(0, HEADER_BYTES)
 def block(flag: int, payload: bytes) -> bytes:
     data = bytes([flag]) + payload
     return (len(data) + 1).to_bytes(2, "little") + data + bytes([checksum(data)])
+
+
+def basic(program: bytes, first_line: int, variables_at: int) -> bytes:
+    """A tape that runs the program on a clear screen."""
+    header = struct.pack("<B10sHHH", 0, _VANISHING_NAME, len(program), first_line, variables_at)
+    return block(0, header) + block(0xFF, program)
 
 
 def contents(block: bytes) -> bytes:

@@ -1,6 +1,5 @@
 """TZX files: their blocks in playing order, with loops, jumps and calls worked out."""
 
-import re
 import struct
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -10,7 +9,7 @@ from skoolkit.tape import parse_tzx
 
 from shared.errors import BadData
 from shared.machines.spectrum import pulses, tapes
-from shared.machines.spectrum.program import BLOCKS_MAX, Block, Tape
+from shared.machines.spectrum.program import BLOCKS_MAX, Block, Parsed
 
 SIGNATURE = b"ZXTape!\x1a"
 _START = SIGNATURE + b"\x01\x14"
@@ -20,7 +19,7 @@ _CSW, _GENERALISED = 0x18, 0x19
 _PAUSE, _GROUP, _GROUP_END, _JUMP, _LOOP, _LOOP_END, _CALL, _RETURN, _MENU = range(0x20, 0x29)
 _STOP_IF_48K, _LEVEL = 0x2A, 0x2B
 _COMMENT, _MESSAGE, _ARCHIVE, _HARDWARE, _HINTS, _CUSTOM = range(0x30, 0x36)
-_GLUE = 0x5A
+_EMBEDDED, _GLUE = 0x40, 0x5A
 
 # A body is a fixed part, which ends with a count of this width, and then units of this size.
 _LAYOUTS = {
@@ -49,19 +48,13 @@ _LAYOUTS = {
     _HARDWARE: (1, 1, 3),
     _HINTS: (8, 0, 0),
     _CUSTOM: (20, 4, 1),
+    _EMBEDDED: (4, 3, 1),
     _GLUE: (9, 0, 0),
 }
-_UNSUPPORTED = {
-    0x16: "Commodore 64 data",
-    0x17: "Commodore 64 turbo data",
-    0x40: "an embedded snapshot",
-    0x4B: "MSX data",
-}
+_ANY_OTHER = (4, 4, 1)  # The format's rule for every kind that it gains after version 1.10.
+_FOREIGN_DATA = {0x16: "Commodore 64", 0x17: "Commodore 64", 0x4B: "MSX"}
 
 _STEPS_MAX = 8 * BLOCKS_MAX
-_BLOCK_PRICE = 64  # In pulses.
-_STOP_PAUSE = 1000  # The deck stops by itself in any gap, so "stop the tape" needs only to be one.
-_SECOND_SIDE = re.compile(rb"(?i)\W*(start of\W*)?(side|cara|lado)\W*[b2]\W*")
 
 # The computers of a hardware list.
 _SPECTRUM_48, _SPECTRUM_128, _SPECTRUM_PLUS_2 = 1, 3, 4
@@ -82,22 +75,31 @@ class _Chunk(NamedTuple):
     body: bytes
 
 
-def read(data: bytes) -> Tape:
+def read(data: bytes) -> Parsed:
     if len(data) < len(_START):
         raise BadData("the tape is cut short: it ends inside its header")
     if data[8] > 1:
         raise BadData(f"the tape is TZX version {data[8]}, and only version 1 is supported")
     chunks = list(_split(data))
-    builder = _BlockBuilder()
+    builder = _TzxBuilder()
     for number in _playing_order(chunks):
         try:
             builder.add(*chunks[number])
         except (IndexError, ValueError, struct.error):
             kind = chunks[number].kind
             raise BadData(f"the tape is damaged: block {number + 1} (type {kind:02X})") from None
-    sides = [tuple(side) for side in builder.sides if side] or [()]
-    _refuse_other_computers(sides[0])
-    return tapes.make_tape(sides, _needs_128(chunks), _title(chunks))
+    sides = builder.finished()
+    tapes.refuse_other_computers(sides[0])
+    skipped = [
+        f"block {number} of the tape was skipped: type {kind:02X} is "
+        + ("an embedded snapshot" if kind == _EMBEDDED else "of an unknown kind")
+        for number, (kind, _) in enumerate(chunks, 1)
+        if kind == _EMBEDDED or kind not in _LAYOUTS
+    ]
+    if skipped and not sides[0]:
+        raise BadData(f"there is nothing to load, since {skipped[0]}")
+    parsed = tapes.make_tape(sides, _needs_128(chunks), _title(chunks))
+    return parsed._replace(notes=tuple(skipped))
 
 
 def _split(data: bytes) -> Iterator[_Chunk]:
@@ -106,13 +108,14 @@ def _split(data: bytes) -> Iterator[_Chunk]:
         kind, at, number = data[at], at + 1, number + 1
         if number > BLOCKS_MAX:
             raise tapes.too_many_blocks()
-        if kind not in _LAYOUTS:
-            if len(data) - at < 1024 and not data[at - 1 :].strip(b"\x00\x1a"):
-                return  # Padding.
-            what = _UNSUPPORTED.get(kind, "of an unknown kind")
-            raise BadData(f"block {number} of the tape is not supported: type {kind:02X} is {what}")
-        fixed, width, unit = _LAYOUTS[kind]
+        if kind in _FOREIGN_DATA:
+            raise tapes.another_computer(_FOREIGN_DATA[kind])
+        if len(data) - at < 1024 and not data[at - 1 :].strip(b"\x00\x1a"):
+            return  # Padding.
+        fixed, width, unit = _LAYOUTS.get(kind, _ANY_OTHER)
         end = at + fixed + unit * int.from_bytes(data[at + fixed - width : at + fixed], "little")
+        if end > len(data) and kind not in _LAYOUTS:
+            raise BadData(f"the tape is damaged: block {number} has the unknown type {kind:02X}")
         if end > len(data):
             raise BadData(f"the tape is cut short: it ends inside block {number}")
         yield _Chunk(kind, data[at:end])
@@ -153,50 +156,29 @@ def _playing_order(chunks: list[_Chunk]) -> Iterator[int]:
     raise tapes.too_many_blocks()
 
 
-class _BlockBuilder:
-    """Makes our blocks of TZX's, following the signal's level from each to the next."""
-
-    def __init__(self) -> None:
-        self.sides: list[list[Block]] = [[]]
-        self._level = 0
-        self._budget = pulses.PulseBudget()
-
+class _TzxBuilder(tapes.Builder):
     def add(self, kind: int, body: bytes) -> None:
         # A loop can repeat any block, so reading one is paid for too.
-        self._budget.spend(_BLOCK_PRICE + len(body) // (2 if kind == _PULSES else 4))
+        self.budget.spend(pulses.BLOCK_PRICE + len(body) // (2 if kind == _PULSES else 4))
         if kind == _STANDARD and body[4:]:
             pause = int.from_bytes(body[:2], "little")
-            self._append(tapes.standard_block(body[4:], pause, self._level))
+            self.append(tapes.standard_block(body[4:], pause, self.level))
         elif kind in (_TURBO, _TONE, _PULSES, _PURE_DATA):
-            self._append(_timed(kind, body, self._level))
+            self.append(_timed(kind, body, self.level))
         elif kind == _SAMPLES:
-            self._append(pulses.from_samples(body, self._budget))
+            self.append(pulses.from_samples(body, self.budget))
         elif kind == _CSW:
-            self._append(pulses.from_csw(body, self._level, self._budget))
+            self.append(pulses.from_csw(body, self.level, self.budget))
         elif kind == _GENERALISED:
-            self._append(pulses.from_symbols(body, self._level, self._budget))
+            self.append(pulses.from_symbols(body, self.level, self.budget))
         elif kind == _PAUSE:
-            self._pause(int.from_bytes(body, "little") or _STOP_PAUSE)
+            self.pause(int.from_bytes(body, "little") or tapes.STOP_PAUSE)
         elif kind == _STOP_IF_48K:
-            self._pause(_STOP_PAUSE)
+            self.pause(tapes.STOP_PAUSE)
         elif kind == _LEVEL:
-            self._level = int(body[4] > 0)
-        elif _starts_side(kind, body) and len(self.sides) == 1 and self.sides[0]:
-            self.sides.append([])
-
-    def _append(self, block: Block) -> None:
-        if not block.pulse_count:
-            self._pause(block.pause)
-            return
-        if len(self.sides[-1]) == BLOCKS_MAX:
-            raise tapes.too_many_blocks()
-        self.sides[-1].append(block)
-        self._level = 0 if block.pause else (block.level ^ block.pulse_count) & 1
-
-    def _pause(self, milliseconds: int) -> None:
-        if milliseconds and (side := self.sides[-1]):
-            side[-1] = replace(side[-1], pause=min(side[-1].pause + milliseconds, 0xFFFF))
-            self._level = 0
+            self.level = int(body[4] > 0)
+        elif kind in (_GROUP, _COMMENT, _MESSAGE):
+            self.label(body[_LAYOUTS[kind][0] :])
 
 
 def _timed(kind: int, body: bytes, level: int) -> Block:
@@ -219,12 +201,6 @@ def _timed(kind: int, body: bytes, level: int) -> Block:
     )
 
 
-def _starts_side(kind: int, body: bytes) -> bool:
-    if kind in (_GROUP, _COMMENT, _MESSAGE):
-        return bool(_SECOND_SIDE.fullmatch(body[_LAYOUTS[kind][0] :][:40]))
-    return False
-
-
 def _title(chunks: list[_Chunk]) -> str:
     for kind, body in chunks:
         if kind == _ARCHIVE and len(body) > 5 and body[3] == 0:
@@ -243,7 +219,7 @@ def _needs_128(chunks: list[_Chunk]) -> bool | None:
     }
     runs_on = {computer for computer, fit in fits.items() if fit != _DOES_NOT_RUN}
     if runs_on and runs_on <= _OTHER_COMPUTERS.keys():
-        raise _another_computer(_OTHER_COMPUTERS[min(runs_on)])
+        raise tapes.another_computer(_OTHER_COMPUTERS[min(runs_on)])
     if _USES in (fits.get(_SPECTRUM_128), fits.get(_SPECTRUM_PLUS_2)):
         return True
     if fits.get(_SPECTRUM_48) == _DOES_NOT_RUN or any(kind == _STOP_IF_48K for kind, _ in chunks):
@@ -251,18 +227,3 @@ def _needs_128(chunks: list[_Chunk]) -> bool | None:
     if fits.get(_SPECTRUM_128) == _DOES_NOT_RUN:
         return False
     return None
-
-
-def _refuse_other_computers(side: tuple[Block, ...]) -> None:
-    """These share the format, and show themselves by their first header."""
-    first = next((block for block in side if block.data), None)
-    if first is None or first.header_type is not None:
-        return
-    if first.data[0] == 0x2C and len(first.data) in range(259, 270):
-        raise _another_computer("Amstrad CPC")
-    if first.data[0] == 0 and len(first.data) == 27:
-        raise _another_computer("Jupiter Ace")
-
-
-def _another_computer(name: str) -> BadData:
-    return BadData(f"this is a tape for the {name}, not the ZX Spectrum")

@@ -95,18 +95,24 @@ def _is_block(block: bytes) -> bool:
 def _split(data: bytes) -> Blocks:
     if data and not starts_block(data):
         raise BadData("it is not a VZ200 .cas file, or is cut short")
+    blocks, rest = whole_blocks(data)
+    if rest:
+        raise BadData(f"block {len(blocks) + 1} of the cassette is cut short")
+    return blocks
+
+
+def whole_blocks(data: bytes) -> tuple[Blocks, bytes]:
+    """Of data that starts with a block. With them comes the last one, if that is cut short."""
     blocks: list[bytes] = []
     at = 0
-    while at < len(data):
-        if (least := least_end(data, at)) > len(data):
-            raise BadData(f"block {len(blocks) + 1} of the cassette is cut short")
+    while at < len(data) and (least := least_end(data, at)) <= len(data):
         end = data.find(SYNC, least)
         while end >= 0 and not _HEADER.match(data, end):
             end = data.find(SYNC, end + 1)
         end = len(data) if end < 0 else least + len(data[least:end].rstrip(_TONE))
         blocks.append(data[at:end])
         at = end
-    return tuple(blocks)
+    return tuple(blocks), data[at:]
 
 
 class FileKey(NamedTuple):

@@ -76,13 +76,9 @@ def pack_kept(kept: Mapping[str, Sectors]) -> bytes:
     return _pack(dict(kept))
 
 
-def brought_in(content: Mapping[str, bytes]) -> dict[str, Sectors]:
-    """A recipe's disks, by key, as they are when the match starts. Raises BadData."""
-    disks = [unpack(data) for role, data in content.items() if role != KEPT_DISKS and is_disk(data)]
-    brought = {each.key: each.sectors for each in disks}
-    if kept := content.get(KEPT_DISKS):
-        brought |= codec.unpack(_body(kept), dict[_Key, _Sectors], "the kept disk")
-    return brought
+def unpack_kept(content: bytes) -> dict[str, Sectors]:
+    """Raises BadData."""
+    return codec.unpack(_body(content), dict[_Key, _Sectors], "the kept disk")
 
 
 def program(sectors: Sectors, name: bytes) -> VzFile | None:
@@ -130,9 +126,9 @@ class Drive:
     def sectors(self) -> Sectors:
         return self.disks[-1].sectors
 
-    def insert(self, new: Disk) -> None:
+    def insert(self, new: Disk, kept: Sectors | None = None) -> None:
         key = new.key
-        fresh = DiskInUse(key, 0, self._brought.get(key, new.sectors))
+        fresh = DiskInUse(key, 0, self._brought.get(key, kept or new.sectors))
         others = [held for held in self.disks if held.writes and held.key != key]
         held = next((held for held in self.disks if held.key == key), fresh)
         self.disks, self.files = (*others, held)[-DISKS_MAX:], {}

@@ -2,19 +2,19 @@
 
 from abc import ABC, abstractmethod
 
-from shared.machines.recorder import Recorder
 from shared.machines.vz200.basic import system
 from shared.machines.vz200.basic.cassette import Cassette
 from shared.machines.vz200.basic.printer import Printer
 from shared.machines.vz200.basic.state import State
 from shared.machines.vz200.board import Board
+from shared.machines.vz200.deck import Deck
 from shared.machines.vz200.vzfile import VzFile
 
 
 class Firmware(ABC):
     state: State | None = None  # What it remembers beyond the board's memory and registers.
 
-    def __init__(self, board: Board, recorder: Recorder) -> None:
+    def __init__(self, board: Board, recorder: Deck) -> None:
         self.board = board
         self.cassette, self.printer = Cassette(board, recorder), Printer(board, recorder)
 
@@ -44,6 +44,9 @@ class Firmware(ABC):
 
     def follow_drive(self) -> None:  # noqa: B027
         """Called once a disk has been put in."""
+
+    def follow_deck(self) -> None:  # noqa: B027
+        """Called once a cassette has been put in."""
 
     def load(self, program: VzFile) -> None:
         board = self.board

@@ -6,12 +6,11 @@ from shared.bots import random_keys
 from shared.controls import Controls, Stick
 from shared.game import ClockGame
 from shared.machines.recorder import TAPE
-from shared.machines.vz200 import drive, keyboard, processor, vzfile
+from shared.machines.vz200 import keyboard, media, processor
 from shared.machines.vz200.basic.keys import CTRL_WORDS
-from shared.machines.vz200.drive import KEPT_DISKS, Disk
+from shared.machines.vz200.drive import KEPT_DISKS
 from shared.machines.vz200.keyboard import CTRL, KEYS, SHIFT
-from shared.machines.vz200.machine import RESET, VZ200
-from shared.machines.vz200.vzfile import VzFile
+from shared.machines.vz200.machine import NEXT_DISK, RESET, VZ200
 from shared.profiles.profile import ROLE, START_ROLE
 from shared.profiles.scored import scored
 from shared.simulation import AT_ONE_KEYBOARD, SEATS_MAX, Recipe
@@ -65,10 +64,9 @@ CONTROLS = Controls(
 
 def _create(recipe: Recipe) -> VZ200:
     content = recipe.content
-    program: Disk | VzFile | None = None
-    if (data := content.get("program")) is not None:
-        program = drive.unpack(data) if drive.is_disk(data) else vzfile.read(data)
-    return VZ200(program, content.get("rom"), content.get(TAPE, b""), drive.brought_in(content))
+    brought = media.unpack(content["program"]) if "program" in content else media.Media()
+    tape, disks = content.get(TAPE, b""), media.disks_in(content)
+    return VZ200(brought.first, content.get("rom"), tape, disks, brought)
 
 
 GAME = ClockGame(
@@ -84,7 +82,8 @@ GAME = ClockGame(
         ("Arrows", "Q A M , or a joystick"),
         ("Ctrl and -", "BREAK"),
     ),
-    commands={RESET: "Reset the machine"},
+    commands={RESET: "Reset the machine", NEXT_DISK: "Change to the next disk"},
+    check_insert=media.unpack,
     roles=("program", "rom", TAPE, KEPT_DISKS, ROLE, START_ROLE),
     create=partial(scored, _create),
     controls=CONTROLS,

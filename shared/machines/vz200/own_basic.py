@@ -1,6 +1,5 @@
 """Our BASIC as the machine's firmware. It shares each frame between Python and the Z80."""
 
-from shared.machines.recorder import Recorder
 from shared.machines.vz200 import keyboard, processor
 from shared.machines.vz200.basic import costs, dos_calls, entry_points, interpreter, keys, system
 from shared.machines.vz200.basic.cassette import NOT_FOUND
@@ -8,6 +7,7 @@ from shared.machines.vz200.basic.errors import BasicError, Fault
 from shared.machines.vz200.basic.runtime import DOS_AREA, RET, USR_UNSET, Basic
 from shared.machines.vz200.basic.state import Phase, State
 from shared.machines.vz200.board import FRAME, ROM_BYTES, Board
+from shared.machines.vz200.deck import Deck
 from shared.machines.vz200.disk import DiskError
 from shared.machines.vz200.drive import Drive
 from shared.machines.vz200.firmware import Firmware
@@ -19,7 +19,7 @@ _STACK_GAP = 16  # What the real interpreter has on the stack when it calls mach
 class OwnBasic(Firmware):
     state: State
 
-    def __init__(self, board: Board, recorder: Recorder, drive: Drive) -> None:
+    def __init__(self, board: Board, recorder: Deck, drive: Drive) -> None:
         super().__init__(board, recorder)
         board.memory[:ROM_BYTES] = entry_points.image()
         board.processor.trap(range(ROM_BYTES))
@@ -62,6 +62,14 @@ class OwnBasic(Firmware):
             self.board.memory[at : at + 4] = dos_calls.SIGNATURE if fitted else b"\xff" * 4
         self.basic.reread()
 
+    def follow_deck(self) -> None:
+        """Whatever waits for the tape tries again."""
+        state = self.state
+        if state.place == Phase.TAPE:
+            state.place = state.statement
+        elif state.stuck_at in entry_points.SERVICES:
+            state.stuck_at = None
+
     def at_ready(self) -> bool:
         return self.state.editing and self.state.place == Phase.COMMAND
 
@@ -77,7 +85,7 @@ class OwnBasic(Firmware):
 
     def notice(self) -> str:
         address = self.state.stuck_at
-        if self.state.place == Phase.TAPE:
+        if self.state.place == Phase.TAPE or address in entry_points.SERVICES:
             return NOT_FOUND
         if address is None:
             return ""

@@ -1,12 +1,12 @@
 """A user's own ROM as the machine's firmware, running on the Z80."""
 
 from shared.errors import BadData
-from shared.machines.recorder import Recorder
 from shared.machines.vz200.basic import costs, system
 from shared.machines.vz200.basic.cassette import NOT_FOUND
 from shared.machines.vz200.basic.device_calls import FIND_FILE, HARDWARE
 from shared.machines.vz200.basic.entry_points import READY_ENTRY
 from shared.machines.vz200.board import FRAME, ROM_BYTES, Board
+from shared.machines.vz200.deck import Deck
 from shared.machines.vz200.firmware import Firmware
 from shared.machines.vz200.keyboard import KEYS
 from shared.machines.vz200.vzfile import VzFile
@@ -19,7 +19,7 @@ _LISTENING, _TESTING_BREAK = range(FIND_FILE, FIND_FILE + 10), range(0x3AE8, 0x3
 
 
 class UserRom(Firmware):
-    def __init__(self, board: Board, recorder: Recorder, rom: bytes) -> None:
+    def __init__(self, board: Board, recorder: Deck, rom: bytes) -> None:
         super().__init__(board, recorder)
         board.memory[:ROM_BYTES] = rom
         if rom.startswith(_MESSAGE, _MESSAGE_AT):

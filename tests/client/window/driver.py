@@ -188,8 +188,8 @@ class HeadlessWindow(Driver):
         self.app.mouse_scroll(notches * 2)
         self.frame()
 
-    def drop(self, path):
-        self.app.drop(path)
+    def drop(self, *paths):
+        self.app.drop(*paths)
         self.frame()
 
     def ask_to_close(self):

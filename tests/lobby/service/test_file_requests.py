@@ -5,6 +5,7 @@ import zipfile
 
 import pytest
 
+from lobby.service.file_requests import RECORDING_BYTES_MAX
 from shared.files import PROGRAM_BYTES_MAX
 from shared.games.percy.level_store import shipped
 from tests.lobby.peers import Peer
@@ -51,8 +52,10 @@ def test_what_is_no_program_is_refused_by_its_name(ada):
 
 
 def test_a_file_that_is_too_large_is_refused_before_it_is_sent(ada):
-    assert ada.ask("bring", "huge.tap", PROGRAM_BYTES_MAX + 1)
+    assert ada.ask("bring", "huge.wav", RECORDING_BYTES_MAX + 1)
     assert "MiB" in ada.text
+    assert not ada.ask("bring", "huge.tap", PROGRAM_BYTES_MAX + 1)
+    assert ada.ask("part", b"\x13\0\0\0") and "at most 8 MiB" in ada.text
 
 
 def test_more_than_was_announced_is_refused(ada):

@@ -7,7 +7,7 @@ import pytest
 
 from shared.errors import BadData
 from shared.programs import SeveralPrograms, WhichMachine, recognise
-from shared.programs.spectrum_files import both_sides
+from shared.programs.spectrum_files import joined
 from tests.shared.machines.spectrum.builders import load
 from tests.shared.machines.vz200.test_vzfile import CASSETTE, vz
 from tests.shared.programs.test_listing import SAVED
@@ -75,7 +75,7 @@ def test_the_sides_of_a_tape_are_one_program(member):
     other = tape("10 BORDER 2")
     data = zipped({"Game (Side B).tap": other, "Game (Side A).tap": TAP})
     content = recognise(data, "a", member=member).content["program"]
-    assert content == both_sides(load(TAP), load(other))
+    assert content == joined([load(TAP), load(other)])
 
 
 BOMB = zipped({"game": VZ, "big": bytes(9 << 20)})

@@ -160,11 +160,11 @@ class Planner(Page):
         self._take(plans.read(path))
         self.app.close_above(self)
 
-    def drop(self, path: Path) -> bool:
+    def drop(self, path: Path, *others: Path) -> bool:
         if path.suffix.lower() == ".toml":
             self._load(path)
             return True
-        return len(self.rounds) < ROUNDS_MAX and self._add().drop(path)
+        return len(self.rounds) < ROUNDS_MAX and self._add().drop(path, *others)
 
     def _save(self) -> None:
         path = plans.path_for(plan := self._plan())

@@ -20,7 +20,7 @@ from shared import catalogue
 from shared.errors import Refused
 from shared.game import TIME_LIMIT
 from shared.options import resolve
-from shared.programs import Program, read_file
+from shared.programs import Program, read_files
 from shared.wire.tournaments import MINUTES_MAX
 
 _LIMITS = [*range(15), *range(15, MINUTES_MAX + 1, 5)]
@@ -89,7 +89,9 @@ class RoundPicker(GamePicker):
     def sources(self) -> Sequence[Widget]:
         return [*super().sources(), library_button(self.app, self.server)]
 
-    def drop(self, path: Path) -> bool:
+    def drop(self, path: Path, *others: Path) -> bool:
+        if others:
+            raise Refused("a round has one file: put a tape's Side A and Side B in a zip")
         self._bring(path.absolute(), None)
         return True
 
@@ -106,7 +108,7 @@ class RoundPicker(GamePicker):
 
         machine, member = (was and was.options.get(key) for key in ("machine", "member"))
         answers = str(machine or "") or None, str(member or "") or None
-        bring(self.app, path.name, partial(read_file, path), take, *answers)
+        bring(self.app, path.name, partial(read_files, [path]), take, *answers)
 
     def choices(self) -> list[Widget]:
         limit = Stepper(

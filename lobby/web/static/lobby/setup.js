@@ -1,11 +1,11 @@
 // Choosing a game and its options, for a new room or for the one that we own.
 
-import { gameOf, send, session } from "../net/session.js";
+import { gameOf, link, owning, send, session } from "../net/session.js";
 import { h } from "../ui/dom.js";
-import { closeSheets, openSheet } from "../ui/overlays.js";
+import { choice, closeSheets, openSheet, toast } from "../ui/overlays.js";
 import { button, dial, field, fileButton, form, note, row, submit, toggle } from "../ui/widgets.js";
 import { capital, counted, sentence } from "../ui/words.js";
-import { bring, browse } from "./programs.js";
+import { bring, browse, insert, mayInsert } from "./programs.js";
 
 /** @import {Program} from "./programs.js" */
 
@@ -129,6 +129,7 @@ function scoreView(game, setup, program) {
         keepScore(game, setup, program, on),
       ),
     fileButton("Profile from a file…", (file) => bring(file, "profile", take)),
+    program.elsewhere && choice(`Run it on the ${program.elsewhere[0]}`, program.elsewhere[1]),
   ];
 }
 
@@ -224,7 +225,7 @@ export function gamesView(chosen) {
     h(
       "footer",
       row(
-        fileButton("Open a file", (file) => bring(file, null, chosen)),
+        fileButton("Open a file", (...files) => bring(files, null, chosen), true),
         button("Library", () => browse(chosen)),
       ),
     ),
@@ -232,3 +233,17 @@ export function gamesView(chosen) {
 }
 
 export const chooseGame = () => openSheet("Choose a game", () => gamesView(propose));
+
+addEventListener("dragover", (event) => {
+  if (event.dataTransfer?.types.includes("Files")) event.preventDefault();
+});
+addEventListener("drop", (event) => {
+  const files = [...(event.dataTransfer?.files ?? [])];
+  if (!files.length) return;
+  event.preventDefault(); // Or the browser would leave the game, to show the file.
+  const room = session.room;
+  if (mayInsert()) insert(...files);
+  else if (link.welcomed && (!room || (owning() && room.state !== "playing")))
+    bring(files, null, propose);
+  else toast("to play a file, drop it on the lobby or on your own room");
+});

@@ -4,6 +4,7 @@ import { TYPED_MAX, type } from "../input/devices.js";
 import { hostButton } from "../lobby/announcement.js";
 import { invite } from "../lobby/invitations.js";
 import { givingUpSeat, leave } from "../lobby/joining.js";
+import { insert, mayInsert } from "../lobby/programs.js";
 import { chooseWhomToRemove, openHelp, openRoomSettings } from "../lobby/room.js";
 import { turnButton, whoWatches } from "../lobby/seats.js";
 import {
@@ -21,7 +22,7 @@ import { shelveButton } from "../programs/profiles.js";
 import { inHeat } from "../tournaments/news.js";
 import { h } from "../ui/dom.js";
 import { choice, closeSheets, openSheet } from "../ui/overlays.js";
-import { button, dial, form, note, seated, submit, toggle } from "../ui/widgets.js";
+import { button, dial, fileButton, form, note, seated, submit, toggle } from "../ui/widgets.js";
 
 const NOBODY = -1;
 
@@ -129,6 +130,7 @@ function matchItems(room, scene, game) {
       Object.entries(game.commands).map(([kind, label]) =>
         choice(label, () => send("command", kind)),
       ),
+    mayInsert() && fileButton("Put in a tape or disk…", insert, true),
     proposal && choice("Withdraw my proposal", () => send("propose", "")),
     (alone || myPlace()) &&
       proposal !== "adjourn" &&

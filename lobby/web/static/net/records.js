@@ -51,5 +51,6 @@
  *   extended_how: string}} Controls
  * @typedef {{id: string, title: string, blurb: string, credit: string, guide: string,
  *   keys: string[][], legend: string[][], commands: Record<string, string>, roles: string[],
+ *   takes_inserts: boolean,
  *   in_turns: boolean, modes: GameMode[], controls: ?Controls}} Game
  */

@@ -16,6 +16,8 @@ const usual = () => ({
   sticks: {},
   /** In base64, by the hash of their program. @type {Record<string, string>} */
   profiles: {},
+  /** Which computer a listing that suits both is for, oldest first. @type {[string, string][]} */
+  machines: [],
 });
 
 /** @typedef {ReturnType<typeof usual>} Stored */

@@ -109,14 +109,14 @@ export function dial(label, values, value, change, { help = "", shown = String }
   );
 }
 
-/** @param {string} label @param {(file: File) => unknown} chosen */
-export function fileButton(label, chosen) {
+/** @param {string} label @param {(file: File, ...others: File[]) => unknown} chosen */
+export function fileButton(label, chosen, multiple = false) {
   /** @param {{target: HTMLInputElement}} event */
   function onchange({ target }) {
-    if (target.files?.[0]) chosen(target.files[0]);
+    if (target.files?.[0]) chosen(target.files[0], ...[...target.files].slice(1));
     target.value = ""; // Or the same file could not be chosen twice.
   }
-  return h("label.button", label, h("input.unseen", { type: "file", onchange }));
+  return h("label.button", label, h("input.unseen", { type: "file", multiple, onchange }));
 }
 
 /** A long list, which is searched as you type and shown a page at a time. */

@@ -6,11 +6,12 @@ from typing import Annotated
 
 from msgspec import Meta, Struct
 
-from shared.machines.recorder import Recorder, Save
+from shared.machines.recorder import Save
 from shared.machines.vz200 import casfile
 from shared.machines.vz200.basic import system
 from shared.machines.vz200.board import FRAME, TOP, VIDEO, Board
 from shared.machines.vz200.casfile import DATA, FileKey
+from shared.machines.vz200.deck import Deck
 
 NOT_FOUND = "The program waits for something that is not on the tape: press BREAK"
 
@@ -42,7 +43,7 @@ class Head(Struct, array_like=True, forbid_unknown_fields=True):
 
 
 class Cassette:
-    def __init__(self, board: Board, recorder: Recorder) -> None:
+    def __init__(self, board: Board, recorder: Deck) -> None:
         self._board = board
         self._memory = board.memory
         self.recorder = recorder
@@ -101,7 +102,8 @@ class Cassette:
             return None
         block = self.recorder.blocks[index]
         kind, found, self.head.offset = casfile.header(block)
-        self.recorder.position, self.head.in_series, self.head.idle = index, False, 0
+        self.recorder.go_to(index)
+        self.head.in_series, self.head.idle = False, 0
         self._memory[system.TAPE_KIND] = kind
         self._board.load(system.FOUND_NAME, found + b"\0")
         self.clear_status()
@@ -127,7 +129,12 @@ class Cassette:
             return None
         last = recorder.position
         under_way = next((s for s in saves if last is not None and last in s.blocks), None)
-        onward = None if name or wanted is Wanted.DATA else recorder.next_or_newest(saves)
+        if name or wanted is Wanted.DATA:
+            onward = recorder.ahead(suits) if recorder.is_on_cassette(saves[0]) else None
+        else:
+            own = [save for save in saves if not recorder.is_on_cassette(save)]
+            if not (onward := recorder.ahead(suits) or recorder.next_or_newest(own)):
+                return None  # The cassette has run out.
 
         def records(save: Save) -> list[int]:
             return [at for at in save.blocks if matches(casfile.header(recorder.blocks[at]).name)]
@@ -158,7 +165,10 @@ class Cassette:
         if not recorder.blocks:
             return None
         if recorder.position is None:
-            recorder.position, head.offset = len(recorder.blocks) - 1, 0
+            on_cassette = recorder.played < len(recorder.cassette)
+            recorder.go_to(recorder.played if on_cassette else len(recorder.blocks) - 1)
+            head.offset = 0
+        assert recorder.position is not None
         block = recorder.blocks[recorder.position]
         if not 0 < head.offset < len(block):
             kind, _, end = casfile.header(block)

@@ -91,7 +91,7 @@ HARDWARE: dict[int, Callable[[Devices], bool]] = {
 def _or_wait(routine: Callable[[Devices], bool], basic: Basic) -> bool:
     if routine(basic):
         return False
-    basic.leave_machine_code(Phase.TAPE)
+    basic.state.stuck_at = basic.board.processor.registers.pc  # Until BREAK, or another tape.
     return True
 
 
@@ -121,9 +121,14 @@ def _save(basic: Basic, kind: int | None = None) -> None:
 
 
 def _load(loader: tape.Loader, basic: Basic) -> bool:
+    registers = basic.board.processor.registers
+    text = registers.hl
     _take_name(basic)
     basic.state.interrupts = True
-    basic.leave_machine_code(loader(basic, basic.cassette.wanted_name()))
+    if (place := loader(basic, basic.cassette.wanted_name())) == Phase.TAPE:
+        registers.hl, basic.state.stuck_at = text, registers.pc
+    else:
+        basic.leave_machine_code(place)
     return True
 
 

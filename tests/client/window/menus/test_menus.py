@@ -159,6 +159,35 @@ def test_a_dropped_zip_asks_which_program_and_which_machine(user, tmp_path):
     assert (playing(user).game.id, playing(user).title) == ("spectrum", "plain")
 
 
+def test_the_computer_for_a_listing_is_asked_once_and_can_be_changed(user, tmp_path):
+    (listing := tmp_path / "plain.bas").write_text("10 PRINT 2\n")
+    user.drop(listing)
+    user.click("ZX Spectrum")
+    playing(user)
+    user.app.top.close()
+    user.click("Run it on the VZ200")
+    assert playing(user).game.id == "vz200"
+    user.app.top.close()
+    user.drop(listing)
+    assert playing(user).game.id == "vz200"
+
+
+def test_several_files_are_one_program_and_another_goes_in_while_it_runs(user, tmp_path):
+    paths = [tmp_path / f"part {number}.bas" for number in (1, 2, 3)]
+    for path, text in zip(paths, ("10 CRUN", "10 CRUN", '10 PRINT"THIRD"'), strict=True):
+        path.write_text(text)
+    user.drop(*paths[:2])
+    user.click("part 2.bas")
+    machine = playing(user).simulation
+    user.until(machine.notice)
+    user.press("ESCAPE")
+    user.click("Put in a tape or disk…")
+    user.drop(paths[2])
+    user.wait_for("part 3 is in")
+    assert user.screen == "MatchScreen"
+    user.until(lambda: "THIRD" in "".join(machine.report()["screen"]))
+
+
 @pytest.mark.parametrize("name", ["missing.tap", ".", "broken.zcr"])
 def test_a_file_that_cannot_be_read_is_explained(user, tmp_path, name):
     (tmp_path / "broken.zcr").write_bytes(b"nothing of the kind")

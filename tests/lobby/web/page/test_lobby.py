@@ -84,6 +84,25 @@ def test_programs_come_from_the_library_or_the_phone(party, tmp_path):
     ann.tap("VZ200", "Use these")
     ann.until(lambda: "either" in ann.texts(".waiting-room h2")[0].lower())
 
+    ann.tap("Game")
+    ann.choose_file(either)  # It is not asked again.
+    ann.sees("Run it on the ZX Spectrum")
+
+
+def test_an_owner_brings_two_files_and_puts_in_a_third(party, tmp_path):
+    paths = [tmp_path / f"part {number}.bas" for number in (1, 2, 3)]
+    for path, text in zip(paths, ("10 CRUN", "10 CRUN", '10 PRINT"THIRD"'), strict=True):
+        path.write_text(text)
+    ann, wendy = party.device().arrive(party.host().web, "Ann"), party.friend()
+    ann.tap("New room")
+    ann.choose_file("\n".join(map(str, paths[:2])))
+    ann.tap("part 1.bas", "Open the room", "Start")
+    wendy.join("Ann's room")
+    ann.tap("Menu")
+    ann.choose_file(paths[2])
+    eventually(lambda: wendy.session.play)
+    wendy.sees_on_screen("THIRD")
+
 
 def test_a_link_means_one_room_for_ever(party):
     server = party.host()

@@ -213,12 +213,12 @@ def chunk(name, body):
     return name + struct.pack("<I", len(body)) + body
 
 
-def szx(ram, machine=1, packed=True, paging=0, time=0, more=b"", **changes):
+def szx(ram, machine=1, packed=True, paging=0, time=0, more=b"", port_1ffd=0, **changes):
     r = REGISTERS | changes
     registers = _pack("<12H5B", r, "af bc de hl af2 bc2 de2 hl2 ix iy sp pc i r iff iff im")
     data = b"ZXST" + bytes([1, 4, machine, 0]) + chunk(b"CRTR", bytes(36))
     data += chunk(b"Z80R", registers + struct.pack("<IBBH", time, 0, 0, 0))
-    data += chunk(b"SPCR", bytes([r["border"], paging, 0, 0, 0, 0, 0, 0])) + more
+    data += chunk(b"SPCR", bytes([r["border"], paging, port_1ffd, 0, 0, 0, 0, 0])) + more
     for n in {0: (5,), 1: (5, 2, 0)}.get(machine, range(8)):
         page = zlib.compress(ram[n]) if packed else ram[n]
         data += chunk(b"RAMP", bytes([packed, 0, n]) + page)
@@ -230,7 +230,7 @@ def szx(ram, machine=1, packed=True, paging=0, time=0, more=b"", **changes):
 
 def load(file):
     """A recipe's program."""
-    return reading.read(FORMATS, reading.File(file)).content["program"]
+    return reading.read(FORMATS, reading.File(file, trial=False)).content["program"]
 
 
 def start(file=None, model="auto"):

@@ -1,11 +1,12 @@
 import random
 import struct
 
+import msgspec
 import pytest
 
 from shared.machines.spectrum.game import GAME
 from shared.machines.spectrum.keyboard import CAPS, KEY
-from shared.programs.spectrum_files import both_sides
+from shared.programs.spectrum_files import joined
 from shared.simulation import Event
 from tests.shared.machines.spectrum import builders as b
 from tests.shared.machines.spectrum.builders import (
@@ -206,7 +207,7 @@ def two_sided(how):
         side_b = b.text_block(0x30, b"Side B")
         content = load(tzx(standard(*part("front")), side_b, standard(*part("back"))))
     else:
-        content = both_sides(*(load(tap(part(text))) for text in ("front", "back")))
+        content = joined([*(load(tap(part(text))) for text in ("front", "back"))])
     return run(GAME.create(GAME.recipe(content={"program": content})), 30)
 
 
@@ -232,3 +233,16 @@ def test_play_runs_the_tape_for_a_program_that_is_no_loader():
     assert spectrum.notice().startswith("Playing the tape")
     spectrum.step([0], [Event("play")])
     assert spectrum.notice() == ""
+
+
+@pytest.mark.parametrize(("version", "loads"), [(2, True), (1, False)])
+@pytest.mark.parametrize("model", ["48", "128"])
+def test_a_loader_with_no_time_to_spare_misses_no_pulse(model, version, loads):
+    """Replays of release 0.1.0 have tapes of version 1, which must go on missing them."""
+    # Counts 256 edges in memory that is contended, and is busy for 1,300 T after each.
+    code = bytes.fromhex("f3 0e00 1e00 dbfe a9 e640 28f9 792f4f 0664 10fe 1c 20ef 3e55 320040 18fe")
+    file = tzx(standard(*b.machine_code(code, 0x6000)), b.tone(1400, 270))
+    form = msgspec.msgpack.decode(load(file)) | {"version": version}
+    content = {"program": msgspec.msgpack.encode(form)}
+    spectrum = GAME.create(GAME.recipe(options={"model": model}, content=content))
+    assert (video(run(spectrum, 40))[0] == 0x55) == loads

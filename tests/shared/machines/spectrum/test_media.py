@@ -8,7 +8,7 @@ from shared.machines.spectrum import program
 from shared.machines.spectrum.game import GAME
 from shared.programs.formats import FORMATS
 from shared.programs.reading import File, matching
-from shared.programs.spectrum_files import both_sides
+from shared.programs.spectrum_files import joined
 from shared.simulation import View
 from tests.shared.machines.spectrum import builders as b
 from tests.shared.machines.spectrum.builders import basic, code, line, load, tap, tzx
@@ -100,11 +100,12 @@ def test_a_tape_gets_the_model_that_it_needs(file, model):
     assert b.start(file).report()["model"] == model
 
 
-def test_only_one_sided_tapes_are_joined():
-    tape, snapshot = load(tap(HELLO)), load(b.sna(b.banks()))
-    joined = both_sides(tape, tape)
-    assert len(program.decode(joined).sides) == 2
-    assert both_sides(joined, tape) is both_sides(tape, snapshot) is None
+def test_tapes_are_joined_as_sides_and_a_snapshot_keeps_them():
+    tape, snapshot = b.load(b.tap(HELLO)), b.load(b.sna(b.banks()))
+    assert len(program.decode(joined([joined([tape, tape]), tape])).sides) == 3
+    assert program.decode(joined([snapshot, tape])).sides == program.decode(tape).sides
+    with pytest.raises(BadData, match="more than 16 sides"):
+        joined([tape] * 17)
 
 
 SAMPLES = [
@@ -179,5 +180,5 @@ def test_no_register_out_of_range_reaches_the_simulator():
 
 
 def test_a_later_format_asks_for_a_newer_release():
-    with pytest.raises(BadData, match="format 2, which needs a newer Zedcade"):
-        program.decode(msgspec.msgpack.encode({"version": 2, "program": "anything"}))
+    with pytest.raises(BadData, match="format 3, which needs a newer Zedcade"):
+        program.decode(msgspec.msgpack.encode({"version": 3, "program": "anything"}))

@@ -92,10 +92,13 @@ def test_early_writers_ff_bytes_are_read_as_one():
 @pytest.mark.parametrize(
     ("file", "cause"),
     [
-        (z80(RAM, machine=7), r"Spectrum \+3"),
-        (z80(RAM, machine=9), "Pentagon"),
+        (z80(RAM, machine=7, pc=0x187E), r"Spectrum \+3's own menu"),
+        (z80(RAM, machine=9, paging=0x10, pc=0x3D13), "Pentagon's TR-DOS disk"),
+        (szx(RAM, machine=7, more=chunk(b"B128", b"\5" + bytes(9))), "TR-DOS disk"),
+        (szx(RAM, machine=5, pc=0x0100, port_1ffd=4), r"Spectrum \+3's disk"),
+        (z80(RAM, machine=10), "Scorpion"),
         (z80(RAM, machine=77), "type 77"),
-        (szx(RAM, machine=4), r"Spectrum \+2A"),
+        (szx(RAM, machine=4, port_1ffd=1), r"Spectrum \+2A's own paging"),
         (szx(RAM, im=7), "interrupt mode 7"),
         (z80(RAM, im=3), "interrupt mode 3"),
         (sna(RAM, paging=0)[:49_182] + b"\1" + bytes(5 * BANK), "TR-DOS"),

@@ -16,8 +16,12 @@ END = pulses(9999)
 
 
 def signal(*chunks):
+    return played(tzx(*chunks, END))
+
+
+def played(file):
     """The lengths of the tape's stretches, negative where it is low, up to a closing marker."""
-    deck = Deck(program.decode(load(tzx(*chunks, END))))
+    deck = Deck(program.decode(load(file)).sides)
     deck.start(0, Motor.HELD)
     stretches, now = [], 0
     while deck.index < len(deck.sides[0]) - 1:
@@ -128,7 +132,7 @@ def test_blocks_of_information_play_as_nothing(note):
 
 @pytest.mark.parametrize("stop", [word_block(PAUSE, 0), b"\x2a\0\0\0\0"])
 def test_the_tape_stops_at_a_stop_block_when_nothing_listens(stop):
-    deck = Deck(program.decode(load(tzx(pulses(100), stop, tone(2000, 60_000)))))
+    deck = Deck(program.decode(load(tzx(pulses(100), stop, tone(2000, 60_000)))).sides)
     deck.start(0, Motor.AUTOMATIC)
     for _ in range(55):
         deck.end_frame(69_888)
@@ -148,10 +152,11 @@ def test_every_cut_inside_a_block_is_reported():
     [
         (b"ZXTape!\x1a", "cut short"),
         (b"ZXTape!\x1a\2\0", "version 2"),
-        (tzx(tone(1, 1), b.sized(0x16, b"")), "block 2 .* 16 is Commodore 64 data"),
+        (tzx(tone(1, 1), b.sized(0x16, b"")), "a tape for the Commodore 64"),
         (tzx(b"\x40\0\1\0\0a"), "embedded snapshot"),
         (tzx(b.sized(0x4B, b"")), "MSX"),
         (tzx(b.sized(0x77, b"")), "77 is of an unknown kind"),
+        (tzx(tone(1, 1), b"\x77abcdef"), "damaged: block 2 has the unknown type 77"),
         (tzx(b"\x33\1\0\x15\1"), "Amstrad CPC"),
         (tzx(b.turbo(b"\x2c" + bytes(262))), "Amstrad CPC"),
         (tzx(b.standard(bytes(27))), "Jupiter Ace"),
