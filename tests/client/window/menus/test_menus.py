@@ -179,13 +179,13 @@ def test_several_files_are_one_program_and_another_goes_in_while_it_runs(user, t
     user.drop(*paths[:2])
     user.click("part 2.bas")
     machine = playing(user).simulation
-    user.until(machine.notice)
+    user.wait_for("not on the tape")
     user.press("ESCAPE")
     user.click("Put in a tape or disk…")
     user.drop(paths[2])
     user.wait_for("part 3 is in")
     assert user.screen == "MatchScreen"
-    user.until(lambda: "THIRD" in "".join(machine.report()["screen"]))
+    user.until(lambda: user.seen() and "THIRD" in "".join(machine.report()["screen"]))
 
 
 @pytest.mark.parametrize("name", ["missing.tap", ".", "broken.zcr"])
