@@ -164,6 +164,11 @@ FORMATS: tuple[Format, ...] = (
         "the size of a Spectrum screen, which is only a picture",
     ),
     _refused(
+        "VZ disk",
+        lambda file: len(file.data) in (98_560, 98_561, 99_184, 99_185),
+        "the size of a VZ200's disk, but damaged at its start: find another copy",
+    ),
+    _refused(
         "ROM",
         lambda file: len(file.data) == 16384,
         "the size of a ROM: a VZ200's ROM goes after --rom",

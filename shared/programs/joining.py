@@ -18,9 +18,10 @@ from shared.programs.program import (
 )
 from shared.programs.reading import File, Format, NotAProgram
 
-FILES_MAX = 16
+FILES_MAX = 32
 
 _FIRST_SIDE = re.compile(r"(side[ _-]*)([a1])(?![a-z0-9])", re.IGNORECASE)
+_ONE_OF = re.compile(r"([0-9]+) of [0-9]", re.IGNORECASE)
 
 
 def other_side(name: str) -> str:
@@ -43,8 +44,10 @@ def check_count(files: int) -> None:
 
 
 def in_order(name: str) -> list[str]:
-    """For sorting: "game" comes before "game 2", and that before "game 10"."""
+    """For sorting: "game" comes before "game 2", and that before "game 10". "2 of 3" says more."""
+    numbered = _ONE_OF.search(name)
     parts = re.split("([0-9]+)", PureWindowsPath(name).stem.casefold())
+    parts.insert(0, numbered[1] if numbered else "")
     return [part.zfill(20) if part.isdigit() else part for part in parts]
 
 

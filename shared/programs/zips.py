@@ -21,6 +21,7 @@ from shared.programs.program import (
 from shared.programs.reading import HEAD_BYTES, File, Format, NotAProgram
 
 _MEMBERS_MAX = 1000
+_LISTED_BYTES_MAX = 4 * PROGRAM_BYTES_MAX
 _CHECKED_MAX = 4  # Among more files than this, a damaged one is found only when it is chosen.
 _ENCRYPTED = 0x1
 # zipfile unpacks the other methods without a limit on their size.
@@ -88,7 +89,7 @@ class _Archive:
             names = [
                 n for n in names if self._machine in (None, kinds[n].machine or self._machine)
             ] or names
-            if 1 < len(names) <= _CHECKED_MAX:
+            if (minor or len(names) > 1) and len(names) <= _CHECKED_MAX:
                 names = [n for n in names if (kinds[n].slow and not minor) or self._is_sound(n)]
             tapes = [n for n in names if kinds[n].two_sided]
             backs = {other_side(n) for n in tapes if other_side(n) != n}.intersection(tapes)
@@ -101,13 +102,13 @@ class _Archive:
         )
 
     def _glimpses(self) -> Iterator[tuple[str, File]]:
-        """Each file whole, or only its start if it is of a kind that may be very long."""
-        left = PROGRAM_BYTES_MAX
+        """Each file whole, or only its start if it is too long for a program, or a recording."""
+        left = _LISTED_BYTES_MAX
         for name, entry in self._entries.items():
             data = self._extract(name, HEAD_BYTES)
-            if reading.bytes_max(self._formats, data) == PROGRAM_BYTES_MAX or is_zip(File(data)):
+            if entry.file_size <= PROGRAM_BYTES_MAX == reading.bytes_max(self._formats, data):
                 if (left := left - entry.file_size) < 0:
-                    raise _too_large(PROGRAM_BYTES_MAX)
+                    raise _too_large(_LISTED_BYTES_MAX)
                 data = self._extract(name, entry.file_size + 1)
             yield name, File(data, name)
 

@@ -58,7 +58,9 @@ class MatchMenu(Screen):
 
     def build(self) -> Widget:
         state, play = self._state(), self._play
-        settings, commands = state.input.settings(), [*self._commands(), *self._inviting()]
+        settings, commands = state.input.settings(), self._commands()
+        crowded = play.game.is_machine  # Its own commands fill the right-hand column.
+        commands += [] if crowded else self._inviting()
         commands += [self._item(*offer) for offer in state.offers()]
         rows = [*settings, *commands] if settings or len(commands) > 2 else []
         left = Column(
@@ -67,6 +69,7 @@ class MatchMenu(Screen):
             *self._pace(state),
             *self._seats(),
             *(() if rows else commands),
+            *(self._inviting() if crowded else ()),
             self._item(*state.shortcuts["chat"]) if state.chat else None,
             self._item("Help", self.app.show_help),
             Button("Settings", self._open_settings, hint="Sound, picture, keys and gamepads."),

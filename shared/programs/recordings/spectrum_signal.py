@@ -13,7 +13,7 @@ from msgspec.structs import replace
 from shared.machines.spectrum import tapes
 from shared.machines.spectrum.loaders import checksum
 from shared.machines.spectrum.program import BLOCKS_MAX, MILLISECOND, Block
-from shared.machines.spectrum.pulses import from_lengths
+from shared.machines.spectrum.pulses import PULSES_MAX, from_lengths
 from shared.programs.recordings.edges import Pulses
 
 _PILOT, _ZERO, _ONE = 2168, 855, 1710
@@ -225,5 +225,6 @@ def _as_pulses(pulses: Pulses, start: int, end: int, speed: float, low: int) -> 
     # Among gaps, a few pulses are only a click.
     real = stops - starts >= (_SPAN if len(gaps) else 1)
     for first, stop in zip(starts[real].tolist(), stops[real].tolist(), strict=True):
-        lengths = np.rint(pulses[first:stop] / speed)
+        # Any more would make the tape too long, and only cost memory.
+        lengths = np.rint(pulses[first:stop][: PULSES_MAX + 1] / speed)
         yield _Found(first, stop, from_lengths(lengths, (first - low) & 1))

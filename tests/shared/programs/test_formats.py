@@ -77,3 +77,9 @@ def test_a_file_in_a_zip_may_hold_several_programs_itself():
 def test_a_member_that_a_zip_lacks_is_refused(data):
     with pytest.raises(BadData, match="has no 'other': its program is game"):
         recognise(zipped({"game": data}), "a.zip", member="other")
+
+
+def test_a_zip_of_zips_is_not_blamed_on_its_instructions():
+    tips = b"What to do, in words that outweigh the BASIC:\n1 POKE 1,2\nPOKE 3,4\n3 END\n"
+    with pytest.raises(BadData, match="a zip inside a zip"):
+        recognise(zipped({"tips.txt": tips, "game.zip": zipped({"game": VZ})}), "a.zip")

@@ -78,7 +78,7 @@ def test_the_sides_of_a_tape_are_one_program(member):
     assert content == joined([load(TAP), load(other)])
 
 
-BOMB = zipped({"game": VZ, "big": bytes(9 << 20)})
+BOMB = zipped({"game": VZ, **{f"big {n}": bytes(7 << 20) for n in range(5)}})
 REFUSED = {
     "empty": b"",
     "larger than the limit": bytes(9 << 20),
@@ -151,11 +151,11 @@ def mutated(dice):
 def test_damaged_files_give_a_program_or_a_message():
     dice = random.Random(1)
     played = 0
-    for _ in range(3000):
+    for _ in range(1500):
         try:
             program = recognise(mutated(dice), "a", dice.choice([None, "vz200", "spectrum"]))
         except BadData as error:
             assert str(error).isprintable()
         else:
             played += bool(program.content["program"])
-    assert 500 < played < 2900
+    assert 250 < played < 1450

@@ -75,6 +75,8 @@ def test_vz_files_follow_each_other_on_one_cassette():
     found = recognise_together(files)
     assert found.members == ("p1.bas", "p2.cas", "p10.bas") and shows(started(found), "LAST")
     assert recognise_together(files, member="p2.cas").title == "p2"
+    numbered = [("End (File 2 of 2).cas", PART_2), ("Start (File 1 of 2).cas", PART_1)]
+    assert shows(started(found := recognise_together(numbered)), "TWO") and "Start" in found.title
 
 
 def test_disks_take_turns_in_the_drive():
@@ -91,7 +93,7 @@ def test_disks_take_turns_in_the_drive():
     [
         ([SIDE_B, PART_1], "some are for the VZ200 and some for the ZX Spectrum"),
         ([SIDE_B, SIDE_B[:-3]], "1: the tape is cut short"),
-        ([SIDE_B] * 17, "up to 16 files"),
+        ([SIDE_B] * 33, "up to 32 files"),
     ],
 )
 def test_files_that_do_not_go_together_are_refused(files, cause):

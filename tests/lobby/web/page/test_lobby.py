@@ -1,11 +1,15 @@
 """Chat, rooms, options, files and records."""
 
+import base64
+
 from shared.games.percy import level_store
+from shared.programs import recognise
 from shared.wire.records import Setup
 from shared.wire.requests import Leave, Say
 from tests.lobby.web.page.device import LAPTOP
 from tests.processes import eventually
 from tests.shared.machines.spectrum.builders import basic, line, tap
+from tests.shared.programs import signals
 
 NAME, MARKUP = "<img src=x onerror=a", "<img src=x onerror=alert(1)>"
 
@@ -90,18 +94,29 @@ def test_programs_come_from_the_library_or_the_phone(party, tmp_path):
 
 
 def test_an_owner_brings_two_files_and_puts_in_a_third(party, tmp_path):
-    paths = [tmp_path / f"part {number}.bas" for number in (1, 2, 3)]
+    paths = [tmp_path / f"side {side}.bas" for side in "abc"]
     for path, text in zip(paths, ("10 CRUN", "10 CRUN", '10 PRINT"THIRD"'), strict=True):
         path.write_text(text)
     ann, wendy = party.device().arrive(party.host().web, "Ann"), party.friend()
     ann.tap("New room")
     ann.choose_file("\n".join(map(str, paths[:2])))
-    ann.tap("part 1.bas", "Open the room", "Start")
+    ann.tap("Open the room", "Start")
     wendy.join("Ann's room")
     ann.tap("Menu")
     ann.choose_file(paths[2])
     eventually(lambda: wendy.session.play)
     wendy.sees_on_screen("THIRD")
+
+    # What the page makes of a recording that is too long to send.
+    wave = signals.sound(signals.vz([signals.vz_block(b"A", b"image")]), 96_000, hiss=0.05)
+    long = signals.wav(0 * wave, wave / 50, rate=96_000, bits=24, extensible=True)
+    script = """import(new URL("programs/recordings.js", document.querySelector("script[src]").src))
+        .then((it) => it.shortened(new Blob([
+            Uint8Array.from(atob(arguments[0]), (c) => c.charCodeAt())])))
+        .then(async (blob) => [...new Uint8Array(await blob.arrayBuffer())])"""
+    short = bytes(ann.ask(script, base64.b64encode(long).decode()))
+    assert len(short) < len(long) / 11
+    assert recognise(short, "a").content == recognise(long, "a").content
 
 
 def test_a_link_means_one_room_for_ever(party):
