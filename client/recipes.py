@@ -12,7 +12,7 @@ from shared.programs import read_files
 from shared.simulation import SEATS_MAX, Mode, OptionValue, Recipe
 
 BARE_MACHINES = {"spectrum48": ("spectrum", "48"), "spectrum128": ("spectrum", "128")}
-_MEMBERS_LISTED_MAX = 30
+_MEMBERS_LISTED_MAX = 8
 
 
 def game_names() -> list[str]:
@@ -72,7 +72,9 @@ def make_recipe(
         program = programs.opened(read_files([source, *others]), machine, member, hint)
         if program.members:
             first, *rest = program.members
-            listed = ", ".join(rest[:_MEMBERS_LISTED_MAX])
+            listed = ", ".join(
+                rest[:_MEMBERS_LISTED_MAX] + ["..."] * (len(rest) > _MEMBERS_LISTED_MAX)
+            )
             note = f"{first} starts: --option member=NAME chooses another ({listed})"
             print(f"zedcade: {note}", file=sys.stderr)
         for note in program.notes:

@@ -2,13 +2,14 @@
 
 import pytest
 
-from client import tapes
+from client import programs, tapes
 from client.headless.run import run_headless
 from shared import catalogue, files
 from shared.errors import ZedcadeError
 from shared.machines.vz200 import disk, drive, dskfile
 from shared.machines.vz200.drive import Disk
 from shared.machines.vz200.game import CONTROLS
+from shared.simulation import INSERT, Event
 from shared.timeline import Timeline
 from shared.wire.records import Setup
 from shared.wire.requests import Configure, Ready, Start
@@ -54,6 +55,19 @@ def added():
     paths = sorted(tapes.folder().glob("*.dsk"), key=lambda path: len(path.name))
     listed = [disk.entries(dskfile.read(path.read_bytes())) for path in paths]
     return [sorted(entry.name.strip().decode() for entry in [*each][5:]) for each in listed]
+
+
+def test_a_disk_that_is_put_in_later_comes_as_it_was_left():
+    for name in "AB":
+        recipe = catalogue.find("vz200").recipe()
+        machine, keeper = Timeline(recipe).simulation, tapes.Keeper(recipe, "game")
+        named = [("game.dsk", dskfile.write(SECTORS))]
+        content = programs.to_insert(named, "vz200", None, tapes.folder()).content["program"]
+        machine.step([0], [Event(INSERT, value=content)])
+        keeper.keep(machine)
+        command(machine, f'SAVE"{name}"')
+        keeper.keep(machine)
+    assert added() == [["A", "B"]]
 
 
 def test_each_run_goes_on_from_the_last_whichever_program_it_was():

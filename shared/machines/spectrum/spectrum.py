@@ -104,9 +104,7 @@ class Spectrum(Computer):
             return self._program.hardware
         if deck is None:
             return boot.switched_on(self._asked) if self._asked else boot.in_128_basic()
-        start = self._program.model if self._program else "128"
-        if self._asked and (self._asked, start) != ("128", "usr0"):  # That is a 128K too.
-            start = self._asked
+        start = self._asked or (self._program.model if self._program else "128")
         code = program.first_file(deck.sides[deck.side]) == program.CODE_HEADER
         return boot.loading(start, code, banner=self._format_1)
 

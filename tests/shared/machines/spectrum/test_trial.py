@@ -1,3 +1,4 @@
+import msgspec
 import pytest
 
 from shared.machines.spectrum import program
@@ -23,7 +24,6 @@ PAGING = b"""10 CLEAR 32767
 SOUND = b"10 BORDER 7: OUT 65533,2: OUT 49149,77: PRINT IN 65533"
 
 
-@pytest.mark.parametrize("model", ["auto", "128"])
 @pytest.mark.parametrize(
     ("listing", "shown"),
     [
@@ -35,8 +35,8 @@ SOUND = b"10 BORDER 7: OUT 65533,2: OUT 49149,77: PRINT IN 65533"
     ],
     ids=["paging", "computed paging", "sound", "computed sound", "no banner"],
 )
-def test_a_listing_gets_the_128k_that_it_needs(listing, shown, model):
-    spectrum = GAME.create(GAME.recipe(options={"model": model}, content=content(listing)))
+def test_a_listing_gets_the_128k_that_it_needs(listing, shown):
+    spectrum = GAME.create(GAME.recipe(content=content(listing)))
     assert b.screen(b.run(spectrum, 40)).split() == shown
 
 
@@ -56,6 +56,20 @@ def test_a_listing_gets_the_128k_that_it_needs(listing, shown, model):
 def test_machine_code_is_judged_by_what_it_does(code, model):
     found = content(b.tap(b.machine_code(bytes.fromhex(code))))
     assert program.decode(found["program"]).model == model
+
+
+@pytest.mark.parametrize(("model", "shown"), [("128", "33"), ("usr0", "11")])
+def test_the_option_overrules_the_choice(model, shown):
+    spectrum = GAME.create(GAME.recipe(options={"model": model}, content=content(PAGING)))
+    assert b.screen(b.run(spectrum, 40)).split()[:2] == [shown, "33"]
+
+
+def test_only_a_tape_in_the_first_format_keeps_the_banner():
+    form = msgspec.msgpack.decode(content(b'10 PLAY "1c": PAUSE 0')["program"])
+    for version, banner in (1, True), (2, False):
+        tape = msgspec.msgpack.encode(form | {"version": version})
+        spectrum = GAME.create(GAME.recipe(content={"program": tape}))
+        assert ("Tape Loader" in b.screen(spectrum)) == banner
 
 
 def test_a_tape_that_says_48k_is_believed():
