@@ -10,7 +10,7 @@ from lobby.addresses import Networks
 from lobby.limits import Limits
 from shared import files, toml
 from shared.errors import Refused
-from shared.wire.address import DEFAULT_PORT
+from shared.wire.address import DEFAULT_PORT, Address
 from shared.wire.links import Site, public_site
 
 FORMAT = 1
@@ -35,6 +35,9 @@ class Config(Struct, frozen=True, forbid_unknown_fields=True):
     https_key: str = ""
     internet: bool = False
     allow: Allow | None = None
+    redis: str = ""
+    database: str = ""
+    advertise: str = ""
     password: str = ""
     announce: bool = True
     data_dir: str = ""
@@ -51,6 +54,10 @@ class Config(Struct, frozen=True, forbid_unknown_fields=True):
             _ = self.public_site
         except Refused as refusal:
             raise ValueError(f"public_url: {refusal}") from None
+        try:
+            _ = self.advertise and Address.parse(self.advertise)
+        except Refused as refusal:
+            raise ValueError(f"advertise: {refusal}") from None
 
     @property
     def public_site(self) -> Site | None:

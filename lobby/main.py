@@ -8,7 +8,7 @@ import os
 import socket
 import sys
 import time
-from contextlib import closing
+from contextlib import ExitStack, closing
 from functools import partial
 from pathlib import Path
 from typing import Any, get_args
@@ -19,12 +19,13 @@ from twisted.logger import STDLibLogObserver, globalLogBeginner
 from lobby.access.admission import ServerKeys
 from lobby.access.host_key import load_host_key
 from lobby.admin.actions import ACTIONS
-from lobby.admin.command import administer
+from lobby.admin.command import OWN_ACTIONS, administer
 from lobby.admin.control import serve_admin
 from lobby.admin.requests import serve_hosts
+from lobby.cluster.broker import Broker
 from lobby.config import DEFAULT_WEB_PORT, FILE_NAME, Allow, Config, read_config, with_flags
 from lobby.net.announce import announce
-from lobby.net.certificate import load_certificate
+from lobby.net.certificate import load_certificate, share_certificate
 from lobby.net.internet import Internet
 from lobby.net.ports import serve
 from lobby.net.tls import TlsFactory
@@ -32,7 +33,7 @@ from lobby.programs.sandbox import Sandbox
 from lobby.rooms.load import LoadMonitor
 from lobby.service.server import LobbyServer
 from lobby.storage.disk import DiskWorker
-from lobby.storage.folder import Storage
+from lobby.storage.folder import Storage, shared_database
 from lobby.storage.library import Library
 from lobby.web import serve_web
 from shared import VERSION, ready_file, system
@@ -41,7 +42,8 @@ from shared.errors import Refused
 from shared.files import data_folder
 from shared.text import TITLE_MAX, checked
 from shared.wire.address import DEFAULT_PORT, Address, local_only, own_addresses
-from shared.wire.links import PageLink
+from shared.wire.links import PageLink, Site
+from shared.wire.records import Server
 
 log = logging.getLogger(__name__)
 
@@ -54,6 +56,7 @@ def _parser() -> Parser:
     places = Parser(add_help=False, argument_default=argparse.SUPPRESS)
     places.add_argument("--data-dir", metavar="DIR", help="where the server keeps everything")
     places.add_argument("--config", metavar="FILE", help=f"default: {FILE_NAME} in the data folder")
+    places.add_argument("--database", metavar="URL", help="PostgreSQL, for several servers")
     parser = Parser(
         prog="zedcade-server",
         description="Host a Zedcade lobby. Set ZEDCADE_PASSWORD to ask players for a password.",
@@ -73,12 +76,14 @@ def _parser() -> Parser:
     add("--proxy", dest="proxies", action="append", metavar="ADDRESS", help="believe its headers")
     add("--allow", choices=get_args(Allow), help="default: invited, once open to the internet")
     add("--exempt", action="append", metavar="ADDRESS", help="free it of the limits by address")
+    add("--redis", metavar="URL", help="with --database, be one of a lobby's several servers")
+    add("--advertise", metavar="HOST:PORT", help="where the other servers send players")
 
     commands = parser.add_subparsers(metavar="COMMAND")
     admin = commands.add_parser("admin", parents=[places], help="manage a server on this computer")
     actions = admin.add_subparsers(dest="action", metavar="ACTION", required=True)
     described = {name: (action.argument, action.help) for name, action in ACTIONS.items()}
-    for name, (argument, summary) in {**described, "backup": ("ZIP", "copy the data")}.items():
+    for name, (argument, summary) in (described | OWN_ACTIONS).items():
         action = actions.add_parser(name, parents=[places], help=summary)
         action.set_defaults(argument="")
         if argument:
@@ -134,7 +139,21 @@ def _show(link: PageLink) -> None:
     print(f"To play from a phone, scan this or go to {link.address}", flush=True)
 
 
-def _serve(config: Config, folder: Path, storage: Storage, ready: Path | None) -> None:
+def _broker(url: str, fingerprint: str, opened: ExitStack) -> Broker:
+    from lobby.net.redis_broker import RedisBroker  # Most servers never need it.
+
+    return opened.enter_context(closing(RedisBroker(url, fingerprint[:16])))
+
+
+def _reached(config: Config, public: Site | None, game: Address, web_port: int) -> Server:
+    """Behind a public address, the game port is offered only if the host has advertised it."""
+    if config.advertise:
+        game = Address.parse(config.advertise)
+    page = str(public or f"http://{Address(game.host, web_port)}/")
+    return Server("" if public and not config.advertise else str(game), page)
+
+
+def _serve(config: Config, folder: Path, ready: Path | None, opened: ExitStack) -> LobbyServer:
     from twisted.internet import reactor as installed
 
     reactor: Any = installed
@@ -143,16 +162,22 @@ def _serve(config: Config, folder: Path, storage: Storage, ready: Path | None) -
     password = os.environ.get("ZEDCADE_PASSWORD") or config.password
     library = Path(config.library or folder / "library")
     host = _host(config.host)
-    context, fingerprint = load_certificate(folder)
-    limits = config.limits
+    limits, shared = config.limits, shared_database(config.database)
+    storage = Storage(folder, DiskWorker(threaded=True), limits.replays_mib, shared=shared)
+    opened.enter_context(closing(storage))
+    pass_key = share_certificate(folder, storage.roster.secret) if shared else b""
+    context, fingerprint = load_certificate(folder, bool(shared))
+    broker = _broker(config.redis, fingerprint, opened) if shared else None
     if (
         possible := system.connections_possible(limits.connections, FILES_SPARE + limits.rooms)
     ) < limits.connections:
         limits = structs.replace(limits, connections=possible)
     programs = Library(library, folder / "shelf", DiskWorker(threaded=True))
-    keys = ServerKeys(fingerprint, password, load_host_key(folder))
+    keys = ServerKeys(fingerprint, password, load_host_key(folder), pass_key)
     sandbox = Sandbox(DiskWorker(threaded=True))
-    server = LobbyServer(name, keys, limits, storage, programs, sandbox, LoadMonitor())
+    server = LobbyServer(
+        name, keys, limits, storage, programs, sandbox, LoadMonitor(), broker=broker
+    )
     links = TlsFactory(reactor, server, context)
     web = _serve_web(links, host, config)
     links.web_port = web.port
@@ -170,6 +195,7 @@ def _serve(config: Config, folder: Path, storage: Storage, ready: Path | None) -
     everywhere = address.host in ("0.0.0.0", "::")
     hosts = own_addresses() if everywhere else [address.host]
     reach.nearby = f"http://{Address(hosts[0], web.port)}/"
+    server.reached = _reached(config, reach.configured, Address(hosts[0], address.port), web.port)
     print(f"listening on {address}\nwatch at {reach.nearby}", flush=True)
     if sys.stdout.isatty():  # An invitation must not find its way into a log.
         _show(server.access.host_link())
@@ -181,27 +207,39 @@ def _serve(config: Config, folder: Path, storage: Storage, ready: Path | None) -
     if limits.connections < config.limits.connections:
         log.info("this system allows the server %d connections", limits.connections)
     log.info("certificate %s", fingerprint)
-    log.info("data in %s; programs in %s are offered to players", folder, library)
+    where = shared.name if shared else folder
+    log.info("data in %s; programs in %s are offered to players", where, library)
+    if shared:
+        reached = " or ".join(filter(None, structs.astuple(server.reached)))
+        log.info(
+            "this is server %d of its lobby, and players are sent to %s", server.peers.id, reached
+        )
     if ready:
         ready_file.write(ready, str(address), folder, web.port)
         _stop_when_asked(reactor, ready_file.stop_file(ready))
     system.sharpen_timers()
     reactor.run()
+    return server
 
 
 def _run(typed: dict[str, Any]) -> None:
     config, folder = _configuration(typed)
     if "action" in typed:
-        print(administer(folder, typed["action"], typed["argument"]))
+        print(administer(folder, config.database, typed["action"], typed["argument"]))
         return
+    if bool(config.redis) != bool(config.database):
+        raise Refused("several servers need both Redis and PostgreSQL: give --redis and --database")
     logging.basicConfig(
         level=config.log_level.upper(), format="%(asctime)s %(levelname)s %(message)s"
     )
     logging.getLogger("twisted").setLevel(logging.WARNING)
     observer: Any = STDLibLogObserver()
     globalLogBeginner.beginLoggingTo([observer], redirectStandardIO=False)
-    with closing(Storage(folder, DiskWorker(threaded=True), config.limits.replays_mib)) as storage:
-        _serve(config, folder, storage, typed.get("ready_file"))
+    with ExitStack() as opened:
+        server = _serve(config, folder, typed.get("ready_file"), opened)
+    if server.given_up:  # All that it holds in memory is out of date.
+        log.info("starting afresh")
+        os.execv(sys.executable, [sys.executable, *sys.orig_argv[1:]])
     log.info("stopped")
 
 

@@ -1,5 +1,6 @@
 """Connections, and the people at the other end of them."""
 
+import hmac
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -10,6 +11,8 @@ from msgspec import Struct
 from shared.wire import records
 
 Encode = Callable[[Struct], bytes]
+
+ID_BITS = 32  # Above these, an id has the number of the server that gave it.
 
 
 def host_of(address: Any) -> str:
@@ -41,6 +44,8 @@ class Connection(ABC):
         self.person: Person | None = None
         self.page = ""  # Where a browser found the web port, if others could find it there.
         self.pictures = False  # It takes matches as pictures and sound, in place of the log.
+        self.follows = False  # It can be sent to another server.
+        self.moved = False  # It has come from one.
 
     @abstractmethod
     def send(self, message: Outgoing) -> None: ...
@@ -66,6 +71,7 @@ class Person:
     dropped_at: float = 0.0
     room: int | None = None
     ping_ms: int = 0
+    server: int = 0  # If they are on another.
 
     @property
     def takes_pictures(self) -> bool:
@@ -90,6 +96,7 @@ class People:
 
     def __init__(self) -> None:
         self._by_id: dict[int, Person] = {}
+        self._by_player: dict[str, dict[int, Person]] = {}
         self._last_id = 0
         self._changed: set[int] = set()
 
@@ -102,21 +109,35 @@ class People:
     def get(self, person_id: int) -> Person | None:
         return self._by_id.get(person_id)
 
+    def of_player(self, player_id: str) -> list[Person]:
+        return list(self._by_player.get(player_id, {}).values())
+
+    def with_token(self, player_id: str, token: bytes) -> Person | None:
+        theirs = self.of_player(player_id)
+        return next((one for one in theirs if hmac.compare_digest(one.token, token)), None)
+
+    def number_from(self, server: int) -> None:
+        """So that no other server gives the same ids."""
+        self._last_id = server << ID_BITS
+
     def next_id(self) -> int:
         return self._last_id + 1
 
     def add(self, person: Person) -> None:
         self._by_id[person.id] = person
-        self._last_id = max(self._last_id, person.id)
+        self._by_player.setdefault(person.player_id, {})[person.id] = person
+        if person.id >> ID_BITS == self._last_id >> ID_BITS:
+            self._last_id = max(self._last_id, person.id)
         self.changed(person)
 
     def remove(self, person: Person) -> None:
-        del self._by_id[person.id]
+        del self._by_id[person.id], self._by_player[person.player_id][person.id]
+        if not self._by_player[person.player_id]:
+            del self._by_player[person.player_id]
         self.changed(person)
 
     def changed(self, person: Person) -> None:
-        if person.name:
-            self._changed.add(person.id)
+        self._changed.add(person.id)
 
     def take_changes(self) -> list[int]:
         """The ids of those who have come, changed or gone since the last call."""

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import settings
 
 from shared import catalogue
-from tests.servers import Postgres
+from tests.servers import Postgres, Redis
 from tests.toys import BIDS, TALLY
 from tests.world import World
 
@@ -36,6 +36,12 @@ def postgres():
 
 
 @pytest.fixture
+def redis():
+    with closing(Redis()) as server:
+        yield server
+
+
+@pytest.fixture
 def database():
     """Where a world keeps its data, in place of its folder."""
     return lambda: {}
@@ -46,8 +52,8 @@ def make_world(toys, tmp_path, caplog, database):
     """Makes simulated worlds. A fault that their servers log unasked fails the test."""
     worlds = []
 
-    def make(**settings):
-        worlds.append(World(tmp_path / f"server-{len(worlds)}", **database(), **settings))
+    def make(kind=World, **settings):
+        worlds.append(kind(tmp_path / f"server-{len(worlds)}", **database(), **settings))
         return worlds[-1]
 
     make.faults_expected = False

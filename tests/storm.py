@@ -2,6 +2,7 @@
 
 python -m tests.storm              seeds 0 to 9,999
 python -m tests.storm 4711 4712    one seed, with its traceback
+python -m tests.storm --three      with three servers
 """
 
 import logging
@@ -13,6 +14,7 @@ import sys
 import tempfile
 import traceback
 from collections import Counter
+from functools import partial
 from pathlib import Path
 from unittest.mock import patch
 
@@ -28,9 +30,11 @@ from shared.wire.replies import Refusal
 from tests.toys import BIDS, TALLY
 from tests.world import STEP_S, Client, World
 
-STORM_S = 12
 CALM_S = 200  # The most that the matches may then take to end.
-EXPECTED = re.compile(r"cannot save: No space|cannot go on: cannot read")
+EXPECTED = re.compile(
+    "cannot save: (No space|the database is down|the other servers)|cannot go on: cannot read"
+    "|has lost its lease|have given this one up"
+)
 SETUPS = [
     Setup("tally", "shared", 3, {"length": 150}),
     Setup("tally", "race", 3, {"length": 150}),
@@ -57,9 +61,11 @@ class Faults(logging.Handler):
 
 
 class Storm:
+    WORLD, STORM_S = World, 12
+
     def __init__(self, seed, folder):
         self.dice = random.Random(seed)
-        self.world = World(folder, seed, seat_hold_s=self.dice.choice([3, 120]))
+        self.world = self.WORLD(folder, seed, seat_hold_s=self.dice.choice([3, 120]))
         self.setups = REAL_SETUPS if seed % 10 == 9 else SETUPS
         self.names = [f"P{n}" for n in range(self.dice.randint(3, 6))]
         self.restart_at = None
@@ -78,7 +84,7 @@ class Storm:
         for name in self.names:
             self.arrive(name)
 
-    def arrive(self, name):
+    def arrive(self, name, **where):
         dice = self.dice
         client = Client(
             self.world,
@@ -87,6 +93,7 @@ class Storm:
             jitter_s=dice.choice([0, 0.02, 0.15]),
             piece_bytes=dice.choice([0, 0, 0, 7]),
             clock_rate=dice.uniform(0.99, 1.01),
+            **where,
         )
         self.world.clients.append(client)
 
@@ -122,13 +129,15 @@ class Storm:
                 play.order(own, bid, sealed=dice.random() < 0.7)
 
     def mishap(self):
+        kinds = ["cut", "half", "stall", "mend", "mend", "hang", "crash", "restart", "disk", "full"]
+        client = self.dice.choice(self.world.clients)
+        self.befall(client, self.dice.choice(kinds))
+
+    def befall(self, client, kind):
         dice, world = self.dice, self.world
-        client = dice.choice(world.clients)
         wire = getattr(client, "wire", None)
-        match dice.choice(
-            ["cut", "half", "stall", "mend", "mend", "hang", "crash", "restart", "disk", "full"]
-        ):
-            case "cut" | "half" as kind if wire and wire.open:
+        match kind:
+            case "cut" | "half" if wire and wire.open:
                 wire.cut(server_notices=kind == "cut")
             case "stall" if wire:
                 dice.choice([wire.up, wire.down]).stalled = True
@@ -182,10 +191,16 @@ class Storm:
                 outdated = set(drafts) - {drafts[-1], b""}
                 assert held and held.draft not in outdated, "an acknowledged order was lost"
 
+    def restart(self, stormy):
+        if not self.world.server and self.world.now >= self.restart_at:
+            self.start_server(stormy)
+
+    def all_stored(self):
+        return not (self.world.disk_stalled or self.world.disk.trouble)
+
     def step(self, stormy):
         world = self.world
-        if not world.server and world.now >= self.restart_at:
-            self.start_server(stormy)
+        self.restart(stormy)
         for client in world.clients:
             client.pilot_on = bool(client.play) and (client.play.game is not BIDS or not stormy)
             if client.channel.failure:
@@ -198,8 +213,11 @@ class Storm:
         world.step()
         self.check()
 
+    def servers(self):
+        return [self.world.server] if self.world.server else []
+
     def rooms(self):
-        return self.world.server.rooms() if self.world.server else ()
+        return [room for server in self.servers() for room in server.rooms()]
 
     def check(self):
         for client in self.world.clients:
@@ -239,7 +257,7 @@ class Storm:
             self.note_acknowledged(wire)
         if not world.server:
             return
-        stored = not (world.disk_stalled or world.disk.trouble)
+        stored = self.all_stored()
         open_rooms = {room.id for room in self.rooms()}
         self.stored_rooms = open_rooms if stored else self.stored_rooms & open_rooms
         for room in self.rooms():
@@ -276,7 +294,7 @@ class Storm:
                         )
 
     def run(self):
-        for _ in range(round(STORM_S / STEP_S)):
+        for _ in range(round(self.STORM_S / STEP_S)):
             self.step(stormy=True)
         self.mend()
         for step in range(round(CALM_S / STEP_S)):
@@ -326,14 +344,17 @@ class Storm:
         return online and not running and all(play.outcome for play in plays)
 
 
-def _kind(seed):
-    from tests.browser_storm import BrowserStorm  # Both build on this file.
+def _kind(seed, several):
+    from tests.browser_storm import BrowserStorm  # They build on this file.
+    from tests.cluster_storm import ClusterStorm, ClusterTournamentStorm
     from tests.tournament_storm import TournamentStorm
 
+    if several:
+        return ClusterTournamentStorm if seed % 5 == 3 else ClusterStorm
     return TournamentStorm if seed % 5 == 3 else BrowserStorm if seed % 4 == 1 else Storm
 
 
-def weather(seed):
+def weather(seed, several=False):
     """Run one seed. Returns how many matches were seen to their end."""
     faults = Faults()
     logging.getLogger().addHandler(faults)
@@ -345,7 +366,7 @@ def weather(seed):
             patch.dict(os.environ, ZEDCADE_HOME=folder),
             patch("os.fsync"),
         ):
-            storm = _kind(seed)(seed, Path(folder) / "server")
+            storm = _kind(seed, several)(seed, Path(folder) / "server")
             try:
                 ended = storm.run()
             finally:
@@ -356,17 +377,17 @@ def weather(seed):
     return ended
 
 
-def _report(seed):
+def _report(several, seed):
     try:
-        return seed, weather(seed), ""
+        return seed, weather(seed, several), ""
     except Exception:
         return seed, 0, traceback.format_exc()
 
 
-def main(first=0, last=10_000):
-    failed, ended = [], 0
+def main(first=0, last=10_000, several=False):
+    failed, ended, report = [], 0, partial(_report, several)
     with multiprocessing.Pool() as pool:
-        for seed, matches, failure in pool.imap(_report, range(first, last), chunksize=10):
+        for seed, matches, failure in pool.imap(report, range(first, last), chunksize=10):
             ended += matches
             if failure:
                 failed.append(seed)
@@ -379,4 +400,5 @@ def main(first=0, last=10_000):
 
 
 if __name__ == "__main__":
-    sys.exit(main(*map(int, sys.argv[1:])))
+    seeds = [int(word) for word in sys.argv[1:] if word != "--three"]
+    sys.exit(main(*seeds, several="--three" in sys.argv))

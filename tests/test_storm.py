@@ -1,3 +1,5 @@
+from contextlib import contextmanager
+
 import pytest
 
 from lobby.people import tell
@@ -6,7 +8,9 @@ from lobby.pictures.screen import Screen
 from lobby.rooms.credits import Credits
 from lobby.rooms.log_feed import LogFeed
 from lobby.storage.adjourned import AdjournedMatches
+from lobby.storage.database import Database
 from lobby.storage.numbers import Numbers
+from lobby.storage.roster import Roster
 from lobby.storage.saved_rooms import SavedRooms
 from shared.wire.replies import Accepted
 from tests.storm import weather
@@ -16,6 +20,24 @@ from tests.toys import Tally
 @pytest.mark.parametrize("seed", range(0, 20, 10))
 def test_ten_storms(seed):
     assert sum(map(weather, range(seed, seed + 10))) >= 10
+
+
+def test_five_storms_with_three_servers():
+    assert sum(weather(seed, several=True) for seed in range(5)) >= 5
+
+
+def test_the_storm_notices_a_server_that_writes_after_it_was_given_up(monkeypatch):
+    monkeypatch.setattr(Roster, "retired", False)
+    monkeypatch.setattr(Database, "transaction", lambda db, own_rows=False: unfenced(db))
+    with pytest.raises(AssertionError):
+        for seed in range(100):
+            weather(seed, several=True)
+
+
+@contextmanager
+def unfenced(database):
+    with database._atomically():
+        yield database
 
 
 def test_the_storm_notices_a_snapshot_that_forgets_something(monkeypatch):

@@ -21,18 +21,21 @@ class TournamentStorm(Storm):
         rounds = self.dice.choices(ROUNDS, k=self.dice.randint(1, 3))
         self.plan = asks.Plan("Cup", self.dice.choice(["league", "knockout"]), rounds)
         self.meddling = self.dice.random() < 0.4  # The organiser may change results.
+        self.number = 0  # Of the first tournament that anyone hears of.
         self.results = {}  # That anyone was told of: by round and heat, the match and marks.
 
     def wander(self, client):
-        dice, news, room = self.dice, client.news.get(1), client.room
+        if client.tournaments and not self.number:
+            self.number = client.tournaments[-1].id
+        dice, news, room = self.dice, client.news.get(self.number), client.room
         if client.channel.name == "P0" and dice.random() < 0.4:
             client.send(
                 self.organise(news) if client.tournaments else asks.Organise(self.plan, True)
             )
         elif client.tournaments and client.channel.name not in client.tournaments[-1].entrants:
-            client.send(asks.Enter(1))
+            client.send(asks.Enter(self.number))
         elif dice.random() < 0.01:
-            client.send(asks.Enter(1, False))
+            client.send(asks.Enter(self.number or 1, False))
         elif room and room.tournament and room.state == "waiting":
             client.send(requests.Ready())
         elif room or dice.random() < 0.2:
@@ -41,16 +44,19 @@ class TournamentStorm(Storm):
     def organise(self, news):
         dice = self.dice
         if not (news and news.rounds) or dice.random() < 0.8:
-            return asks.GoOn(1)
+            return asks.GoOn(self.number)
         number = dice.randrange(len(news.rounds))
         marks = tuple(Mark(dice.randint(1, 3)) for _ in news.rounds[number].heats[0].entrants)
-        meddling = [asks.Rerun(1, number, 0), asks.Correct(1, number, 0, marks)] * self.meddling
-        return dice.choice([asks.Hold(1), *meddling])
+        meddling = [
+            asks.Rerun(self.number, number, 0),
+            asks.Correct(self.number, number, 0, marks),
+        ] * self.meddling
+        return dice.choice([asks.Hold(self.number), *meddling])
 
     def check(self):
         super().check()
         for client in self.world.clients:
-            if (news := client.news.get(1)) and not self.meddling:
+            if (news := client.news.get(self.number)) and not self.meddling:
                 for key, result in _results(news.rounds).items():
                     assert self.results.setdefault(key, result) == result, "a result changed"
 
@@ -58,7 +64,7 @@ class TournamentStorm(Storm):
         for client in self.world.clients:
             if client.online and client.room and not client.room.tournament and step > 250:
                 client.send(requests.Leave())
-        directors = list(self.world.server.tournaments) if self.world.server else []
+        directors = [one for server in self.servers() for one in server.tournaments]
         begun = [one for one in directors if one.state in ("playing", "interval")]
         for director in begun:
             director.saved.paused = False
@@ -68,8 +74,9 @@ class TournamentStorm(Storm):
 
     def check_archive(self):
         super().check_archive()
-        stored = {saved.id: saved for saved, _ in self.world.storage.tournaments.read()}
-        rounds = stored[1].contest.rounds if 1 in stored else []
+        table = self.world.storage.tournaments
+        saved = next((one for one, _ in table.read(table.all()) if one.id == self.number), None)
+        rounds = saved.contest.rounds if saved else []
         assert self.results.items() <= _results(rounds).items(), "a heat's result was lost"
         heats = [heat for played in rounds for heat in played.heats if heat.match]
         assert len({heat.match for heat in heats}) == len(heats), "a match counted twice"
@@ -78,7 +85,7 @@ class TournamentStorm(Storm):
             verify(index, timeline := index.timeline())
             scores = dict(zip(replay.header.names, timeline.outcome().scores, strict=True))
             for one, mark in zip(heat.entrants, heat.marks, strict=True):
-                name = stored[1].entrants[one].name
+                name = saved.entrants[one].name
                 assert not mark or mark.points == scores[name].points, "a score went astray"
 
 

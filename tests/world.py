@@ -71,16 +71,16 @@ class Stream:
 
 
 class Wire:
-    def __init__(self, world, report, host, delay_s=0.0, jitter_s=0.0, piece_bytes=0):
-        self.world, self.report = world, report
+    def __init__(self, world, report, host, delay_s=0.0, jitter_s=0.0, piece_bytes=0, at=ADDRESS):
+        self.world, self.report, self.server = world, report, world.server_at(at)
         self.delay_s, self.jitter_s, self.piece_bytes = delay_s, jitter_s, piece_bytes
         self.up, self.down = Stream(self), Stream(self)
         self.open = True
         world.wires.append(self)
-        self.connection = FramedConnection(world.server, self.down, host, world.now)
+        self.connection = FramedConnection(self.server, self.down, host, world.now)
 
     def deliver(self, now):
-        for _, data in self.up.due(now):
+        for _, data in () if self.world.is_frozen(self.server) else self.up.due(now):
             if data is None:
                 self.connection.lost(now)
                 self.down.close()
@@ -114,7 +114,16 @@ class Nowhere:
 
 class Client(Session):
     def __init__(
-        self, world, name, secret=None, password="", host="127.0.0.1", clock_rate=1.0, **network
+        self,
+        world,
+        name,
+        secret=None,
+        password="",
+        host="127.0.0.1",
+        clock_rate=1.0,
+        at=ADDRESS,
+        find=None,
+        **network,
     ):
         self.world, self.origin, self.network = world, host, network
         self.reachable = True
@@ -125,20 +134,22 @@ class Client(Session):
         self._pilot = None
         secret = hashlib.sha256((secret or name).encode()).digest()
         super().__init__(
-            Channel(ADDRESS, name, password, self._dial, world.now * clock_rate, secret),
+            Channel(at, name, password, self._dial, world.now * clock_rate, secret, find=find),
             Cache(2**26),
         )
 
     def _dial(self, address, report):
-        if not (self.reachable and self.world.server):
+        if not (self.reachable and (server := self.world.server_at(address))):
             report(Closed("connection refused"))
+            return Nowhere()
+        if self.world.is_frozen(server):
             return Nowhere()
 
         def on_own_clock(event):
             late = isinstance(event, Received)
             report(Received(event.data, event.at * self.clock_rate) if late else event)
 
-        self.wire = Wire(self.world, on_own_clock, self.origin, **self.network)
+        self.wire = Wire(self.world, on_own_clock, self.origin, at=address, **self.network)
         report(Opened(self.world.fingerprint))
         return self.wire.up
 
@@ -213,36 +224,40 @@ class World:
         self.wires, self.clients = [], []
         self.start_server()
 
+    def server_at(self, address):
+        return self.server
+
+    def is_frozen(self, server):
+        return False
+
     def start_server(self):
         self.disk = Disk(self)
-        self.storage = Storage(
-            self.folder, self.disk, self.limits.replays_mib, False, self.database()
-        )
-        library = Library(
-            self.folder / "library", self.folder / "shelf", DiskWorker(threaded=False)
-        )
+        self.storage, self.server = self.build(self.folder, self.disk, self.database())
+        self.server.recover(self.now)
+
+    def build(self, folder, disk, database, broker=None):
+        storage = Storage(folder, disk, self.limits.replays_mib, False, database)
+        library = Library(folder / "library", folder / "shelf", DiskWorker(threaded=False))
         load = LoadMonitor(Budget(lambda: self.work_s))
-        self.server = LobbyServer(
+        server = LobbyServer(
             "Test",
-            ServerKeys(self.fingerprint, self.password, HOST_KEY),
+            ServerKeys(self.fingerprint, self.password, HOST_KEY, b"key" * bool(broker)),
             self.limits,
-            self.storage,
+            storage,
             library,
             Sandbox(DiskWorker(threaded=False), lambda job: child.answer(job)),
             load,
             self.entropy,
+            broker,
         )
-        serve_hosts(self.server, self.storage)
-        self.server.recover(self.now)
+        serve_hosts(server, storage)
+        return storage, server
 
     def kill_server(self):
         """As `kill -9` does: nothing more is written or said."""
         self.disk_stalled, self.disk.trouble = True, ""
         self.storage.close()
-        for room in self.server.rooms() if self.server else ():
-            # Windows lets nobody else move a file that is open.
-            if room.series.match and isinstance(self.storage.replays.store, ReplayFolder):
-                room.series.match._journal._file.close()
+        self.close_replays()
         self.server, self.disk_stalled = None, False
         for wire in self.wires:
             wire.cut(server_notices=False)
@@ -263,6 +278,13 @@ class World:
         if self.server:
             self.disk_full = self.disk_stalled = False
             self.storage.close()
+            self.close_replays()
+
+    def close_replays(self):
+        """As the end of a process does. Windows lets nobody else move a file that is open."""
+        for room in self.server.rooms() if self.server else ():
+            if room.series.match and isinstance(self.storage.replays.store, ReplayFolder):
+                room.series.match._journal._file.close()
 
     def connect(self, name, **how):
         client = Client(self, name, **how)
@@ -280,11 +302,14 @@ class World:
             if wire.open:
                 wire.deliver(self.now)
         self.wires = [wire for wire in self.wires if wire.open]
+        self.serve()
+        for client in self.clients:
+            client.frame(self.now)
+
+    def serve(self):
         if self.server:
             self.disk.work()
             self.server.advance(self.now)
-        for client in self.clients:
-            client.frame(self.now)
 
     def run(self, seconds):
         for _ in range(round(seconds / STEP_S)):

@@ -9,15 +9,24 @@ from typing import Literal, get_args
 from msgspec import Struct
 
 from client.net import identity
+from client.net.server_choice import ServerChoice
 from shared import VERSION
 from shared.codec import unpack
 from shared.errors import BadData, Refused, ZedcadeError
 from shared.text import one_line
 from shared.wire.credentials import secret_for
-from shared.wire.framing import REPLY_BYTES_MAX, REQUEST_BYTES_MAX, Frames, Link, frame, tag_of
+from shared.wire.framing import (
+    LENGTH_BYTES,
+    REPLY_BYTES_MAX,
+    REQUEST_BYTES_MAX,
+    Frames,
+    Link,
+    frame,
+    tag_of,
+)
 from shared.wire.links import ServerAddress, Site, link_in, pairing_code
 from shared.wire.pinning import short_form
-from shared.wire.replies import AnyReply, Goodbye, Pong, Welcome
+from shared.wire.replies import AnyReply, Goodbye, Moved, Pong, Servers, Welcome
 from shared.wire.requests import PROTOCOL, Bye, Hello, Keys, Ping
 
 HANDSHAKE_S = 10.0
@@ -25,6 +34,9 @@ SILENCE_S = 8.0  # A server answers a ping every second, so this much silence is
 RECONNECT_S = 600.0  # Long enough for a host to reboot.
 HEARTBEAT_S = 0.25  # From a seat on the clock, whose keys a second of silence would release.
 MEASURE_S = 1.0
+# Where another server would take up the room, waiting costs more than giving up too soon.
+SHORT_HANDSHAKE_S, SHORT_SILENCE_S = 3.0, 5.0
+HANDSHAKE_TRIPS = 8
 
 _KNOWN_TAGS = {kind.__struct_config__.tag for kind in get_args(AnyReply)}
 _PASSING = {"shutdown", "timeout", "slow"}  # Goodbyes after which it is worth trying again.
@@ -78,11 +90,13 @@ class Channel:
         *,
         ticket: str = "",
         pictures: bool = False,
+        find: str | None = None,
     ) -> None:
         self.address, self.name, self.password = address, name, password
         # These two count until the server has let us in, which it then remembers.
         self.ticket, self.knock = ticket or link_in(address).pair or link_in(address).invite, False
         self.pictures = pictures  # In place of the log.
+        self.find = find  # If given, long lists come cut short, but with what matches it.
         self.received_bytes = 0
         self.state: State = "connecting"
         # Why it closed. The codes "certificate", "password" and "name" are the user's to settle,
@@ -93,6 +107,7 @@ class Channel:
         self._secret = secret or identity.own_secret()
         self._dial = dial
         self._link: Link | None = None
+        self._welcomed = False  # On this link.
         self._token = b""
         self._offered = ""
         self._keys_sent = False
@@ -104,6 +119,8 @@ class Channel:
         self.name = self.name if name is None else name
         self.password = self.password if password is None else password
         self.state, self.failure = "connecting", None
+        self._servers, self._pass = ServerChoice(self.address), b""
+        self._unsent: list[bytes] = []  # While moving to another server.
         self._open(now)
 
     def trust(self) -> None:
@@ -116,21 +133,23 @@ class Channel:
         self._inbox: deque[LinkEvent] = deque()
         self._frames = Frames(REPLY_BYTES_MAX)
         self._heard_at = now
-        self._link = self._dial(self.address, self._inbox.append)
+        self._link = self._dial(self._servers.current, self._inbox.append)
 
     def _drop_link(self) -> None:
         if self._link:
             self._link.close()
-        self._link = None
+        self._link, self._welcomed = None, False
 
     def send(self, request: Struct) -> None:
         """Does nothing unless online. Raises Refused if the server would find it too large."""
         data = frame(request)
         if len(data) - 4 > REQUEST_BYTES_MAX:
             raise Refused(f"that is too large to send: the limit is {REQUEST_BYTES_MAX:,} bytes")
-        if self._link and self.state == "online":
+        if self._link and self._welcomed:
             self._link.write(data)
             self._keys_sent |= isinstance(request, Keys)
+        elif self.state == "online" and not isinstance(request, Keys | Ping):
+            self._unsent.append(data)
 
     def close(self) -> None:
         self.send(Bye())
@@ -156,13 +175,19 @@ class Channel:
         except ZedcadeError as error:
             self.fail(Refused(str(error), "malformed"))
         if self._link:
-            if now - self._heard_at > (SILENCE_S if self.state == "online" else HANDSHAKE_S):
+            if now - self._heard_at > self._patience_s():
                 self._lose(silent_advice(self.address), now)
         elif self.state == "reconnecting" and now >= self._retry_at:
             self._open(now)
         if self.state == "online":
             self._beat(now, tick, steering)
         return messages
+
+    def _patience_s(self) -> float:
+        if not self._servers.any_other:
+            return SILENCE_S if self._welcomed else HANDSHAKE_S
+        slow_s = HANDSHAKE_TRIPS * self.round_trip_s
+        return SHORT_SILENCE_S if self._welcomed else min(SHORT_HANDSHAKE_S + slow_s, HANDSHAKE_S)
 
     def _beat(self, now: float, tick: int | None, steering: bool) -> None:
         if self._keys_sent:  # They are as good a sign of life.
@@ -177,16 +202,21 @@ class Channel:
 
     def _handle(self, event: LinkEvent, now: float, out: list[tuple[AnyReply, float]]) -> None:
         match event:
-            case Opened(fingerprint):
+            case Opened(fingerprint) if self._servers.current == self.address:
                 self._check_certificate(fingerprint)
                 self._greet(fingerprint)
+            case Opened(fingerprint) if fingerprint == self._offered:
+                self._greet(fingerprint)
+            case Opened():
+                self._lose(f"{self._servers.current} is not a server of this lobby", now)
             case Closed(advice):
                 self._lose(advice, now)
             case Received(data, at):
                 self.received_bytes += len(data)
                 self._heard_at = now
+                link = self._link
                 for body in self._frames.feed(data):
-                    if self._link and (message := self._decode(body)):
+                    if self._link is link and (message := self._decode(body)):
                         self._note(message, at, now)
                         out.append((message, at))
 
@@ -231,7 +261,8 @@ class Channel:
         )
         proofs = identity.proofs(self._secret, self.address, server)
         ways_in = password, self._token, proofs, self.ticket, self.knock
-        hello = Hello(PROTOCOL, VERSION, name, secret, *ways_in, self.pictures)
+        wishes = self.pictures, True, self._pass, self.find
+        hello = Hello(PROTOCOL, VERSION, name, secret, *ways_in, *wishes)
         self._link.write(frame(hello))
 
     def _note(self, message: AnyReply, at: float, now: float) -> None:
@@ -241,7 +272,15 @@ class Channel:
                 self._measured_at = now - MEASURE_S
                 if pairing_code(self.ticket):
                     identity.keep_paired_name(self._offered, self.name, message.name)
-                self.ticket, self.knock = "", False
+                self.ticket, self.knock, self._pass, self._welcomed = "", False, b"", True
+                while self._link and self._unsent:
+                    self._link.write(self._unsent.pop(0))
+            case Servers(servers):
+                self._servers.learn(servers)
+                if not self._welcomed:
+                    self._note_loss("the room is moving to another server", now)
+            case Moved():
+                self._move(message, now)
             case Pong():
                 self._round_trips.append(max(0.0, at - message.stamp / 1000))
                 self.round_trip_s = statistics.median(self._round_trips)
@@ -252,11 +291,29 @@ class Channel:
             case Goodbye():
                 raise Refused(one_line(message.text), message.code)
 
-    def _lose(self, advice: str, now: float) -> None:
-        self._drop_link()
+    def _move(self, moved: Moved, now: float) -> None:
+        self._servers.take(moved.server)
+        if moved.again:
+            self._unsent.append(len(moved.again).to_bytes(LENGTH_BYTES, "big") + moved.again)
+        if self._welcomed:
+            self._pass = moved.ticket
+            self._open(now)
+        else:  # Not at once, in case two servers each think that the other has the room.
+            self._drop_link()
+            self._note_loss("the room has moved to another server", now)
+            self._retry_at = now + 0.1
+
+    def _note_loss(self, advice: str, now: float) -> None:
         if self.state == "online":
             self.state, self._lost_at, self.lost_because = "reconnecting", now, advice
+
+    def _lose(self, advice: str, now: float) -> None:
+        if not self._welcomed:
+            self._servers.give_up()
+        self._drop_link()
+        self._note_loss(advice, now)
         if self.state == "connecting" or now - self._lost_at > RECONNECT_S:
             self.fail(Refused(advice, "unreachable"))
         # At once the first time, then less and less often.
-        self._retry_at = now + min((now - self._lost_at) / 2 + 0.1, 3.0)
+        longest_s = 1.0 if self._servers.any_other else 3.0
+        self._retry_at = now + min((now - self._lost_at) / 2 + 0.1, longest_s)

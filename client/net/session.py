@@ -40,7 +40,7 @@ from shared.wire.replies import (
     Sync,
     Welcome,
 )
-from shared.wire.requests import Leave, Repair
+from shared.wire.requests import WORDS_MAX, Find, Leave, Repair
 from shared.wire.shelf import Seen, Shelf, ShelfProfile, ShelfReply, Shelved
 from shared.wire.tournaments import (
     Exported,
@@ -102,6 +102,7 @@ class Session:
         self.pairing: Pairing | None = None
         self.people: dict[int, Person] = {}
         self.rooms: dict[int, Room] = {}
+        self.counts = (0, 0)  # People and rooms in all, if those lists may be cut short.
         self.tournaments: list[Listing] = []
         self.news: dict[int, Tournament] = {}  # Of our own tournaments, and those followed.
         self.listed = False  # Whether the lists have come.
@@ -176,6 +177,11 @@ class Session:
         """Those in our room who have no seat."""
         room, people = self.room, self.people.values()
         return [it for it in people if room and it.room == room.id and room.seat_of(it.id) is None]
+
+    def find(self, words: str) -> None:
+        """Have those that match added to lists that are cut short, also after a reconnect."""
+        self.channel.find = words[:WORDS_MAX]
+        self.send(Find(self.channel.find))
 
     def find_room(self, wanted: str) -> Room:
         """By id, or else by name. Raises Refused."""
@@ -360,7 +366,7 @@ class Session:
         self.revision += 1
 
     def _list(self, news: Directory) -> None:
-        self.listed = True
+        self.listed, self.counts = True, news.totals or self.counts
         self.people.update((person.id, person) for person in news.people)
         self.rooms.update((room.id, room) for room in news.rooms)
         for person_id in news.people_gone:

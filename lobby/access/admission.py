@@ -7,9 +7,11 @@ from dataclasses import dataclass
 from lobby.access.knocks import Knocks
 from lobby.access.locks import INVITED, Guesses, lock_for
 from lobby.access.pairing import Offer, Pairings
+from lobby.access.passes import Passes
 from lobby.access.reach import Reach
 from lobby.access.tickets import invitation_behind
 from lobby.addresses import is_private, source_of
+from lobby.cluster.peers import Peers
 from lobby.limits import Limits, Rate
 from lobby.people import Connection, People, Person
 from lobby.storage.folder import Storage
@@ -31,13 +33,17 @@ class ServerKeys:
     fingerprint: str  # Of its certificate.
     password: str = ""
     host_key: str = ""  # Whoever shows it is the host.
+    pass_key: bytes = b""  # Shared by the servers of one lobby.
 
 
 class Admission:
-    def __init__(self, people: People, storage: Storage, limits: Limits, keys: ServerKeys) -> None:
+    def __init__(
+        self, people: People, peers: Peers, storage: Storage, limits: Limits, keys: ServerKeys
+    ) -> None:
         self.reach, self.fingerprint = Reach(), keys.fingerprint
         self.password = lock_for(keys.password)
-        self.knocks, self.pairings = Knocks(), Pairings()
+        self.knocks, self.pairings = Knocks(peers), Pairings(peers)
+        self.passes, self._peers = Passes(keys.pass_key, lambda: self.lock), peers
         self.guesses = Guesses(limits.wrong_passwords)
         self._people, self._players = people, storage.players
         self._guests, self._invitations = storage.guests, storage.invitations
@@ -56,7 +62,7 @@ class Admission:
             self.guesses.check(address, given, self.lock, "this server", now)
 
     def forget_old(self, now: float) -> None:
-        for part in self.guesses, self.knocks, self.pairings, self._newcomers:
+        for part in self.guesses, self.knocks, self.pairings, self.passes, self._newcomers:
             part.forget_old(now)
         self._barred = {source: bar for source, bar in self._barred.items() if bar[1] > now}
 
@@ -65,10 +71,22 @@ class Admission:
         if banned.connection and not is_private(address := banned.connection.address):
             self._barred[source_of(address)] = banned.player_id, now + BARRED_S
 
-    def admit(self, connection: Connection, body: bytes, now: float) -> Person:
+    def player_of(self, hello: Hello) -> str:
+        """Raises Refused."""
+        return self._players.identify(key_of(hello.secret), hello.proofs)
+
+    def by_pass(self, connection: Connection, hello: Hello) -> Person | None:
+        """Someone whom another server has let in, and sent here."""
+        person = self.passes.redeem(hello.moved, self._peers.id)
+        if not person or self._players.is_banned(person.player_id):
+            return None
+        connection.moved = True
+        if self._people.get(person.id):  # A room that they had left has been taken up here.
+            person.id, person.token = self._people.next_id(), secrets.token_bytes(16)
+        return person
+
+    def admit(self, connection: Connection, hello: Hello, now: float) -> Person:
         """The person, new or returning, whom a first message speaks for."""
-        hello = _hello(body)
-        connection.pictures = hello.pictures
         key = key_of(hello.secret)
         player_id = self._players.identify(key, hello.proofs)
         offer = self._offer(connection, hello.ticket, key, player_id, now)
@@ -78,8 +96,9 @@ class Admission:
         if bar and self._players.is_banned(bar[0]) and not self._players.name_of(player_id):
             raise Refused("the host has banned someone at your address", "banned")
         if offer:
-            offer.taken_by, player_id = key, offer.player_id
-        person = self._returning(player_id, hello.token)
+            self.pairings.take(offer, key, now)
+            player_id = offer.player_id
+        person = self._people.with_token(player_id, hello.token)
         if not person:
             name = offer.name if offer else _checked_name(hello.name)
             if offer:
@@ -127,10 +146,6 @@ class Admission:
             )
         return offer
 
-    def _returning(self, player_id: str, token: bytes) -> Person | None:
-        theirs = (person for person in self._people if person.player_id == player_id)
-        return next((one for one in theirs if hmac.compare_digest(one.token, token)), None)
-
     def _check_entry(
         self, connection: Connection, hello: Hello, player_id: str, name: str, now: float
     ) -> None:
@@ -160,7 +175,7 @@ class Admission:
             raise Refused("too many new names from your address: wait a minute", "rate")
 
 
-def _hello(body: bytes) -> Hello:
+def read_hello(body: bytes) -> Hello:
     versions = unpack(body, Versions, "the first message, which must be a hello,")
     if versions.protocol != PROTOCOL:
         raise Refused(

@@ -5,6 +5,9 @@ from dataclasses import dataclass
 from itertools import count
 
 from lobby.addresses import source_of
+from lobby.cluster.messages import KnockAnswered
+from lobby.cluster.peers import Peers
+from lobby.people import ID_BITS
 from shared.errors import Refused
 from shared.wire import records
 
@@ -25,9 +28,12 @@ class _Knock:
 
 
 class Knocks:
-    def __init__(self) -> None:
+    def __init__(self, peers: Peers) -> None:
+        self._peers = peers
+        self._elsewhere = peers.listing("knock", records.Knock)  # A room's are where it is.
         self._knocks: dict[tuple[str, int | None], _Knock] = {}  # By player id and room.
         self._ids = count(1)
+        peers.on(KnockAnswered, lambda _, said: self.answer(said.knock, said.admitted, peers.now))
 
     def ask(self, player_id: str, name: str, address: str, room: int | None, now: float) -> None:
         """At a room or, with none, the server. Raises Refused until the answer is yes."""
@@ -37,9 +43,13 @@ class Knocks:
             raise Refused(f"{who} has not let you in", "declined")
         if not knock or knock.record.name != name:
             self._check_room_for(source := source_of(address), room)
-            knock = _Knock(records.Knock(next(self._ids), name, room), source, now)
+            if knock:
+                self._elsewhere.put(knock.record.id, None)
+            number = self._peers.id << ID_BITS | next(self._ids)
+            knock = _Knock(records.Knock(number, name, room), source, now)
             self._knocks[player_id, room] = knock
             if room is None:
+                self._elsewhere.put(number, knock.record)
                 log.info("%r knocks, from %s: `admin admit` lets them in", name, address)
         if knock.admitted:
             del self._knocks[player_id, room]
@@ -53,15 +63,20 @@ class Knocks:
             raise Refused("too many are asking to be let in: try again in a while", "rate")
 
     def unanswered(self) -> list[records.Knock]:
-        return [knock.record for knock in self._knocks.values() if knock.admitted is None]
+        here = [knock.record for knock in self._knocks.values() if knock.admitted is None]
+        return [*here, *self._elsewhere]
 
     def waiting(self, room: int | None) -> list[records.Knock]:
         return [knock for knock in self.unanswered() if knock.room == room]
 
     def answer(self, knock_id: int, admitted: bool, now: float) -> None:
+        if server := self._elsewhere.server_of(knock_id):
+            self._peers.send(server, KnockAnswered(knock_id, admitted))
         for knock in self._knocks.values():
             if knock.record.id == knock_id:
+                self._elsewhere.put(knock_id, None)
                 knock.admitted, knock.expires_at = admitted, now + ANSWER_KEPT_S
 
     def forget_old(self, now: float) -> None:
-        self._knocks = {key: one for key, one in self._knocks.items() if one.expires_at > now}
+        for key in [key for key, knock in self._knocks.items() if knock.expires_at <= now]:
+            self._elsewhere.put(self._knocks.pop(key).record.id, None)

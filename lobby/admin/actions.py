@@ -1,16 +1,18 @@
 """What the host can do to a lobby. Each action returns what to print."""
 
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from lobby.admin.inviting import allow, internet, invitations, invite, room_with_id, withdraw
+from lobby.admin.inviting import allow, internet, invitations, invite, listed_room, withdraw
 from lobby.people import Person
 from lobby.service.server import LobbyServer
 from lobby.storage.guests import Guests
 from lobby.storage.players import PlayerRegister
 from shared.errors import Refused
 from shared.text import CHAT_MAX, checked, folded
+from shared.words import counted
 
 
 @dataclass(frozen=True)
@@ -38,12 +40,13 @@ class Lobby:
         """Whether the player was here."""
         people = [person for person in self.people() if person.player_id == player_id]
         for person in people:
-            self.running().expel(person, code, text, now)
+            self.running().removals.expel(person, code, text, now)
         return bool(people)
 
 
 def _list(lobby: Lobby, _: str, now: float) -> str:
-    rooms = lobby.server.rooms() if lobby.server else []
+    rooms = lobby.server.listings() if lobby.server else []
+    inside = Counter(one.room for one in lobby.server.everyone) if lobby.server else Counter()
     sections = {
         "People": [
             f"{one.name}  ({one.connection.address if one.connection else 'dropped'}"
@@ -51,8 +54,7 @@ def _list(lobby: Lobby, _: str, now: float) -> str:
             for one in lobby.people()
         ],
         "Rooms": [
-            f"{room.id}  {room.settings.name}  "
-            f"({room.series.setup.title}, {room.series.state}, {len(room.members)} in it)"
+            f"{room.id}  {room.name}  ({room.setup.title}, {room.state}, {inside[room.id]} in it)"
             for room in rooms
         ],
         "Knocking": [knock.name for knock in lobby.server.access.knocking()]
@@ -60,6 +62,11 @@ def _list(lobby: Lobby, _: str, now: float) -> str:
         else [],
         "Banned": sorted(lobby.players.bans().values()),
     }
+    if lobby.server and not lobby.server.peers.alone:
+        sections["Other servers"] = [
+            f"{one.reached.address or one.reached.page}  ({counted(one.rooms, 'room')})"
+            for one in lobby.server.peers.answering().values()
+        ]
     return "\n".join(
         "\n  ".join([f"{heading}:", *lines]) if lines else f"{heading}: none"
         for heading, lines in sections.items()
@@ -76,9 +83,7 @@ def _kick(lobby: Lobby, name: str, now: float) -> str:
 
 
 def _ban(lobby: Lobby, name: str, now: float) -> str:
-    player_id = lobby.player_id(name)
-    lobby.players.ban(player_id, name)
-    lobby.expel(player_id, "banned", "the host has banned you from this server", now)
+    lobby.players.ban(lobby.player_id(name), name)
     return f"Banned {name}."
 
 
@@ -109,14 +114,20 @@ def _release(lobby: Lobby, name: str, now: float) -> str:
 
 
 def _announce(lobby: Lobby, text: str, now: float) -> str:
-    lobby.running().announce(checked(text, "an announcement", CHAT_MAX), by_host=True)
+    lobby.running().announce(checked(text, "an announcement", CHAT_MAX))
     return "Announced."
 
 
 def _close(lobby: Lobby, room_id: str, now: float) -> str:
-    room = room_with_id(lobby.running(), room_id)
-    lobby.running().close_room(room, "the host has closed the room", now)
-    return f"Closed room {room.id}."
+    number = listed_room(lobby.running(), room_id)
+    lobby.running().removals.close_room(number, "the host has closed the room", now)
+    return f"Closed room {number}."
+
+
+def _drain(lobby: Lobby, _: str, now: float) -> str:
+    rooms = counted(len(lobby.running().rooms()), "room")
+    lobby.running().drain(now)
+    return f"Handed {rooms} to the other servers. This one stops now."
 
 
 def _on_server(action: Callable[[LobbyServer, str], str]) -> Callable[[Lobby, str, float], str]:
@@ -157,5 +168,6 @@ ACTIONS = {
     "internet": Action(_on_server(internet), "[on|off|URL]", "open to the internet", False),
     "allow": Action(_on_server(allow), "invited|anyone", "say who may come in", False),
     "admit": Action(_admit, "NAME", "let in someone who is knocking", False),
+    "drain": Action(_drain, "", "move the rooms to the other servers, and stop", False, True),
     "release": Action(_release, "NAME", "let another player take a name", True, stores=True),
 }

@@ -9,10 +9,22 @@ from shared.words import lasting
 SERVER = "server"  # In place of a room's id.
 
 
-def room_with_id(server: LobbyServer, typed: str) -> Room:
-    if not (room := next((room for room in server.rooms() if str(room.id) == typed), None)):
+def listed_room(server: LobbyServer, typed: str) -> int:
+    if typed not in (str(room.id) for room in server.listings()):
         raise Refused(f"there is no room {typed!r}: `admin list` gives their ids")
+    return int(typed)
+
+
+def room_with_id(server: LobbyServer, typed: str) -> Room:
+    if not (room := server.room(number := listed_room(server, typed))):
+        page = server.page_of(server.directory.server_of(number))
+        raise Refused(f"room {number} is on another server: ask the one at {page}")
     return room
+
+
+def _check_alone(server: LobbyServer) -> None:
+    if not server.peers.alone:
+        raise Refused("this lobby has several servers: set that alike in the configuration of each")
 
 
 def invite(server: LobbyServer, room_id: str) -> str:
@@ -25,8 +37,8 @@ def invitations(server: LobbyServer, _: str) -> str:
     """Each line starts with what `withdraw` takes."""
     lines = []
     for room_id, seconds in server.access.invitations().items():
-        room = server.room(room_id or 0)
-        what = room.settings.name if room else "A closed room" if room_id else "The whole server"
+        room = server.directory.rooms.all.get(room_id or 0)
+        what = room.name if room else "A closed room" if room_id else "The whole server"
         lines.append(f"{room_id or SERVER}: {what}, for {lasting(seconds)}")
     return "\n".join(lines)
 
@@ -45,6 +57,8 @@ def withdraw(server: LobbyServer, which: str) -> str:
 
 def internet(server: LobbyServer, wish: str) -> str:
     reach = server.access.reach
+    if wish:
+        _check_alone(server)
     if wish.lower() in ("on", "off"):
         reach.open(wish.lower() == "on")
     elif "." in wish or "/" in wish:
@@ -59,6 +73,7 @@ def internet(server: LobbyServer, wish: str) -> str:
 def allow(server: LobbyServer, who: str) -> str:
     if who not in ("invited", "anyone"):
         raise Refused(f"give invited or anyone, not {who[:60]!r}")
+    _check_alone(server)
     if server.access.internet().password:
         raise Refused("this server has a password, so guests need that or an invitation")
     server.access.reach.let_in("anyone" if who == "anyone" else "invited")

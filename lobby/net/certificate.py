@@ -2,6 +2,7 @@
 
 import datetime
 import ssl
+from collections.abc import Callable
 from pathlib import Path
 
 from cryptography import x509
@@ -12,12 +13,20 @@ from shared import files
 from shared.errors import BadData
 from shared.wire.pinning import fingerprint
 
-FILE_NAME = "server.pem"
+FILE_NAME, SHARED_FILE_NAME = "server.pem", "shared.pem"
 
 
-def load_certificate(folder: Path) -> tuple[ssl.SSLContext, str]:
+def share_certificate(folder: Path, agree: Callable[[str, bytes], bytes]) -> bytes:
+    """The one that all of a lobby's servers show. `load_certificate` then finds it."""
+    own = folder / FILE_NAME
+    shared = agree(FILE_NAME, files.read(own) if own.exists() else _make())
+    files.write(folder / SHARED_FILE_NAME, shared, private=True)
+    return shared
+
+
+def load_certificate(folder: Path, shared: bool = False) -> tuple[ssl.SSLContext, str]:
     """What to serve TLS with, and the fingerprint that players will see."""
-    path = folder / FILE_NAME
+    path = folder / (SHARED_FILE_NAME if shared else FILE_NAME)
     if not path.exists():
         files.write(path, _make(), private=True)
     files.make_private(path)

@@ -8,7 +8,7 @@ from contextlib import suppress
 from typing import Any
 
 from twisted.internet import task, tcp
-from twisted.internet.error import CannotListenError
+from twisted.internet.error import CannotListenError, ReactorNotRunning
 
 from lobby.net.tls import TlsFactory
 from shared import system
@@ -19,6 +19,7 @@ from shared.wire.address import Address
 log = logging.getLogger(__name__)
 
 BACKLOG = 512
+LAST_ANSWER_S = 0.2  # For the admin command that has drained it.
 
 
 class _Port(tcp.Port):
@@ -75,6 +76,12 @@ def serve(factory: TlsFactory, where: Address) -> Address:
             log.exception("a tick failed")
         factory.flush()
         server.end_tick(time.perf_counter())
+        if server.handed_over or server.given_up:
+            reactor.callLater(LAST_ANSWER_S, stop)
+
+    def stop() -> None:
+        with suppress(ReactorNotRunning):
+            reactor.stop()
 
     def shut_down() -> Any:
         timer.cancel()

@@ -47,7 +47,7 @@ class RunningMatch:
         self._gathering = False  # After a restart or an adjournment, until all are back.
         self._missing: set[int] = set()  # The seats that it is then waiting for.
         self._unrevealed: list[Entry] = []  # A turn, or a last step, on its way to the disk.
-        self._saving = False
+        self._unstored = 0  # Of those.
         self._stepped_at = 0.0
 
     @property
@@ -186,7 +186,7 @@ class RunningMatch:
 
     def advance(self, now: float) -> None:
         self._halt_if_due(now)
-        if self._saving:
+        if self._unrevealed and self._unstored and self._must_wait(now):
             return
         entries, self._unrevealed = self._unrevealed, []
         if entries and isinstance(self._pacing, TurnMatch):
@@ -198,6 +198,11 @@ class RunningMatch:
         for subscriber in self._subscribers:
             subscriber.advanced(self, entries, now)
 
+    def _must_wait(self, now: float) -> bool:
+        """A result always does. Once one turn has waited in vain, the next do not."""
+        patient = self._unstored == 1 and now - self._stepped_at < self._journal.patience_s
+        return patient or self.outcome() is not None
+
     def _record(self, entries: list[Entry], now: float) -> bool:
         """Whether they may be shown at once."""
         decisive = bool(entries) and (self.in_turns or self.phase == "over")
@@ -205,12 +210,13 @@ class RunningMatch:
         if decisive:
             if self.in_turns:
                 self.credits.turn_played(any(seat != OWNER for seat, _ in entries[-1].inputs))
-            self._unrevealed, self._saving, self._stepped_at = entries, True, now
+            self._unrevealed, self._stepped_at = entries, now
+            self._unstored += 1
             self._store(self._stored)
         return not decisive
 
     def _stored(self) -> None:
-        self._saving = False
+        self._unstored -= 1
 
     def flush(self) -> None:
         self._journal.flush()

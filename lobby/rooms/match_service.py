@@ -54,7 +54,7 @@ class MatchService:
 
     def resume(self, saved: SavedMatch, found: Salvaged, store: Store, now: float) -> RunningMatch:
         """It waits for its players. Raises ZedcadeError."""
-        timeline = found.go_on()
+        timeline = found.timeline
         journal = self._replays.journal(saved.id, found.header, timeline, found)
         pacing = match_for(timeline, self._entropy, saved.fast, now, self._load.budget)
         if isinstance(pacing, ClockMatch) and timeline.tick == 0:

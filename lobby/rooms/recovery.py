@@ -1,16 +1,20 @@
-"""Bringing back what was stored: every room after a restart, and an adjourned match on request."""
+"""Bringing back what was stored: the rooms of a server that has stopped, and adjourned matches."""
 
 import logging
+import secrets
+from collections.abc import Iterable
 
 from msgspec import structs
 
-from lobby.people import People, Person
+from lobby.cluster.everyone import Everyone
+from lobby.people import Person
 from lobby.rooms.members import Members
 from lobby.rooms.room import Room
 from lobby.rooms.room_service import RoomService
 from lobby.rooms.saving import restored_seats
 from lobby.rooms.seats import Seating
 from lobby.rooms.setup import CheckedSetup
+from lobby.storage.database import Unreachable
 from lobby.storage.replays import Replays
 from lobby.storage.salvage import Salvaged
 from lobby.storage.saved import SavedMatch, SavedMember
@@ -20,23 +24,32 @@ from shared.wire.records import Setup
 
 log = logging.getLogger(__name__)
 
+StoredRoom = tuple[RoomState, Salvaged | None]
 
-def recover(
-    rooms: RoomService, people: People, saved: SavedRooms, replays: Replays, now: float
-) -> None:
+
+def read_rooms(numbers: Iterable[int], saved: SavedRooms, replays: Replays) -> list[StoredRoom]:
     """A room that cannot come back stays stored as it is, since the cause may pass."""
-    states = {}
-    for room_id in saved.open():
+    found = []
+    for room_id in numbers:
         try:
             state = saved.read(room_id)
-            states[room_id] = state, state.match and replays.salvage(state.match, state.content)
-        except ZedcadeError as error:
-            _report(room_id, error)
-    for room_id, (state, found) in states.items():
-        try:
-            _restore(rooms, people, state, found or None, now)
+            match = replays.salvage(state.match, state.content) if state.match else None
+            found.append((state, match))
+        except Unreachable:
+            raise
         except Exception as error:
             _report(room_id, error)
+    return found
+
+
+def restore_rooms(
+    stored: list[StoredRoom], rooms: RoomService, everyone: Everyone, now: float
+) -> None:
+    for state, found in stored:
+        try:
+            _restore(rooms, everyone, state, found, now)
+        except Exception as error:
+            _report(state.room.id, error)
 
 
 def _report(room_id: int, error: Exception) -> None:
@@ -50,7 +63,7 @@ def _report(room_id: int, error: Exception) -> None:
 
 
 def _restore(
-    rooms: RoomService, people: People, state: RoomState, found: Salvaged | None, now: float
+    rooms: RoomService, everyone: Everyone, state: RoomState, found: Salvaged | None, now: float
 ) -> None:
     """Everyone comes back as dropped, and so has as long to return as after any other drop."""
     saved = state.room
@@ -76,9 +89,9 @@ def _restore(
     elif saved.playing:  # Its match has ended, or been adjourned, since the room was stored.
         room.series.configure(setup)
     for person in present.values():
-        if people.get(person.id):  # The room has missed a start, and the id is another's now.
-            person.id = people.next_id()
-        people.add(person)
+        if everyone.get(person.id):  # They have moved on, or the room has missed a start.
+            person.id, person.token = everyone.here.next_id(), secrets.token_bytes(16)
+        everyone.here.add(person)
     rooms.open(room)
 
 

@@ -6,7 +6,7 @@ from functools import partial
 
 from lobby.people import People, Person, tell
 from lobby.rooms import rotation, stopping, views
-from lobby.rooms.load import LoadMonitor
+from lobby.rooms.load import FULL, LoadMonitor
 from lobby.rooms.match_service import MatchService
 from lobby.rooms.members import Members
 from lobby.rooms.room import Room
@@ -37,6 +37,14 @@ class RoomService:
 
     def __iter__(self) -> Iterator[Room]:
         return iter(self._rooms.values())
+
+    def __len__(self) -> int:
+        return len(self._rooms)
+
+    @property
+    def fill(self) -> float:
+        """At 1 there is room for no more."""
+        return max(len(self) / self._rooms_max, self._load.busy / FULL)
 
     def get(self, room_id: int) -> Room | None:
         return self._rooms.get(room_id)

@@ -158,7 +158,7 @@ class AccessRequests:
 
     def _room(self, room_id: int) -> Room:
         if not (room := self._rooms.get(room_id)):
-            raise Refused(f"there is no room {room_id}: it may have closed")
+            raise Refused(f"there is no room {room_id} here: it may have closed")
         return room
 
     def _in_charge(self, person: Person, room_id: int | None) -> bool:

@@ -1,5 +1,6 @@
 """Requests about adjourned matches."""
 
+from collections import Counter
 from collections.abc import Callable
 from functools import partial
 from typing import assert_never
@@ -10,11 +11,11 @@ from lobby.people import Person
 from lobby.rooms.recovery import resume
 from lobby.rooms.room import Room
 from lobby.rooms.room_service import RoomService
+from lobby.service.directory import Directory
+from lobby.service.moves import Moves
 from lobby.service.pending import PendingRequests
 from lobby.service.room_requests import RoomRequests
-from lobby.storage.adjourned import AdjournedMatches
-from lobby.storage.salvage import Salvaged
-from lobby.storage.saved import SavedMatch
+from lobby.storage.adjourned import AdjournedMatches, Opened
 from shared.errors import Refused
 from shared.wire import replies
 from shared.wire import requests as asks
@@ -28,10 +29,13 @@ class AdjournedRequests:
         rooms: RoomService,
         room_requests: RoomRequests,
         pending: PendingRequests,
+        directory: Directory,
+        moves: Moves,
     ) -> None:
         self._adjourned, self._rooms = adjourned, rooms
         self._room_requests, self._pending = room_requests, pending
-        self._opening: set[str] = set()  # Matches whose replays are being read.
+        self._directory, self._moves = directory, moves
+        self._opening: Counter[str] = Counter()  # Matches whose replays are being read.
 
     def handle(self, person: Person, request: asks.AdjournedRequest, now: float) -> None:
         match request:
@@ -53,7 +57,7 @@ class AdjournedRequests:
         def send(matches: list[Adjourned]) -> None:
             rooms = ((one, self._rooms.playing(one.id)) for one in matches)
             listed = [
-                structs.replace(one, room=room.id if room else None)
+                structs.replace(one, room=room.id if room else self._elsewhere(one.room))
                 for one, room in rooms
                 if not (room and person in room.members)
             ]
@@ -61,22 +65,29 @@ class AdjournedRequests:
 
         self._adjourned.of_player(person.player_id, *self._pending.begin(person, request, send))
 
+    def _elsewhere(self, room_id: int | None) -> int | None:
+        there = room_id and not self._rooms.get(room_id) and self._directory.server_of(room_id)
+        return room_id if there else None
+
     def _open(self, person: Person, request: asks.Resume) -> None:
-        self._rooms.check_can_create()
-        done, failed = self._pending.begin(person, request, partial(self._opened, person))
-        self._opening.add(request.match)
+        done, failed = self._pending.begin(person, request, partial(self._opened, person, request))
+        self._opening[request.match] += 1
 
         def finish(call: Callable[..., None], *result: object) -> None:
-            self._opening.discard(request.match)
+            self._opening -= Counter([request.match])
             call(*result)
+            if not (request.match in self._opening or self._rooms.playing(request.match)):
+                self._adjourned.release(request.match)
 
         self._adjourned.open(
             request.match, person.player_id, partial(finish, done), partial(finish, failed)
         )
 
-    def _opened(self, person: Person, found: tuple[SavedMatch, Salvaged]) -> None:
-        if person.connection:
-            now = self._pending.now
+    def _opened(self, person: Person, request: asks.Resume, found: Opened) -> None:
+        now = self._pending.now
+        if isinstance(found, int):
+            self._moves.serve(person, request, lambda: found, lambda now: None, now)
+        elif person.connection:
             # Two of its players may have asked at once.
             room = self._rooms.playing(found[0].id) or resume(self._rooms, person, *found, now)
             self._take_seat(person, room, now)

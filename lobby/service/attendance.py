@@ -26,6 +26,10 @@ class Attendance:
     def __len__(self) -> int:
         return len(self._connections)
 
+    @property
+    def fill(self) -> float:
+        return len(self) / self._limits.connections
+
     def __contains__(self, connection: Connection) -> bool:
         return connection in self._connections
 

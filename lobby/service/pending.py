@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from msgspec import Struct
@@ -35,14 +36,18 @@ class PendingRequests:
 
         def done(result: Any) -> None:
             self._counts -= Counter([person])
-            try:
-                with self._throttle.charged(person, self.now):
-                    then(result)
-            except ZedcadeError as error:
-                person.send(Refusal(tag, code_of(error), str(error)))
+            self.serve(person, request, partial(then, result))
 
         def failed(why: str) -> None:
             self._counts -= Counter([person])
             person.send(Refusal(tag, "refused", why))
 
         return done, failed
+
+    def serve(self, person: Person, request: Struct, answer: Callable[[], None]) -> None:
+        """As if it had just been asked."""
+        try:
+            with self._throttle.charged(person, self.now):
+                answer()
+        except ZedcadeError as error:
+            person.send(Refusal(str(request.__struct_config__.tag), code_of(error), str(error)))

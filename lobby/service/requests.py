@@ -4,8 +4,10 @@ from collections.abc import Callable
 from types import UnionType
 from typing import Any, get_args
 
-from lobby.people import People, Person, tell
+from lobby.cluster.everyone import Everyone
+from lobby.people import Person, tell
 from lobby.service.attendance import Attendance
+from lobby.service.directory import Directory
 from lobby.service.room_requests import RoomRequests
 from lobby.service.throttle import Throttle
 from lobby.service.transfers import ContentTransfers
@@ -18,7 +20,7 @@ from shared.wire.replies import Chat, Pong
 from shared.wire.shelf import Learn, Teach
 from shared.wire.tournaments import Correct, Export, Follow, Organise, Rerun
 
-# These build a machine, compress its memory, make a QR code or work out a tournament.
+# These build a machine, compress its memory, make a QR code, search or work out a tournament.
 _COSTLY = (
     asks.Create,
     asks.Configure,
@@ -33,6 +35,7 @@ _COSTLY = (
     asks.Invite,
     asks.Withdraw,
     asks.Pair,
+    asks.Find,
     Organise,
     Rerun,
     Correct,
@@ -45,9 +48,8 @@ _COSTLY = (
 def _only_looks(request: asks.AnyRequest) -> bool:
     """What a visitor with no name may ask."""
     watching = isinstance(request, asks.Join) and request.watch
-    return watching or isinstance(
-        request, asks.Leave | asks.Leaders | asks.History | asks.Invite | Follow | Export
-    )
+    reading = isinstance(request, asks.Leaders | asks.History | asks.Find | Follow | Export)
+    return watching or reading or isinstance(request, asks.Leave | asks.Invite)
 
 
 Handler = Callable[[Person, Any, float], None]
@@ -56,13 +58,15 @@ Handler = Callable[[Person, Any, float], None]
 class RequestHandler:
     def __init__(
         self,
-        people: People,
+        everyone: Everyone,
+        directory: Directory,
         attendance: Attendance,
         rooms: RoomRequests,
         transfers: ContentTransfers,
         throttle: Throttle,
     ) -> None:
-        self._people, self._attendance, self._throttle = people, attendance, throttle
+        self._everyone, self._directory = everyone, directory
+        self._attendance, self._throttle = attendance, throttle
         self._rooms, self._transfers = rooms, transfers
         self._handlers: dict[type, Handler] = {}
 
@@ -114,6 +118,11 @@ class RequestHandler:
 
     def _say(self, person: Person, say: asks.Say, now: float) -> None:
         text = checked(say.text, "a chat line", CHAT_MAX)
-        hearers = self._rooms.room_of(person).members if say.in_room else self._people.named()
+        room = self._rooms.room_of(person) if say.in_room else None
+        if not room and self._directory.crowded:
+            self._throttle.check_crowd(now)
         self._throttle.count_chat(person, now)
-        tell(hearers, Chat(person.name, text, say.in_room))
+        if room:
+            tell(room.members, Chat(person.name, text, in_room=True))
+        else:
+            self._everyone.say(Chat(person.name, text))

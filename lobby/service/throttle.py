@@ -7,6 +7,8 @@ from lobby.limits import RATE_WINDOW_S, Effort, Limits, Rate
 from lobby.people import Connection, Person
 from shared.errors import Refused
 
+CROWD_LINES = 5  # In a crowded lobby, from everyone together.
+
 _TOO_MANY = "that is too many requests at once: wait a moment"
 
 
@@ -16,7 +18,7 @@ class Throttle:
     def __init__(self, limits: Limits, stopwatch: Callable[[], float]) -> None:
         self._limits, self._stopwatch = limits, stopwatch
         self._messages, self._actions = Rate(limits.messages), Rate(limits.actions)
-        self._chat = Rate(limits.chat_lines)
+        self._chat, self._crowd = Rate(limits.chat_lines), Rate(CROWD_LINES)
         self._effort = Effort()
 
     def count_message(self, connection: Connection, now: float) -> None:
@@ -38,6 +40,15 @@ class Throttle:
         if not self._chat.allow(person.player_id, now):
             pace = f"{self._limits.chat_lines} lines in {RATE_WINDOW_S} seconds"
             raise Refused(f"that line was not sent: chat allows {pace}", "rate")
+
+    def check_crowd(self, now: float) -> None:
+        if self._crowd.spent(None, now):
+            raise Refused(
+                "that line was not sent: many are talking, so try again in a moment", "rate"
+            )
+
+    def note_lobby_chat(self, now: float) -> None:
+        self._crowd.allow(None, now)
 
     @contextmanager
     def charged(self, person: Person, now: float) -> Iterator[None]:

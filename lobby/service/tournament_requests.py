@@ -8,8 +8,9 @@ from weakref import WeakSet
 
 import msgspec
 
+from lobby.cluster.everyone import Everyone
 from lobby.limits import MIB, Limits
-from lobby.people import People, Person
+from lobby.people import Person
 from lobby.rooms.setup import CheckedSetup
 from lobby.service.pending import PendingRequests
 from lobby.service.throttle import Throttle
@@ -44,7 +45,7 @@ class TournamentRequests:
     def __init__(
         self,
         tournaments: TournamentService,
-        people: People,
+        people: Everyone,
         storage: Storage,
         transfers: ContentTransfers,
         pending: PendingRequests,

@@ -7,7 +7,7 @@ from functools import partial
 from lobby.results import Credit, Duel, MatchEnded
 from lobby.storage import content, ratings, unfinished
 from lobby.storage.archive import Archive, insert_result
-from lobby.storage.database import Database
+from lobby.storage.database import ORPHANED, Database
 from lobby.storage.disk import DiskWorker, Job
 from lobby.storage.replays import Replays
 from lobby.storage.salvage import Salvaged
@@ -17,7 +17,9 @@ from shared.errors import Refused
 from shared.wire.records import Adjourned, Finished
 
 Failed = Callable[[str], None]
+Opened = tuple[SavedMatch, Salvaged] | int  # Or the other server that has it.
 
+_ELSEWHERE = f"SELECT 1 FROM unfinished WHERE match = ? AND server != ? AND NOT {ORPHANED}"
 _RUNNING_HERE = "SELECT 1 FROM unfinished WHERE match = ? AND server = ? AND room IS NOT NULL"
 
 
@@ -52,11 +54,11 @@ class AdjournedMatches:
 
         def read() -> list[Adjourned]:
             rows = self._database.rows(
-                "SELECT state, at FROM unfinished JOIN seat_holders USING (match) "
+                "SELECT state, at, room FROM unfinished JOIN seat_holders USING (match) "
                 "WHERE player = ? ORDER BY at DESC",
                 player_id,
             )
-            return [_listed(_match(state), at) for state, at in rows]
+            return [_listed(_match(state), at, room) for state, at, room in rows]
 
         self._disk.read(read, then, failed)
 
@@ -64,26 +66,37 @@ class AdjournedMatches:
         self,
         match_id: str,
         player_id: str,
-        then: Callable[[tuple[SavedMatch, Salvaged]], None],
+        then: Callable[[Opened], None],
         failed: Failed,
     ) -> None:
-        def read() -> tuple[SavedMatch, Salvaged]:
+        """It is this server's until it is adjourned again, or released."""
+
+        def read() -> Opened:
             if self._disk.trouble:  # What is on the disk may not be all of it yet.
                 raise Refused("the server cannot save just now: try again when it can")
-            if not (match := self._held_by(match_id, player_id)):
-                raise Refused("you have no such adjourned match")
+            with self._database.transaction() as db:
+                if not (match := self._held_by(match_id, player_id)):
+                    raise Refused("you have no such adjourned match")
+                if (server := unfinished.claim(db, match_id)) != db.server:
+                    return server
             return match, self._replays.salvage(match, content.stored(self._database, match.files))
 
         self._disk.read(read, then, failed)
+
+    def release(self, match_id: str) -> None:
+        """It has been opened, but no room has come of that."""
+        statement = "UPDATE unfinished SET server = NULL WHERE match = ? AND server = ?"
+        self._disk.write(partial(self._database.change, statement, match_id, self._database.server))
 
     def discard(self, match_id: str, player_id: str) -> None:
         self._archive.write(partial(self._discard, match_id, player_id))
 
     def _discard(self, match_id: str, player_id: str) -> None:
         """Once nobody wants it, it is a past match that was broken off."""
-        if not (match := self._held_by(match_id, player_id)):
-            return
         with self._database.transaction() as db:
+            elsewhere = db.rows(_ELSEWHERE, match_id, db.server)
+            if elsewhere or not (match := self._held_by(match_id, player_id)):
+                return
             db.execute(
                 "DELETE FROM seat_holders WHERE match = ? AND player = ?", (match_id, player_id)
             )
@@ -104,9 +117,10 @@ def _match(state: bytes) -> SavedMatch:
     return unpack(state, SavedMatch, "a stored match")
 
 
-def _listed(match: SavedMatch, at: float) -> Adjourned:
+def _listed(match: SavedMatch, at: float, room: int | None) -> Adjourned:
     recipe, title = match.header.recipe, match.header.title
-    return Adjourned(match.id, recipe.game, title, recipe.mode, match.names(), match.ticks, int(at))
+    played = match.id, recipe.game, title, recipe.mode, match.names(), match.ticks
+    return Adjourned(*played, int(at), room)
 
 
 def _broken_off(match: SavedMatch) -> MatchEnded:

@@ -43,7 +43,8 @@ class Changes:
 
         def written() -> None:
             self._apply(updates)
-            self.after_write()
+            if updates:
+                self.after_write()
             if then:
                 then()
 

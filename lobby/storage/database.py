@@ -20,6 +20,10 @@ def marks(values: Sized) -> str:
     return ", ".join("?" * len(values))
 
 
+class Unreachable(ZedcadeError):
+    """Nothing is wrong with what was asked, so it is worth asking again."""
+
+
 class Database(ABC):
     """Whatever it fails at raises ZedcadeError, with the cause."""
 
@@ -58,7 +62,7 @@ class Database(ABC):
             counted = "UPDATE servers SET writes = writes + 1 WHERE id = ?"
             if self.server != ALONE and not self.execute(counted, (self.server,)).rowcount:
                 self.retired = True
-                raise ZedcadeError("the other servers have taken over this one's rooms")
+                raise Unreachable("the other servers have taken over this one's rooms")
             if not own_rows:
                 self.lock()
             yield self

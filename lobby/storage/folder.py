@@ -21,6 +21,7 @@ from lobby.storage.replay_folder import ReplayFolder
 from lobby.storage.replay_table import ReplayTable
 from lobby.storage.replays import Replays
 from lobby.storage.reserve import Reserve
+from lobby.storage.roster import Roster
 from lobby.storage.saved_rooms import SavedRooms
 from lobby.storage.sqlite import SqliteDatabase, explained
 from lobby.storage.tournaments import SavedTournaments
@@ -35,9 +36,10 @@ _FAILING = (
     "The server cannot save just now: its disk may be full. "
     "Turns and results wait until it can, so that nothing is lost"
 )
+_UNREACHABLE = "The server cannot save just now. Matches go on, and their results wait until it can"
 
 
-def _lock(folder: Path) -> sqlite3.Connection:
+def lock(folder: Path) -> sqlite3.Connection:
     """SQLite's file lock works on every system, and ends with the process however that ends."""
     try:
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -47,16 +49,27 @@ def _lock(folder: Path) -> sqlite3.Connection:
     for path in replays, folder / config.FILE_NAME:
         make_private(path)  # Some matches are private, and there may be a password.
     try:
-        lock = sqlite3.connect(folder / "lock", timeout=0, isolation_level=None)
-        lock.execute("PRAGMA journal_mode = OFF")
-        lock.execute("BEGIN EXCLUSIVE")
+        held = sqlite3.connect(folder / "lock", timeout=0, isolation_level=None)
+        held.execute("PRAGMA journal_mode = OFF")
+        held.execute("BEGIN EXCLUSIVE")
     except sqlite3.Error as error:
         if error.sqlite_errorcode == sqlite3.SQLITE_BUSY:
             raise Refused(
                 f"another server is using {folder}: stop it, or give this one another --data-dir",
             ) from None
         raise explained(error, folder / "lock") from None
-    return lock
+    return held
+
+
+def shared_database(url: str) -> Database | None:
+    """Raises ZedcadeError."""
+    if not url:
+        return None
+    try:
+        from lobby.storage.postgres import PostgresDatabase  # Most servers never need it.
+    except ImportError:
+        raise ZedcadeError("PostgreSQL's client library, libpq, is not installed") from None
+    return PostgresDatabase(url)
 
 
 class Storage:
@@ -72,16 +85,17 @@ class Storage:
 
         With a `shared` database, all is kept there and nothing in the folder.
         """
-        self._folder, self._disk, self._durable = folder, disk, durable and not shared
+        self._folder, self.disk, self._durable = folder, disk, durable and not shared
         with ExitStack() as opened:
             if shared:
                 opened.enter_context(closing(shared))
-            opened.enter_context(closing(_lock(folder)))
+            opened.enter_context(closing(lock(folder)))
             self._reserve = Reserve(folder)
             self._reserve.spend()
             disk.make_room = self._reserve.spend
             database = shared or opened.enter_context(closing(SqliteDatabase(folder, durable)))
             migrate(database, folder)
+            self.roster = Roster(database, disk)
             self.changes = changes = Changes(database, disk)
             self.players = PlayerRegister(changes)
             self.guests, self.invitations = Guests(changes), Invitations(changes)
@@ -94,31 +108,32 @@ class Storage:
             self.archive = Archive(changes, self.replays)
             self.adjourned = AdjournedMatches(database, disk, self.replays, self.archive)
             self._opened = opened.pop_all()
+        self._failure = _UNREACHABLE if shared else _FAILING
         self._failing = self._low = False
         self._reminded_at = self._reserved_at = float("-inf")
 
     @property
     def trouble(self) -> str:
         """Why nothing can be stored just now, if that is so."""
-        return self._disk.trouble
+        return self.disk.trouble
 
     def when_stored(self, then: Job) -> None:
         """Call back once every write asked for so far is safe."""
-        self._disk.write(lambda: None, then)
+        self.disk.write(lambda: None, then)
 
     def advance(self, now: float) -> str:
         """Call back for finished work. Returns news of the disk for everyone, if there is any."""
-        self._disk.collect(now)
+        self.disk.collect(now)
         self.replays.advance(now)
         if self._durable and not self.trouble and now - self._reserved_at >= REMIND_S:
             self._reserved_at = now
-            self._disk.write(self._reserve.set_aside)
+            self.disk.write(self._reserve.set_aside)
         if trouble := self.trouble:
             if self._failing and now - self._reminded_at < REMIND_S:
                 return ""
             self._failing, self._reminded_at = True, now
             log.error("cannot save: %s. The server keeps trying", trouble)
-            return _FAILING
+            return self._failure
         if self._failing:
             self._failing = False
             log.info("saving works again")
@@ -137,7 +152,7 @@ class Storage:
     def close(self) -> None:
         """Raises ZedcadeError if anything is still unwritten."""
         self.give_back_numbers()
-        self._disk.finish()
+        self.disk.finish()
         self._opened.close()
-        if self.trouble:
+        if self.trouble and not self.roster.retired:
             raise ZedcadeError(f"the latest changes could not be saved: {self.trouble}")

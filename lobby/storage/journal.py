@@ -27,6 +27,7 @@ class Journal:
     ) -> None:
         """`allowance` gives the bytes that its checkpoints may take."""
         self._file, self._disk, self._allowance = file, disk, allowance
+        self.patience_s = file.patience_s
         self._recorder = Recorder(timeline)
         self._log_bytes = self._checkpoint_bytes = 0
         if not found:

@@ -38,6 +38,9 @@ class _Ban(NamedTuple):
 class PlayerRegister:
     def __init__(self, changes: Changes) -> None:
         self.on_rename: Callable[[], None] = lambda: None
+        self.on_ban: Callable[[str], None] = lambda player_id: None
+        # Two have claimed it at once, on different servers.
+        self.on_name_lost: Callable[[str, str], None] = lambda player_id, name: None
         self._certificate = ""
         self._by_proof: dict[bytes, str] = {}  # The keys that each would prove.
         self._spellings: dict[str, set[_Name]] = {}  # The stored names that fold to each.
@@ -45,7 +48,11 @@ class PlayerRegister:
         self._players = CachedTable(changes, "players", _Player, lambda *_: self.on_rename())
         self._keys = CachedTable(changes, "keys", _Key, self._index_key)
         self._names = CachedTable(changes, "names", _Name, self._index_name)
-        self._bans = CachedTable(changes, "bans", _Ban)
+        self._bans = CachedTable(changes, "bans", _Ban, self._note_ban)
+
+    def _note_ban(self, before: _Ban | None, after: _Ban | None) -> None:
+        if after:
+            self.on_ban(after.player)
 
     def _index_key(self, before: _Key | None, after: _Key | None) -> None:
         if before:
@@ -59,6 +66,8 @@ class PlayerRegister:
                 change(self._spellings.setdefault(folded(row.name), set()), row)
                 for look in lookalikes(row.name):
                     change(self._alike.setdefault(look, set()), row)
+        if before and after and before.player != after.player:
+            self.on_name_lost(before.player, before.name)
 
     def use_certificate(self, fingerprint: str) -> None:
         """Whoever has not yet been seen under this certificate may prove their earlier key."""

@@ -10,8 +10,8 @@ from typing import Any
 import psycopg
 from psycopg.conninfo import conninfo_to_dict
 
-from lobby.storage.database import Database
-from shared.errors import BadData, ZedcadeError
+from lobby.storage.database import Database, Unreachable
+from shared.errors import BadData
 from shared.text import one_line
 
 FROZEN_MS = 3000  # A server that stops inside a transaction holds up the others for so long.
@@ -54,7 +54,7 @@ class PostgresDatabase(Database):
         except (psycopg.IntegrityError, psycopg.DataError):  # Trying again would not help.
             raise
         except psycopg.Error as error:
-            raise ZedcadeError(f"{self.name} fails: {one_line(str(error))}") from None
+            raise Unreachable(f"{self.name} fails: {one_line(str(error))}") from None
 
     def execute(self, statement: str, values: Sequence[object] = ()) -> Any:
         with self._explaining():

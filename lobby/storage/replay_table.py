@@ -11,6 +11,8 @@ PARTS_AT_ONCE = 200
 
 
 class ReplayTable(ReplayStore):
+    patience_s = 2.0  # The database can be down while this server is well.
+
     def __init__(self, database: Database) -> None:
         self._database = database
         # By match and offset. One transaction for all matches costs far less than one for each.

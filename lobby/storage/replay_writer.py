@@ -1,5 +1,6 @@
 """A replay that is being written, and where replays are kept. Only the disk worker touches them."""
 
+import math
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Sequence
 
@@ -13,6 +14,8 @@ DAMAGED = "-damaged"  # After the name of a replay that a match could not go on 
 
 
 class ReplayStore(ABC):
+    patience_s = math.inf  # How long a turn waits to be stored, before it is shown all the same.
+
     @abstractmethod
     def writer(self, match_id: str, header: Header) -> "ReplayWriter": ...
 
@@ -41,7 +44,7 @@ class ReplayStore(ABC):
 
 class ReplayWriter(ABC):
     def __init__(self, store: ReplayStore, match_id: str, header: Header) -> None:
-        self.size = 0
+        self.size, self.patience_s = 0, store.patience_s
         self._store, self._id, self._header = store, match_id, header
 
     @abstractmethod

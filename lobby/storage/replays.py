@@ -141,4 +141,6 @@ class Replays:
             raise ZedcadeError(f"cannot read {match.id}.zcr: {cause(error)}") from None
         if data is None:
             raise ZedcadeError(f"cannot read {match.id}.zcr: it is gone")
-        return salvage(data, structs.replace(match.header, recipe=recipe))
+        found = salvage(data, structs.replace(match.header, recipe=recipe))
+        found.timeline = found.go_on()
+        return found

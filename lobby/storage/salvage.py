@@ -1,6 +1,6 @@
 """Going on with a match from its replay, even one that a crash has torn or a disk has damaged."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from shared.codec import inflate, unpack
 from shared.errors import BadData
@@ -20,6 +20,7 @@ class Salvaged:
     records: list[Log | Saved]  # One unbroken stretch, from the start or from a checkpoint.
     whole: bool  # Nothing before that stretch has had to be left out.
     size: int  # Of the replay as it was found.
+    timeline: Timeline = field(init=False)  # What `go_on` gave, away from the tick.
 
     def go_on(self) -> Timeline:
         """At the last step that checks out under today's rules. Later records are dropped."""

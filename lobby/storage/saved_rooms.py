@@ -6,7 +6,7 @@ from functools import partial
 from typing import NamedTuple
 
 from lobby.storage import content, unfinished
-from lobby.storage.database import Database
+from lobby.storage.database import ORPHANED, Database
 from lobby.storage.disk import DiskWorker, Job
 from lobby.storage.numbers import Numbers
 from lobby.storage.saved import SavedMatch, SavedRoom
@@ -27,17 +27,19 @@ class SavedRooms:
         self._waiting: list[Job] = []
         self._writing = False
 
-    def open(self) -> list[int]:
-        """The stored rooms. Call it at the start, before anything is given to the disk worker."""
+    def all(self) -> list[int]:
+        """At the start, before anything is given to the disk worker."""
         return [row[0] for row in self._database.rows("SELECT id FROM rooms ORDER BY id")]
 
     def read(self, room_id: int) -> RoomState:
-        """Likewise. Raises ZedcadeError."""
-        ((data,),) = self._database.rows("SELECT room FROM rooms WHERE id = ?", room_id)
+        """Likewise, or on the disk worker's thread. Raises ZedcadeError."""
+        db = self._database
+        ((data,),) = db.rows("SELECT room FROM rooms WHERE id = ?", room_id)
         room = unpack(data, SavedRoom, "the stored room")
-        rows = self._database.rows("SELECT state FROM unfinished WHERE room = ?", room_id)
+        query = f"SELECT state FROM unfinished WHERE room = ? AND (server = ? OR {ORPHANED})"
+        rows = db.rows(query, room_id, db.server)
         match = unpack(rows[0][0], SavedMatch, "the stored match") if rows else None
-        return RoomState(room, match, content.stored(self._database, room.setup.files))
+        return RoomState(room, match, content.stored(db, room.setup.files))
 
     def changed(self, room_id: int, then: Job | None = None) -> None:
         """`then` is called once the change, and every write asked for so far, is stored."""

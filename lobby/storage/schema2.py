@@ -78,7 +78,8 @@ BEFORE = """
     CREATE TABLE uses (holder TEXT NOT NULL, hash BLOB NOT NULL, PRIMARY KEY (holder, hash));
     CREATE INDEX uses_by_hash ON uses (hash);
     CREATE TABLE tournaments (
-        id INTEGER PRIMARY KEY, state BLOB NOT NULL, server INTEGER NOT NULL
+        id INTEGER PRIMARY KEY, state BLOB NOT NULL, server INTEGER NOT NULL,
+        finished INTEGER NOT NULL
     );
     CREATE TABLE heats (match TEXT PRIMARY KEY, tournament INTEGER NOT NULL);
     CREATE INDEX heats_by_tournament ON heats (tournament);

@@ -1,7 +1,7 @@
 """Tournaments, each stored whole whenever it changes. New fields need defaults."""
 
 import logging
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import partial
 
 from msgspec import Struct
@@ -55,15 +55,24 @@ class SavedTournament(Struct):
         return {file.hash.hex(): file for setup in setups for file in setup.files.values()}
 
 
+# With its content, by hash in hex, unless it is finished.
+StoredTournament = tuple[SavedTournament, dict[str, bytes]]
+
+
 class SavedTournaments:
     def __init__(self, database: Database, disk: DiskWorker) -> None:
         self._database, self._disk = database, disk
         self.numbers = Numbers(database, disk, "tournament")
 
-    def read(self) -> list[tuple[SavedTournament, dict[str, bytes]]]:
-        """At the start. Each that is unfinished comes with its content, by hash in hex."""
+    def all(self) -> list[int]:
+        """At the start, before anything is given to the disk worker."""
+        return [row[0] for row in self._database.rows("SELECT id FROM tournaments ORDER BY id")]
+
+    def read(self, numbers: Iterable[int]) -> list[StoredTournament]:
+        """Likewise, or on the disk worker's thread."""
         found = []
-        for number, data in self._database.rows("SELECT id, state FROM tournaments ORDER BY id"):
+        for number in numbers:
+            ((data,),) = self._database.rows("SELECT state FROM tournaments WHERE id = ?", number)
             try:
                 saved = unpack(data, SavedTournament, "its stored state")
                 files = {} if saved.finished else saved.files()
@@ -85,11 +94,13 @@ class SavedTournaments:
     def store(self, saved: SavedTournament, then: Job) -> None:
         heats = (heat for played in saved.contest.rounds for heat in played.heats)
         matches = {heat.match for heat in heats if heat.match}
-        self._disk.write(partial(self._store, saved.id, pack(saved), matches), then)
+        self._disk.write(partial(self._store, saved.id, pack(saved), saved.finished, matches), then)
 
-    def _store(self, tournament_id: int, state: bytes, matches: set[str]) -> None:
+    def _store(self, tournament_id: int, state: bytes, over: bool, matches: set[str]) -> None:
         with self._database.transaction() as db:
-            db.put("tournaments", "id", id=tournament_id, state=state, server=db.server)
+            db.put(
+                "tournaments", "id", id=tournament_id, state=state, server=db.server, finished=over
+            )
             rows = db.rows("SELECT match FROM heats WHERE tournament = ?", tournament_id)
             changed = sorted(matches ^ {row[0] for row in rows})
             for match_id in changed:

@@ -23,12 +23,11 @@ def keep(
     content.use(db, match.id, match.files, files)
 
 
-def claim(db: Database, match_id: str) -> int | None:
+def claim(db: Database, match_id: str) -> int:
     """Make it this server's, unless another has it. Returns the server that now has it."""
     statement = f"UPDATE unfinished SET server = ? WHERE match = ? AND {ORPHANED}"
     db.execute(statement, (db.server, match_id))
-    rows = db.rows("SELECT server FROM unfinished WHERE match = ?", match_id)
-    return rows[0][0] if rows else None
+    return int(db.rows("SELECT server FROM unfinished WHERE match = ?", match_id)[0][0])
 
 
 def drop(db: Database, match_id: str) -> None:

@@ -1,34 +1,30 @@
 """Which of the people on the server are a tournament's entrants and organiser."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
+from lobby.cluster.everyone import Everyone
 from lobby.people import Person
 from lobby.storage.tournaments import Player
 from shared.bot_names import is_bot_name
 
 
-def find(players: Sequence[Player], people: Iterable[Person]) -> list[Person | None]:
+def find(players: Sequence[Player], everyone: Everyone) -> list[Person | None]:
     """For each, their newest connection: under that name or, if they have only one, any.
 
     A player and their bots never stand in for each other.
     """
     entries = Counter(player.id for player in players if not is_bot_name(player.name))
-    ids = {player.id for player in players}
-    found: dict[str, list[Person]] = {}
-    for person in people:
-        if person.player_id in ids and person.name and person.connection:
-            found.setdefault(person.player_id, []).append(person)
 
     def best(player: Player) -> Person | None:
-        theirs = found.get(player.id, ())
+        theirs = [one for one in everyone.of_player(player.id) if one.name and one.connection]
         any_name = entries[player.id] == 1 and not is_bot_name(player.name)
         fitting = [
             one
             for one in theirs
             if one.name == player.name or (any_name and not is_bot_name(one.name))
         ]
-        return max(fitting, key=lambda one: (one.name == player.name, one.id), default=None)
+        return max(reversed(fitting), key=lambda one: one.name == player.name, default=None)
 
     return list(map(best, players))
 

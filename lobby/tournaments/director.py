@@ -36,10 +36,11 @@ class Director:
         content: dict[str, bytes],
         rooms: RoomService,
         store: Callable[[], None],
+        summon: Callable[[Person], None],
     ) -> None:
-        """`store` is called after every change."""
+        """`store` is called after every change. `summon` brings someone from another server."""
         self.saved, self.contest, self.content = saved, saved.contest, content
-        self.store = store
+        self.store, self._summon = store, summon
         self.interval_s = 0.0 if saved.fast else INTERVAL_S  # Left of it.
         self._rooms = rooms
         self.heats = {number: self._runner(number) for number in saved.heats}
@@ -60,9 +61,8 @@ class Director:
         # The heats of a round by score are all given the same course.
         dice = random.Random(f"{self.contest.seed} {len(self.contest.rounds)}")
         seed = dice.getrandbits(63) if self.contest.terms[latest.plan].by_score else None
-        return HeatRunner(
-            number, entrants, where, limit_s, seed, saved.fast, self._rooms, self.store
-        )
+        means = self._rooms, self.store, self._summon
+        return HeatRunner(number, entrants, where, limit_s, seed, saved.fast, *means)
 
     def advance(self, people: Sequence[Person | None], elapsed_s: float, now: float) -> None:
         """`people` has each entrant who is connected. No clock runs while none is."""

@@ -30,10 +30,11 @@ class HeatRunner:
     fast: bool
     rooms: RoomService
     store: Callable[[], None]
+    summon: Callable[[Person], None]
     gathering: bool = True  # Before its start, and after a pause or a restart.
     _waited_s: float = 0.0
     _alone_s: float = 0.0
-    _called: set[Person] = field(default_factory=set)
+    _called: set[int] = field(default_factory=set)  # People.
     _trouble: str = ""
 
     @property
@@ -67,14 +68,19 @@ class HeatRunner:
         """Once each, so that whoever leaves is not dragged back, and never out of another match."""
         for number, (entrant, seat) in enumerate(self.seats(room).items()):
             person = people[entrant]
-            if not person or person in self._called or _is_playing(person, self.rooms):
+            if not person or person.id in self._called:
+                continue
+            if person.server:
+                self.summon(person)
+                continue
+            if is_playing(person, self.rooms):
                 continue
             earlier = seat.person
             if earlier and earlier.connection and not seat.awaits(person, now):
                 continue
             if earlier:
                 self.rooms.leave(earlier, now, "you have taken your seat from another window")
-            self._called.add(person)
+            self._called.add(person.id)
             if person in room.members:
                 room.sit(person, number, now)
             else:
@@ -138,7 +144,7 @@ class HeatRunner:
             match.call_time()
 
 
-def _is_playing(person: Person, rooms: RoomService) -> bool:
+def is_playing(person: Person, rooms: RoomService) -> bool:
     """Or is about to, in another tournament."""
     room = rooms.room_of(person)
     if not room or room.seating.seat_of(person) is None:

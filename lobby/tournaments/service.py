@@ -6,11 +6,19 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
 
-from lobby.people import People, Person, tell
+from lobby.cluster.everyone import Everyone
+from lobby.cluster.peers import Peers
+from lobby.people import Person, tell
 from lobby.results import MatchEnded
 from lobby.rooms.room_service import RoomService
 from lobby.rooms.setup import CheckedSetup
-from lobby.storage.tournaments import PLANS_KEPT, Player, SavedTournament, SavedTournaments
+from lobby.storage.tournaments import (
+    PLANS_KEPT,
+    Player,
+    SavedTournament,
+    SavedTournaments,
+    StoredTournament,
+)
 from lobby.tournaments import attendees, planning, records
 from lobby.tournaments.director import Director
 from shared.errors import Refused
@@ -42,12 +50,21 @@ class _Told:
 
 class TournamentService:
     def __init__(
-        self, people: People, rooms: RoomService, saved: SavedTournaments, entropy: Entropy
+        self,
+        everyone: Everyone,
+        peers: Peers,
+        rooms: RoomService,
+        saved: SavedTournaments,
+        entropy: Entropy,
     ) -> None:
-        self._people, self._rooms, self._saved, self._entropy = people, rooms, saved, entropy
+        self._people, self._rooms, self._saved, self._entropy = everyone, rooms, saved, entropy
+        self._peers, self._elsewhere = peers, peers.listing("tournament", Listing)
+        self._elsewhere.on_change = self._note_listing
+        everyone.on_arrival = self._greet_entrant
+        self._relist = False
         self._directors: dict[int, Director] = {}
         self._told: dict[int, _Told] = {}
-        self._following: dict[Person, int] = {}
+        self._following: dict[int, int] = {}  # By person.
         self._idle_s: dict[int, float] = {}  # Of the rooms whose heats are over.
         self._listed: list[Listing] = []
         self._advanced_at: float | None = None
@@ -65,11 +82,16 @@ class TournamentService:
             file for one in self if not one.saved.finished for file in one.saved.files().values()
         ]
 
-    def recover(self, now: float) -> None:
-        for saved, content in self._saved.read():
+    def server_of(self, tournament_id: int) -> int | None:
+        here = tournament_id in self._directors
+        return self._peers.id if here else self._elsewhere.server_of(tournament_id)
+
+    def restore(self, stored: list[StoredTournament], now: float) -> None:
+        for saved, content in stored:
             for runner in self._add(saved, content).heats.values():
                 runner.hold(now)
-        self._listed = self._latest()
+            self._elsewhere.put(saved.id, self._told[saved.id].listing)
+        self._tell_listings()
 
     def create(self, organiser: Person, plan: Plan, setups: list[CheckedSetup], fast: bool) -> None:
         contest = Contest(plan.format, list(map(planning.terms_of, setups)), self._entropy() // 2)
@@ -84,14 +106,16 @@ class TournamentService:
         }
         self._saved.create(saved, content)
         self._add(saved, content).store()
-        self._following[organiser] = saved.id
+        self._following[organiser.id] = saved.id
         for old in [one for one in self if one.saved.finished][-2 * PLANS_KEPT : -PLANS_KEPT]:
             self._saved.forget_files(old.saved.id)
         for finished in (one for one in self if one.saved.finished):
             finished.content.clear()
 
     def _add(self, saved: SavedTournament, content: dict[str, bytes]) -> Director:
-        director = Director(saved, content, self._rooms, partial(self._store, saved))
+        director = Director(
+            saved, content, self._rooms, partial(self._store, saved), self._people.summon
+        )
         self._directors[saved.id] = director
         self._told[saved.id] = _Told(records.listing(director, rules.table(saved.contest)))
         return director
@@ -117,7 +141,11 @@ class TournamentService:
         if elapsed_s < EVERY_S - 0.001:
             return
         self._advanced_at, elapsed_s = now, min(elapsed_s, 1.0)  # A stall is nobody's time.
-        self._following = {one: id_ for one, id_ in self._following.items() if one.connection}
+        self._following = {
+            person_id: number
+            for person_id, number in self._following.items()
+            if (person := self._people.get(person_id)) and person.connection
+        }
         for director in list(self):
             if director.saved.finished and not self._told[director.saved.id].stale:
                 continue
@@ -130,6 +158,8 @@ class TournamentService:
                 director.saved.paused = True
                 director.store()
         self._close_rooms(elapsed_s, now)
+        if self._relist:
+            self._tell_listings()
 
     def _close_rooms(self, elapsed_s: float, now: float) -> None:
         """Those that no heat needs any more, once their result has been seen."""
@@ -155,7 +185,21 @@ class TournamentService:
 
     def listings(self) -> list[Listing]:
         """Newest first."""
-        return [told.listing for told in reversed(self._told.values())]
+        every = {one.id: one for one in self._elsewhere}
+        every |= {number: told.listing for number, told in self._told.items()}
+        return sorted(every.values(), key=lambda one: (one.created, one.id), reverse=True)
+
+    def _note_listing(self, tournament_id: int) -> None:
+        self._relist = True
+
+    def _tell_listings(self) -> None:
+        latest = self._latest()
+        # One that is only changing hands must not seem to have been called off.
+        missing = {one.id for one in self._listed} - {one.id for one in latest}
+        self._relist = bool(missing) and not self._peers.settled
+        if latest != self._listed and not self._relist:
+            self._listed = latest
+            tell(self._people.here, Tournaments(latest))
 
     def _latest(self) -> list[Listing]:
         finished = [one for one in self.listings() if one.state == "finished"][:FINISHED_LISTED]
@@ -164,6 +208,9 @@ class TournamentService:
     def greet(self, person: Person) -> None:
         if self._listed:
             person.send(Tournaments(self._listed))
+        self._greet_entrant(person)
+
+    def _greet_entrant(self, person: Person) -> None:
         theirs = [one for one in self if person.player_id in _concerned(one)]
         for director in theirs:
             # The last may have finished while they were cut off.
@@ -176,10 +223,10 @@ class TournamentService:
 
     def follow(self, person: Person, tournament_id: int | None) -> None:
         if tournament_id is None:
-            self._following.pop(person, None)
+            self._following.pop(person.id, None)
             return
         self._send(self.find(tournament_id), person)
-        self._following[person] = tournament_id
+        self._following[person.id] = tournament_id
 
     def _tell(self, director: Director, here: list[Person | None], now: float) -> None:
         number, told = director.saved.id, self._told[director.saved.id]
@@ -192,18 +239,18 @@ class TournamentService:
         told.shape, told.stale = shape, False
         if director.saved.called_off:
             del self._directors[number], self._told[number]
+            self._elsewhere.put(number, None)
         else:
             record, concerned = self.record(director), _concerned(director)
             told.listing = record.listing
-            hearers = (
-                one
-                for one in self._people
-                if self._following.get(one) == number or one.player_id in concerned
-            )
-            tell(hearers, News(record))
-        if (latest := self._latest()) != self._listed:
-            self._listed = latest
-            tell(self._people, Tournaments(latest))
+            self._elsewhere.put(number, record.listing)
+            hearers = [
+                one for player in sorted(concerned) for one in self._people.of_player(player)
+            ]
+            following = (one for one, followed in self._following.items() if followed == number)
+            hearers += filter(None, map(self._people.get, following))
+            tell(dict.fromkeys(hearers), News(record))
+        self._tell_listings()
 
 
 def _concerned(director: Director) -> set[str]:

@@ -46,6 +46,11 @@ class Metrics(Collector):
         yield GaugeMetricFamily(
             "zedcade_web_viewers", "Readers of a room's stream", streams.viewers
         )
+        yield GaugeMetricFamily("zedcade_fill", "At 1 it takes no more rooms", server.fill)
+        yield GaugeMetricFamily(
+            "zedcade_saving", "0 while nothing can be stored", not server.trouble
+        )
+        yield GaugeMetricFamily("zedcade_peers", "Other servers that it hears", server.peers.heard)
         yield CounterMetricFamily("zedcade_web_pictures", "PNGs encoded for them", streams.pictures)
         yield CounterMetricFamily(
             "zedcade_repairs", "Clients whose state differed from the server's", server.repairs

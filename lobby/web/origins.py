@@ -1,12 +1,13 @@
 """Keeping other sites from using a visitor's browser against a server on their network."""
 
+import hmac
 import socket
 from collections.abc import Iterable
 from typing import Any
 from urllib.parse import urlsplit
 
-from lobby.access.reach import Reach
 from lobby.addresses import is_private, number_of
+from lobby.service.server import LobbyServer
 from shared.errors import Refused
 from shared.wire.links import PAGE_MAX, Site
 
@@ -27,9 +28,9 @@ def host_asked_for(request: Any) -> str:
 
 
 class Origins:
-    def __init__(self, web_hosts: Iterable[str], reach: Reach) -> None:
+    def __init__(self, web_hosts: Iterable[str], server: LobbyServer) -> None:
         self._listed = {_host_in(host.lower().split("//")[-1]) for host in web_hosts}
-        self._reach = reach
+        self._server, self._reach = server, server.access.reach
         self._own = socket.gethostname().lower()
 
     @property
@@ -48,11 +49,22 @@ class Origins:
             )
         # Behind a proxy, Host may be the server's own and Origin the public name.
         theirs = origin.partition("://")[2]
-        if origin and not (theirs and (theirs == netloc or _host_in(theirs) in self._named)):
+        ours = theirs and (theirs == netloc or _host_in(theirs) in self._named)
+        if origin and not (ours or self._vouched_for(request)):
             raise Refused("another site cannot use this server", "origin")
+
+    def _vouched_for(self, request: Any) -> bool:
+        right, shown = voucher_for(request, self._server), request.args.get(b"voucher", [b""])[0]
+        return bool(right) and hmac.compare_digest(right.encode(), shown)
 
     def _is_ours(self, host: str) -> bool:
         return is_private(host) or host in (self._own, *self._named) or bool(number_of(host))
+
+
+def voucher_for(request: Any, server: LobbyServer) -> str:
+    """That its page is one of this lobby's, if there are other servers to show that to."""
+    origin = _header(request, b"Origin")
+    return origin and server.voucher_for(origin)
 
 
 def page_of(request: Any) -> str:

@@ -13,7 +13,6 @@ from twisted.web.server import NOT_DONE_YET
 from lobby.addresses import Networks, is_private, number_of
 from lobby.config import Config
 from lobby.net.tls import TlsFactory
-from lobby.rooms import views
 from lobby.web.connections import Stream, address_of
 from lobby.web.games import described
 from lobby.web.metrics import Metrics
@@ -80,7 +79,7 @@ class Routes(Resource):
         super().__init__()  # type: ignore[no-untyped-call]
         self._server, self._streams, self._metrics = links.server, streams, metrics
         self._links, self._config, self._reach = links, config, links.server.access.reach
-        self._origins = Origins(config.web_hosts, self._reach)
+        self._origins = Origins(config.web_hosts, links.server)
         self._metrics_from = Networks(config.metrics_from)
         self._files = static_files() | {
             path: Document.lasting(*_json(value)[:2])
@@ -90,6 +89,9 @@ class Routes(Resource):
     def render(self, request: Any) -> Any:
         for name, value in _HEADERS.items():
             request.setHeader(name, value)
+        if not self._server.peers.alone:  # A page may be sent to a server that is yet to start.
+            policy = _POLICY.replace("connect-src 'self'", "connect-src 'self' ws: wss:")
+            request.setHeader("Content-Security-Policy", policy)
         try:
             answer = self._answer(request, time.perf_counter())
         except Refused as refusal:
@@ -135,11 +137,15 @@ class Routes(Resource):
         if path == b"/api/server":
             return _json({"name": server.name, "version": VERSION, "locked": server.locked})
         if path == b"/api/rooms":
-            return _json([views.record(room).summary() for room in server.rooms()])
+            return _json([room.summary() for room in server.listings()])
         if path == b"/api/leaderboards":
             return _json(server.boards())
         if path == b"/api/tournaments":
             return _json(server.tournaments.listings())
+        if page := self._other_server_for(path):
+            request.setResponseCode(307)
+            request.setHeader("Location", page.encode() + path[1:])
+            return Document(_TEXT, b"")
         if asked := _TOURNAMENT.fullmatch(path):
             record = server.tournaments.record(server.tournaments.find(int(asked[1])))
             return _results(record, asked[2] == b".csv")
@@ -147,6 +153,13 @@ class Routes(Resource):
             raise Refused("there is no such page", "missing")
         self._watch(request, int(watch[1]), now)
         return None
+
+    def _other_server_for(self, path: bytes) -> str:
+        server = self._server
+        if asked := _WATCH.fullmatch(path):
+            return server.page_of(server.directory.server_of(int(asked[1])))
+        asked = _TOURNAMENT.fullmatch(path)
+        return server.page_of(server.tournaments.server_of(int(asked[1]))) if asked else ""
 
     def _without_prefix(self, path: bytes) -> bytes:
         """A proxy may or may not have taken it off."""

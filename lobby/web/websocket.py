@@ -18,10 +18,11 @@ from lobby.net.tls import TlsFactory, TlsLink
 from lobby.people import Connection, Outgoing
 from lobby.service.server import LobbyServer
 from lobby.web.connections import HttpConnection, address_of
-from lobby.web.origins import page_of
+from lobby.web.origins import page_of, voucher_for
 from shared.codec import pack
 from shared.errors import BadData, Refused
 from shared.wire.framing import REQUEST_BYTES_MAX
+from shared.wire.replies import Voucher
 
 _FRAMES = FrameProtocol(client=False, extensions=[])
 
@@ -81,10 +82,12 @@ class BrowserSocket(_WebSocket, Connection):
         _WebSocket.__init__(self, request)
         Connection.__init__(self, address_of(request), time.perf_counter())
         self.page = page_of(request)
-        self._server = server
+        self._server, self._voucher = server, voucher_for(request, server)
 
     def negotiationFinished(self) -> None:
         super().negotiationFinished()
+        if self._voucher:
+            self.send(Outgoing(Voucher(self._voucher)))
         self._server.connect(self, time.perf_counter())
 
     def bytesMessageReceived(self, data: bytes | bytearray) -> None:

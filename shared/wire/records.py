@@ -125,6 +125,13 @@ class Room(Struct, frozen=True):
         }
 
 
+class Server(Struct, frozen=True):
+    """How one of a lobby's servers is reached. Either may be empty."""
+
+    address: str  # HOST:PORT, of its game port.
+    page: str
+
+
 class Knock(Struct, frozen=True):
     """Someone who asks to be let in to a room or, with none, the server."""
 

@@ -20,6 +20,7 @@ from shared.wire.records import (
     Phase,
     Presence,
     Room,
+    Server,
     Setup,
     Way,
 )
@@ -59,12 +60,33 @@ class Pong(Reply, tag="P"):
 
 
 class Directory(Reply, tag="directory"):
-    """What has changed in the lobby. The first after a Welcome holds everything."""
+    """What has changed in the lobby. The first after a Welcome starts the lists afresh."""
 
     people: list[Person] = []
     rooms: list[Room] = []
     people_gone: list[int] = []
     rooms_gone: list[int] = []
+    totals: tuple[int, int] | None = None  # Of people and rooms, for who is not sent them all.
+
+
+class Servers(Reply, tag="servers"):
+    """Those of this lobby, the sender first. If it is lost, any other will do."""
+
+    servers: list[Server]
+
+
+class Voucher(Reply, tag="voucher"):
+    """For a browser. With it, the lobby's other servers take a WebSocket from the same page."""
+
+    voucher: str
+
+
+class Moved(Reply, tag="moved"):
+    """The connection closes. Say hello to that server with the pass, and then send `again`."""
+
+    server: Server
+    ticket: bytes = b""  # The pass.
+    again: bytes = b""
 
 
 class Inside(Reply, tag="room"):
@@ -209,5 +231,5 @@ AnyReply = (
     Welcome | Goodbye | Refusal | Pong | Directory | Inside | Chat | Sync | Log | Status
     | Accepted | Library | Lent | Boards | Matches | Kept | AdjournedMatches | Fetch | Chunk
     | Invitation | Knocks | Pairing | Program | Question | PictureReply
-    | TournamentReply | ShelfReply | Administered | Internet
+    | TournamentReply | ShelfReply | Administered | Internet | Servers | Voucher | Moved
 )  # fmt: skip

@@ -14,11 +14,13 @@ from shared.wire.shelf import LessonRequest, ShelfRequest
 from shared.wire.tournaments import TournamentRequest
 
 PROTOCOL = 1
+WORDS_MAX = 100
 
 Number = Annotated[int, Meta(ge=1, lt=2**53)]
 Name = Annotated[str, Meta(max_length=1000)]
 Ticket = Annotated[str, Meta(max_length=TICKET_MAX)]
 Size = Annotated[int, Meta(ge=0)]
+Words = Annotated[str, Meta(max_length=WORDS_MAX)]
 
 
 class Request(Struct, array_like=True):
@@ -41,6 +43,9 @@ class Hello(Versions, tag="hello"):
     ticket: Ticket = ""  # An invitation's token, a pairing code or the host's key.
     knock: bool = False  # Ask the host to be let in to a locked server.
     pictures: bool = False  # In place of the log.
+    follows: bool = False  # It understands Servers and Moved.
+    moved: Annotated[bytes, Meta(max_length=1000)] = b""  # The pass from a Moved.
+    find: Words | None = None  # If given, long lists are cut short, as after a Find.
 
 
 class Ping(Request, tag="p"):
@@ -53,6 +58,12 @@ class Ping(Request, tag="p"):
 
 class Bye(Request, tag="bye"):
     """Leave for good, so that no seat is held."""
+
+
+class Find(Request, tag="find"):
+    """Add those that match to lists that are cut short, in place of the last that were found."""
+
+    words: Words
 
 
 class Say(Request, tag="say"):
@@ -300,7 +311,7 @@ RoomRequest = (
 RecordRequest = Browse | Borrow | Leaders | History | Recall | Keep
 AdjournedRequest = ListAdjourned | Resume | Discard
 AnyRequest = (
-    Hello | Ping | Bye | Say | Keys | Order | Fetch | Chunk
+    Hello | Ping | Bye | Say | Find | Keys | Order | Fetch | Chunk
     | RoomRequest | RecordRequest | AdjournedRequest | AccessRequest | FileRequest
     | PictureRequest
     | TournamentRequest | Beat | ShelfRequest | LessonRequest | Administer

@@ -8,8 +8,6 @@ import tempfile
 from functools import partial
 from pathlib import Path
 
-import psutil
-
 from tests.bench import browsers, frames, load, memory, page, ticks, traffic, waits
 from tests.bench.figures import table
 
@@ -53,7 +51,8 @@ def main():
             os.environ["ZEDCADE_HOME"] = folder
             found = list(BENCHMARKS[name](Path(folder), arguments.scale))
         figures += found
-        print(f"{name}, at a load average of {psutil.getloadavg()[0]:.1f}:")
+        known = hasattr(os, "getloadavg")
+        print(f"{name}, at a load average of {os.getloadavg()[0]:.1f}:" if known else f"{name}:")
         for figure in found:
             print("  ", " | ".join(filter(None, figure.cells())), flush=True)
     print(f"\n{table(figures)}")

@@ -25,7 +25,7 @@ from client.window.widgets.chat import chat_line
 from shared.errors import Refused
 from shared.wire.links import ServerAddress, link_in, server_address
 from shared.wire.replies import Administered, Chat, Refusal
-from shared.wire.requests import Join
+from shared.wire.requests import WORDS_MAX, Join
 from shared.wire.shelf import Shelved
 
 
@@ -50,8 +50,9 @@ class OnlineFlow:
         password = os.environ.get("ZEDCADE_PASSWORD", "") if password is None else password
         self._app, self._arrived, self._first_room, self._watch = app, arrived, room, watch
         ticket = hosted.key if hosted else code
+        wanted = (room or str(link_in(address).room or ""))[:WORDS_MAX]  # Even in a crowd.
         self._session = Session(
-            Channel(address, name, password, network.dial, app.now, ticket=ticket)
+            Channel(address, name, password, network.dial, app.now, ticket=ticket, find=wanted)
         )
         self._server = JoinedServer(self._session, hosted, self._close_screens)
         self._dialogs = DialogSlot()

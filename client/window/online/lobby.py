@@ -16,6 +16,7 @@ from client.window.online.joined_server import JoinedServer
 from client.window.online.pairing import PairingDialog
 from client.window.online.picker import RoomPicker
 from client.window.online.records import record_buttons
+from client.window.online.search import LobbySearch
 from client.window.online.tournaments.listing import open_tournaments, tournament_bar
 from client.window.shell.dialogs import Dialog
 from client.window.shell.screen import MENU_KEYS, Shell
@@ -41,6 +42,7 @@ from shared.words import counted
 
 _ASK_GAP_S = 2.0
 _FRAME_HEIGHT, _CHAT_HEIGHT, _PANEL_HEIGHT = 45, 54, 23  # Of the page; at least; of the people's.
+_NO_ROOMS = "No rooms yet. Make one, or drop a VZ200 or Spectrum program on this window."
 _STATES = {
     "waiting": ("waiting", look.GREEN),
     "playing": ("playing", look.ORANGE),
@@ -60,6 +62,10 @@ def _room_row(room: Room) -> Item[int]:
     return Item(room.id, room.name, note, " · ".join(filter(None, facts)), look.WHITE, colour)
 
 
+def _share(shown: int, total: int) -> str:
+    return f"{shown} of {total:,}" if shown < total else str(shown)
+
+
 class Lobby(ChatPage):
     keys = (*MENU_KEYS, ("Drop a file here", "make a room for a VZ200 or Spectrum program"))
 
@@ -67,11 +73,11 @@ class Lobby(ChatPage):
         super().__init__(app)
         self.server, self.session = server, server.session
         self._host = HostPanel(app, self.session, server.hosted) if server.hosted else None
-        empty = "No rooms yet. Make one, or drop a VZ200 or Spectrum program on this window."
-        self.rooms = ListBox[int](server.join, select=lambda _: None, empty=empty)
+        self.rooms = ListBox[int](server.join, select=lambda _: None, empty=_NO_ROOMS)
         self.rooms.primary = True
         self.people = ListBox[int]()
         self._crowd = Scroll(gap=0)
+        self._search = LobbySearch(self.session, self.refresh)
         self.chat = ChatBox(lambda text: server.send(Say(text)), "Say something", CHAT_MAX)
         self._adjourned: list[Adjourned] = []
         self._asked_for: object = None
@@ -81,6 +87,7 @@ class Lobby(ChatPage):
     def update(self, now: float) -> None:
         """A room that comes or goes may be one of our matches, resumed or adjourned."""
         session = self.session
+        self._search.update(now)
         if self._host and self is self.app.top:
             self._host.invitation.update(now)
         rooms = session.rooms.keys() if session.online and self is self.app.top else None
@@ -116,7 +123,9 @@ class Lobby(ChatPage):
     def body(self) -> Widget:
         session = self.session
         self.title = session.server
-        rooms = self.rooms.show([_room_row(room) for _, room in sorted(session.rooms.items())])
+        found = self._search.among(room for _, room in sorted(session.rooms.items()))
+        self.rooms.empty = "No room matches." if session.rooms else _NO_ROOMS
+        rooms = self.rooms.show([_room_row(room) for room in found])
         chosen = session.rooms.get(rooms.value or 0)
         rooms.hint = "Enter, or a click on the chosen room, goes in." if chosen else ""
         actions = (
@@ -138,13 +147,16 @@ class Lobby(ChatPage):
         # Someone who has come back in a new window is not also away.
         here = {person.name for person in session.people.values() if person.connected}
         people = [it for it in session.people.values() if it.connected or it.name not in here]
-        people.sort(key=lambda person: person.name.casefold())
+        everyone = len(people) + max(0, session.counts[0] - len(session.people))
+        people = self._search.among(sorted(people, key=lambda person: person.name.casefold()))
         lines = [chat_line(line) for line in session.chat if not line.in_room]
+        cut_short = len(found) < session.counts[1]
         left = Panel(
+            self._search.box(),
             rooms.sized(grow=1),
             self._reminder(),
             Row(*(each.sized(grow=1) for each in actions)),
-            title="Rooms",
+            title=f"Rooms ({_share(len(found), session.counts[1])})" if cut_short else "Rooms",
         )
         above = [
             self._host.build() if self._host else None,
@@ -153,7 +165,7 @@ class Lobby(ChatPage):
         knocks, (width, height) = knock_bar(self.app, session), self.app.size
         bars = [bar.measure(width - 10)[1] + look.GAP for bar in (*above, knocks) if bar]
         right = Column(
-            self._people(people, height - _FRAME_HEIGHT - sum(bars)),
+            self._people(people, everyone, height - _FRAME_HEIGHT - sum(bars)),
             Panel(self.chat.show(lines).sized(grow=1), pad=3).sized(grow=1),
         )
         both = Row(
@@ -161,7 +173,7 @@ class Lobby(ChatPage):
         ).sized(grow=1)
         return Column(*above, both, knocks)
 
-    def _people(self, people: Sequence[Person], height: int) -> Widget:
+    def _people(self, people: Sequence[Person], everyone: int, height: int) -> Widget:
         """The list takes room from the chat, and then goes into columns with only the names."""
         items = [self._person_row(person) for person in people]
         room = height - _CHAT_HEIGHT - _PANEL_HEIGHT
@@ -176,7 +188,9 @@ class Lobby(ChatPage):
             rows = (Row(*cells[at : at + columns]) for at in range(0, len(cells), columns))
             listed = self._crowd.show(*rows)
         wanted = max(min(listed.natural(100)[1], room) + _PANEL_HEIGHT, height // 2 - look.GAP)
-        panel = Panel(listed.sized(grow=1), title=f"People ({len(people)})", pad=4)
+        panel = Panel(
+            listed.sized(grow=1), title=f"People ({_share(len(people), everyone)})", pad=4
+        )
         return panel.sized(height=wanted)
 
     def _sharing(self) -> Widget:

@@ -116,7 +116,7 @@ def test_a_match_is_adjourned_when_only_spectators_are_left_or_the_host_closes_i
     (left,), (closed,) = world.match("tally", 1), world.match("tally", 1)
     watcher = world.watch(left)
     left.ask(Leave())
-    world.server.close_room(world.server.room(closed.room.id), "closed", world.now)
+    world.server.removals.close_room(closed.room.id, "closed", world.now)
     world.run(0.2)
     assert watcher.room.state == "waiting" and len(adjourned(left)) == 2
 

@@ -99,7 +99,7 @@ def test_an_owner_who_is_behind_loses_by_removing_the_rival(world):
 def test_whoever_the_host_puts_out_is_not_rated_and_the_rest_are(world):
     first, second, kicked = war(world, b"9", b"1", b"1")
     person = next(one for one in world.server.people() if one.id == kicked.me)
-    world.server.expel(person, "kicked", "out", world.now)
+    world.server.removals.expel(person, "kicked", "out", world.now)
     play_out(world, [first, second])
     assert ratings(world) == {"P0": 1008, "P1": 992}
 

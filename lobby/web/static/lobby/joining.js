@@ -137,6 +137,7 @@ onRefused("join", (code, text) => {
 });
 
 on("welcome", () => {
+  if (link.pass.length) return; // We are only moving, and what we asked for is asked again.
   arriving = true;
   wanted = null;
 });

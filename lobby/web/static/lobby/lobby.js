@@ -20,6 +20,7 @@ import {
   refreshBoards,
   refreshPast,
 } from "./records.js";
+import { matches, searchBox, share } from "./search.js";
 import { chooseGame, pictureOf } from "./setup.js";
 
 /** @import {Child} from "../ui/dom.js" */
@@ -85,17 +86,27 @@ function waysIn(room) {
 }
 
 function roomsView() {
-  const rooms = [...session.rooms.values()];
+  const rooms = [...session.rooms.values()].filter(
+    (it) =>
+      `${it.id}` === session.search ||
+      matches(it.name, it.setup.title, ...it.seats.map((place) => place.name)),
+  );
+  const total = session.counts[1];
   return [
     anyTournaments()?.lobbyPanel(),
     adjournedView(),
+    searchBox(),
     panel(
-      "Rooms",
+      rooms.length < total ? `Rooms (${share(rooms.length, total)})` : "Rooms",
       h(
         "ul.list",
         rooms.map((room) => roomCard(room, waysIn(room))),
       ),
-      !rooms.length && h("p.empty", "No rooms yet. Open one, and your friends can join it."),
+      !rooms.length &&
+        h(
+          "p.empty",
+          total ? "No room matches." : "No rooms yet. Open one, and your friends can join it.",
+        ),
       h(
         "footer",
         row(
@@ -119,9 +130,11 @@ function doing({ id, room, connected }) {
 }
 
 function peopleView() {
-  const people = [...session.people.values()].sort((a, b) => a.name.localeCompare(b.name));
+  const people = [...session.people.values()]
+    .filter((it) => matches(it.name))
+    .sort((a, b) => a.name.localeCompare(b.name));
   return panel(
-    `People (${people.length})`,
+    `People (${share(people.length, session.counts[0])})`,
     h(
       "ul.people",
       people.map((it) => h("li.split", person(it.name), h("small", doing(it)))),

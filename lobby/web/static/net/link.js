@@ -17,6 +17,13 @@ export class Link {
   #roundTrip = 0;
   /** When the oldest question that the server has not answered was put. @type {?number} */
   #askedAt = null;
+  /** The page of the server to use, then those of its lobby's others. */
+  #pages = [new URL(".", location.href).href];
+  #voucher = "";
+  /** For the server that we are moving to. @type {Uint8Array[]} */
+  #unsent = [];
+  /** What lets us in there. */
+  pass = new Uint8Array();
   welcomed = false;
 
   /**
@@ -57,9 +64,20 @@ export class Link {
     return this.welcomed;
   }
 
+  /** While moving to another server. @param {Message} message */
+  sendOnArrival(message) {
+    return this.pass.length > 0 && this.#unsent.push(pack(message)) > 0;
+  }
+
+  /** @param {string} page */
+  #prefer(page) {
+    this.#pages = [...new Set([page, ...this.#pages])];
+  }
+
   #connect() {
-    const url = new URL("ws", location.href);
-    url.searchParams.set("page", new URL(".", url).href);
+    const url = new URL("ws", this.#pages[0]);
+    url.searchParams.set("page", new URL(".", location.href).href);
+    if (this.#voucher) url.searchParams.set("voucher", this.#voucher);
     url.protocol = url.protocol.replace("http", "ws");
     const socket = (this.#socket = new WebSocket(url));
     socket.binaryType = "arraybuffer";
@@ -74,14 +92,37 @@ export class Link {
 
   /** @param {Message} message */
   #heard(message) {
-    this.#askedAt = null;
-    if (message[0] === "welcome") [this.welcomed, this.#failures] = [true, 0];
-    if (message[0] === "P")
-      this.#roundTrip = Math.min(60_000, Math.round(performance.now()) - message[1]);
+    const [tag, first] = message;
+    if (tag === "welcome") [this.welcomed, this.#failures] = [true, 0];
+    this.#askedAt = this.welcomed ? null : performance.now();
+    if (tag === "P") this.#roundTrip = Math.min(60_000, Math.round(performance.now()) - first);
+    else if (tag === "voucher") this.#voucher = first;
+    else if (tag === "servers") this.#learn(first);
+    else if (tag === "moved") this.#move(first.page, message[2], message[3]);
     else this.receive(message);
+    if (tag === "welcome") {
+      this.pass = new Uint8Array();
+      for (const data of this.#unsent.splice(0)) this.#socket?.send(data);
+    }
+  }
+
+  /** The first is the one that speaks. @param {{page: string}[]} servers */
+  #learn(servers) {
+    const others = servers.slice(1).map((server) => server.page);
+    this.#pages = [...new Set([this.#pages[0], ...others, new URL(".", location.href).href])];
+  }
+
+  /** @param {string} page @param {Uint8Array<ArrayBuffer>} pass @param {Uint8Array} again */
+  #move(page, pass, again) {
+    this.#prefer(page);
+    if (again.length) this.#unsent.push(again);
+    this.pass = pass;
+    this.open(pass.length ? 0 : RETRY_MS[1]);
+    if (!pass.length) this.dropped();
   }
 
   #lost() {
+    if (!this.welcomed) this.#pages.push(...this.#pages.splice(0, 1));
     this.open(RETRY_MS[Math.min(this.#failures++, RETRY_MS.length - 1)]);
     this.dropped();
   }

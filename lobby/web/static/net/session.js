@@ -28,6 +28,9 @@ export const session = {
   people: new Map(),
   /** @type {Map<number, Room>} */
   rooms: new Map(),
+  /** How many people and rooms there are. A crowd's lists hold only some. */
+  counts: [0, 0],
+  search: "",
   /** @type {?Room} */
   room: null,
   /** The match on show. It outlasts its room, so that the result is seen. @type {?Scene} */
@@ -52,7 +55,10 @@ function hello() {
   const token = Uint8Array.from(name && name === stored.name ? stored.token : []);
   const password = encrypted ? entry.password : "";
   const ticket = tokens.pair || tokens.invite;
-  return ["hello", PROTOCOL, "page", name, secret, password, token, [], ticket, entry.knock, true];
+  const who = [name, secret, password, token, [], ticket, entry.knock];
+  // A television looks through every room for the best to show.
+  const find = route.follow ? null : session.search || `${route.watch ?? route.room ?? ""}`;
+  return ["hello", PROTOCOL, "page", ...who, true, true, link.pass, find];
 }
 
 /** @type {Map<string, ((...fields: any[]) => unknown)[]>} */
@@ -88,7 +94,7 @@ export const screens = new Screens((message) => link.send(message));
 
 /** @param {Message} message */
 export function send(...message) {
-  if (!link.send(message)) toast("There is no connection just now");
+  if (!link.send(message) && !link.sendOnArrival(message)) toast("There is no connection just now");
 }
 
 /** @param {string} id */
@@ -124,7 +130,8 @@ on("welcome", (_protocol, _version, server, me, token, name, host) => {
   screens.reset();
 });
 
-on("directory", (people, rooms, peopleGone, roomsGone) => {
+on("directory", (people, rooms, peopleGone, roomsGone, counts) => {
+  session.counts = counts ?? session.counts;
   for (const person of people) session.people.set(person.id, person);
   for (const room of rooms) session.rooms.set(room.id, room);
   for (const id of peopleGone) session.people.delete(id);

@@ -1,0 +1,123 @@
+"""A server dies, freezes or is drained, or the broker or the database goes down."""
+
+import pytest
+
+from lobby.storage.database import Unreachable
+from shared.errors import Refused
+from shared.wire import requests as asks
+from tests.lobby.storage.conftest import database, pytest_generate_tests  # noqa: F401
+from tests.lobby.storage.test_recovery import accepted
+
+in_memory = pytest.mark.data_folder  # The simulated database is the one that can be down.
+
+
+def followed(cluster, clients, node, seconds=15):
+    def moved(client):
+        there = client.wire.server
+        return there is not node.server and there and client.wire.connection.person and client.room
+
+    old = [client.wire for client in clients]
+    cluster.until(lambda: all(one.wire not in old and moved(one) for one in clients), seconds)
+    cluster.run(0.2)
+
+
+@pytest.mark.parametrize("how", ["kill", "freeze"])
+def test_another_takes_up_a_match_and_no_acknowledged_order_is_lost(cluster, how):
+    players = cluster.match("bids", length=3)
+    watcher, node = cluster.watch(players[0]), cluster.node_of(players[0])
+    cluster.bid(players, b"1", b"2")
+    cluster.bid(players[:1], b"7")
+    assert accepted(players[0])[-1] == b"7"
+    players[0].play.drafts.clear()
+    getattr(node, how)()
+    followed(cluster, [*players, watcher], node)
+    node.freeze(False)
+    players[1].play.order(1, b"1", sealed=True)
+    cluster.run(1)
+    assert watcher.totals == [8, 3]
+    cluster.finish(players)
+    digests = {client.play.timeline.digest() for client in (*players, watcher)}
+    assert digests == {cluster.verified(watcher.play.match)}
+    assert [one.note for one in cluster.server.boards()[0].leaders] == ["1 played"] * 2
+    assert how == "kill" or node.server.given_up
+
+
+def test_a_server_that_was_only_frozen_can_write_nothing(cluster):
+    players = cluster.match("tally", length=100)
+    node, match = cluster.node_of(players[0]), players[0].play.match
+    node.freeze()
+    followed(cluster, players, node)
+    cluster.finish(players)
+    before = cluster.nodes[1].storage.replays.read(match)
+    node.freeze(False)
+    with pytest.raises(Unreachable):
+        node.storage.replays.store.write(match, b"stale")
+    cluster.run(3)
+    assert cluster.replay_bytes(match) == before and not cluster.server.rooms()[0].series.match
+
+
+@in_memory
+def test_a_short_freeze_moves_nothing(cluster):
+    players = cluster.match("tally", length=2000)
+    node = cluster.node_of(players[0])
+    node.freeze(), cluster.run(7), node.freeze(False), cluster.run(10)
+    assert cluster.node_of(players[0]) is node and cluster.agree(players)
+
+
+def test_a_drained_servers_people_are_elsewhere_within_seconds(cluster):
+    idler, players = cluster.connect("Idler"), cluster.match("tally", length=600)
+    node, me = cluster.node_of(players[0]), idler.me
+    cluster.run(4)
+    reached = cluster.running(players[0]).timeline.tick
+    node.server.drain(cluster.now)
+    followed(cluster, players, node, seconds=2)
+    assert cluster.running(players[0]).timeline.tick >= reached and node.server.handed_over
+    assert idler.online and idler.me == me
+    cluster.finish(players)
+    assert cluster.verified(players[0].play.match) == players[1].play.timeline.digest()
+    with pytest.raises(Refused, match="no other server"):
+        cluster.server.drain(cluster.now)
+
+
+@in_memory
+def test_rooms_outlast_all_their_servers(cluster):
+    players = cluster.match("bids")
+    cluster.bid(players, b"1", b"2")
+    for node in cluster.nodes:
+        node.kill()
+    cluster.run(2)
+    cluster.nodes[1].start()
+    followed(cluster, players, cluster.nodes[0])
+    cluster.bid(players, b"1", b"1")
+    assert players[0].totals == [2, 3]
+
+
+@in_memory
+def test_matches_go_on_and_people_are_moved_while_the_broker_is_down(cluster):
+    players, guest = cluster.match("bids", length=30), cluster.connect("Guest", 1)
+    cluster.run(0.5)
+    cluster.broker_down = True
+    cluster.run(30)
+    assert not guest.ask(asks.Join(players[0].room.id))
+    cluster.finish(players)
+    late = cluster.connect("Late", 1)
+    cluster.restart_broker()
+    cluster.broker_down = False
+    cluster.run(10)
+    assert len(cluster.running_nodes) == 2 and guest.room.state == "finished"
+    assert late.people == guest.people and late.rooms == guest.rooms and len(late.people) == 4
+
+
+@in_memory
+def test_turns_go_on_and_the_result_waits_while_the_database_is_down(cluster):
+    players = cluster.match("bids", length=4)
+    cluster.database_down = True
+    for client in players:
+        client.pilot_on = True
+    cluster.run(20)
+    assert players[0].play.tick == 3 and not accepted(players[0])
+    assert "results wait" in players[0].chat[-1].text
+    cluster.database_down = False
+    cluster.finish(players)
+    assert cluster.verified(players[0].play.match) == players[0].play.timeline.digest()
+    assert [one.note for one in cluster.server.boards()[0].leaders] == ["1 played"] * 2

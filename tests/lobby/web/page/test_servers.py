@@ -1,0 +1,29 @@
+"""A lobby of several servers."""
+
+from contextlib import closing
+
+from shared.wire.records import Setup
+from shared.wire.requests import Start
+from tests.lobby.cluster.test_processes import hears
+from tests.lobby.web.page.friend import Friend
+from tests.processes import Server, eventually, printed
+
+
+def test_a_phone_goes_to_its_rooms_server_and_follows_the_room(party, postgres, redis, tmp_path):
+    flags = "--redis", redis.url, "--database", postgres.fresh()
+    home, toys = party.host(*flags), "tests.lobby.web.page.toy_server"
+    with (
+        Server(tmp_path / "other", *flags, package=toys) as other,
+        closing(Friend(other, "Wendy", "")) as wendy,
+    ):
+        wendy.open_room(Setup("tally", seats=2), "Far away")
+        eventually(lambda: hears(other, 1))
+        ann = party.device().arrive(home.web, "Ann")
+        ann.tap("Join", "Ready")
+        eventually(lambda: wendy.room.seats[1].ready)
+        assert "'Ann' is here" in other.log
+        wendy.send(Start(fast=True))
+        eventually(lambda: wendy.room.state == "playing")
+        printed(other.admin("drain"))
+        eventually(lambda: home.log.count("'Ann' is here") == 2 and "'Wendy'" in home.log)
+        eventually(lambda: wendy.session.online and not wendy.room.paused)
