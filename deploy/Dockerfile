@@ -9,7 +9,7 @@ RUN pip install --no-cache-dir --prefer-binary /source \
  && zedcade build \
  && rm -r /source \
  && useradd --uid 8048 --home-dir /data zedcade \
- && install -d -o zedcade -m 700 /data
+ && install -d -o zedcade -m 700 /data /data/library
 
 USER zedcade
 VOLUME /data

@@ -1,6 +1,8 @@
 """What the web port answers, and to whom."""
 
+import json
 import logging
+import re
 from urllib.parse import quote
 
 import pytest
@@ -12,6 +14,7 @@ from shared.errors import Refused
 from shared.wire.requests import Repair
 from tests.lobby.tournaments.conftest import WAR, Night
 from tests.lobby.web import artwork
+from tests.reference import ROOT
 
 SECRET = "sésame 100%"
 STRANGER = "192.0.2.7"  # Only ever a label: these connections have no sockets.
@@ -33,6 +36,13 @@ def test_a_finished_match_reaches_the_leaderboards(web):
     web.world.run(2)
     (board,) = web.get("/api/leaderboards").json
     assert (board["title"], [leader["name"] for leader in board["leaders"]]) == ("Tally", ["P0"])
+
+
+def test_the_dashboard_asks_only_for_figures_that_are_served(make_web):
+    served = make_web({}).get("/metrics").body.decode()
+    panels = json.loads((ROOT / "deploy/grafana.json").read_text())["panels"]
+    asked = [re.findall(r"zedcade_\w+", panel["targets"][0]["expr"]) for panel in panels]
+    assert all(names and all(f"\n{name}" in served for name in names) for names in asked)
 
 
 def test_metrics_count_what_happens(make_web):
