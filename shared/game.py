@@ -58,6 +58,7 @@ class Game:
     blurb: str  # One line, for the picker.
     credit: str
     rules: int = 1  # Raised whenever the same log would give another state.
+    earlier_rules: tuple[int, ...] = ()  # Those that `create` still follows, for replays.
     engine: str = ""  # The libraries and ROMs that the state depends on, with their versions.
     seats: Mapping[Mode, range]  # The first mode is the default.
     options: tuple[Option, ...] = ()

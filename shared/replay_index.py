@@ -84,19 +84,19 @@ class ReplayIndex:
     def difference(self) -> str:
         """How the game that made the file differs from ours, if it does."""
         game, rules, engine = self.game, self.header.recipe.rules, self.header.engine
-        if rules != game.rules:
+        if rules not in (game.rules, *game.earlier_rules):
             return f"made with {game.title} rules {rules}, and yours are {game.rules}"
         if engine != game.engine:
             return f"made with engine {one_line(engine)[:80]!r}, and yours is {game.engine!r}"
         return ""
 
     def timeline(self) -> Timeline:
-        """A new timeline under today's rules, at the first step. Raises ZedcadeError."""
+        """A new timeline at the first step, under today's rules if need be. Raises ZedcadeError."""
         recipe = self.header.recipe
         if self.difference:
             kept = {key: value for key, value in recipe.options.items() if self._allows(key, value)}
             recipe = structs.replace(recipe, options=kept)
-        timeline = Timeline(recipe)
+        timeline = Timeline(recipe, as_recorded=True)
         if opening := self.checkpoints.get(self.first):
             try:
                 timeline.restore(opening)

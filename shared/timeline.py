@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from functools import partial
 from typing import Annotated, Any
 
-from msgspec import Meta, Struct
+from msgspec import Meta, Struct, structs
 
 from shared import catalogue
 from shared.codec import inflate, pack, unpack
@@ -112,16 +112,21 @@ def _lane(game: ClockGame, recipe: Recipe) -> ClockSimulation:
 class Timeline:
     """A simulation, how far it has come, and the keys that are down."""
 
-    def __init__(self, recipe: Recipe) -> None:
-        """Raises Refused or BadData if the recipe, which may be a stranger's, is not playable."""
+    def __init__(self, recipe: Recipe, as_recorded: bool = False) -> None:
+        """Raises Refused or BadData if the recipe, which may be a stranger's, is not playable.
+
+        It runs under today's rules, or `as_recorded` under its own if the game still has them.
+        """
         self.game = game = catalogue.find(recipe.game)
-        self.recipe = recipe = game.recipe(
+        rules = recipe.rules if as_recorded and recipe.rules in game.earlier_rules else game.rules
+        checked = game.recipe(
             mode=recipe.mode,
             seats=recipe.seats,
             seed=recipe.seed,
             options=recipe.options,
             content=recipe.content,
         )
+        self.recipe = recipe = structs.replace(checked, rules=rules)
         self.on_clock = isinstance(game, ClockGame)
         self.simulation: Simulation[Any] = (
             Race(recipe, partial(_lane, game))

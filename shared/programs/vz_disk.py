@@ -1,6 +1,7 @@
 """From a VZ200's disk to the program that is chosen, with the disk in its drive."""
 
 import re
+from collections import Counter
 
 from shared.errors import BadData
 from shared.machines.vz200 import disk, drive, dskfile
@@ -11,6 +12,8 @@ from shared.programs.reading import File, named
 from shared.text import TITLE_MAX
 
 _PART = re.compile(rb'BLOAD *"([^"\0]+)"')
+# So many files of one address and size, a screenful or more, are the frames of an animation.
+_FRAMES_MIN, _FRAME_BYTES = 3, RAM - VIDEO
 
 
 def read(file: File) -> Program:
@@ -48,12 +51,15 @@ def _without_parts(files: dict[str, VzFile]) -> list[str]:
     """Pictures, and what a BASIC program on the disk loads, are not for starting."""
     texts = (file.image for file in files.values() if file.basic)
     parts = {_spelt(disk.padded(name)) for text in texts for name in _PART.findall(text)}
+    shapes = Counter((file.address, len(file.image)) for file in files.values() if not file.basic)
+
+    def is_picture(file: VzFile) -> bool:
+        size = len(file.image)
+        is_frame = size >= _FRAME_BYTES and shapes[file.address, size] >= _FRAMES_MIN
+        return is_frame or (file.address == VIDEO and size <= RAM - VIDEO + 1)
+
     return [
         name
         for name, file in files.items()
-        if file.basic or not (name in parts or _is_picture(file))
+        if file.basic or not (name in parts or is_picture(file))
     ]
-
-
-def _is_picture(file: VzFile) -> bool:
-    return file.address == VIDEO and len(file.image) <= RAM - VIDEO + 1

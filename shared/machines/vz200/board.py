@@ -23,7 +23,9 @@ _MOVEMENTS_MAX = 4000  # In a frame: more than any tune needs, and few enough to
 
 
 class Board:
-    def __init__(self) -> None:
+    def __init__(self, first_rules: bool = False) -> None:
+        # For replays of rules 1, which has no recorder, printer or &, and fewer entry points.
+        self.first_rules = first_rules
         self.processor = Processor(VIDEO, self._write_from_processor, self.read_port)
         self.memory = self.processor.memory
         self.memory[:VIDEO] = b"\xff" * VIDEO

@@ -66,7 +66,7 @@ def _create(recipe: Recipe) -> VZ200:
     content = recipe.content
     brought = media.unpack(content["program"]) if "program" in content else media.Media()
     tape, disks = content.get(TAPE, b""), media.disks_in(content)
-    return VZ200(brought.first, content.get("rom"), tape, disks, brought)
+    return VZ200(brought.first, content.get("rom"), tape, disks, brought, recipe.rules == 1)
 
 
 GAME = ClockGame(
@@ -75,6 +75,7 @@ GAME = ClockGame(
     blurb="The 1983 home computer: type BASIC, or bring a .vz file or a listing",
     credit="An independent re-creation of Video Technology's VZ200 and its BASIC",
     rules=2,
+    earlier_rules=(1,),
     engine=processor.ENGINE,
     seats={"shared": AT_ONE_KEYBOARD, "race": range(1, SEATS_MAX + 1)},
     keys=(

@@ -69,6 +69,7 @@ class VZ200(Computer):
         tape: bytes = b"",
         disks: Mapping[str, Sectors] | None = None,
         extras: Media | None = None,
+        first_rules: bool = False,
     ) -> None:
         """`disks` are those that the recipe brings, as they are now."""
         self._drive = Drive(disks or {})
@@ -89,7 +90,7 @@ class VZ200(Computer):
         self._recorder = recorder = Deck(tape)
         self._first_cassette, self._inserted = cassette_blocks(extras.cassette), b""
         recorder.put_in(self._first_cassette, extras.played)
-        self._board = board = Board()
+        self._board = board = Board(first_rules)
         self.memory = board.memory  # Write to it only through `poke`.
         self._firmware: Firmware = (
             OwnBasic(board, recorder, self._drive) if rom is None else UserRom(board, recorder, rom)

@@ -1,12 +1,23 @@
 """Our BASIC as the machine's firmware. It shares each frame between Python and the Z80."""
 
 from shared.machines.vz200 import keyboard, processor
-from shared.machines.vz200.basic import costs, dos_calls, entry_points, interpreter, keys, system
+from shared.machines.vz200.basic import (
+    costs,
+    device_calls,
+    dos_calls,
+    entry_points,
+    interpreter,
+    interpreter_calls,
+    keys,
+    number_calls,
+    rom,
+    system,
+)
 from shared.machines.vz200.basic.cassette import NOT_FOUND
 from shared.machines.vz200.basic.errors import BasicError, Fault
-from shared.machines.vz200.basic.runtime import DOS_AREA, RET, USR_UNSET, Basic
+from shared.machines.vz200.basic.runtime import DOS_AREA, RET, USR_UNSET, Basic, Callee
 from shared.machines.vz200.basic.state import Phase, State
-from shared.machines.vz200.board import FRAME, ROM_BYTES, Board
+from shared.machines.vz200.board import FRAME, ROM_BYTES, SYNC, Board
 from shared.machines.vz200.deck import Deck
 from shared.machines.vz200.disk import DiskError
 from shared.machines.vz200.drive import Drive
@@ -14,6 +25,16 @@ from shared.machines.vz200.firmware import Firmware
 from shared.machines.vz200.vzfile import VzFile
 
 _STACK_GAP = 16  # What the real interpreter has on the stack when it calls machine code.
+_SERVICES = (
+    entry_points.SERVICES
+    | interpreter_calls.SERVICES
+    | number_calls.SERVICES
+    | device_calls.SERVICES
+    | dos_calls.SERVICES
+)
+# As the ROM's prompt leaves them. Some programs read them before they have set them.
+_FIRST_REGISTERS = {"af": 0x7041, "bc": 0x2F2F, "de": 0x0028, "hl": system.FLAGS}
+_BC_AT_USR = 0x0028
 
 
 class OwnBasic(Firmware):
@@ -21,13 +42,14 @@ class OwnBasic(Firmware):
 
     def __init__(self, board: Board, recorder: Deck, drive: Drive) -> None:
         super().__init__(board, recorder)
-        board.memory[:ROM_BYTES] = entry_points.image()
+        board.memory[:ROM_BYTES] = rom.image(board.first_rules)
         board.processor.trap(range(ROM_BYTES))
-        for address, code in entry_points.CODE.items():
+        for address, code in rom.code(board.first_rules).items():
             board.processor.trap(range(address, address + len(code)), on=False)
         self.basic = Basic(board, self.cassette, self.printer, drive)
         self.state = self.basic.state
         self._has_cartridge = False
+        self._services = entry_points.SERVICES if board.first_rules else _SERVICES
 
     def start(self, program: VzFile | None) -> None:
         basic = self.basic
@@ -48,6 +70,9 @@ class OwnBasic(Firmware):
             else:
                 basic.reread()
                 self._call(program.address, entry_points.READY_ENTRY)
+                if not self.board.first_rules:
+                    for name, value in _FIRST_REGISTERS.items():
+                        setattr(self.board.processor.registers, name, value)
         self.board.clock = 0
 
     def take_on(self, state: State) -> None:
@@ -67,7 +92,7 @@ class OwnBasic(Firmware):
         state = self.state
         if state.place == Phase.TAPE:
             state.place = state.statement
-        elif state.stuck_at in entry_points.SERVICES:
+        elif state.stuck_at in self._services:
             state.stuck_at = None
 
     def at_ready(self) -> bool:
@@ -85,7 +110,7 @@ class OwnBasic(Firmware):
 
     def notice(self) -> str:
         address = self.state.stuck_at
-        if self.state.place == Phase.TAPE or address in entry_points.SERVICES:
+        if self.state.place == Phase.TAPE or address in self._services:
             return NOT_FOUND
         if address is None:
             return ""
@@ -113,16 +138,27 @@ class OwnBasic(Firmware):
             basic.key = keys.character(state)
         else:
             basic.key = 0
-        board.memory[entry_points.KEY_DOWN] = basic.key
+        board.memory[rom.KEY_DOWN] = basic.key
         if state.interrupts and not state.in_processor and not state.tone_edges:
             self._interrupt()
+        elif self._is_still_printing():
+            basic.on_interrupt()
         while board.clock < FRAME:
             if state.stuck_at is not None:
                 self._wait_for_break()
+            elif state.in_processor and state.tone_edges:
+                basic.play_tone()
             elif state.in_processor:
                 self._run_machine_code()
-            elif interpreter.run(basic):
-                self._call_from_basic()
+            elif callee := interpreter.run(basic):
+                self._call_from_basic(callee)
+
+    def _is_still_printing(self) -> bool:
+        """For machine code, which would otherwise be spared this frame's interrupt."""
+        state, board = self.state, self.board
+        if board.first_rules or not state.in_processor or state.tone_edges or board.clock < SYNC:
+            return False
+        return processor.installed() and bool(board.processor.registers.iff1)
 
     def _wait_for_break(self) -> None:
         self.board.clock = FRAME
@@ -138,12 +174,16 @@ class OwnBasic(Firmware):
         elif self.state.stuck_at is None:
             self.state.owed, board.clock = board.clock, 0
             self.state.interrupts = False
-            self._call(entry_points.INTERRUPT, entry_points.HOOK_RETURN)
+            self._call(rom.INTERRUPT, entry_points.HOOK_RETURN)
 
-    def _call_from_basic(self) -> None:
-        if self.state.place == Phase.LOADED_CODE:
+    def _call_from_basic(self, callee: Callee) -> None:
+        if callee is Callee.LOADED_CODE:
             self.state.place = int(Phase.READY)
             self._call(self.board.word(system.TAPE_START), entry_points.READY_ENTRY)
+        elif callee is Callee.EXTENSION:
+            self._call(self.board.word(system.EXTENSION), interpreter_calls.EXTENSION_RETURN)
+            if self.state.in_processor:
+                self.board.processor.registers.hl = self.state.usr_site
         else:
             self._call_usr()
 
@@ -157,6 +197,8 @@ class OwnBasic(Firmware):
             registers = self.board.processor.registers
             registers.a = self.board.memory[system.ACCUMULATOR_TYPE]
             registers.de, registers.hl = entry_points.USR_RETURN, address
+            if not self.board.first_rules:
+                registers.bc = _BC_AT_USR
 
     def _call(self, address: int, back: int) -> None:
         if not processor.installed():
@@ -179,7 +221,7 @@ class OwnBasic(Firmware):
         if not self.board.run_processor():
             return
         address = cpu.registers.pc
-        if not (service := entry_points.SERVICES.get(address)):
+        if not (service := self._services.get(address)):
             self.state.stuck_at = address
             return
         self.board.clock += costs.SERVICE

@@ -22,7 +22,7 @@ class UserRom(Firmware):
     def __init__(self, board: Board, recorder: Deck, rom: bytes) -> None:
         super().__init__(board, recorder)
         board.memory[:ROM_BYTES] = rom
-        if rom.startswith(_MESSAGE, _MESSAGE_AT):
+        if rom.startswith(_MESSAGE, _MESSAGE_AT) and not board.first_rules:
             for address in HARDWARE:
                 self._trap(address)
 

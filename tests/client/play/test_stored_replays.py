@@ -1,8 +1,11 @@
 """Replays that were recorded before this code was. See recording.py if one fails."""
 
+from contextlib import closing
+
 import pytest
 
 from client.headless.replay import verify, verify_file
+from client.play.offline import OfflinePlay
 from client.play.replay import ReplayPlay
 from shared import catalogue
 from shared.errors import BadData
@@ -37,15 +40,22 @@ def test_todays_rules_reproduce_the_stored_match(game):
     timeline.close()
 
 
-@pytest.mark.parametrize("name", ["spectrum-1", "vz200-1"])
+@pytest.mark.parametrize("name", ["spectrum-1", "vz200-1", "vz200-1-csave", "vz200-1-code"])
 def test_a_replay_from_before_the_recorder_still_verifies(name, capsys):
     verify_file(STORED / f"{name}.zcr", as_json=False)
-    assert "verifies: 405 steps" in capsys.readouterr().out
+    assert " verifies: " in capsys.readouterr().out
 
 
-def test_one_that_today_would_save_names_the_difference_in_rules():
+def test_one_whose_rules_are_gone_names_the_difference(monkeypatch):
+    monkeypatch.setitem(catalogue.find("vz200").__dict__, "earlier_rules", ())
     with pytest.raises(BadData, match=r"does not verify.*VZ200 rules 1, and yours are"):
         verify_file(STORED / "vz200-1-csave.zcr", as_json=False)
+
+
+def test_a_game_from_earlier_rules_goes_on_under_todays():
+    recipe = Replay.read(STORED / "vz200-1-csave.zcr").header.recipe
+    with closing(OfflinePlay(recipe, 0.0)) as play:
+        assert (recipe.rules, play.recipe.rules) == (1, 2)
 
 
 @pytest.mark.parametrize("path", sorted(STORED.glob("*.zcr")), ids=lambda path: path.stem)

@@ -35,6 +35,14 @@ def test_it_lists_programs_and_not_their_parts_pictures_or_data():
         recognise(IMAGE, "games.dsk", member="OTHER")
 
 
+def test_the_frames_of_an_animation_are_not_offered():
+    frames = {f"F{number}": (0xC000, bytes([number]) * 6145) for number in range(3)}
+    image = dskfile.write(sectors_with(SHOW="10 END", PLAYER=(0xC000, bytes(3000)), **frames))
+    with pytest.raises(SeveralPrograms) as asked:
+        recognise(image, "film.dsk")
+    assert asked.value.members == ("PLAYER", "SHOW")
+
+
 @pytest.mark.parametrize(
     ("member", "shown"),
     [("menu", "MENU"), ("A/B", "SLASH"), pytest.param("CODE", "C", marks=needs_z80)],

@@ -2,23 +2,25 @@
 
 from collections.abc import Callable
 from functools import partial
+from typing import TypeVar
 
 from shared.machines.vz200.basic import commands, costs, data, dos, flow, output, system, tape
 from shared.machines.vz200.basic.errors import BasicError, Fault
 from shared.machines.vz200.basic.numbers import DOUBLE, INTEGER, SINGLE
 from shared.machines.vz200.basic.program import HEADER_BYTES, Action, Step
 from shared.machines.vz200.basic.reader import COLON, DIGITS, Reader
-from shared.machines.vz200.basic.runtime import Basic
+from shared.machines.vz200.basic.runtime import Basic, MachineCodeCall
 from shared.machines.vz200.basic.state import ADDRESS, Phase
 from shared.machines.vz200.basic.tokens import FIRST_TOKEN, TOKENS
 from shared.machines.vz200.board import TOP
 
 Compiler = Callable[[Reader], Action]
+_T = TypeVar("_T")
 
 
-def _failing(fault: Fault) -> Action:
+def _raising(kind: Callable[[_T], Exception], cause: _T) -> Action:
     def action() -> None:
-        raise BasicError(fault)
+        raise kind(cause)
 
     return action
 
@@ -72,6 +74,11 @@ _BY_WORD: dict[str, Compiler] = {
     "VERIFY": partial(tape.loading, loader=tape.verify),
 }
 _STATEMENTS = {TOKENS[word]: compiler for word, compiler in _BY_WORD.items()}
+_DEVICE_WORDS = "LPRINT", "LLIST", "COPY", "CSAVE", "VERIFY"
+_FIRST_STATEMENTS = _STATEMENTS | {
+    **{TOKENS[word]: flow.skip_statement for word in _DEVICE_WORDS},
+    **{TOKENS[word]: lambda _: lambda: Phase.TAPE for word in ("CLOAD", "CRUN")},
+}
 
 
 def _statement(reader: Reader) -> Action:
@@ -85,7 +92,7 @@ def _statement(reader: Reader) -> Action:
     if token not in _STATEMENTS:
         raise BasicError(Fault.DISK_COMMAND if token < TOKENS["TAB("] else Fault.SYNTAX)
     reader.cost += costs.SIMPLE
-    return _STATEMENTS[token](reader)
+    return (_FIRST_STATEMENTS if reader.basic.board.first_rules else _STATEMENTS)[token](reader)
 
 
 def _branch(reader: Reader) -> Action:
@@ -142,11 +149,13 @@ def compile_step(basic: Basic, place: int) -> Step:
         action = compiler(reader)
         reached = reader.at + (compiler is not _program_end)
     except BasicError as error:
-        action, reached = _failing(error.fault), TOP
+        action, reached = _raising(BasicError, error.fault), TOP
+    except MachineCodeCall as call:
+        action, reached = _raising(MachineCodeCall, call.callee), TOP
     if reader.calls_usr:
         action = _forgetting_usr(basic, action)
     step = Step(action, reader.cost, reader.phase + min(reader.at, ADDRESS), begins_statement, line)
-    if basic.program.is_cacheable(start, reached):
+    if reader.cacheable and basic.program.is_cacheable(start, reached):
         basic.program.steps[place] = step
     return step
 

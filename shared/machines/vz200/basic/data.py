@@ -167,7 +167,7 @@ def _next_item(basic: Basic) -> int | None:
 
 
 def input_(reader: Reader) -> Action:
-    if reader.accept(ord("#")):
+    if not reader.basic.board.first_rules and reader.accept(ord("#")):
         return tape.input_(reader)
     basic, prompt = reader.basic, b""
     if reader.accept(QUOTE):

@@ -162,6 +162,13 @@ def _show_status(basic: Basic, afresh: bool = False) -> None:
     )
 
 
+def _await_file(basic: Basic) -> bool:
+    basic.cassette.clear_status()
+    basic.cassette.show_status(b"WAITING")
+    basic.board.processor.jump(FIND_FILE)
+    return True
+
+
 def _stop_at_break(basic: Basic) -> bool:
     if basic.state.breaking:
         basic.leave_machine_code(basic.stop())
@@ -192,7 +199,8 @@ SERVICES: dict[int, Callable[[Basic], bool | None]] = {
     0x3868: _read_addresses,
     0x388E: _add_to_checksum,
     0x35B1: tape.go_to_status_row,
-    0x37F4: partial(_show_status, afresh=True),
+    0x35E1: _await_file,
+    **dict.fromkeys((0x37F4, 0x37F9), partial(_show_status, afresh=True)),
     0x3804: _show_status,
     0x3AF8: _stop_at_break,
     0x3711: _loading_error,

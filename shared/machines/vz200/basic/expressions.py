@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from shared.machines.vz200.basic import costs, numbers, numerals, operators, terms
 from shared.machines.vz200.basic.errors import BasicError, Fault
-from shared.machines.vz200.basic.functions import FUNCTIONS, natural
+from shared.machines.vz200.basic.functions import FUNCTIONS, extension, natural
 from shared.machines.vz200.basic.numbers import DOUBLE, INTEGER, SINGLE, STRING, Number
 from shared.machines.vz200.basic.operators import RELATIONS
 from shared.machines.vz200.basic.reader import CLOSE, COMMA, DIGITS, LETTERS, OPEN, QUOTE, Reader
@@ -140,6 +140,8 @@ def _operand(reader: Reader) -> Term:
         return Term(lambda: ~bits(), INTEGER)
     if code == TOKENS["VARPTR"]:
         return _varptr(reader)
+    if code == ord("&") and not reader.basic.board.first_rules:
+        return extension(reader)
     if code in FUNCTIONS:
         call, counts = FUNCTIONS[code]
         reader.cost += costs.FUNCTION

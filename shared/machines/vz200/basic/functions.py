@@ -17,8 +17,8 @@ from shared.machines.vz200.basic.numbers import (
     to_single,
 )
 from shared.machines.vz200.basic.reader import Reader
-from shared.machines.vz200.basic.runtime import MachineCodeCall
-from shared.machines.vz200.basic.state import USR_CALLS_MAX
+from shared.machines.vz200.basic.runtime import Callee, MachineCodeCall
+from shared.machines.vz200.basic.state import ACCUMULATOR_BYTES, USR_CALLS_MAX
 from shared.machines.vz200.basic.terms import EITHER, Term, typed, whole
 from shared.machines.vz200.basic.tokens import TOKENS
 from shared.machines.vz200.board import VIDEO
@@ -93,9 +93,13 @@ def pixel(reader: Reader, across: Term, down: Term) -> Callable[[], tuple[int, i
         x, y = column(), row()
         if x >= _WIDTH or y >= _HEIGHT:
             raise BasicError(Fault.FUNCTION_CODE)
-        return VIDEO + (y * _WIDTH + x >> 2), 6 - 2 * (x & 3)
+        return pixel_at(x, y)
 
     return locate
+
+
+def pixel_at(x: int, y: int) -> tuple[int, int]:
+    return VIDEO + (y * _WIDTH + x >> 2), 6 - 2 * (x & 3)
 
 
 def _point(reader: Reader, across: Term, down: Term) -> Term:
@@ -116,15 +120,35 @@ def _usr(reader: Reader, argument: Term) -> Term:
     def usr() -> Number | bytes:
         results = basic.state.usr_results
         if site in results:
-            return basic.value_of(results[site])
+            return basic.value_of(results[site][:ACCUMULATOR_BYTES])
         value = argument.evaluate()
         if len(results) >= USR_CALLS_MAX:
             raise BasicError(Fault.FORMULA_TOO_COMPLEX)
         basic.set_accumulator(value)
         basic.state.usr_site = site
-        raise MachineCodeCall
+        raise MachineCodeCall(Callee.USR)
 
     return Term(usr, EITHER)
+
+
+def extension(reader: Reader) -> Term:
+    """From just after an &. Only the program's own routine knows where its text ends.
+
+    So that is called before the step is compiled, and the step is never remembered.
+    """
+    basic, site = reader.basic, reader.at - 1
+    results = basic.state.usr_results
+    if not basic.board.word(system.EXTENSION):
+        raise BasicError(Fault.DISK_COMMAND)
+    reader.calls_usr, reader.cacheable = True, False
+    if site in results:
+        accumulator, onward = results[site][:ACCUMULATOR_BYTES], results[site][ACCUMULATOR_BYTES:]
+        reader.at = max(int.from_bytes(onward, "little"), reader.at)
+        return Term(lambda: basic.value_of(accumulator), EITHER)
+    if len(results) >= USR_CALLS_MAX:
+        raise BasicError(Fault.FORMULA_TOO_COMPLEX)
+    basic.state.usr_site = site
+    raise MachineCodeCall(Callee.EXTENSION)
 
 
 def _inkey(reader: Reader) -> Term:

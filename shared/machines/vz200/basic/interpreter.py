@@ -3,7 +3,7 @@
 from shared.machines.vz200.basic import costs, system
 from shared.machines.vz200.basic.compiler import compile_step
 from shared.machines.vz200.basic.errors import BasicError, Fault
-from shared.machines.vz200.basic.runtime import Basic, MachineCodeCall
+from shared.machines.vz200.basic.runtime import Basic, Callee, MachineCodeCall
 from shared.machines.vz200.basic.state import Phase
 from shared.machines.vz200.board import FRAME
 from shared.machines.vz200.disk import DiskError, DiskFault
@@ -11,8 +11,8 @@ from shared.machines.vz200.disk import DiskError, DiskFault
 _BEEP_HALF_PERIOD, _BEEP_CYCLES = 4231, 6
 
 
-def run(basic: Basic) -> bool:
-    """Run to the end of the frame, or else to a USR, which gives True."""
+def run(basic: Basic) -> Callee | None:
+    """Run to the end of the frame, or else to a call of machine code."""
     board, state = basic.board, basic.state
     while board.clock < FRAME:
         if state.tone_edges:
@@ -26,9 +26,9 @@ def run(basic: Basic) -> bool:
                 fail(basic, error.fault)
             except DiskError as error:
                 fail_disk(basic, error.fault)
-            except MachineCodeCall:
-                return True
-    return False
+            except MachineCodeCall as call:
+                return call.callee
+    return None
 
 
 def _take_steps(basic: Basic) -> None:
@@ -72,11 +72,16 @@ def _edit(basic: Basic) -> None:
         else:
             _break(basic)
     elif state.typed:
-        if (line := basic.editor.take_keys()) is not None:
-            state.answer = line
-        basic.begin_tone(_BEEP_HALF_PERIOD, _BEEP_CYCLES)
+        take_keys(basic)
     else:
         basic.board.clock = FRAME
+
+
+def take_keys(basic: Basic) -> None:
+    """Give the editor what has been typed, with a beep."""
+    if (line := basic.editor.take_keys()) is not None:
+        basic.state.answer = line
+    basic.begin_tone(_BEEP_HALF_PERIOD, _BEEP_CYCLES)
 
 
 def fail_disk(basic: Basic, fault: DiskFault) -> None:

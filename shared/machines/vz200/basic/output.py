@@ -2,7 +2,16 @@
 
 from collections.abc import Callable
 
-from shared.machines.vz200.basic import costs, expressions, functions, numerals, system, tape, using
+from shared.machines.vz200.basic import (
+    costs,
+    expressions,
+    functions,
+    notes,
+    numerals,
+    system,
+    tape,
+    using,
+)
 from shared.machines.vz200.basic.errors import BasicError, Fault
 from shared.machines.vz200.basic.program import Action
 from shared.machines.vz200.basic.reader import CLOSE, COMMA, OPEN, SEMICOLON, Reader
@@ -11,22 +20,9 @@ from shared.machines.vz200.basic.screen import CELLS
 from shared.machines.vz200.basic.state import Phase
 from shared.machines.vz200.basic.terms import typed
 from shared.machines.vz200.basic.tokens import Token
-from shared.machines.vz200.board import FRAME, GRAPHICS_BIT, ORANGE_BIT, RAM, VIDEO
+from shared.machines.vz200.board import GRAPHICS_BIT, ORANGE_BIT, RAM, VIDEO
 
 _ZONE, _LAST_PRINTER_ZONE = 16, 112
-_TSTATES_PER_SECOND = FRAME * 50
-
-# For pitches 1 to 31: the frequency, and the cycles in one unit of duration.
-_NOTES = (
-    *((109.1, 10), (115.6, 11), (122.3, 12), (129.7, 12), (137.2, 13), (145.3, 14), (155.1, 15)),
-    *((164.4, 15), (174.4, 16), (184.7, 17), (195.7, 18), (206.9, 19), (219.4, 21), (232.8, 22)),
-    *((246.1, 23), (261.0, 25), (276.8, 26), (293.3, 28), (310.5, 29), (328.2, 31), (348.2, 33)),
-    *((368.7, 35), (391.8, 37), (415.4, 39), (439.3, 41), (466.0, 44), (492.7, 46), (522.6, 49)),
-    *((552.0, 52), (589.8, 53), (621.8, 58)),
-)
-# For durations 1 to 9: the units in a note, and the milliseconds in a rest.
-_UNITS = (2, 3, 4, 5, 7, 9, 13, 17, 25)
-_RESTS = (386, 579, 772, 965, 1351, 1736, 549, 1321, 905)
 
 
 def _within(value: int, low: int, high: int) -> int:
@@ -38,7 +34,7 @@ def _within(value: int, low: int, high: int) -> int:
 def print_(reader: Reader) -> Action:
     reader.cost += costs.PRINT
     screen = reader.basic.screen
-    if reader.accept(ord("#")):
+    if not reader.basic.board.first_rules and reader.accept(ord("#")):
         return tape.print_(reader)
     if not reader.accept(ord("@")):
         return print_item(reader)
@@ -112,7 +108,7 @@ def _spacing(reader: Reader) -> Action | None:
 
 
 def _comma(basic: Basic) -> bytes:
-    device = basic.memory[system.DEVICE]
+    device = basic.device
     if device == system.TO_TAPE:
         return b","
     if device == system.TO_PRINTER and basic.printer.column >= _LAST_PRINTER_ZONE:
@@ -122,7 +118,7 @@ def _comma(basic: Basic) -> bytes:
 
 
 def _tab_column(basic: Basic) -> int:
-    device = basic.memory[system.DEVICE]
+    device = basic.device
     if device == system.TO_TAPE:
         raise BasicError(Fault.FUNCTION_CODE)
     return basic.printer.column if device == system.TO_PRINTER else basic.screen.column
@@ -206,13 +202,12 @@ def plot(reader: Reader, lit: bool) -> Action:
     reader.cost += costs.PLOT
     locate = functions.pixel(reader, *expressions.arguments(reader, (2,)))
     memory = reader.basic.memory
+    return lambda: paint(memory, *locate(), lit)
 
-    def action() -> None:
-        address, shift = locate()
-        colour = memory[system.COLOUR] >> 4 & 3 if lit else 0
-        memory[address] = memory[address] & ~(3 << shift) | colour << shift
 
-    return action
+def paint(memory: memoryview, address: int, shift: int, lit: bool) -> None:
+    colour = memory[system.COLOUR] >> 4 & 3 if lit else 0
+    memory[address] = memory[address] & ~(3 << shift) | colour << shift
 
 
 def sound(reader: Reader) -> Action:
@@ -220,17 +215,7 @@ def sound(reader: Reader) -> Action:
     pitch, duration = _pair(reader, expressions.byte)
     if reader.accept(SEMICOLON):
         reader.phase = Phase.SOUND
-
-    def action() -> None:
-        note, length = _within(pitch(), 0, len(_NOTES)), _within(duration(), 1, len(_UNITS)) - 1
-        basic.state.interrupts = True  # Once the note is over.
-        if note:
-            hertz, cycles = _NOTES[note - 1]
-            basic.begin_tone(round(_TSTATES_PER_SECOND / 2 / hertz), cycles * _UNITS[length])
-        else:
-            basic.begin_tone(_TSTATES_PER_SECOND // 500, _RESTS[length] // 4, resting=True)
-
-    return action
+    return lambda: notes.play(basic, pitch(), duration())
 
 
 def _pair(

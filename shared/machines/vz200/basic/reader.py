@@ -30,6 +30,7 @@ class Reader:
         self.strings_held = 0  # How many strings wait for an operator.
         self.collects_strings = False
         self.calls_usr = False
+        self.cacheable = True
         self._limit = address + _STEP_BYTES_MAX
         self._operands = 0
 

@@ -1,5 +1,7 @@
 """The parts of BASIC that statements work on, and what it does to all of them at once."""
 
+from enum import Enum, auto
+
 from shared.machines.vz200.basic import costs, numbers, system
 from shared.machines.vz200.basic.cassette import Cassette
 from shared.machines.vz200.basic.editor import Editor
@@ -24,8 +26,17 @@ _BANNER = b"ZEDCADE VZ200\rBASIC V2.0\r\r"
 _ACCUMULATOR = slice(system.DOUBLE_ACCUMULATOR, system.DOUBLE_ACCUMULATOR + DOUBLE)
 
 
+class Callee(Enum):
+    USR = auto()
+    EXTENSION = auto()  # A program's own routine for &.
+    LOADED_CODE = auto()
+
+
 class MachineCodeCall(Exception):
-    """Abandons a step for machine code. After a USR, the step is then taken again."""
+    """Abandons a step for machine code. After USR or &, the step is then taken again."""
+
+    def __init__(self, callee: Callee) -> None:
+        self.callee = callee
 
 
 class Basic:
@@ -91,9 +102,13 @@ class Basic:
         for code in text:
             self.screen.put(code)
 
+    @property
+    def device(self) -> int:
+        return system.TO_SCREEN if self.board.first_rules else self.memory[system.DEVICE]
+
     def write(self, text: bytes) -> None:
         """Print on the screen, the printer or the tape."""
-        device = self.memory[system.DEVICE]
+        device = self.device
         if device == system.TO_PRINTER:
             self.board.clock += len(text) * costs.PRINTED_BYTE
             self.printer.write(text)
@@ -104,7 +119,7 @@ class Basic:
             self.screen.write(text)
 
     def back_to_screen(self) -> None:
-        device = self.memory[system.DEVICE]
+        device = self.device
         if device == system.TO_TAPE:
             self.cassette.finish_block()
         if device in (system.TO_PRINTER, system.TO_TAPE):

@@ -116,7 +116,7 @@ class Screen:
 
     def _follow_darkness(self) -> None:
         memory = self._memory
-        if not memory[system.LATCH] & GRAPHICS_BIT:
+        if not (self._board.first_rules and memory[system.LATCH] & GRAPHICS_BIT):
             memory[system.DARK_SHOWN] = memory[system.DARK]
             memory[VIDEO:END] = memory[VIDEO:END].tobytes().translate(_FLIPPED)
             memory[system.UNDER_CURSOR] = _FLIPPED[memory[system.UNDER_CURSOR]]

@@ -37,6 +37,7 @@ class Phase(IntEnum):
 ADDRESS = 0xFFFF  # Masks a place.
 TYPE_AHEAD_MAX = 64
 USR_CALLS_MAX = 16
+ACCUMULATOR_BYTES = 9  # With its type.
 
 Place = Annotated[int, Meta(ge=0, le=max(Phase) + ADDRESS)]
 Word = Annotated[int, Meta(ge=0, le=0xFFFF)]
@@ -80,9 +81,13 @@ class State(Struct, array_like=True):
     in_processor: bool = False
     owed: Time = 0  # What is left of the statement that an interrupt hook cut into.
     usr_site: Word = 0
-    # By the address of each USR in the current step that has returned: the accumulator.
+    # By the address of each USR or & in the current step that has returned: the accumulator, and
+    # for & the address at which its text ends.
     usr_results: Annotated[
-        dict[Word, Annotated[bytes, Meta(min_length=9, max_length=9)]],
+        dict[
+            Word,
+            Annotated[bytes, Meta(min_length=ACCUMULATOR_BYTES, max_length=ACCUMULATOR_BYTES + 2)],
+        ],
         Meta(max_length=USR_CALLS_MAX),
     ] = {}
     stuck_at: Word | None = None  # The machine code that could not be run.

@@ -39,11 +39,13 @@ DEFAULT_TYPES = 30977  # One for each initial letter.
 DOUBLE_ACCUMULATOR = 31005
 ACCUMULATOR = 31009
 NUMBER_TEXT = 31024
+EXTENSION = 31125  # The address of a routine for &, if a program has one.
 INPUT_BUFFER = 31208
 TAPE_NAME = 31389  # The name that is saved or sought.
 COMMA_COLUMN = 31406
 FOUND_NAME = 31410
 TAPE_KIND = 31442  # Of the block that was found.
+PITCH = 31442  # Of the note that SOUND is playing.
 TAPE_NAME_BYTES = 31446
 ROW_KINDS = 31447  # For each row of the screen, whether a line starts there.
 

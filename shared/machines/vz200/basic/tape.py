@@ -9,7 +9,7 @@ from shared.machines.vz200.basic.cassette import Wanted
 from shared.machines.vz200.basic.errors import BasicError, Fault
 from shared.machines.vz200.basic.program import Action
 from shared.machines.vz200.basic.reader import COMMA, Reader
-from shared.machines.vz200.basic.runtime import Basic, MachineCodeCall
+from shared.machines.vz200.basic.runtime import Basic, Callee, MachineCodeCall
 from shared.machines.vz200.basic.state import Phase
 from shared.machines.vz200.board import FRAME
 
@@ -104,7 +104,7 @@ def loading(reader: Reader, loader: Loader) -> Action:
 
 def start_loaded_code(reader: Reader) -> Action:
     def action() -> None:
-        raise MachineCodeCall
+        raise MachineCodeCall(Callee.LOADED_CODE)
 
     return action
 
