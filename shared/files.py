@@ -14,7 +14,7 @@ import charset_normalizer
 import platformdirs
 
 from shared.errors import BadData, ZedcadeError, cause
-from shared.system import flush_to_drive
+from shared.system import flush_to_drive, replace_file
 
 PROGRAM_BYTES_MAX = 8 * 1024 * 1024
 
@@ -88,7 +88,7 @@ def write(path: Path, data: bytes, private: bool = False, durable: bool = True) 
                     flush_to_drive(file)
             if not private:
                 draft.chmod(0o644)
-            draft.replace(path)
+            replace_file(draft, path)
         finally:
             draft.unlink(missing_ok=True)
     except (OSError, ValueError) as error:

@@ -5,9 +5,11 @@ import subprocess
 import sys
 import time
 from collections.abc import Callable
+from pathlib import Path
 from typing import IO, Any
 
 _WINDOWS_QUANTUM_S = 1 / 64
+_SHARING_WAITS_S = (0.01, 0.02, 0.05, 0.1, 0.2, 0.5) if sys.platform == "win32" else ()
 
 
 class _FineWorkClock:
@@ -86,3 +88,14 @@ def linker_flags() -> list[str]:
         version = f"{sys.version_info.major}{sys.version_info.minor}"
         return [f"-L{sys.base_prefix}/libs", f"-lpython{version}"]
     return ["-undefined", "dynamic_lookup"] if sys.platform == "darwin" else ["-fPIC"]
+
+
+def replace_file(new: Path, old: Path) -> None:
+    """Windows refuses while any program is reading either, as a virus scanner does."""
+    for wait_s in _SHARING_WAITS_S:
+        try:
+            new.replace(old)
+            return
+        except PermissionError:
+            time.sleep(wait_s)
+    new.replace(old)

@@ -10,6 +10,7 @@ from lobby import config
 from lobby.net import certificate
 from lobby.storage.sqlite import FILE_NAME, explained
 from shared.errors import BadData, Refused, ZedcadeError, cause
+from shared.system import replace_file
 
 
 def back_up(folder: Path, target: Path) -> str:
@@ -35,7 +36,7 @@ def back_up(folder: Path, target: Path) -> str:
                     with suppress(FileNotFoundError):  # Pruned meanwhile, or never there.
                         zipped.write(path, path.relative_to(folder).as_posix())
             draft.chmod(0o600)  # It holds the server's private key.
-            draft.replace(target)
+            replace_file(draft, target)
     except sqlite3.DatabaseError as error:
         damaged = not isinstance(error, sqlite3.OperationalError)
         why = explained(error, folder / FILE_NAME if damaged else target)

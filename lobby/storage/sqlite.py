@@ -10,6 +10,7 @@ from lobby.storage.database import Database
 from lobby.storage.reserve import is_full
 from shared.errors import BadData, ZedcadeError, cause
 from shared.files import make_private
+from shared.system import replace_file
 
 FILE_NAME = "zedcade.sqlite"
 
@@ -62,7 +63,7 @@ class SqliteDatabase(Database):
         with closing(sqlite3.connect(draft)) as db:
             db.execute("PRAGMA synchronous = OFF")
             db.execute("PRAGMA journal_mode = WAL")
-        draft.replace(self._path)
+        replace_file(draft, self._path)
 
     def _prepare(self, durable: bool) -> None:
         path = self._path

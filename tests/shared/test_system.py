@@ -2,13 +2,14 @@
 
 import socket
 import sys
+from pathlib import Path
 from types import SimpleNamespace
 
 from twisted.internet.protocol import Factory
 
 from lobby.net import ports
 from lobby.rooms import load
-from shared import system
+from shared import files, system
 
 
 def test_a_mac_is_asked_to_flush_its_drive(monkeypatch, tmp_path):
@@ -19,6 +20,20 @@ def test_a_mac_is_asked_to_flush_its_drive(monkeypatch, tmp_path):
     with (tmp_path / "file").open("wb") as file:
         system.flush_to_drive(file)
     assert asked == [51]
+
+
+def test_windows_replaces_a_file_once_its_reader_has_let_go(monkeypatch, tmp_path):
+    real, refusals = Path.replace, [PermissionError()] * 2
+
+    def replace(new, old):
+        if refusals:
+            raise refusals.pop()
+        real(new, old)
+
+    monkeypatch.setattr(system, "_SHARING_WAITS_S", (0, 0))
+    monkeypatch.setattr(Path, "replace", replace)
+    files.write(tmp_path / "file", b"new")
+    assert (tmp_path / "file").read_bytes() == b"new"
 
 
 def test_no_socket_is_taken_on_beyond_what_select_can_watch(monkeypatch):
