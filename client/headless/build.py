@@ -32,22 +32,27 @@ class Part(NamedTuple):
     command: tuple[str, ...]  # For Zig, from the top of its source.
 
 
+_Z80 = Part(
+    "the VZ200's processor",
+    "z80",
+    "1.2.0",
+    "55631c306d731564a74bd4df00c51abec0d5d72a3afc3c039c7126d7c8cb924c",
+    "_z80",
+    ("c++", "-std=c++11", "-fno-exceptions", "-fno-rtti", "z80/_z80module.cpp"),
+)
+_SPECTRUM = Part(
+    "the Spectrum's processor",
+    "skoolkit",
+    "10.1",
+    "e71f0bac2bd38de1eacbb58650e95d43082351a1e9ecb8edecb11da112d02383",
+    "ccmiosimulator",
+    ("cc", "-DCONTENTION", "c/csimulator.c"),
+)
 PARTS = (
-    Part(
-        "the VZ200's processor",
-        "z80",
-        "1.2.0",
-        "55631c306d731564a74bd4df00c51abec0d5d72a3afc3c039c7126d7c8cb924c",
-        "_z80",
-        ("c++", "-std=c++11", "-fno-exceptions", "-fno-rtti", "z80/_z80module.cpp"),
-    ),
-    Part(
-        "the Spectrum's processor",
-        "skoolkit",
-        "10.1",
-        "e71f0bac2bd38de1eacbb58650e95d43082351a1e9ecb8edecb11da112d02383",
-        "ccmiosimulator",
-        ("cc", "-DCONTENTION", "c/csimulator.c"),
+    _Z80,
+    _SPECTRUM,
+    _SPECTRUM._replace(
+        what="the one that loads its tapes", module="csimulator", command=("cc", "c/csimulator.c")
     ),
 )
 

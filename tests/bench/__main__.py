@@ -13,6 +13,7 @@ from tests.bench.figures import table
 
 BENCHMARKS = {
     "spectrum": ticks.spectrum,
+    "polling": ticks.polling,
     "vz": ticks.vz,
     "spacer": ticks.spacer,
     "digger": ticks.digger,

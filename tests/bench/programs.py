@@ -12,7 +12,7 @@ from skoolkit.z80 import Assembler
 from shared import catalogue
 from shared.machines.vz200 import vzfile
 from shared.simulation import TICKS_PER_SECOND
-from tests.shared.machines.spectrum.builders import banks, load, szx
+from tests.shared.machines.spectrum.builders import banks, load, machine_code, szx, tap
 
 START = 0x8000
 KEY_CHANGES_PER_SECOND = 5
@@ -91,6 +91,16 @@ RAM_LOOP = assemble("""
     loop:    LD A,(HL) / ADD A,L / LD (HL),A / INC L / JR loop
 """)
 
+# They do nothing but read a port, as a menu that waits for a key or a game that waits for the beam.
+KEY_POLL = assemble("""
+             DI
+    loop:    XOR A / IN A,($FE) / CPL / AND 31 / JR loop
+""")
+BUS_POLL = assemble("""
+             DI
+    loop:    XOR A / IN A,($FF) / INC A / JR loop
+""")
+
 _WHITE_PAPER = bytes(6144) + b"\x38" * 768
 CONTENT = {
     "spectrum": {"program": load(szx(banks(SPECTRUM_GAME, _WHITE_PAPER)))},
@@ -98,9 +108,18 @@ CONTENT = {
 }
 
 
-def recipe(game, seats=1, mode="shared", **options):
+def snapshot_of(code):
+    return {"program": load(szx(banks(code, _WHITE_PAPER)))}
+
+
+def tape_of(code):
+    """It loads within a few ticks."""
+    return {"program": load(tap(machine_code(code)))}
+
+
+def recipe(game, seats=1, mode="shared", content=None, **options):
     return catalogue.find(game).recipe(
-        mode=mode, seats=seats, seed=1, options=options, content=CONTENT.get(game)
+        mode=mode, seats=seats, seed=1, options=options, content=content or CONTENT.get(game)
     )
 
 

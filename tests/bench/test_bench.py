@@ -42,6 +42,10 @@ def test_a_tick_and_a_bare_frame_are_each_a_fiftieth_of_what_is_timed(
     assert (tick.unit, tick.ratio_max, tick.met) == ("µs", ratio_max, ratio_max > 1)
 
 
+def test_polling_is_timed_beside_the_same_program(stopwatch, tmp_path):
+    assert [tick.ratio_max for tick in measured("polling", tmp_path)] == [1.5, 1.5, 4]
+
+
 def test_frames_of_a_second_miss_their_share_of_a_tick_in_every_game(stopwatch, tmp_path):
     frames, games = measured("frames", tmp_path), 4 if processor.installed() else 3
     assert [frame.ratio_max for frame in frames] == [0.25] * (1 + games) + [0.5] * games

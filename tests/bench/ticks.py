@@ -64,6 +64,17 @@ def spectrum(folder, scale):
     yield Figure("A 48K Spectrum tick", "µs", *times, 1.3)
 
 
+def polling(folder, scale):
+    for what, code, loaded, ratio_max in (
+        ("only polls keys", programs.KEY_POLL, programs.snapshot_of, 1.5),
+        ("only polls keys, with a tape in", programs.KEY_POLL, programs.tape_of, 1.5),
+        ("only reads the floating bus", programs.BUS_POLL, programs.snapshot_of, 4),
+    ):
+        recipe = programs.recipe("spectrum", content=loaded(code))
+        times = _compare([recipe], False, bare.skoolkit_frame(code), scale / 4)
+        yield Figure(f"A Spectrum tick that {what}", "µs", *times, ratio_max)
+
+
 def vz(folder, scale):
     if processor.installed():
         baseline = bare.z80_frame(programs.VZ_GAME)

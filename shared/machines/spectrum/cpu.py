@@ -68,13 +68,15 @@ def _banks_of(ram: memoryview) -> list[memoryview]:
 class Cpu:
     registers: Registers
     ram: memoryview  # 4000-FFFF on a 48K; banks 0 to 7 on a 128K.
+    pages: tuple[memoryview, ...]  # What the processor sees in each 16K.
     screen: memoryview  # The bank that is shown.
 
     def __init__(self, model: Model, ports: Ports) -> None:
-        if skoolkit.CCMIOSimulator is None:
+        if None in (skoolkit.CCMIOSimulator, skoolkit.CSimulator):
             raise Refused("the Spectrum's processor is not built: run `zedcade build`")
         self.model = model
         self.paging = 0  # Port 7FFD.
+        self.contended_pages = (0, 1, 0, 0)
         self._coming_paging: int | None = None
         self._ports = ports
         self._contended = True
@@ -90,8 +92,8 @@ class Cpu:
     def _build_unpaged(self, ram: bytes | memoryview) -> None:
         rom = self.model.roms[0]
         self.ram = memoryview(self._build(rom + ram).memory)[BANK:]
-        self._pages = (memoryview(rom), *_banks_of(self.ram))
-        self.screen = self._pages[1]
+        self.pages = (memoryview(rom), *_banks_of(self.ram))
+        self.screen = self.pages[1]
 
     def _build(self, memory: bytes | _PagedMemory) -> Any:
         timing = {"frame_duration": self.model.frame, "int_active": self.model.interrupt}
@@ -119,8 +121,8 @@ class Cpu:
 
     def follow_paging(self, paging: int) -> None:
         """Take note of a write to port 7FFD, which the simulator has already obeyed."""
-        self.paging = paging
-        self._pages = self._maps[paging >> 4 & 1][paging & 7]
+        self.paging, self.contended_pages = paging, (0, 1, 0, paging & 1)
+        self.pages = self._maps[paging >> 4 & 1][paging & 7]
         self.screen = self._banks[7 if paging & 8 else 5]
 
     def load(self, registers: Sequence[int], ram: bytes, paging: int) -> None:
@@ -155,12 +157,8 @@ class Cpu:
         """The ROM that is paged in is 48K BASIC."""
         return bool(self.paging & 0x10) or not self.model.paged
 
-    @property
-    def contended_pages(self) -> tuple[int, ...]:
-        return (0, 1, 0, self.paging & 1)
-
     def peek(self, address: int) -> int:
-        return self._pages[address >> 14 & 3][address & 0x3FFF]
+        return self.pages[address >> 14 & 3][address & 0x3FFF]
 
     def word(self, address: int) -> int:
         return self.peek(address) | self.peek(address + 1) << 8
@@ -168,8 +166,8 @@ class Cpu:
     def read(self, address: int, count: int) -> bytes:
         """Up to a bank's worth, wrapping at the top of memory."""
         page, start = address >> 14 & 3, address & 0x3FFF
-        data = bytes(self._pages[page][start : start + count])
-        return data + self._pages[page + 1 & 3][: count - len(data)]
+        data = bytes(self.pages[page][start : start + count])
+        return data + self.pages[page + 1 & 3][: count - len(data)]
 
     def write(self, address: int, data: bytes) -> None:
         """Store as the processor would: wrapping at the top, and with no effect on the ROM."""
@@ -177,7 +175,7 @@ class Cpu:
             page, start = address >> 14 & 3, address & 0x3FFF
             part, data = data[: BANK - start], data[BANK - start :]
             if page:
-                self._pages[page][start : start + len(part)] = part
+                self.pages[page][start : start + len(part)] = part
             address += len(part)
 
     def close(self) -> None:

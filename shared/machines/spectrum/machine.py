@@ -1,6 +1,7 @@
 """The computer: a processor wired to keyboard, sound, tape and printer, a frame at a time."""
 
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 from shared.machines.recorder import Recorder
 from shared.machines.spectrum import bus, keyboard, loaders, printer, saving, tapfile
@@ -12,9 +13,20 @@ from shared.machines.spectrum.program import Hardware
 
 _AY_MASKS = bytes.fromhex("ff0f ff0f ff0f 1f ff 1f1f1f ffff 0f ffff")
 _EAR = 0x40
-_LOADER_READS = 50  # A loader that waits for a tape reads it far more often than this in a frame.
+_UNDECODED = 0x27  # With these address lines high, no device answers.
+_LISTENED_T = 5000  # At the end of a frame, for a loader that waits for a tape,
+_LOADER_READS = 50  # which reads it more often than this in that time.
 _ROM_OUTPUTS = frozenset((saving.PILOT_OUT, saving.SYNC_OUT, printer.DOTS_OUT, *printer.SERIAL_OUT))
 _LOOPS_MAX = 32  # The IN instructions that are examined in a frame, since that is slow.
+
+_UNKNOWN = bytes(0x10000)
+_EVEN_PORTS = [bytes((value, 0)) * 128 for value in range(256)]
+
+
+@lru_cache(maxsize=64)
+def _ports_of(half_rows: bytes, ear: int) -> bytes:
+    """What each even port reads while no tape plays. Some programs do little else than that."""
+    return b"".join([_EVEN_PORTS[keys | ear] for keys in half_rows])
 
 
 @dataclass
@@ -35,13 +47,15 @@ class Machine:
     ) -> None:
         self.model = MODELS[hardware.model]
         self.cpu = Cpu(self.model, self)
-        self.deck = deck
+        self.deck, self._bus = deck, bus.Bus(self.cpu)
+        self.counting = False  # Every read of the keys, and not only those that may be a loader's.
         self.recorder = recorder or Recorder(tapfile.FORMAT)
         self.outputs: Outputs | None = None  # Set it to have the next frame recorded.
         self._held = self._kempston = 0
         self._half_rows = keyboard.half_rows(0)
         # These last for one frame, so they are no part of the state.
         self._reads = self._other_io = self._read_at = 0
+        self._listening, self._known = False, _UNKNOWN
         self._loops: dict[int, loaders.EdgeLoop | None] = {}
         self.load(hardware)
 
@@ -52,7 +66,7 @@ class Machine:
         self._ay_selected = hardware.ay_selected
         # With no tape playing, its input echoes the speaker, and on issue 2 boards MIC as well.
         self._echoed = 0x18 if hardware.issue_2 else 0x10
-        self._frames = hardware.frames
+        self._frames, self._known = hardware.frames, _UNKNOWN
 
     def save(self) -> Hardware:
         return Hardware(
@@ -74,7 +88,7 @@ class Machine:
     def hold(self, held: int) -> None:
         """Put down exactly these keys and joystick switches."""
         if held != self._held:
-            self._held = held
+            self._held, self._known = held, _UNKNOWN
             self._half_rows = keyboard.half_rows(held & keyboard.MATRIX_BITS)
             self._kempston = held >> keyboard.KEMPSTON_SHIFT & 31
 
@@ -94,10 +108,14 @@ class Machine:
     def finish_frame(self) -> int:
         """Run the rest of the frame. Returns its cost in about microseconds, alike everywhere."""
         length = self.model.frame
+        if self.deck and not self.counting:
+            self.run(length - _LISTENED_T)
+            self._listening, self._known = True, _UNKNOWN
         self.run(length)
+        self._listening, self._known = False, _UNKNOWN
         self.cpu.registers[T] -= length
         self._frames = (self._frames + 1) % (2 * FLASH_TICKS)
-        cost = 120 + self._reads + self._other_io
+        cost = 120 + self._reads + self._other_io + 3 * self._bus.reads
         if deck := self.deck:
             deck.end_frame(length)
             if deck.motor or deck.edges:
@@ -106,12 +124,12 @@ class Machine:
             elif self._reads > _LOADER_READS and loaders.edge_loop(self.cpu, self._read_at):
                 deck.start_for_loader()
             self._loops.clear()
-        self._reads = self._other_io = 0
+        self._reads = self._other_io = self._bus.reads = 0
         self.outputs = None
         return cost
 
     def _serve_rom_loader(self) -> None:
-        cpu, deck = self.cpu, self.deck
+        cpu, deck, self._known = self.cpu, self.deck, _UNKNOWN
         if cpu.in_basic_rom and (
             saving.load_block(cpu, self.recorder, deck)
             or (deck and loaders.load_at_once(cpu, deck))
@@ -137,15 +155,27 @@ class Machine:
         registers[T] = max(registers[T], self.model.frame)
 
     def read_port(self, registers: Registers, port: int) -> int:
-        if port & 1:
-            return self._read_odd_port(registers, port)
+        return self._known[port] or (
+            self._bus.floating(registers, port)
+            if port & _UNDECODED == _UNDECODED
+            else self._read_odd_port(registers, port)
+            if port & 1
+            else self._read_keys(registers, port)
+        )
+
+    def _read_keys(self, registers: Registers, port: int) -> int:
+        keys, deck = self._half_rows[port >> 8], self.deck
+        if deck is None or not deck.motor:
+            ear = _EAR if self.port_fe & self._echoed else 0
+            if self._listening or self.counting:
+                self._reads += 1
+                self._read_at = registers[PC]
+            else:
+                self._known = _ports_of(self._half_rows, ear)
+            return keys | ear
+
         self._reads += 1
         self._read_at = pc = registers[PC]
-        keys = self._half_rows[port >> 8]
-        deck = self.deck
-        if deck is None or not deck.motor:
-            return keys | _EAR if self.port_fe & self._echoed else keys
-
         try:
             loop = self._loops[pc]
         except KeyError:
@@ -162,15 +192,19 @@ class Machine:
         return keys | _EAR if level else keys
 
     def _read_odd_port(self, registers: Registers, port: int) -> int:
-        self._other_io += 1
         if not port & 0x20:
-            return self._kempston
-        if port & 0xC002 == 0xC000 and self._ay:
-            return self._read_ay()
-        if registers[PC] == printer.DOTS_IN and self.cpu.in_basic_rom:
-            return 0xFF
-        self._other_io += 2
-        value = bus.floating(self.cpu, registers, port)
+            value = self._kempston
+        elif port & 0xC002 == 0xC000 and self._ay:
+            value = self._read_ay()
+        elif registers[PC] == printer.DOTS_IN and self.cpu.in_basic_rom:
+            value = 0xFF
+        else:
+            return self._read_bus(registers, port)
+        self._other_io += 1
+        return value
+
+    def _read_bus(self, registers: Registers, port: int) -> int:
+        value = self._bus.floating(registers, port)
         if not port & 0x8002 and self.cpu.can_page:
             # The paging latch cannot tell a read from a write, and takes what is on the bus.
             self._other_io += 16
@@ -190,7 +224,7 @@ class Machine:
         if registers[PC] in _ROM_OUTPUTS:
             self._serve_rom_output(registers[PC])
         if not port & 1:
-            self.port_fe = value
+            self.port_fe, self._known = value, _UNKNOWN
             if self.outputs:
                 self.outputs.fe_writes.append((registers[T] + delay, value))
         if port & 2:

@@ -134,6 +134,8 @@ class Spectrum(Computer):
             cost += machine.finish_frame()
 
     def _press(self) -> None:
+        # Only a frame's true cost bounds how many more are run for what is being typed.
+        self._machine.counting = self._format_1 or bool(self._keys.waiting)
         held = self._keys.next_frame(self._machine.cpu)
         if self._deck and self._deck.idle < _LOADING_FRAMES:
             held &= ~KEY["SPACE"]  # Loaders take it for BREAK, and somebody is sure to be firing.
