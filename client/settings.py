@@ -32,7 +32,7 @@ muted = false
 scan_lines = false
 full_screen = false
 
-# The servers that you joined last, newest first, as "HOST:PORT".
+# The servers that you joined last, newest first, as "HOST:PORT" or a URL.
 recent = []
 
 # The port to try first when you host. 0 picks any free one.

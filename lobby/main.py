@@ -183,7 +183,7 @@ def _serve(config: Config, folder: Path, ready: Path | None, opened: ExitStack) 
     links.web_port = web.port
     address = serve(links, Address(host, config.port))
     reach = server.access.reach
-    reach.let_in(config.allow)
+    reach.allow = config.allow
     Internet(reactor, reach, web, folder).begin(config.internet)
     gc.freeze()  # Or every full collection would go through all the modules, and miss a tick.
     server.recover(time.perf_counter())

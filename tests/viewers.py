@@ -15,6 +15,8 @@ BEAT_S = 0.25
 class Viewer:
     """Without a name it is a visitor."""
 
+    ping_ms = 0
+
     def __init__(self, world, name, **network):
         self.world, self.name, self.network = world, name, network
         self.token, self.me, self.room, self.scene = b"", None, None, None
@@ -62,7 +64,7 @@ class Viewer:
     def frame(self, now):
         if self.welcomed and not self.frozen and now - self._beat_at >= BEAT_S:
             self._beat_at = now
-            self.wire.send("p", None, 0)
+            self.wire.send("p", None, self.ping_ms)
 
     def ask(self, *message):
         """Send, wait, and return the code of any refusal."""

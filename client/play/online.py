@@ -33,6 +33,8 @@ log = logging.getLogger(__name__)
 
 MARGIN_TICKS = 2  # Of lead beyond the round trip, and of lag beyond a batch, against jitter.
 AHEAD_TICKS_MAX = 30
+STALL_TICKS_MAX = 40  # Played on without news: enough for TCP to send a lost packet again.
+SPECTATOR_SLACK_TICKS = 30  # On a rough link, watching later beats stopping and jumping.
 STEPS_PER_ADVANCE_MAX = 60
 BACKLOG_TICKS_MAX = 250  # Further behind than this, a new checkpoint is quicker.
 REPAIR_RETRY_S = 3.0
@@ -65,7 +67,8 @@ class OnlinePlay(Play):
         same_step = sync.checkpoint.tick == self.timeline.tick
         self.follower.restore(sync.checkpoint)
         self._asked_at: float | None = None
-        self._ahead, self._behind = (Playhead(self.timeline.tick, now) for _ in range(2))
+        slack = SPECTATOR_SLACK_TICKS if sync.seat is None else 0
+        self._ahead, self._behind = (Playhead(self.timeline.tick, now, n) for n in (0, slack))
         self.seats = () if sync.seat is None else (sync.seat,)
         self.frame = None
         if self.predictor and self.predictor.seat != sync.seat:
@@ -90,7 +93,7 @@ class OnlinePlay(Play):
                 if not len(message.presence) == len(message.pings_ms) == self.recipe.seats:
                     raise BadData("the server's status is for another number of seats")
                 if message.phase != self.status.phase:
-                    self._sight(message.tick, arrived)
+                    self._sight(message.tick, arrived, afresh=True)
                 self.status, self._status_at = message, arrived
                 seat = self.predictor.seat if self.predictor else 0
                 if self.predictor and message.presence[seat : seat + 1] == ("away",):
@@ -112,9 +115,10 @@ class OnlinePlay(Play):
         """The last step that the server has sent."""
         return self.follower.confirmed
 
-    def _sight(self, tick: int, arrived: float) -> None:
-        self._ahead.sight(tick, arrived)
-        self._behind.sight(tick, arrived)
+    def _sight(self, tick: int, arrived: float, afresh: bool = False) -> None:
+        afresh |= self.status.slow  # Older news of a slow match would put it too far on.
+        self._ahead.sight(tick, arrived, afresh)
+        self._behind.sight(tick, arrived, afresh)
 
     def advance(self, now: float) -> list[Samples]:
         self._now = now
@@ -164,7 +168,7 @@ class OnlinePlay(Play):
         predictor.fit_delay(lead)
         lead -= predictor.delay
         self.press(predictor.seat, self._held)
-        limit = self.timeline.tick + round(lead) + 4 * CONFIRM_TICKS
+        limit = self.timeline.tick + round(lead) + STALL_TICKS_MAX
         return predictor.advance(self._ahead.advance(self._now, lead, limit))
 
     def _ask_for_repair(self) -> None:

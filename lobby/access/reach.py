@@ -31,7 +31,8 @@ class Reach:
         self.changed: Callable[[], None] = lambda: None
         self.router = CLOSED
         self._tunnel: Site | None = None  # One that the host has told of since the start.
-        self._allow: Allow | None = None
+        self.allow: Allow | None = None  # With none, it depends on being on the internet.
+        self._chosen: Allow | None = None  # By the host, since the start.
         self._given_out = False  # An address has been, which may still work after it is closed.
 
     @property
@@ -39,18 +40,24 @@ class Reach:
         return self._tunnel or self.configured
 
     def open(self, wanted: bool) -> None:
+        if wanted:
+            self._begin_opening()
         self._tunnel = None
         self.ask_router(wanted)
         self.changed()
 
     def open_at(self, tunnel: Site) -> None:
+        self._begin_opening()
         self._tunnel, self._given_out = tunnel, True
         self.ask_router(False)
         self.changed()
 
-    def let_in(self, allow: Allow | None) -> None:
-        """With None, it depends on whether the server is on the internet."""
-        self._allow = allow
+    def _begin_opening(self) -> None:
+        if self.finding == CLOSED:  # To let in anyone on the LAN was not to let in the world.
+            self._chosen = None
+
+    def let_in(self, allow: Allow) -> None:
+        self._chosen = allow
         self.changed()
 
     def found(self, finding: Finding) -> None:
@@ -62,6 +69,8 @@ class Reach:
     def finding(self) -> Finding:
         if self._tunnel or (self.configured and self.router == CLOSED):
             return Finding("proxy", f"Links lead to {self.public}")
+        if self.configured and self.router.state == "open":
+            return Finding("open", f"The router lets friends in to {self.configured}")
         return self.router
 
     @property
@@ -70,8 +79,8 @@ class Reach:
 
     @property
     def invited_only(self) -> bool:
-        if self._allow:
-            return self._allow == "invited"
+        if allow := self._chosen or self.allow:
+            return allow == "invited"
         public = self.configured is not None and not is_private(self.configured.host)
         return public or self._given_out or self.router != CLOSED
 

@@ -19,7 +19,7 @@ LEASE_S = 600
 PORTS_TRIED = 5
 FORMAT = 1
 
-_TAKEN = "718"
+_TRY_ANOTHER = ("606", "718")  # The port is not allowed, or is taken.
 _TUNNEL = "A tunnel gets past that."
 # Addresses for examples. Connecting a datagram socket to one only looks up the route.
 _FAR_AWAY = {socket.AF_INET: "192.0.2.1", socket.AF_INET6: "2001:db8::1"}
@@ -80,14 +80,15 @@ class Lease:
             router = await Router.find(own)
             public = await router.public_address()
             # Some routers keep quiet about an address that they know to be private.
-            if is_private(public) if public else await router.is_online():
+            if is_private(public) if public else await router.is_connected():
                 raise _Closed(
                     "nat",
                     "There is a second NAT beyond your router: your provider's, or another "
                     f"router. No port of yours can be reached through it. {_TUNNEL}",
                 )
             if not public:
-                raise _Closed("refused", "The router says that it is not on the internet.")
+                text = "The router has no public address: it is offline, or behind a second NAT."
+                raise _Closed("nat", f"{text} A tunnel gets past a second NAT.")
             return Address(public, await self._forward(router, any_port))
         except Refused as refusal:
             text = f"The router refuses to open the port: {refusal}. {_TUNNEL}"
@@ -103,15 +104,16 @@ class Lease:
             try:
                 await router.forward(outer, inner, LEASE_S)
             except Refused as refusal:
-                if refusal.code != _TAKEN:
+                if refusal.code not in _TRY_ANOTHER:
                     raise
+                last = refusal
                 continue
             if outer != self._outer:
                 self._outer = outer
                 with suppress(ZedcadeError):
                     files.write(self._note, msgspec.json.encode(_Note(FORMAT, outer)))
             return outer
-        raise Refused(f"it keeps port {inner} for another computer, or for itself")
+        raise last
 
     async def _open_ipv6(self) -> tuple[tuple[Way, ...], bool]:
         """The way in, if there is one, and whether the router has said that it is open."""

@@ -42,7 +42,7 @@ class Router:
         try:
             return cls(await factory.async_create_device(await _location(own)), own)
         except (UpnpError, OSError, ValueError):
-            raise Refused("no router answers, so its UPnP is probably switched off") from None
+            raise Refused("it does not answer, so its UPnP is probably switched off") from None
 
     async def public_address(self) -> str:
         """Empty if it has none. Of several connections, only the one that is up is used after."""
@@ -54,10 +54,12 @@ class Router:
                     return str(address)
         return ""
 
-    async def is_online(self) -> bool:
+    async def is_connected(self) -> bool:
         for service in self._named(*_CONNECTIONS):
             with suppress(Refused):
-                if (await _call(service, "GetStatusInfo")).get("NewUptime"):
+                if (await _call(service, "GetStatusInfo")).get(
+                    "NewConnectionStatus"
+                ) == "Connected":
                     return True
         return False
 

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from lobby.pictures.screen import Screen, Speaker
 from shared.game import ClockGame
+from shared.pacing.link_quality import bars
 from shared.picture import Tiles
 from shared.race import Race, lane_view
 from shared.review import Review
@@ -228,6 +229,7 @@ class Show(ABC):
                 status.presence[seat],
                 seat in status.ready and not animating,
                 seat in awaited,
+                bars(status, seat),
             )
             for seat, score, place in standings
         )

@@ -149,12 +149,12 @@ class AccessRequests:
     def _ways_for(self, person: Person) -> list[Way]:
         *outer, nearby = self.reach.ways()
         theirs = person.connection.page if person.connection else ""
-        if theirs and theirs not in (way.page for way in outer):
+        from_outside = [way for way in outer if way.page == theirs]
+        if theirs and not from_outside:
             nearby = Way(nearby.label, theirs)
-        # A television's code is for the people in front of it, who come the way that it did.
-        if theirs and not person.name:
-            return [next(way for way in (*outer, nearby) if way.page == theirs)]
-        return [*outer, nearby]
+        if theirs and not person.name:  # A television's viewers come the way that it did.
+            return from_outside or [nearby]
+        return outer if from_outside and not self.is_host(person) else [*outer, nearby]
 
     def _room(self, room_id: int) -> Room:
         if not (room := self._rooms.get(room_id)):

@@ -85,6 +85,7 @@ class SceneSeat(Struct, frozen=True):
     presence: Presence
     ready: bool
     awaited: bool
+    bars: int = 0  # Of their link, up to 3.
 
 
 class Button(Struct, frozen=True):

@@ -8,7 +8,7 @@ import tempfile
 from functools import partial
 from pathlib import Path
 
-from tests.bench import browsers, frames, load, memory, page, ticks, traffic, waits
+from tests.bench import browsers, frames, load, memory, page, roads, ticks, traffic, waits
 from tests.bench.figures import table
 
 BENCHMARKS = {
@@ -19,6 +19,7 @@ BENCHMARKS = {
     "digger": ticks.digger,
     "frames": frames.frames,
     "keys": waits.keys,
+    "roads": roads.roads,
     "traffic": traffic.traffic,
     "join": waits.join,
     "load-4": partial(load.load, 4),

@@ -9,7 +9,7 @@ import pytest
 from shared.machines.vz200 import processor
 from shared.simulation import View
 from shared.timeline import Timeline
-from tests.bench import figures, programs
+from tests.bench import figures, programs, roads
 from tests.bench.__main__ import BENCHMARKS, main
 from tests.bench.figures import Figure, in_turn, percentile
 from tests.shared.machines.vz200.rig import needs_z80
@@ -60,6 +60,19 @@ def test_both_joins_are_timed_in_milliseconds(stopwatch, tmp_path):
 def test_a_key_shows_in_the_next_frame_online_as_offline(tmp_path):
     (wait,) = measured("keys", tmp_path, 0.1)
     assert (wait.value, wait.baseline, wait.met) == (1, 1, True)
+
+
+@pytest.mark.parametrize("loss", [0, 0.04])
+def test_a_long_road_neither_delays_a_players_keys_nor_shakes_their_picture(world, loss):
+    trip = roads.travel(world, 0.15, 0.03, loss, seconds=8)
+    assert len(trip.key_ms) > 20 and max(trip.key_ms) <= 30
+    assert trip.pace[:2] == (0, 0) and trip.pace.ticks in range(397, 403)
+    assert (max(trip.jumps) > 15) == bool(loss)
+    assert loss or (trip.watched[:2] == (0, 0) and trip.pace.slips < 6)
+
+
+def test_ticks_that_are_held_doubled_or_slip_are_counted():
+    assert roads.Pace.of([0, 1, 1, 2, 2, 2, 2, 4, 4, 5, 6, 6, 6, 7]) == (1, 1, 2, 7)
 
 
 def test_players_and_spectators_are_sent_something_but_less_than_retroarchs(tmp_path):

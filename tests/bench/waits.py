@@ -18,7 +18,7 @@ PRESSES = 100
 JOINS = 40
 
 
-def _room(world, players, **network):
+def spectrum_room(world, players, **network):
     """Clients seated in a room with the Spectrum game."""
     owner, *others = clients = [world.connect(f"P{seat}", **network) for seat in range(players)]
     files = owner.offer(programs.CONTENT["spectrum"])
@@ -53,7 +53,7 @@ def keys(folder, scale):
 
     with closing(World(folder / "server")) as world:
         # With clocks in perfect step, every frame would fall on the very edge of a tick.
-        player, rival = _room(world, 2, delay_s=0.045, clock_rate=1.0001)
+        player, rival = spectrum_room(world, 2, delay_s=0.045, clock_rate=1.0001)
         player.send(Start(fast=True))
         world.until(lambda: player.play and rival.play and player.play.tick > 50)
 
@@ -70,7 +70,7 @@ def keys(folder, scale):
 def _played(folder, age_s):
     """A world in which a bot has played for so long."""
     world = World(folder, silence_s=86_400)
-    (owner,) = _room(world, 1)
+    (owner,) = spectrum_room(world, 1)
     assert not owner.ask(Stand()) + owner.ask(SetBot(0)) + owner.ask(Start(fast=True))
     owner.frozen = True
     world.run(age_s)

@@ -7,6 +7,7 @@ from client.play.base import Play
 from client.window.graphics import lettering, look
 from client.window.graphics.canvas import Canvas, Rect
 from client.window.widgets import SeatLook, Widget
+from shared.pacing.link_quality import BARS, bars
 from shared.seat_looks import seat_colours
 from shared.simulation import TurnSimulation
 from shared.standings import Standing, all_tied
@@ -15,7 +16,8 @@ from shared.words import ordinal
 LINE = look.LINE - 1
 
 _PRESENCE = {"lagging": look.ORANGE, "away": look.RED, "bot": look.DIM, "free": look.FAINT}
-_SLOW_PING_MS = 150
+_BAR_COLOURS = {1: look.ORANGE, 2: look.YELLOW, 3: look.GREEN}
+_BARS_WIDTH = 3 * BARS + 1
 
 
 class Player(NamedTuple):
@@ -26,6 +28,7 @@ class Player(NamedTuple):
     ready: bool
     link: str  # The ping, or a word such as "away".
     link_colour: int
+    bars: int
 
     @property
     def seat(self) -> int:
@@ -47,10 +50,10 @@ def players(play: Play, standings: Sequence[Standing], absent: Container[int] = 
         presence = status.presence[seat] if seat < len(status.presence) else "here"
         presence = "away" if seat in absent else presence
         name = play.names[seat] if seat < len(play.names) else ""
-        link, link_colour = "", look.DIM
+        link, link_colour, strength = "", look.DIM, 0
         if seat < len(status.pings_ms) and presence in ("here", "lagging"):
-            ping = status.pings_ms[seat]
-            link, link_colour = f"{ping} ms", look.ORANGE if ping > _SLOW_PING_MS else look.DIM
+            link, strength = f"{status.pings_ms[seat]} ms", bars(status, seat)
+            link_colour = look.ORANGE if strength == 1 else look.DIM
         if presence != "here":
             link, link_colour = presence, _PRESENCE[presence]
         if presence == "free" and name:
@@ -66,6 +69,7 @@ def players(play: Play, standings: Sequence[Standing], absent: Container[int] = 
                 in_turn and seat in play.view(None).ready,
                 link,
                 link_colour,
+                strength,
             )
         )
     return found
@@ -78,6 +82,16 @@ def _draw_pair(canvas: Canvas, line: Rect, left: tuple[str, int], right: tuple[s
     canvas.label(right[0], line, right[1], "right")
 
 
+def _draw_bars(canvas: Canvas, line: Rect, strength: int) -> Rect:
+    """At the right. Returns the rest of the line."""
+    if not strength:
+        return line
+    for bar in range(1, BARS + 1):
+        area = Rect(line.right - 3 * (BARS - bar) - 2, line.y + 8 - 2 * bar, 2, 2 * bar)
+        canvas.fill(area, _BAR_COLOURS[strength] if bar <= strength else look.FAINT)
+    return line._replace(w=max(line.w - _BARS_WIDTH, 0))
+
+
 def draw_name(canvas: Canvas, line: Rect, player: Player) -> None:
     """A player's first line."""
     taken = lettering.width(player.points) + 3 if player.points else 0
@@ -88,6 +102,9 @@ def draw_name(canvas: Canvas, line: Rect, player: Player) -> None:
 def draw_facts(canvas: Canvas, line: Rect, player: Player) -> None:
     """A player's second line. The game's note shows only if it fits whole."""
     state = ("✓ ready", look.GREEN) if player.ready else player.rank
+    line = _draw_bars(canvas, line, player.bars)
+    if player.bars and lettering.width(state[0]) + 3 + lettering.width(player.link) > line.w:
+        player = player._replace(link="")  # The bars say enough.
     _draw_pair(canvas, line, state, (player.link, player.link_colour))
     start = lettering.width(state[0]) + 8 if state[0] else 0
     if start + lettering.width(player.note) + 3 + lettering.width(player.link) <= line.w:
@@ -124,4 +141,5 @@ class PlayerLine(Widget):
         player = self._player
         if player.link in ("away", "left"):
             player = player._replace(looks=player.looks._replace(faint=True))
-        draw_name(canvas, self.rect.inset(2, 0), player)
+        weak = player.bars if player.bars < BARS else 0  # Names need the room more.
+        draw_name(canvas, _draw_bars(canvas, self.rect.inset(2, 0), weak), player)

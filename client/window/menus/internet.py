@@ -87,7 +87,7 @@ class InternetDialog(Dialog):
         if state in ("closed", "refused"):
             again = "Open it" if state == "closed" else "Ask again"
             buttons[again] = partial(_ask, session, "internet", "on")
-        if state != "closed":
+        if state not in ("closed", "asking"):
             buttons["Switch off"] = partial(_ask, session, "internet", "off")
         buttons["Close"] = None
         return super().build()

@@ -17,6 +17,7 @@ from shared.words import lasting
 
 QR_SIDE = 170
 _ASK_EVERY_S = 5.0
+_LINK_MAX = 1000  # No QR code holds much more.
 
 
 class LiveInvitation:
@@ -42,7 +43,8 @@ class LiveInvitation:
         if not (invitation := self.latest):
             return {}
         link = PageLink.parse(invitation.link)
-        return {way.label: replace(link, page=way.page) for way in invitation.ways} or {"": link}
+        links = {way.label: replace(link, page=way.page) for way in invitation.ways} or {"": link}
+        return {label: one for label, one in links.items() if len(str(one).encode()) <= _LINK_MAX}
 
 
 def copy(app: Shell, text: str, what: str) -> None:
@@ -66,7 +68,7 @@ class InviteDialog(Dialog):
         return self._session.revision
 
     def content(self) -> Sequence[Widget | None]:
-        if not (invitation := self._invitation.latest):
+        if not ((invitation := self._invitation.latest) and self._invitation.links()):
             return (Label("Asking the server…", look.DIM, "centre").sized(height=QR_SIDE),)
         links, link = self._invitation.links(), self._link()
         words = Column(
@@ -103,7 +105,7 @@ class InviteDialog(Dialog):
     def build(self) -> Widget:
         session, invitation = self._session, self._invitation.latest
         self.buttons = buttons = dict[str, Action]()
-        if invitation:
+        if invitation and self._invitation.links():
             link = self._link()
             buttons["Copy the link"] = partial(copy, self.app, str(link), "the link")
             if invitation.seconds is not None and (session.host or (self._room and session.owner)):

@@ -33,8 +33,14 @@ class Network(ExitStack):
             pytest.skip(f"network namespaces cannot be made here: {error.stderr.decode().strip()}")
         return self
 
+    def space(self, name):
+        return f"{self._prefix}-{name}"
+
+    def runner(self, name):
+        return ["ip", "netns", "exec", self.space(name)]
+
     def _namespace(self, name):
-        ip("netns add", namespace := f"{self._prefix}-{name}")
+        ip("netns add", namespace := self.space(name))
         self.callback(ip, "netns delete", namespace)
         ip(f"-n {namespace} link set lo up")
         return namespace
@@ -53,7 +59,7 @@ class Network(ExitStack):
             ip(f"-n {space} address add {unplugged} dev spare")
 
     def start(self, name, package, *arguments):
-        inside = ["ip", "netns", "exec", f"{self._prefix}-{name}", sys.executable, "-m", package]
+        inside = [*self.runner(name), sys.executable, "-m", package]
         env = {**os.environ, "ZEDCADE_LOCAL": "0", "ZEDCADE_HOME": str(self._folder / name)}
         process = subprocess.Popen(
             [*inside, *arguments],

@@ -213,7 +213,10 @@ def need_x(*more_tools):
 class RealWindow(Driver):
     """Runs `zedcade ARGUMENTS`, or another `entry`. Each verb returns once it has taken effect."""
 
-    def __init__(self, folder, *arguments, entry="client.main:main", size=(800, 600), env=None):
+    def __init__(
+        self, folder, *arguments, entry="client.main:main", size=(800, 600), env=None, under=()
+    ):
+        """`under` is a command that runs the window, but not its X server."""
         folder.mkdir(parents=True, exist_ok=True)
         self.home, self.log, self._report = folder / "home", folder / "log", folder / "seen.json"
         self._report.unlink(missing_ok=True)
@@ -236,7 +239,7 @@ class RealWindow(Driver):
             "OPENBLAS_NUM_THREADS": "1",
             **(env or {}),
         }
-        probe = [sys.executable, "-m", "tests.client.window.probe", self._report, entry]
+        probe = [*under, sys.executable, "-m", "tests.client.window.probe", self._report, entry]
         with self.log.open("wb") as log:
             self.process = subprocess.Popen(
                 [*probe, *map(str, arguments)], env=self.env, cwd=ROOT, stdout=log, stderr=log

@@ -33,6 +33,7 @@ def test_opening_shuts_out_the_uninvited_but_not_those_who_are_here(world, host)
 def test_the_host_alone_is_told_and_can_let_anyone_in(world, host):
     ada = Peer(world, "Ada")
     assert ada.ask("admin", "internet", "https://eve.example") == "owner"
+    assert not host.ask("admin", "allow", "anyone")  # That was for the LAN.
     assert not host.ask("admin", "internet", "abc.tunnel.example")
     state, _, page, _, invited_only, _ = host.last("internet")
     assert (state, page, invited_only) == ("proxy", "https://abc.tunnel.example/", True)

@@ -258,3 +258,10 @@ def test_a_spectrums_border_and_colours_follow_the_beam(world, mode):
     assert not owner.ask(Command(END))
     assert not viewer.ask("replay", match) and viewer.scene["replay"]
     assert all(striped())
+
+
+def test_each_seat_has_bars_for_its_link(world):
+    player, _ = match_of(world, "tally")
+    for player.ping_ms, bars in (80, 3), (81, 2), (150, 2), (151, 1), (900, 1):
+        world.run(1.5)
+        assert [seat["bars"] for seat in player.scene["seats"]] == [bars, 3]

@@ -39,13 +39,14 @@ export function invite(room) {
       h(
         "div.stack",
         h("p", "Scan this, or go to ", h("span.address", address)),
-        ways.map(({ label, page }, other) =>
+        ways.map(({ label, page }, other) => [
+          ways.length > 1 && h("small", label),
           field(other ? label : "Link", {
             readonly: true,
             value: page + new URL(link).hash,
             onfocus: (/** @type {{target: HTMLInputElement}} */ { target }) => target.select(),
           }),
-        ),
+        ]),
         seconds !== null && note(`It lets anyone in for ${lasting(seconds)}.`),
         seconds !== null && mine && button("Withdraw it", withdraw),
       ),

@@ -24,6 +24,7 @@ const CHAT_SHOWN_MS = 6000;
 const EXTRAS_BESIDE_FIRE = 2;
 // A thumb that is still on Fire must not press whatever takes its place.
 const RESULT_GUARD_MS = 700;
+const ADVICE_SHOWN_MS = 10_000;
 
 let keysShown = false;
 /** The match whose result has been put away, to get back to the room. */
@@ -33,6 +34,8 @@ let stickChosenFor = "";
 let ended = { match: "", at: 0 };
 /** Whether the owner has asked for a rematch, which waits for the others. */
 let rematchAfter = "";
+/** When this player was told of their slow link, which they are once. @type {?number} */
+let advisedAt = null;
 
 on("chat", () => setTimeout(redraw, CHAT_SHOWN_MS));
 on("welcome", () => (stickChosenFor = ""));
@@ -88,6 +91,16 @@ function offer({ seat, seats }) {
     h("span", `${listed(names)} would ${what}`),
     primary("Agree", () => send("propose", what)),
   ];
+}
+
+/** The window runs ahead of the server, and the page must wait for it. @param {Scene} scene */
+function slowLinkAdvice({ seat, seats, phase }) {
+  if (seat === null || phase !== "running" || ![1, 2].includes(seats[seat].bars ?? 0)) return "";
+  if (advisedAt === null) setTimeout(redraw, ADVICE_SHOWN_MS + 1);
+  advisedAt ??= Date.now();
+  return Date.now() - advisedAt < ADVICE_SHOWN_MS
+    ? "Slow link: Zedcade's window would feel quicker"
+    : "";
 }
 
 /** @param {Scene} scene @param {string} words */
@@ -152,7 +165,8 @@ export function matchView(scene) {
     return lesson.question;
   }
   const hint = keys && game?.controls ? keyboardAdvice(game.controls) : "";
-  const words = lesson?.advice ?? (situation(scene) || hint);
+  const words =
+    lesson?.advice ?? (situation(scene) || hint || (game?.in_turns ? "" : slowLinkAdvice(scene)));
   const pause = () => owning() && send("pause", !session.room?.paused);
   const shortcuts = {
     ESCAPE: openMenu,

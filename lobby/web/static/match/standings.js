@@ -16,6 +16,15 @@ function stateOf({ presence, ready, awaited }, over) {
   return awaited && h("small.state.yellow", h("span.roomy", "thinking"), "…");
 }
 
+/** @param {SceneSeat} seat */
+function barsOf({ bars = 0 }) {
+  const quality = ["", "poor", "fair", "good"][bars];
+  const label = `A ${quality} link`;
+  return (
+    bars > 0 && h("i.bars", { class: quality, role: "img", "aria-label": label, title: label })
+  );
+}
+
 /** @param {SceneSeat[]} seats @param {boolean} over @param {?Scene} [scene] */
 export function roster(seats, over, scene) {
   const ranked = [...seats.entries()].sort(([, a], [, b]) => (a.place ?? 0) - (b.place ?? 0));
@@ -33,6 +42,7 @@ export function roster(seats, over, scene) {
       seat.place && h("small.place", ordinal(seat.place)),
       h("span.seated", mark(number), h("bdi.tight", seat.short), h("bdi.roomy", seat.name)),
       stateOf(seat, over),
+      !over && barsOf(seat),
       h("span.points", seat.score?.points),
       h(
         "small.remark",

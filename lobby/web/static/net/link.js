@@ -14,7 +14,8 @@ export class Link {
   #retry = 0;
   #failures = 0;
   #beats = 0;
-  #roundTrip = 0;
+  /** The latest few. Their least is told, so that one hiccup is no slow link. @type {number[]} */
+  #roundTrips = [];
   /** When the oldest question that the server has not answered was put. @type {?number} */
   #askedAt = null;
   /** The page of the server to use, then those of its lobby's others. */
@@ -95,7 +96,8 @@ export class Link {
     const [tag, first] = message;
     if (tag === "welcome") [this.welcomed, this.#failures] = [true, 0];
     this.#askedAt = this.welcomed ? null : performance.now();
-    if (tag === "P") this.#roundTrip = Math.min(60_000, Math.round(performance.now()) - first);
+    if (tag === "P")
+      this.#roundTrips = [Math.round(performance.now()) - first, ...this.#roundTrips.slice(0, 2)];
     else if (tag === "voucher") this.#voucher = first;
     else if (tag === "servers") this.#learn(first);
     else if (tag === "moved") this.#move(first.page, message[2], message[3]);
@@ -131,6 +133,7 @@ export class Link {
     const now = performance.now();
     if (this.#askedAt !== null && now - this.#askedAt > SILENCE_MS) return this.#lost();
     const stamp = ++this.#beats % BEATS_PER_STAMP ? null : Math.round(now);
-    if (this.send(["p", stamp, this.#roundTrip]) && stamp !== null) this.#askedAt ??= now;
+    const roundTrip = this.#roundTrips.length && Math.min(60_000, ...this.#roundTrips);
+    if (this.send(["p", stamp, roundTrip]) && stamp !== null) this.#askedAt ??= now;
   }
 }

@@ -28,7 +28,7 @@
 
 /**
  * @typedef {{name: string, short: string, colour: number, score: ?Score, place: ?number,
- *   presence: string, ready: boolean, awaited: boolean}} SceneSeat
+ *   presence: string, ready: boolean, awaited: boolean, bars?: number}} SceneSeat
  * @typedef {{key: string, label: string, enabled: boolean}} SceneButton
  * @typedef {{first: number, last: number, tick: number, paused: boolean, speed: number,
  *   caveat: string}} ReplayPosition

@@ -65,6 +65,9 @@ def test_a_port_in_use_and_a_server_that_stops_are_explained_and_mended(window):
     server = HostedServer.find()
     window.click("Copy", nth=1)
     assert window.clipboard == str(server.address)
+    window.click("Open to the internet")
+    window.wait_for("ZEDCADE_LOCAL keeps the server")
+    window.press("ESCAPE")
     window.click("New room")
     window.click("Make the room")
     window.click("Add bot")
@@ -76,6 +79,7 @@ def test_a_port_in_use_and_a_server_that_stops_are_explained_and_mended(window):
     try:
         window.wait_for_screen("MatchScreen")
         window.until(lambda: not window.sees("Reconnecting"), "the link to come back")
+        assert "only the invited may come in" in HostedServer.find().log.read_text()
     finally:
         if again := HostedServer.find():
             again.stop()

@@ -4,6 +4,7 @@ import pytest
 
 from client.window.online.join import JoinPage
 from client.window.title import Title
+from lobby.access.reach import Finding
 from shared.wire.links import PageLink
 from shared.wire.requests import Join, Pair
 from tests.client.window.driver import scan
@@ -182,3 +183,36 @@ def test_a_code_never_takes_the_place_of_the_windows_own_player(net):
     ann.wait_for("already plays here as Ann")
     ann.click("Cancel")
     assert my_name(knock(ann, "Ann")) == "Ann"
+
+
+def paste_link(net, name, link):
+    window = net.user()
+    window.app.settings.name = name
+    window.app.push(Title(window.app))
+    window.app.push(JoinPage(window.app))
+    window.clipboard = link
+    window.press("LCTRL+V", "RETURN")
+    return window
+
+
+def test_a_link_through_a_tunnel_leads_to_its_room_until_the_host_withdraws_it(net):
+    ann = arrive(net, "Ann", code=HOST_KEY)
+    ann.click("Host…")
+    net.world.server.access.reach.found(Finding("nat", "There is a second NAT"))
+    for text in "Internet: blocked", "Use a tunnel…":
+        ann.click(text)
+    ann.type("https://abc.tunnel.example")
+    ann.press("RETURN")
+    ann.wait_for("Links lead to https://abc.tunnel.example/")
+    ann.press("ESCAPE", "ESCAPE")
+    for text in "New room", "Make the room":
+        ann.click(text)
+    link = scanned(ann, "Invite")
+    assert link.page == "https://abc.tunnel.example/"
+    paste_link(net, "Bob", str(link)).wait_for("Ann's room")
+    assert len(net.world.server.room(link.room).members) == 2
+    ann.click("Withdraw it")
+    ann.until(lambda: ann.click("Copy the link") or ann.clipboard != str(link))
+    paste_link(net, "Cy", str(link)).wait_for("expired or been withdrawn")
+    paste_link(net, "Di", link.page).wait_for("admits only the invited")
+    paste_link(net, "Ed", ann.clipboard[:-1]).wait_for("not the one that made this link")

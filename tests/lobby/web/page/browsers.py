@@ -21,7 +21,6 @@ _CHROMIUM_FLAGS = (
     "--disable-component-update",
     "--disable-sync",
     "--disable-features=MediaRouter,AutofillServerCommunication",
-    "--host-resolver-rules=MAP *.lan 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
 )
 _FIREFOX_PREFERENCES = {
     "network.dns.localDomains": ",".join(HOSTS),
@@ -42,13 +41,14 @@ def _installed(*names):
     return stop(f"needs {names[0]} on the PATH")
 
 
-def chromium():
+def chromium(reachable="127.0.0.1"):
     options = webdriver.ChromeOptions()
     options.binary_location = _installed("chromium", "chromium-browser")
     options.accept_insecure_certs = True
     options.set_capability("goog:loggingPrefs", {"browser": "SEVERE"})
     as_root = hasattr(os, "geteuid") and os.geteuid() == 0
-    for flag in (*_CHROMIUM_FLAGS, *["--no-sandbox"] * as_root):
+    names = f"--host-resolver-rules=MAP *.lan 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE {reachable}"
+    for flag in (*_CHROMIUM_FLAGS, names, *["--no-sandbox"] * as_root):
         options.add_argument(flag)
     return webdriver.Chrome(options, webdriver.ChromeService(_installed("chromedriver")))
 

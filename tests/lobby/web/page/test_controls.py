@@ -85,12 +85,14 @@ def test_keys_and_gamepads_play_and_are_let_go_when_the_page_is_hidden(party):
         wendy.sees_held(1)
 
 
-def test_a_seat_is_held_through_a_change_of_network(party):
+def test_a_slow_link_is_shown_and_a_seat_is_held_through_a_change_of_network(party):
     party.host()
-    ann, wendy = playing(party, Setup("tally", seats=2), relay=(relay := party.relay()))
+    ann, wendy = playing(party, Setup("tally", seats=2), relay=(relay := party.relay(delay_s=0.08)))
+    ann.sees("window would feel quicker")
+    ann.until(lambda: ann.boxes(".mine .bars.poor"))
     relay.go_silent()
     eventually(lambda: wendy.session.play.status.presence[1] == "away")
-    eventually(lambda: wendy.session.play.status.presence[1] == "here")
+    eventually(lambda: wendy.session.play.status.presence[1] in ("here", "lagging"))
     with ann.holding(Keys.UP, ".pad .UP"):
         wendy.sees_held(1, "up")
 
