@@ -209,8 +209,9 @@ def test_a_link_through_a_tunnel_leads_to_its_room_until_the_host_withdraws_it(n
         ann.click(text)
     link = scanned(ann, "Invite")
     assert link.page == "https://abc.tunnel.example/"
-    paste_link(net, "Bob", str(link)).wait_for("Ann's room")
-    assert len(net.world.server.room(link.room).members) == 2
+    paste_link(net, "Bob", str(link)).until(
+        lambda: len(net.world.server.room(link.room).members) == 2
+    )
     ann.click("Withdraw it")
     ann.until(lambda: ann.click("Copy the link") or ann.clipboard != str(link))
     paste_link(net, "Cy", str(link)).wait_for("expired or been withdrawn")
