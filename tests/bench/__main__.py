@@ -8,7 +8,21 @@ import tempfile
 from functools import partial
 from pathlib import Path
 
-from tests.bench import browsers, frames, load, memory, page, roads, ticks, traffic, waits
+from tests.bench import (
+    browsers,
+    frames,
+    load,
+    lobby,
+    memory,
+    page,
+    retroarch,
+    roads,
+    stored,
+    ticks,
+    traffic,
+    waits,
+    window,
+)
 from tests.bench.figures import table
 
 BENCHMARKS = {
@@ -18,13 +32,19 @@ BENCHMARKS = {
     "spacer": ticks.spacer,
     "digger": ticks.digger,
     "frames": frames.frames,
+    "window": window.window,
     "keys": waits.keys,
     "roads": roads.roads,
     "traffic": traffic.traffic,
+    "retroarch": retroarch.retroarch,
+    "lobby": lobby.lobby,
+    "stored": stored.stored,
     "join": waits.join,
     "load-4": partial(load.load, 4),
     "load-32": partial(load.load, 32),
     "load-64": partial(load.load, 64),
+    "pauses": load.pauses,
+    "one-of-several": load.one_of_several,
     "full": load.full,
     "browser-bytes": browsers.browser_bytes,
     "browser-screen": browsers.browser_screen,

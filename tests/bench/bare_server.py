@@ -1,6 +1,6 @@
 """The baseline for a loaded server: the same steps and the same messages, and nothing else.
 
-It plays a script at 50 Hz on Twisted, over TLS, and throws away whatever it is sent.
+It plays a script at 50 Hz on Twisted, over the real server's TLS, and throws away what it is sent.
 """
 
 import gc
@@ -43,13 +43,15 @@ def _steps(sync, entries):
 
 
 def main(path):
-    from twisted.internet import protocol, reactor, ssl, task
+    from twisted.internet import protocol, reactor, task
 
-    from lobby.net.certificate import FILE_NAME, load_certificate
+    from lobby.net.certificate import load_certificate
+    from lobby.net.sender import Sender
+    from shared.wire.tls import Tls
     from tests.bench.servers import answer
 
     script = unpack(path.read_bytes(), Script, "the script")
-    transports, work = [], [[] for _ in range(script.ticks)]
+    connections, work = [], [[] for _ in range(script.ticks)]
     for match in script.matches:
         for moment, step in _steps(*match):
             if moment < 0:
@@ -60,7 +62,17 @@ def main(path):
     class Connection(protocol.Protocol):
         def connectionMade(self):
             self.transport.setTcpNoDelay(True)
-            transports.append(self.transport)
+            self.tls, self.sender = Tls(context), Sender(self.transport)
+            connections.append(self)
+
+        def dataReceived(self, data):
+            self.tls.receive(data)
+            if sealed := self.tls.outgoing():
+                self.sender.send(sealed)
+
+        def write(self, data):
+            self.tls.send(data)
+            self.sender.send(self.tls.outgoing())
 
     def tick(count):
         for moment in islice(moments, count):
@@ -72,12 +84,11 @@ def main(path):
 
     def prepare():
         for moment, connection, data in script.messages:
-            work[moment].append(partial(transports[connection].write, data))
+            work[moment].append(partial(connections[connection].write, data))
 
     moments = iter(work)
-    load_certificate(path.parent)
-    options = ssl.PrivateCertificate.loadPEM((path.parent / FILE_NAME).read_bytes()).options()
-    port = reactor.listenSSL(0, protocol.Factory.forProtocol(Connection), options, 512, "127.0.0.1")
+    context, _ = load_certificate(path.parent)
+    port = reactor.listenTCP(0, protocol.Factory.forProtocol(Connection), 512, "127.0.0.1")
     print(f"listening on 127.0.0.1:{port.getHost().port}", flush=True)
     answer(reactor, prepare=prepare, play=play)
     gc.freeze()  # The script is no part of the work.

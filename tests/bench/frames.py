@@ -12,7 +12,7 @@ from tests.bench import programs
 from tests.bench.figures import Figure, percentile, seconds
 from tests.bench.ticks import recorded
 
-FRAMES = 1500
+FRAMES = 3000
 ROLLBACK_TICKS = 8
 TICK_MS = 20
 
@@ -74,9 +74,7 @@ def frames(folder, scale):
             what = f"{title}, {seats} {'racers' if mode == 'race' else 'seats'}"
             cases.append((what, _clock_frames, programs.recipe(game, seats, mode), ratio_max))
     for what, measure, recipe, ratio_max in cases:
-        # The same frames are timed twice, so that a stall of the machine is not taken for work.
-        passes = [measure(recipe, max(FRAMES * scale, 2)) for _ in range(2)]
-        times_ms = [1000 * min(times) for times in zip(*passes, strict=True)]
+        times_ms = [1000 * taken for taken in measure(recipe, max(FRAMES * scale, 2))]
         note = f"mean {sum(times_ms) / len(times_ms):.2f} ms"
         slow = percentile(times_ms, 99)
         yield Figure(f"A client's frame: {what}", "ms", slow, TICK_MS, ratio_max, note=note)

@@ -1,9 +1,14 @@
 """One server with many matches, beside a bare one that replays what it did."""
 
 import math
+import statistics
+import sys
 import time
 from collections import deque
-from contextlib import closing
+from contextlib import ExitStack, closing
+from functools import partial
+
+import pytest
 
 from shared.codec import pack
 from shared.simulation import TICK_S
@@ -13,6 +18,7 @@ from tests.bench.bare_server import Script
 from tests.bench.crowd import Crowd, Line, Party
 from tests.bench.figures import Figure, percentile
 from tests.bench.servers import Child, real_server
+from tests.servers import Postgres, Redis
 
 SECONDS = 30
 ARRIVAL_S = 0.5  # Between parties. Their handshakes alone could otherwise fill the core.
@@ -95,32 +101,86 @@ def _baseline(folder, script, lines, started, seconds):
         return share_of_core(server, crowd, seconds)
 
 
-def _lateness(what, server, parties):
+def _lateness(what, server, parties, limit_ms=20):
     late_ms = [1000 * late for late in server.ask("lateness")]
     slowed = sum(party.slowed for party in parties)
     note = f"worst {max(late_ms):.0f} ms; {slowed} slowed"
     late = percentile(late_ms, 99)
-    return Figure(f"{what}: 99% of steps start within", "ms", late, value_max=20, note=note)
+    return Figure(f"{what}: 99% of steps start within", "ms", late, value_max=limit_ms, note=note)
 
 
 def load(matches, folder, scale):
     seconds = SECONDS * scale
     with real_server(folder) as server, closing(Crowd(server.port)) as crowd:
         parties = _fill(crowd, matches, scale)
-        what = f"{sum(not party.refused for party in parties)} matches"
+        admitted = sum(not party.refused for party in parties)
+        what = f"{admitted} matches"
         lines = [guest.line for party in parties for guest in party.guests]
         server.ask("watch")
         crowd.recording, started = True, time.perf_counter()
         busy = share_of_core(server, crowd, seconds)
         crowd.recording, megabytes = False, server.megabytes()
-        lateness = _lateness(what, server, parties)
+        lateness = _lateness(what, server, parties, 10)
     script = _script(parties, lines, started, math.ceil(seconds / TICK_S))
     bare = _baseline(folder, script, lines, started, seconds)
 
     note = f"{len(lines)} connections" + "; then full" * any(one.refused for one in parties)
-    yield Figure(f"{what}: share of a core", "%", busy, bare, 1.5, note=note)
+    yield Figure(
+        f"{what}: share of a core", "%", busy, bare, 1.25 if matches == 64 else None, note=note
+    )
+    yield Figure(f"Of {matches}, not admitted", "", matches - admitted, value_max=0)
     yield lateness
     yield Figure(f"{what}: memory", "MB", megabytes, value_max=250)
+
+
+def pauses(folder, scale):
+    """The longest that the server does not look at its sockets or its clock."""
+    if sys.platform != "linux":  # It times Linux's reactor.
+        return
+    with real_server(folder) as server, closing(Crowd(server.port)) as crowd:
+        what = f"{sum(not party.refused for party in _fill(crowd, 64, scale))} matches"
+        server.ask("watch_pauses")
+
+        def dozens_arrive():
+            for _ in range(5):
+                rush = Party(crowd, "percy", spectators=10)
+                rush.refused = True  # So that they stay in the lobby.
+                crowd.run(1)
+                rush.leave()
+
+        for event, happen in (
+            ("in play", partial(crowd.run, SECONDS * scale)),
+            ("as a dozen arrive at once", dozens_arrive),
+            ("in a full garbage collection", partial(server.ask, "collect")),
+        ):
+            happen()
+            crowd.run(0.1)
+            longest_ms = 1000 * server.ask("longest_pause")
+            yield Figure(f"{what}: longest pause {event}", "ms", longest_ms, value_max=20)
+
+
+def one_of_several(folder, scale):
+    """The other server lists the same lobby, and comes too late to be given any of its rooms."""
+    try:
+        postgres, redis = Postgres(durable=True), Redis()
+    except pytest.skip.Exception:
+        return
+    with closing(postgres), closing(redis):
+        shares = [[], []]
+        for number in range(4):
+            (here := folder / str(number)).mkdir()
+            flags = ("--redis", redis.url, "--database", postgres.fresh()) * (number % 2)
+            with ExitStack() as running:
+                server = running.enter_context(real_server(here, *flags))
+                crowd = running.enter_context(closing(Crowd(server.port)))
+                _fill(crowd, 32, scale)
+                if flags:
+                    (here / "other").mkdir()
+                    running.enter_context(real_server(here / "other", *flags))
+                crowd.run(2)
+                shares[number % 2].append(share_of_core(server, crowd, SECONDS * scale))
+    alone, shared = map(statistics.fmean, shares)
+    yield Figure("32 matches, as one of two servers: share of a core", "%", shared, alone, 1.15)
 
 
 def full(folder, scale):

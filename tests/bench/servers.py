@@ -4,17 +4,19 @@ A child reads a word from each line of its input and answers in JSON. It stops w
 ends, so it never outlives the benchmark.
 """
 
+import gc
 import json
 import subprocess
 import sys
 import threading
 import time
 from array import array
-from collections import defaultdict
+from functools import partial
+from weakref import WeakKeyDictionary
 
 import psutil
 
-from tests.bench.figures import percentile
+from shared.simulation import TICK_S
 from tests.reference import ROOT
 
 
@@ -58,8 +60,8 @@ class Child:
         assert "Traceback" not in self._log.read_text(), self._log.read_text()
 
 
-def real_server(folder):
-    flags = ("--port", 0, "--web-port", 0, "--exempt", "127.0.0.1")
+def real_server(folder, *flags):
+    flags += ("--port", 0, "--web-port", 0, "--exempt", "127.0.0.1")
     return Child("servers", folder, *flags, "--data-dir", folder / "server")
 
 
@@ -79,20 +81,39 @@ def answer(reactor, **questions):
 
 
 class Punctuality:
-    """Notes when each step of a match on the clock starts."""
+    """Notes when each step of a match on the clock starts, and how long the server ever stops."""
 
-    def __init__(self):
-        self._steps = defaultdict(lambda: array("d"))
+    def __init__(self, reactor):
+        from shared.pacing.clock import ClockMatch
+
+        self._reactor, self._late, self._pauses = reactor, array("d"), array("d")
+        self._zero_at = WeakKeyDictionary()  # By match: when its step 0 would have been due.
         self.drawn = 0  # Screens of Diamond Digger.
+        count_down = ClockMatch._count_down
+
+        def counting_down(match, now):
+            self._zero_at.pop(match, None)
+            count_down(match, now)
+            match._next_entry = partial(self._first_step, match)
+
+        ClockMatch._count_down = counting_down
+
+    def _first_step(self, match, now):
+        """The server's ticks are due at whole fiftieths of a second, and so are all later steps."""
+        del match._next_entry
+        self._zero_at[match] = (now // TICK_S - match.timeline.tick) * TICK_S
+        return match._next_entry(now)
 
     def watch(self):
         from shared.games.digger.simulation import DiamondDigger
         from shared.pacing.clock import ClockMatch
 
-        next_entry, tiles, steps = ClockMatch._next_entry, DiamondDigger.tiles, self._steps
+        next_entry, tiles = ClockMatch._next_entry, DiamondDigger.tiles
 
         def noted(match, now):
-            steps[match].extend((now, time.perf_counter()))
+            self._late.append(
+                time.perf_counter() - self._zero_at[match] - match.timeline.tick * TICK_S
+            )
             return next_entry(match, now)
 
         def counted(game, view):
@@ -102,17 +123,28 @@ class Punctuality:
         ClockMatch._next_entry, DiamondDigger.tiles = noted, counted
 
     def lateness(self):
-        """Of every step, in seconds.
+        """Of every step, in seconds. Time that a match has lost counts ever after."""
+        return list(self._late)
 
-        A match's steps are due 20 ms apart, on the earliest such grid that one in a hundred of
-        its ticks kept to. So waiting behind other rooms counts, and lost time counts ever after.
-        The very earliest will not do: a late tick may take the next step early as well.
-        """
-        late = []
-        for times in self._steps.values():
-            grid = percentile([began - n / 50 for n, began in enumerate(times[::2])], 1)
-            late += (began - grid - n / 50 for n, began in enumerate(times[1::2]))
-        return late
+    def watch_pauses(self):
+        """Each turn of the reactor, less its wait: all that is due meanwhile has to wait for it."""
+        reactor, began = self._reactor, [time.perf_counter()]
+        poller = reactor._poller
+
+        class TimedPoller:
+            register, unregister, modify = poller.register, poller.unregister, poller.modify
+
+            def poll(_, *arguments):
+                self._pauses.append(time.perf_counter() - began[0])
+                found = poller.poll(*arguments)
+                began[0] = time.perf_counter()
+                return found
+
+        reactor._poller = TimedPoller()
+
+    def longest_pause(self):
+        longest, self._pauses = max(self._pauses), array("d")
+        return longest
 
 
 if __name__ == "__main__":
@@ -120,11 +152,14 @@ if __name__ == "__main__":
 
     from lobby.main import main
 
-    punctuality = Punctuality()
+    punctuality = Punctuality(reactor)
     answer(
         reactor,
         watch=punctuality.watch,
         lateness=punctuality.lateness,
+        watch_pauses=punctuality.watch_pauses,
+        longest_pause=punctuality.longest_pause,
+        collect=gc.collect,
         drawn=lambda: punctuality.drawn,
     )
     main()

@@ -75,18 +75,27 @@ def test_ticks_that_are_held_doubled_or_slip_are_counted():
     assert roads.Pace.of([0, 1, 1, 2, 2, 2, 2, 4, 4, 5, 6, 6, 6, 7]) == (1, 1, 2, 7)
 
 
-def test_players_and_spectators_are_sent_something_but_less_than_retroarchs(tmp_path):
+def test_players_and_spectators_are_sent_something(tmp_path):
     player, spectator = measured("traffic", tmp_path, 0.05)
     assert (player.value_max, spectator.value_max) == (1000, 400)
-    assert 0 < player.value < player.baseline == 4200
-    assert 0 < spectator.value < spectator.baseline == 4200
+    assert player.value > 0 and spectator.value > 0
 
 
 def test_four_matches_have_ten_connections_each(tmp_path):
-    core, lateness, memory = measured("load-4", tmp_path)
+    core, refused, lateness, memory = measured("load-4", tmp_path)
     assert (core.what, core.note) == ("4 matches: share of a core", "40 connections")
-    assert (core.ratio_max, lateness.value_max, memory.value_max) == (1.5, 20, 250)
+    assert (refused.value, lateness.value_max, memory.value_max) == (0, 10, 250)
     assert 10 < memory.value < 250
+
+
+def test_the_store_is_timed_with_few_and_with_many(stopwatch, tmp_path):
+    found = measured("stored", tmp_path, 0.002)
+    assert [(one.value, one.baseline, one.ratio_max) for one in found] == [(1000, 1000, 2)] * 3
+
+
+def test_a_lobby_of_two_hundred_is_its_own_baseline(tmp_path):
+    (traffic,) = measured("lobby", tmp_path, 0.02)
+    assert traffic.value == pytest.approx(traffic.baseline, rel=0.05) and traffic.value > 1000
 
 
 def test_browsers_are_sent_pictures_and_sound_in_fewer_bytes_than_pngs(tmp_path):

@@ -8,7 +8,6 @@ from tests.bench.figures import Figure
 from tests.bench.servers import real_server
 
 SECONDS = 30
-RETROARCH = 28 * 3 * 50  # Its documented bytes for a player and a frame, for three others.
 
 
 def traffic(folder, scale):
@@ -24,5 +23,5 @@ def traffic(folder, scale):
         taken_s = time.perf_counter() - started
         *players, spectator = (guest.line.bytes_in / taken_s for guest in party.guests)
     note = f"{party.key_changes / taken_s:.1f} changes a second"
-    yield Figure("Bytes to a player", "B/s", max(players), RETROARCH, value_max=1000, note=note)
-    yield Figure("Bytes to a spectator", "B/s", spectator, RETROARCH, value_max=400)
+    yield Figure("Bytes to a player", "B/s", max(players), value_max=1000, note=note)
+    yield Figure("Bytes to a spectator", "B/s", spectator, value_max=400)
