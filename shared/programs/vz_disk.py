@@ -51,15 +51,23 @@ def _without_parts(files: dict[str, VzFile]) -> list[str]:
     """Pictures, and what a BASIC program on the disk loads, are not for starting."""
     texts = (file.image for file in files.values() if file.basic)
     parts = {_spelt(disk.padded(name)) for text in texts for name in _PART.findall(text)}
-    shapes = Counter((file.address, len(file.image)) for file in files.values() if not file.basic)
-
-    def is_picture(file: VzFile) -> bool:
-        size = len(file.image)
-        is_frame = size >= _FRAME_BYTES and shapes[file.address, size] >= _FRAMES_MIN
-        return is_frame or (file.address == VIDEO and size <= RAM - VIDEO + 1)
-
-    return [
-        name
+    whole = {
+        name: file
         for name, file in files.items()
-        if file.basic or not (name in parts or is_picture(file))
+        if file.basic or not (name in parts or _is_picture(file))
+    }
+    shapes = Counter(map(_shape, whole.values()))
+    programs = [
+        name
+        for name, file in whole.items()
+        if file.basic or len(file.image) < _FRAME_BYTES or shapes[_shape(file)] < _FRAMES_MIN
     ]
+    return programs or list(whole)  # With nothing to show them, they may be programs after all.
+
+
+def _shape(file: VzFile) -> tuple[int, int]:
+    return file.address, len(file.image)
+
+
+def _is_picture(file: VzFile) -> bool:
+    return file.address == VIDEO and len(file.image) <= RAM - VIDEO + 1

@@ -41,6 +41,9 @@ def test_the_frames_of_an_animation_are_not_offered():
     with pytest.raises(SeveralPrograms) as asked:
         recognise(image, "film.dsk")
     assert asked.value.members == ("PLAYER", "SHOW")
+    with pytest.raises(SeveralPrograms) as asked:
+        recognise(dskfile.write(sectors_with(**frames)), "three.dsk")
+    assert asked.value.members == ("F0", "F1", "F2")
 
 
 @pytest.mark.parametrize(

@@ -103,10 +103,11 @@ def _take_name(basic: Basic) -> None:
     registers.hl = reader.at
 
 
-def _write_leader(basic: Basic) -> None:
+def _write_leader(basic: Basic, named: bool = False) -> None:
     """With the type in C."""
     registers, cassette = basic.board.processor.registers, basic.cassette
-    _take_name(basic)
+    if not named:
+        _take_name(basic)
     cassette.finish_block()
     cassette.write(casfile.opening(registers.c, cassette.wanted_name()))
     registers.a = registers.f = 0
@@ -191,6 +192,7 @@ SERVICES: dict[int, Callable[[Basic], bool | None]] = {
     0x3F73: partial(_or_wait, _read_byte),
     0x358C: _take_name,
     0x3558: _write_leader,
+    0x355B: partial(_write_leader, named=True),
     0x34A9: partial(_save, kind=casfile.BASIC),
     0x34AC: _save,
     0x3656: partial(_load, tape.load),

@@ -158,6 +158,21 @@ def _end_program_at_hl(basic: Basic) -> None:
     entry_points.SERVICES[0x1B5D](basic)
 
 
+@_at(0x1E83)
+def _clear_de_bytes(basic: Basic) -> None:
+    """For strings."""
+    floor = basic.board.word(system.MEMORY_TOP) - basic.board.processor.registers.de
+    basic.board.set_word(system.STRING_FLOOR, floor)
+    entry_points.SERVICES[0x1B5D](basic)
+
+
+@_at(0x36CF)
+def _finish_loading(basic: Basic) -> bool | None:
+    basic.program.relink()
+    basic.clear()
+    return entry_points.SERVICES[entry_points.READY_ENTRY](basic)
+
+
 def _take_line(basic: Basic, at_input: bool = True, prompt: bytes = b"") -> bool:
     cpu = basic.board.processor
     basic.screen.write(prompt)
@@ -258,13 +273,12 @@ def _sound_for_a(basic: Basic) -> None:
     _play(basic, min(basic.memory[system.PITCH], notes.PITCH_MAX), duration)
 
 
-# A program that reaches one of the last three has crashed, and the ROM then restarts.
 _ALIASES = {
     0x3484: 0x01C9,
     0x0033: 0x033A,
     0x308B: 0x033A,
-    0x002E: 0x0000,
-    0x0047: 0x0000,
-    0x0066: 0x0000,
+    0x19AE: 0x06CC,  # The ROM goes on at BC, which programs point at READY.
+    # A program that gets to these has crashed, and the ROM then restarts.
+    **dict.fromkeys((0x002E, 0x0047, 0x0066), 0x0000),
 }
 SERVICES |= {alias: entry_points.SERVICES[address] for alias, address in _ALIASES.items()}

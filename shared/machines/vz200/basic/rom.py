@@ -123,6 +123,9 @@ _LATER_LISTING = """
     0030 C9          RET
     2EB8 C3 38 00    JP   0038
 
+    # Programs that end with one pop too many come here, by the BC that they started with.
+    2F2F C9          RET
+
     # Stir the seed of RND.
     01D3 ED 5F       LD   A,R
     01D5 32 AB 78    LD   (78AB),A

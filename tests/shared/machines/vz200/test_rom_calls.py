@@ -92,6 +92,7 @@ def test_arithmetic(before, answers):
         ("f3 01 33 22 11 55 44 cd f4 2e", {"a": 0, "bc": 0x2233, "de": 0x4455, "hl": 0x7838}),
         ("01 33 22 21 55 44 cd 2b 00", {"a": 0, "bc": 0x2233, "de": 0x7815, "hl": 0x4455}),
         ("21 00 90 cd 59 1b 2a f9 78", {"hl": 0x9001}),
+        ("11 c8 00 cd 83 1e 2a a0 78", {"hl": 0xFF37}),
         ("", {"a": 0x70, "zero": 1, "hl": 0x7839}),
     ],
 )
@@ -108,6 +109,8 @@ def test_results_in_registers(code, expected):
         ("3e 41 cd 3a 03 76 cd f9 20 76 cd f9 20 3e 42 cd 3a 03", ["A", "B"]),
         ("21 13 80 e5 21 00 a0 e5 1e 03 c3 4b 21 00 00 00 3e 41 cd 3a 03", ["   A"]),
         ("3e 41 cd 3a 03 cd 84 34", []),
+        ("01 18 1a c3 ae 19", []),
+        ("cd 2f 2f", []),
         ("21 00 80 cf 2c", ["?SYNTAX ERROR"]),
         ("1e 04 c3 a2 19", ["?RET'N WITHOUT GOSUB ERROR"]),
     ],
