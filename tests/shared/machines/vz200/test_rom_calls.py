@@ -165,6 +165,17 @@ def test_machine_code_plays_a_note(code):
     assert pitch(listen(VZ200(machine_code(f"{code} {LOOP}")), 25)) == pytest.approx(261, rel=0.01)
 
 
+def test_machine_code_saves_under_a_name_that_it_took_earlier():
+    code = at_hl(b'"AB"') + f" cd 8c 35 0e f2 cd 5b 35 3e 0d cd 11 35 {LOOP}"
+    (block,) = hold(VZ200(machine_code(code)), 60).recording().blocks
+    assert block.endswith(b"\xfe\xf2AB\0\r")
+
+
+@pytest.mark.parametrize("code", ["21 42 38 cd f9 37", "cd e1 35"])
+def test_machine_code_says_that_it_waits_for_the_tape(code):
+    assert rows(hold(VZ200(machine_code(f"{code} {LOOP}")), 3))[-1] == "waiting"
+
+
 def test_the_tables_of_lengths_and_shapes():
     peeks = "10 A=PEEK(805):B=PEEK(865+30):C=PEEK(15252+5*12):D=PEEK(15252+5*12+4)"
     machine = finished(basic(peeks))
