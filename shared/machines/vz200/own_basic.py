@@ -15,7 +15,7 @@ from shared.machines.vz200.basic import (
 )
 from shared.machines.vz200.basic.cassette import NOT_FOUND
 from shared.machines.vz200.basic.errors import BasicError, Fault
-from shared.machines.vz200.basic.runtime import DOS_AREA, RET, USR_UNSET, Basic, Callee
+from shared.machines.vz200.basic.runtime import DOS_AREA, JP, RET, USR_UNSET, Basic, Callee
 from shared.machines.vz200.basic.state import Phase, State
 from shared.machines.vz200.board import FRAME, ROM_BYTES, SYNC, Board
 from shared.machines.vz200.deck import Deck
@@ -165,6 +165,8 @@ class OwnBasic(Firmware):
         if self.state.breaking:
             self.state.stuck_at = None
             self.board.memory[system.HOOK] = RET
+            if self.board.memory[system.READY_HOOK] == JP and not self.board.first_rules:
+                self.board.memory[system.READY_HOOK] = RET
             self.basic.leave_machine_code(Phase.READY)
 
     def _interrupt(self) -> None:
@@ -180,6 +182,8 @@ class OwnBasic(Firmware):
         if callee is Callee.LOADED_CODE:
             self.state.place = int(Phase.READY)
             self._call(self.board.word(system.TAPE_START), entry_points.READY_ENTRY)
+        elif callee is Callee.READY_HOOK:
+            self._call(system.READY_HOOK, interpreter_calls.READY_HOOK_RETURN)
         elif callee is Callee.EXTENSION:
             self._call(self.board.word(system.EXTENSION), interpreter_calls.EXTENSION_RETURN)
             if self.state.in_processor:

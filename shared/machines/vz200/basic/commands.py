@@ -4,7 +4,7 @@ from shared.machines.vz200.basic import costs, system, tokens
 from shared.machines.vz200.basic.errors import BasicError, Fault
 from shared.machines.vz200.basic.program import HEADER_BYTES, Action
 from shared.machines.vz200.basic.reader import DIGITS, Reader
-from shared.machines.vz200.basic.runtime import Basic
+from shared.machines.vz200.basic.runtime import JP, Basic, Callee, MachineCodeCall
 from shared.machines.vz200.basic.state import Phase
 from shared.machines.vz200.basic.tokens import LINE_NUMBER_MAX, Token
 
@@ -19,11 +19,17 @@ def ready(reader: Reader) -> Action:
         basic.state.breaking = False
         basic.back_to_screen()
         basic.printer.finish_line()
-        basic.screen.fresh_row()
-        basic.show(b"READY\r")
-        return _prompt(basic)
+        if basic.memory[system.READY_HOOK] == JP and not basic.board.first_rules:
+            raise MachineCodeCall(Callee.READY_HOOK)
+        return say_ready(basic)
 
     return action
+
+
+def say_ready(basic: Basic) -> int:
+    basic.screen.fresh_row()
+    basic.show(b"READY\r")
+    return _prompt(basic)
 
 
 def _prompt(basic: Basic) -> int:

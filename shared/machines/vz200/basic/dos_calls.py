@@ -160,12 +160,12 @@ def _report(basic: Basic) -> bool:
 
 
 def _start_afresh(basic: Basic) -> bool:
-    """The area goes below whatever the program has made the top of memory."""
+    """The area goes below whatever the program has made the top of memory. The program stays."""
     area = basic.board.word(system.MEMORY_TOP) + 1 - _AREA_BYTES & 0xFFFF
     lay_out(basic, area)
     basic.set_memory_top(area - 1)
     basic.drive.files.clear()
-    basic.new()
+    basic.clear()
     basic.leave_machine_code(Phase.READY)
     return True
 

@@ -9,6 +9,7 @@ from functools import partial
 from typing import TypeVar
 
 from shared.machines.vz200.basic import (
+    commands,
     costs,
     entry_points,
     expressions,
@@ -28,6 +29,7 @@ from shared.machines.vz200.basic.state import Phase
 from shared.machines.vz200.board import FRAME
 
 EXTENSION_RETURN = 0x3FF4  # Where a program's own routine for & goes back to.
+READY_HOOK_RETURN = 0x3FF5
 _TAKING_LINE = 0x3FF6  # Where the processor waits while the editor is at work.
 _POINT, _RESET = 0, 1  # Anything else is SET.
 
@@ -136,6 +138,13 @@ def _syntax_error(basic: Basic) -> None:
 def _error_in_e(basic: Basic) -> None:
     code = basic.board.processor.registers.e // 2 + 1
     raise BasicError(Fault(code) if code <= max(Fault) else Fault.UNPRINTABLE)
+
+
+@_at(READY_HOOK_RETURN)
+def _finish_ready(basic: Basic) -> bool:
+    basic.leave_machine_code(Phase.COMMAND)
+    commands.say_ready(basic)
+    return True
 
 
 @_at(0x1A33, 0x1AEF)
@@ -277,6 +286,7 @@ _ALIASES = {
     0x3484: 0x01C9,
     0x0033: 0x033A,
     0x308B: 0x033A,
+    0x36F5: 0x36E9,
     0x19AE: 0x06CC,  # The ROM goes on at BC, which programs point at READY.
     # A program that gets to these has crashed, and the ROM then restarts.
     **dict.fromkeys((0x002E, 0x0047, 0x0066), 0x0000),

@@ -17,7 +17,7 @@ from shared.machines.vz200.basic.variables import Variables
 from shared.machines.vz200.board import FRAME, RAM, SPEAKER_BITS, VIDEO, Board
 from shared.machines.vz200.drive import Drive
 
-RET = 0xC9  # The Z80 instruction.
+JP, RET = 0xC3, 0xC9  # The Z80 instructions.
 USR_UNSET = 0x1E4A  # Where USR goes until a program says otherwise: it gives an error.
 DOS_AREA = 0xFEC9  # With a drive, BASIC leaves the top of memory to its routines.
 
@@ -30,6 +30,7 @@ class Callee(Enum):
     USR = auto()
     EXTENSION = auto()  # A program's own routine for &.
     LOADED_CODE = auto()
+    READY_HOOK = auto()
 
 
 class MachineCodeCall(Exception):

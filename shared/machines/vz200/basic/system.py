@@ -40,6 +40,7 @@ DOUBLE_ACCUMULATOR = 31005
 ACCUMULATOR = 31009
 NUMBER_TEXT = 31024
 EXTENSION = 31125  # The address of a routine for &, if a program has one.
+READY_HOOK = 31148  # Called before READY, if it holds a jump.
 INPUT_BUFFER = 31208
 TAPE_NAME = 31389  # The name that is saved or sought.
 COMMA_COLUMN = 31406

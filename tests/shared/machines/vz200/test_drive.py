@@ -77,6 +77,14 @@ def test_its_words_are_variables_with_no_drive_and_where_they_name_no_file():
     assert rows(finished(basic("10 CLS:DIR")))[0] == "?SYNTAX ERROR IN 10"
 
 
+@needs_z80
+def test_a_loader_can_move_the_top_of_memory_and_run_again():
+    listing = """1 CLS:PRINT PEEK(30897)+256*PEEK(30898);A:A=1:IF PEEK(30898)<192 THEN 3
+    2 POKE31148,195:POKE31149,245:POKE31150,54:POKE30898,189:POKE30862,4:POKE30863,64:X=USR(0)
+    3 POKE31148,201"""
+    assert rows(with_drive(listing, disk.BLANK)) == [" 48273  0", "READY"]  # As V1.2 gives.
+
+
 def test_data_files_cannot_be_opened_at_the_prompt():
     assert command(VZ200(Disk(disk.BLANK)), 'OPEN"D",1') == ["?ILLEGAL DIRECT ERROR"]
 

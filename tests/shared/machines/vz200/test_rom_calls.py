@@ -210,6 +210,16 @@ def test_a_program_can_give_the_ampersand_a_meaning():
     assert rows(finished(basic("10 CLS:PRINT &1")))[0].startswith("?DISK COMMAND")
 
 
+def test_the_hook_before_ready_is_called():
+    hook = f"{poking(0xA000, '3e 2a c3 3a 03')}:POKE31149,0:POKE31150,160:POKE31148,195"
+    assert rows(finished(basic(f"1 CLS:{hook}"))) == ["*", "READY"]
+
+
+def test_break_gets_past_a_ready_hook_that_is_not_served():
+    machine = hold(VZ200(basic("1 POKE31149,52:POKE31150,18:POKE31148,195")), 5)
+    assert "1234" in machine.notice() and hold(machine, 3, "BREAK").at_ready()
+
+
 def test_darkness_turns_the_screen_over_in_mode_1_too():
     assert hold(VZ200(basic("10 MODE(1):POKE30744,1\n20 GOTO 20")), 9).memory[0x7000] == 0x40
 
