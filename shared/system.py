@@ -9,29 +9,35 @@ from pathlib import Path
 from typing import IO, Any
 
 _WINDOWS_QUANTUM_S = 1 / 64
+_SHORT_SPAN_S = 0.0005
 _SHARING_WAITS_S = (0.01, 0.02, 0.05, 0.1, 0.2, 0.5) if sys.platform == "win32" else ()
 
 
-class _FineWorkClock:
-    """Windows counts a thread's time in steps of 15.6 ms, and a match's budget is 2.
+class _WorkClock:
+    """For timing a piece of work on one thread. Between two, it also counts some idling.
 
-    So short spans go by the wall clock, and long ones cannot be much more than the count. It is
-    for timing a piece of work: between two, it also counts idling.
+    Asking the system for a thread's time costs as much as a small step, and Windows counts it in
+    15.6 ms. So short spans go by the wall clock, and long ones cannot be much more than the count.
     """
 
-    def __init__(self) -> None:
-        self._total, self._wall, self._counted = 0.0, time.perf_counter(), time.thread_time()
+    def __init__(self, quantum_s: float) -> None:
+        self._quantum_s, self._total = quantum_s, 0.0
+        self._wall = time.perf_counter()
+        self._counted = time.thread_time()  # As of the last long span, plus the short ones since.
 
     def __call__(self) -> float:
-        wall, counted = time.perf_counter(), time.thread_time()
-        self._total += min(
-            wall - self._wall, max(0.0, counted - self._counted) + _WINDOWS_QUANTUM_S
-        )
-        self._wall, self._counted = wall, counted
+        wall = time.perf_counter()
+        span, self._wall = wall - self._wall, wall
+        if span < _SHORT_SPAN_S:
+            self._counted += span
+        else:
+            before, self._counted = self._counted, time.thread_time()
+            span = min(span, max(0.0, self._counted - before) + self._quantum_s)
+        self._total += span
         return self._total
 
 
-work_clock: Callable[[], float] = _FineWorkClock() if sys.platform == "win32" else time.thread_time
+work_clock: Callable[[], float] = _WorkClock(_WINDOWS_QUANTUM_S if sys.platform == "win32" else 0)
 
 # On Windows, select() fails beyond 512, and the reactor then spins.
 SOCKETS_MAX = 500 if sys.platform == "win32" else None

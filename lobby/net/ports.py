@@ -25,10 +25,9 @@ LAST_ANSWER_S = 0.2  # For the admin command that has drained it.
 class _Port(tcp.Port):
     def doRead(self) -> None:
         reactor: Any = self.reactor
-        if system.SOCKETS_MAX is None:
-            super().doRead()  # type: ignore[no-untyped-call]
-        elif len({*reactor.getReaders(), *reactor.getWriters()}) < system.SOCKETS_MAX:
-            self.numberAccepts = 1
+        limit = system.SOCKETS_MAX
+        if limit is None or len({*reactor.getReaders(), *reactor.getWriters()}) < limit:
+            self.numberAccepts = 1  # So that a tick can come between the handshakes of a rush.
             super().doRead()  # type: ignore[no-untyped-call]
         else:
             with suppress(OSError):

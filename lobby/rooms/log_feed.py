@@ -1,5 +1,6 @@
 """The subscriber that sends a match's log to the people in its room."""
 
+from collections.abc import Iterable
 from functools import partial
 
 from msgspec import structs
@@ -15,7 +16,7 @@ from shared.wire.records import File, Presence
 from shared.wire.replies import Accepted, Status, Sync
 
 PINGS_EVERY_S = 3.0
-PRESENCE_EVERY_S = 0.1  # How often a running match on the clock is looked at for news.
+PRESENCE_EVERY_S = 0.1  # How often a running match is looked at for news.
 LAGGING_MS = 200
 LAGGING_TICKS = 25
 
@@ -36,6 +37,7 @@ class LogFeed:
         self._checkpoint: Checkpoint | None = None
         self._told: Status | None = None
         self._told_at = self._looked_at = now
+        self._stirred = False
         self._unsynced: dict[Person, None] = {}  # Those who came while a step was unrevealed.
         self._synced_tick: dict[Person, int] = {}
         self._ticks_behind: dict[Person, int] = {}
@@ -88,21 +90,30 @@ class LogFeed:
         self._timeline.close()
 
     def advanced(self, match: RunningMatch, entries: list[Entry], now: float) -> None:
-        tick, phase = self._timeline.tick, match.phase
-        late, self._unsynced = self._unsynced, {}
-        following = [one for one in self._members if not (one.takes_pictures or one in late)]
-        seat_of = self._seating.seat_of
-        for feed, watching in (self._to_players, False), (self._to_spectators, True):
-            if log := feed.take(tick, entries, flush=phase != "running"):
-                tell((one for one in following if (seat_of(one) is None) == watching), log)
-        steady = self._timeline.on_clock and self._told and self._told.phase == phase
-        if not steady or now - self._looked_at >= PRESENCE_EVERY_S:
-            self._looked_at, status = now, self.status(now)
+        tick, phase, told = self._timeline.tick, match.phase, self._told
+        if log := self._to_players.take(tick, entries, phase != "running"):
+            tell(self._following(seat.person for seat in self._seating), log)
+        if log := self._to_spectators.take(tick, entries, phase != "running"):
+            seat_of = self._seating.seat_of
+            tell(self._following(one for one in self._members if seat_of(one) is None), log)
+        stirred = self._stirred or not told or told.phase != phase or (entries and match.in_turns)
+        if stirred or now - self._looked_at >= PRESENCE_EVERY_S:
+            self._stirred, self._looked_at, status = False, now, self.status(now)
             if self._is_news(status) or now - self._told_at >= PINGS_EVERY_S:
                 self._told, self._told_at = status, now
-                tell(following, status)
-        for person in late:
-            self.sync(person, now)
+                tell(self._following(self._members), status)
+        if self._unsynced:
+            late, self._unsynced = self._unsynced, {}
+            for person in late:
+                self.sync(person, now)
+
+    def stir(self) -> None:
+        """The match's status may have changed, and should not wait to be told."""
+        self._stirred = True
+
+    def _following(self, people: Iterable[Person | None]) -> list[Person]:
+        late = self._unsynced
+        return [one for one in people if one and not (one.takes_pictures or one in late)]
 
     def _seat_of(self, person: Person) -> int | None:
         return None if self.ended else self._seating.seat_of(person)

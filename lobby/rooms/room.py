@@ -155,6 +155,7 @@ class Room:
         match, feed = self.running(), self.series.feed
         assert feed
         match.order(order, partial(feed.acknowledge, person))
+        feed.stir()
 
     def pause(self, paused: bool, now: float) -> None:
         self.running().pause(
@@ -194,6 +195,8 @@ class Room:
         self.changed()
 
     def changed(self) -> None:
+        if self.series.feed:
+            self.series.feed.stir()
         self.on_change(self)
 
     def _reseated(self, moved: list[Person], now: float) -> None:

@@ -133,17 +133,18 @@ class RoomService:
     def link_changed(self, person: Person, now: float) -> None:
         """Someone has connected, or has dropped."""
         if room := self.room_of(person):
-            self._guard(room, partial(room.link_changed, person, now))
+            self._guard(room, room.link_changed, person, now)
         else:
             person.send(Inside(None))
 
     def advance(self, now: float) -> None:
         # Whoever has used least goes first, so that it is the costliest who find no time left.
         for room in sorted(self, key=_load):
-            self._guard(room, partial(room.advance, now))
-            self._guard(room, partial(rotation.advance, room, now))
-            if not room.members.owned and room.abandoned(now):
-                self._remove(room)
+            self._guard(room, room.advance, now)
+            if not room.series.match:
+                self._guard(room, rotation.advance, room, now)
+                if not room.members.owned and room.abandoned(now):
+                    self._remove(room)
         self._saved.flush(self._state_of)
 
     def shut_down(self) -> None:
@@ -164,10 +165,10 @@ class RoomService:
         self._changed.add(room.id)
         self._saved.changed(room.id)
 
-    def _guard(self, room: Room, action: Callable[[], None]) -> None:
+    def _guard(self, room: Room, action: Callable[..., None], *arguments: object) -> None:
         """A fault in one match ends only that match."""
         try:
-            action()
+            action(*arguments)
         except Exception:
             log.exception("room %d: its match failed", room.id)
             room.members.say(

@@ -49,13 +49,15 @@ class Moves:
         self._told = Servers([])
         peers.servers.on_change = lambda server: self._sent.__delitem__(server)
 
-    def advance(self, now: float, own: Server) -> None:
+    def advance(self, now: float) -> None:
         waiting, self._waiting = self._waiting, []
         for one in waiting:
             if self._found(server := one.locate()) or now - one.since > self._patience_s(server):
                 one.then(server)
             else:
                 self._waiting.append(one)
+
+    def list_servers(self, own: Server) -> None:
         servers = Servers([own, *(entry.reached for entry in self._peers.answering().values())])
         if servers != self._told:
             self._told = servers

@@ -231,6 +231,7 @@ class LobbyServer:
 
     def advance(self, now: float) -> None:
         """Call fifty times a second."""
+        self._storage.disk.hold()
         self._pending.advance(now)
         if self.stopped:
             self._storage.advance(now)
@@ -262,6 +263,8 @@ class LobbyServer:
             self._admission.forget_old(now)
             self.access.tell_of_knocks()
             self._to_tournaments.sweep()
+            if not self.peers.alone:
+                self._moves.list_servers(self.reached)
         self.directory.publish(now)
         if not self.peers.alone:
             self._keep_up_with_peers(now)
@@ -270,7 +273,7 @@ class LobbyServer:
 
     def _keep_up_with_peers(self, now: float) -> None:
         self._takeover.advance(now)
-        self._moves.advance(now, self.reached)
+        self._moves.advance(now)
         self._returns.advance(now)
         self.everyone.flush()
         self.peers.flush(self._entry)
@@ -278,6 +281,7 @@ class LobbyServer:
     def end_tick(self, now: float) -> None:
         """Call once all that a tick had to say has been sent."""
         self._load.end_tick(now)
+        self._storage.disk.release()
 
     def shut_down(self, now: float) -> None:
         """Its rooms go on at its next start or, if there are other servers, on those."""

@@ -31,6 +31,7 @@ class DiskWorker:
         self._unwritten: deque[tuple[Job, Job | None]] = deque()
         self._done: deque[Job] = deque()
         self._retried_at = float("-inf")
+        self._held: list[Job] | None = None
         self._thread = threading.Thread(target=self._work, daemon=True) if threaded else None
         if self._thread:
             self._thread.start()
@@ -56,8 +57,18 @@ class DiskWorker:
             except Exception:
                 log.exception("answering after a job on the disk failed")
 
+    def hold(self) -> None:
+        """Until `release`. A thread that woke during a tick would take turns with it."""
+        self._held = self._held or []
+
+    def release(self) -> None:
+        held, self._held = self._held or [], None
+        for job in held:
+            self._jobs.put(job)
+
     def finish(self) -> None:
         """Try once more, and stop. `trouble` then says why anything is still unwritten."""
+        self.release()
         self._submit(self._write_all)
         if self._thread:
             self._jobs.put(None)
@@ -65,10 +76,12 @@ class DiskWorker:
             self._thread = None
 
     def _submit(self, job: Job) -> None:
-        if self._thread:
+        if not self._thread:
+            job()
+        elif self._held is None:
             self._jobs.put(job)
         else:
-            job()
+            self._held.append(job)
 
     def _work(self) -> None:
         while job := self._jobs.get():

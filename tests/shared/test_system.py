@@ -51,7 +51,7 @@ def test_on_windows_short_work_is_seen_and_time_lost_to_other_programs_is_not(mo
     clocks = SimpleNamespace(wall=0.0, counted=0.0)
     fake = SimpleNamespace(perf_counter=lambda: clocks.wall, thread_time=lambda: clocks.counted)
     monkeypatch.setattr(system, "time", fake)
-    stopwatch = system._FineWorkClock()
+    stopwatch = system._WorkClock(system._WINDOWS_QUANTUM_S)
     clocks.wall = 0.002
     assert stopwatch() == 0.002
     clocks.wall, clocks.counted = 1.0, 2 / 64
