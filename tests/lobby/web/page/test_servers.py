@@ -1,4 +1,4 @@
-"""A lobby of several servers."""
+"""A lobby of several servers, and one too large to list."""
 
 from contextlib import closing
 
@@ -6,7 +6,7 @@ from shared.wire.records import Setup
 from shared.wire.requests import Start
 from tests.lobby.cluster.test_processes import hears
 from tests.lobby.web.page.friend import Friend
-from tests.processes import Server, eventually, printed
+from tests.processes import Server, Stranger, eventually, printed
 
 
 def test_a_phone_goes_to_its_rooms_server_and_follows_the_room(party, postgres, redis, tmp_path):
@@ -27,3 +27,17 @@ def test_a_phone_goes_to_its_rooms_server_and_follows_the_room(party, postgres, 
         printed(other.admin("drain"))
         eventually(lambda: home.log.count("'Ann' is here") == 2 and "'Wendy'" in home.log)
         eventually(lambda: wendy.session.online and not wendy.room.paused)
+
+
+def test_a_room_that_is_not_listed_is_found_and_joined(party):
+    server = party.host()
+    owners = [Stranger(server, hello=False) for _ in range(40)]
+    for number, owner in enumerate(owners):
+        owner.send("hello", 1, "", f"Guest {number}", b"%016d" % number)
+        owner.send("create", {"game": "bids"}, f"Den {number}")
+        owner.until("room")
+    ann = party.device().arrive(server.web, "Ann")
+    ann.sees("Rooms (36 of 40)")
+    ann.fill("Find a room or a person", "den 39")
+    ann.sees("Rooms (1 of 40)", "Den 39")
+    ann.tap("Join", "Ready")
