@@ -21,6 +21,7 @@ GAME = ClockGame(
     blurb="A 48K or 128K Spectrum, for any tape or snapshot that you bring",
     credit="Amstrad allows its ROMs to be passed on, and keeps the copyright. Z80 by SkoolKit.",
     rules=2,
+    earlier_rules=(1,),
     engine=models.engine(),
     seats={"shared": AT_ONE_KEYBOARD, "race": range(1, SEATS_MAX + 1)},
     options=(Choice("model", "Model", ("auto", "48", "128", "usr0"), _MODELS_HELP),),

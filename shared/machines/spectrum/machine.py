@@ -49,6 +49,7 @@ class Machine:
         self.cpu = Cpu(self.model, self)
         self.deck, self._bus = deck, bus.Bus(self.cpu)
         self.counting = False  # Every read of the keys, and not only those that may be a loader's.
+        self.records = True  # Under the first rules there is no recorder or printer.
         self.recorder = recorder or Recorder(tapfile.FORMAT)
         self.outputs: Outputs | None = None  # Set it to have the next frame recorded.
         self._held = self._kempston = 0
@@ -131,7 +132,7 @@ class Machine:
     def _serve_rom_loader(self) -> None:
         cpu, deck, self._known = self.cpu, self.deck, _UNKNOWN
         if cpu.in_basic_rom and (
-            saving.load_block(cpu, self.recorder, deck)
+            (self.records and saving.load_block(cpu, self.recorder, deck))
             or (deck and loaders.load_at_once(cpu, deck))
         ):
             self._end_frame_early()
@@ -196,7 +197,7 @@ class Machine:
             value = self._kempston
         elif port & 0xC002 == 0xC000 and self._ay:
             value = self._read_ay()
-        elif registers[PC] == printer.DOTS_IN and self.cpu.in_basic_rom:
+        elif registers[PC] == printer.DOTS_IN and self.cpu.in_basic_rom and self.records:
             value = 0xFF
         else:
             return self._read_bus(registers, port)
@@ -221,7 +222,7 @@ class Machine:
 
     def write_port(self, registers: Registers, port: int, value: int, delay: int) -> None:
         self._other_io += 1
-        if registers[PC] in _ROM_OUTPUTS:
+        if registers[PC] in _ROM_OUTPUTS and self.records:
             self._serve_rom_output(registers[PC])
         if not port & 1:
             self.port_fe, self._known = value, _UNKNOWN

@@ -79,11 +79,14 @@ class Spectrum(Computer):
         self._program = None if content is None else program.decode(content)
         self._format_1 = isinstance(self._program, Tape) and self._program.format_1
         self._asked = _STARTS.get(recipe.options.get("model", ""))
+        if recipe.rules == 1 and not self._program:
+            self._asked = self._asked or _STARTS["128"]  # At its menu.
         self._sides = self._program.sides if self._program else ()
         self._inserted = b""  # The last tape that the owner put in. Its sides follow those.
         self._deck = self._deck_with(b"")
         self._recorder = Recorder(tapfile.FORMAT, recipe.content.get(TAPE, b""))
         self._machine = Machine(self._start(), self._deck, self._recorder)
+        self._machine.records = recipe.rules > 1
         self._keys = editor.TypeAhead()
         self._beam, self._audio = Beam(), Audio()
         self._shown: Outputs | None = None

@@ -40,9 +40,9 @@ def test_todays_rules_reproduce_the_stored_match(game):
     timeline.close()
 
 
-@pytest.mark.parametrize("name", ["spectrum-1", "vz200-1", "vz200-1-csave", "vz200-1-code"])
-def test_a_replay_from_before_the_recorder_still_verifies(name, capsys):
-    verify_file(STORED / f"{name}.zcr", as_json=False)
+@pytest.mark.parametrize("path", sorted(STORED.glob("*-1*.zcr")), ids=lambda path: path.stem)
+def test_every_replay_of_the_first_release_verifies(path, capsys):
+    verify_file(path, as_json=False)
     assert " verifies: " in capsys.readouterr().out
 
 
