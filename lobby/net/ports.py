@@ -10,6 +10,7 @@ from typing import Any
 from twisted.internet import task, tcp
 from twisted.internet.error import CannotListenError, ReactorNotRunning
 
+from lobby.net.garbage import Collector
 from lobby.net.tls import TlsFactory
 from shared import system
 from shared.errors import Refused, ZedcadeError, cause
@@ -63,6 +64,10 @@ def serve(factory: TlsFactory, where: Address) -> Address:
     address = listen(reactor, *where, factory)
 
     timer: Any = None
+    collector = Collector(time.perf_counter())
+
+    def idle() -> bool:
+        return not any(room.series.match for room in server.rooms())
 
     def tick() -> None:
         nonlocal timer
@@ -74,6 +79,7 @@ def serve(factory: TlsFactory, where: Address) -> Address:
         except Exception:
             log.exception("a tick failed")
         factory.flush()
+        collector.advance(now, idle)
         server.end_tick(time.perf_counter())
         if server.handed_over or server.given_up:
             reactor.callLater(LAST_ANSWER_S, stop)

@@ -149,9 +149,8 @@ def pauses(folder, scale):
                 rush.leave()
 
         for event, happen in (
-            ("in play", partial(crowd.run, SECONDS * scale)),
+            ("in play, with its garbage collections", partial(crowd.run, SECONDS * scale)),
             ("as a dozen arrive at once", dozens_arrive),
-            ("in a full garbage collection", partial(server.ask, "collect")),
         ):
             happen()
             crowd.run(0.1)

@@ -4,7 +4,6 @@ A child reads a word from each line of its input and answers in JSON. It stops w
 ends, so it never outlives the benchmark.
 """
 
-import gc
 import json
 import subprocess
 import sys
@@ -159,7 +158,6 @@ if __name__ == "__main__":
         lateness=punctuality.lateness,
         watch_pauses=punctuality.watch_pauses,
         longest_pause=punctuality.longest_pause,
-        collect=gc.collect,
         drawn=lambda: punctuality.drawn,
     )
     main()

@@ -39,6 +39,9 @@ class Firmware(ABC):
     def notice(self) -> str:
         return ""
 
+    def close(self) -> None:  # noqa: B027
+        """So that its memory is freed at once, and not by the garbage collector."""
+
     def take_on(self, state: State) -> None:  # noqa: B027
         """Called once the board has been restored."""
 

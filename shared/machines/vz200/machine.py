@@ -250,3 +250,4 @@ class VZ200(Computer):
 
     def close(self) -> None:
         self._board.processor.close()
+        self._firmware.close()

@@ -51,6 +51,9 @@ class OwnBasic(Firmware):
         self._has_cartridge = False
         self._services = entry_points.SERVICES if board.first_rules else _SERVICES
 
+    def close(self) -> None:
+        self.basic.program.steps.clear()
+
     def start(self, program: VzFile | None) -> None:
         basic = self.basic
         basic.cold_start()
