@@ -31,14 +31,16 @@ def import_folder(folder: Path, target: Database) -> str:
         with closing(SqliteDatabase(Path(scratch), durable=False)) as source:
             migrate(source, folder)
             migrate(target, folder)
+            store = ReplayFolder(folder / "replays", durable=False)
+            replays = store.listing()  # It can take longer than a transaction may stand idle.
             with target.transaction() as db:
                 _check_empty(db)
                 _copy_tables(source, db)
-                replays = _copy_files(folder, db)
+                _copy_files(folder, store, replays, db)
                 (players,), (matches,) = (
                     db.rows(f"SELECT count(*) FROM {table}")[0] for table in ("names", "matches")
                 )
-    things = counted(players, "name"), counted(matches, "result"), counted(replays, "replay")
+    things = counted(players, "name"), counted(matches, "result"), counted(len(replays), "replay")
     return f"Copied {', '.join(things)}, and all else. Give each server the library's folder too."
 
 
@@ -63,12 +65,11 @@ def _copy_tables(source: Database, db: Database) -> None:
         db.count(counter, source.counter(counter))
 
 
-def _copy_files(folder: Path, db: Database) -> int:
+def _copy_files(
+    folder: Path, store: ReplayFolder, found: dict[str, tuple[int, float]], db: Database
+) -> None:
     if (path := folder / certificate.FILE_NAME).exists():  # Or players would not know the lobby.
         db.add("secrets", certificate.FILE_NAME, files.read(path))
-    store = ReplayFolder(folder / "replays", durable=False)
-    found = store.listing()
     for match_id in found:
         db.add("replay_parts", match_id, 0, store.path(match_id).read_bytes())
     quota.take_stock(db, found)
-    return len(found)

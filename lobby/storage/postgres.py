@@ -15,9 +15,17 @@ from shared.errors import BadData
 from shared.text import one_line
 
 FROZEN_MS = 3000  # A server that stops inside a transaction holds up the others for so long.
+LOCK_WAIT_MS = 5000  # Or, if it stopped in the middle of a statement, for so long.
 
 _TYPES = {"INTEGER": "BIGINT", "REAL": "DOUBLE PRECISION", "BLOB": "BYTEA"}
 _LOCK = "SELECT pg_advisory_xact_lock(hashtext('zedcade ' || current_schema()))"
+# PostgreSQL itself ends only a session that stalls between two statements.
+_END_STALLED = """
+    SELECT pg_terminate_backend(pid) FROM pg_stat_activity
+    WHERE (datname, usename, application_name) = (current_database(), current_user, 'zedcade')
+    AND wait_event IN ('ClientRead', 'ClientWrite') AND xact_start IS NOT NULL
+    AND state_change < now() - $1 * interval '1 millisecond'
+"""
 _PATIENCE = {"connect_timeout": 5, "keepalives_idle": 5, "tcp_user_timeout": 15_000}
 
 
@@ -36,7 +44,7 @@ class PostgresDatabase(Database):
             raise BadData("the database's URL is not like postgresql://USER@HOST/NAME") from None
         super().__init__(f"the database {self._settings.get('dbname', '')}".strip())
         self._connection: psycopg.Connection[Any] | None = None
-        self._in_transaction = False
+        self._in_transaction = self._locked_out = False
         self.execute("SELECT 1")
 
     def _connected(self) -> psycopg.Connection[Any]:
@@ -44,7 +52,10 @@ class PostgresDatabase(Database):
             self._connection = psycopg.connect(
                 autocommit=True, cursor_factory=psycopg.RawCursor, **self._settings
             )
-            self._connection.execute(f"SET idle_in_transaction_session_timeout = {FROZEN_MS}")
+            self._connection.execute(
+                f"SET application_name = zedcade; SET lock_timeout = {LOCK_WAIT_MS}; "
+                f"SET idle_in_transaction_session_timeout = {FROZEN_MS}"
+            )
         return self._connection
 
     @contextmanager
@@ -54,6 +65,7 @@ class PostgresDatabase(Database):
         except (psycopg.IntegrityError, psycopg.DataError):  # Trying again would not help.
             raise
         except psycopg.Error as error:
+            self._locked_out = isinstance(error, psycopg.errors.LockNotAvailable)
             raise Unreachable(f"{self.name} fails: {one_line(str(error))}") from None
 
     def execute(self, statement: str, values: Sequence[object] = ()) -> Any:
@@ -65,6 +77,9 @@ class PostgresDatabase(Database):
 
     @contextmanager
     def _atomically(self) -> Iterator[None]:
+        if self._locked_out:
+            self._locked_out = False
+            self.execute(_END_STALLED, (FROZEN_MS,))
         with self._explaining(), self._connected().transaction():
             self._in_transaction = True
             try:
