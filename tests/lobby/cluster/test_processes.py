@@ -44,11 +44,15 @@ def hears(server, count):
         return f"zedcade_peers {count}.0" in answer.read().decode()
 
 
-def bots(at, room_on):
-    """Two in a match that has begun."""
+def bots(server, url):
+    """Two in a match that has begun, and has been stored."""
+    from lobby.storage.postgres import PostgresDatabase
+
     flags = "--game", "digger", "--seats", 2, "--ticks", TICKS, "--fast", "--json"
-    process = start("client", "bot", at.address, *flags)
-    started = eventually(lambda: re.search(r"match (\w+) of digger starts", room_on.log))
+    process = start("client", "bot", server.address, *flags)
+    started = eventually(lambda: re.search(r"match (\w+) of digger starts", server.log))
+    with closing(PostgresDatabase(url)) as db:
+        eventually(lambda: db.rows("SELECT 1 FROM seat_holders WHERE match = ?", started[1]))
     return process, started[1]
 
 
@@ -68,12 +72,12 @@ def check_whole(url, process, match):
 def test_matches_outlast_a_restart_of_redis_a_kill_and_a_freeze(serve, redis, url):
     first, killed, frozen = map(serve, "abc")
     eventually(lambda: hears(first, 2))
-    matches = [bots(first, first)]
+    matches = [bots(first, url)]
     redis.stop(), redis.start()
     eventually(lambda: "Redis answers again" in first.log and hears(first, 2))
-    matches.append(bots(killed, killed))
+    matches.append(bots(killed, url))
     killed.kill()
-    matches.append(bots(frozen, frozen))
+    matches.append(bots(frozen, url))
     frozen.process.send_signal(signal.SIGSTOP)
     eventually(lambda: f"match {matches[2][1]} waits for its players" in first.log)
     frozen.process.send_signal(signal.SIGCONT)
