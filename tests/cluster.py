@@ -34,8 +34,8 @@ class MemoryBroker(Broker):
     def publish(self, entries):
         self.own = {name: data for name, data in (self.own | entries).items() if data is not None}
         fresh = self.published and self.expires_at > self.cluster.now
-        self.published = self.connected
-        if self.connected:
+        self.published = self.connected and not self.cluster.broker_full
+        if self.published:
             self.stored, self.expires_at = self.own, self.cluster.now + LEASE_S
             for other in self.others():
                 if fresh and other.connected and self.server in other.in_step:
@@ -130,6 +130,7 @@ class Cluster(World):
     def __init__(self, folder, seed=0, servers=2, **settings):
         folder.mkdir(parents=True)
         self.broker_down = self.database_down = False
+        self.broker_full = False  # It answers, but stores nothing.
         self.lost_answers, self.brokers, self._enrolled = 0, [], None
         self.nodes = [Node(self, name) for name in "abcdef"[:servers]]
         super().__init__(folder, seed, **settings)

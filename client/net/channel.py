@@ -9,6 +9,7 @@ from typing import Literal, get_args
 from msgspec import Struct
 
 from client.net import identity
+from client.net.move import Move
 from client.net.server_choice import ServerChoice
 from shared import VERSION
 from shared.codec import unpack
@@ -16,7 +17,6 @@ from shared.errors import BadData, Refused, ZedcadeError
 from shared.text import one_line
 from shared.wire.credentials import secret_for
 from shared.wire.framing import (
-    LENGTH_BYTES,
     REPLY_BYTES_MAX,
     REQUEST_BYTES_MAX,
     Frames,
@@ -26,7 +26,7 @@ from shared.wire.framing import (
 )
 from shared.wire.links import ServerAddress, Site, link_in, pairing_code
 from shared.wire.pinning import short_form
-from shared.wire.replies import AnyReply, Goodbye, Moved, Pong, Servers, Welcome
+from shared.wire.replies import AnyReply, Goodbye, Moved, Pong, Refusal, Servers, Welcome
 from shared.wire.requests import PROTOCOL, Bye, Hello, Keys, Ping
 
 HANDSHAKE_S = 10.0
@@ -119,8 +119,7 @@ class Channel:
         self.name = self.name if name is None else name
         self.password = self.password if password is None else password
         self.state, self.failure = "connecting", None
-        self._servers, self._pass = ServerChoice(self.address), b""
-        self._unsent: list[bytes] = []  # While moving to another server.
+        self._servers, self._move = ServerChoice(self.address), Move()
         self._open(now)
 
     def trust(self) -> None:
@@ -149,7 +148,7 @@ class Channel:
             self._link.write(data)
             self._keys_sent |= isinstance(request, Keys)
         elif self.state == "online" and not isinstance(request, Keys | Ping):
-            self._unsent.append(data)
+            self._move.unsent.append(data)
 
     def close(self) -> None:
         self.send(Bye())
@@ -176,7 +175,7 @@ class Channel:
             self.fail(Refused(str(error), "malformed"))
         if self._link:
             if now - self._heard_at > self._patience_s():
-                self._lose(silent_advice(self.address), now)
+                self._lose(silent_advice(self._servers.current), now)
         elif self.state == "reconnecting" and now >= self._retry_at:
             self._open(now)
         if self.state == "online":
@@ -219,6 +218,8 @@ class Channel:
                     if self._link is link and (message := self._decode(body)):
                         self._note(message, at, now)
                         out.append((message, at))
+                        if isinstance(message, Welcome):
+                            self._finish_move(at, out)
 
     def _decode(self, body: bytes) -> AnyReply | None:
         try:
@@ -261,7 +262,7 @@ class Channel:
         )
         proofs = identity.proofs(self._secret, self.address, server)
         ways_in = password, self._token, proofs, self.ticket, self.knock
-        wishes = self.pictures, True, self._pass, self.find
+        wishes = self.pictures, True, self._move.ticket, self.find
         hello = Hello(PROTOCOL, VERSION, name, secret, *ways_in, *wishes)
         self._link.write(frame(hello))
 
@@ -272,15 +273,13 @@ class Channel:
                 self._measured_at = now - MEASURE_S
                 if pairing_code(self.ticket):
                     identity.keep_paired_name(self._offered, self.name, message.name)
-                self.ticket, self.knock, self._pass, self._welcomed = "", False, b"", True
-                while self._link and self._unsent:
-                    self._link.write(self._unsent.pop(0))
+                self.ticket, self.knock, self._welcomed = "", False, True
             case Servers(servers):
                 self._servers.learn(servers)
                 if not self._welcomed:
                     self._note_loss("the room is moving to another server", now)
             case Moved():
-                self._move(message, now)
+                self._follow(message, now)
             case Pong():
                 self._round_trips.append(max(0.0, at - message.stamp / 1000))
                 self.round_trip_s = statistics.median(self._round_trips)
@@ -291,17 +290,21 @@ class Channel:
             case Goodbye():
                 raise Refused(one_line(message.text), message.code)
 
-    def _move(self, moved: Moved, now: float) -> None:
+    def _follow(self, moved: Moved, now: float) -> None:
         self._servers.take(moved.server)
-        if moved.again:
-            self._unsent.append(len(moved.again).to_bytes(LENGTH_BYTES, "big") + moved.again)
         if self._welcomed:
-            self._pass = moved.ticket
+            self._move.begin(moved)
             self._open(now)
         else:  # Not at once, in case two servers each think that the other has the room.
             self._drop_link()
             self._note_loss("the room has moved to another server", now)
             self._retry_at = now + 0.1
+
+    def _finish_move(self, at: float, out: list[tuple[AnyReply, float]]) -> None:
+        if isinstance(unsent := self._move.finish(), Refusal):
+            out.append((unsent, at))
+        elif self._link and unsent:
+            self._link.write(b"".join(unsent))
 
     def _note_loss(self, advice: str, now: float) -> None:
         if self.state == "online":
@@ -310,6 +313,7 @@ class Channel:
     def _lose(self, advice: str, now: float) -> None:
         if not self._welcomed:
             self._servers.give_up()
+            self._move.fail(advice)
         self._drop_link()
         self._note_loss(advice, now)
         if self.state == "connecting" or now - self._lost_at > RECONNECT_S:

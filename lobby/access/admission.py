@@ -4,13 +4,13 @@ import hmac
 import secrets
 from dataclasses import dataclass
 
+from lobby.access.bars import AddressBars
 from lobby.access.knocks import Knocks
 from lobby.access.locks import INVITED, Guesses, lock_for
 from lobby.access.pairing import Offer, Pairings
 from lobby.access.passes import Passes
 from lobby.access.reach import Reach
 from lobby.access.tickets import invitation_behind
-from lobby.addresses import is_private, source_of
 from lobby.cluster.peers import Peers
 from lobby.limits import Limits, Rate
 from lobby.people import Connection, People, Person
@@ -22,8 +22,6 @@ from shared.text import NAME_MAX, checked, one_line
 from shared.wire.credentials import key_of
 from shared.wire.links import pairing_code
 from shared.wire.requests import PROTOCOL, Hello, Join, Versions
-
-BARRED_S = 24 * 3600
 
 _STALE = "that invitation has expired or been withdrawn: ask for a new one, or knock"
 
@@ -45,10 +43,10 @@ class Admission:
         self.knocks, self.pairings = Knocks(peers), Pairings(peers)
         self.passes, self._peers = Passes(keys.pass_key, lambda: self.lock), peers
         self.guesses = Guesses(limits.wrong_passwords)
+        self.bars = AddressBars(peers, storage.players)
         self._people, self._players = people, storage.players
         self._guests, self._invitations = storage.guests, storage.invitations
         self._host_key, self._limits = keys.host_key, limits
-        self._barred: dict[str, tuple[str, float]] = {}  # By source: whose ban, and until when.
         self._newcomers = Rate(limits.connections_per_address, 60)
         self._players.use_certificate(keys.fingerprint)
 
@@ -64,22 +62,20 @@ class Admission:
     def forget_old(self, now: float) -> None:
         for part in self.guesses, self.knocks, self.pairings, self.passes, self._newcomers:
             part.forget_old(now)
-        self._barred = {source: bar for source, bar in self._barred.items() if bar[1] > now}
-
-    def bar_address_of(self, banned: Person, now: float) -> None:
-        """A new secret costs nothing. A private address may be a tunnel's, and so everyone's."""
-        if banned.connection and not is_private(address := banned.connection.address):
-            self._barred[source_of(address)] = banned.player_id, now + BARRED_S
+        self.bars.forget_old(now)
 
     def player_of(self, hello: Hello) -> str:
         """Raises Refused."""
         return self._players.identify(key_of(hello.secret), hello.proofs)
 
     def by_pass(self, connection: Connection, hello: Hello) -> Person | None:
-        """Someone whom another server has let in, and sent here."""
+        """Someone whom another server has let in, and sent here. Raises Refused."""
         person = self.passes.redeem(hello.moved, self._peers.id)
         if not person or self._players.is_banned(person.player_id):
             return None
+        if person.name and self._players.owner_of(person.name) != person.player_id:
+            # Their claim may not be stored yet, and may still lose to another server's.
+            self._players.claim(person.name, person.player_id)
         connection.moved = True
         if self._people.get(person.id):  # A room that they had left has been taken up here.
             person.id, person.token = self._people.next_id(), secrets.token_bytes(16)
@@ -92,8 +88,7 @@ class Admission:
         offer = self._offer(connection, hello.ticket, key, player_id, now)
         if self._players.is_banned(offer.player_id if offer else player_id):
             raise Refused("the host has banned you from this server", "banned")
-        bar = self._barred.get(source_of(connection.address))
-        if bar and self._players.is_banned(bar[0]) and not self._players.name_of(player_id):
+        if connection.address in self.bars and not self._players.name_of(player_id):
             raise Refused("the host has banned someone at your address", "banned")
         if offer:
             self.pairings.take(offer, key, now)

@@ -36,6 +36,12 @@ class Pairings:
         offer.taken_by = key
         self._share(offer, now)
 
+    def withdraw(self, player_id: str, now: float) -> None:
+        for offer in self._offers.values():
+            if offer.player_id == player_id:
+                offer.expires_at = now
+                self._share(offer, now)
+
     def _hold(self, offer: Offer) -> None:
         others = (one for one in self._offers.values() if one.player_id != offer.player_id)
         self._offers = {one.code: one for one in (*others, offer)}

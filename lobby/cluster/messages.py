@@ -58,6 +58,13 @@ class Expelled(Struct, tag=True):
     text: str
 
 
+class Barred(Struct, tag=True):
+    """The address of a player who has just been banned."""
+
+    source: str
+    player: str
+
+
 class RoomClosed(Struct, tag=True):
     room: int
     reason: str
@@ -69,7 +76,7 @@ class KnockAnswered(Struct, tag=True):
 
 
 class CodeOffered(Struct, tag=True):
-    """A pairing code is new, or has been taken."""
+    """A pairing code is new, or has been taken or withdrawn."""
 
     code: str
     player: str
@@ -79,6 +86,6 @@ class CodeOffered(Struct, tag=True):
 
 
 PeerMessage = (
-    Stored | Said | Forwarded | Relayed | Summoned | Expelled | RoomClosed | KnockAnswered
-    | CodeOffered
+    Stored | Said | Forwarded | Relayed | Summoned | Expelled | Barred | RoomClosed
+    | KnockAnswered | CodeOffered
 )  # fmt: skip

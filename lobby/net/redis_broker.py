@@ -113,9 +113,10 @@ class RedisBroker(Broker):
         """None writes the whole hash afresh. Returns whether the lease was still held."""
         key, batch = self._name(self._server), self._redis.pipeline()
         self._step += 1
-        batch.exists(key)
+        # Each time, since a server that has just seen the lease lapse may be about to remove it.
+        batch.exists(key).sadd(self._name("servers"), self._server)
         if entries is None:
-            batch.delete(key).sadd(self._name("servers"), self._server)
+            batch.delete(key)
         elif gone := [name for name, data in entries.items() if data is None]:
             batch.hdel(key, *gone)
         new = self._own if entries is None else {k: v for k, v in entries.items() if v is not None}
@@ -141,10 +142,10 @@ class RedisBroker(Broker):
                     self._heard_at = time.monotonic()
                     while True:
                         self._read_leases()
+                        self._listen_a_while(subscription)
                         if failing:
                             failing = False
                             log.info("Redis answers again")
-                        self._listen_a_while(subscription)
             except (redis.RedisError, BadData) as error:
                 if not failing:
                     log.error("Redis fails: %s. Matches go on", one_line(str(error)))

@@ -93,6 +93,9 @@ class Directory:
         self._totals = self._totals if self._totals == news.totals else None
         person.send(news)
 
+    def forget(self, connection: Connection) -> None:
+        self._readers.pop(connection, None)
+
     def find(self, person: Person, request: Find, now: float) -> None:
         if person.connection and (reader := self._readers.get(person.connection)):
             self.update()
@@ -161,7 +164,6 @@ class Directory:
         self._round = _Round(to_all, to_readers, people, rooms, players)
         self._published_at = now
         self._untold = [person.connection for person in self._everyone.here if person.connection]
-        self._readers = {one: reader for one, reader in self._readers.items() if one.person}
 
     def _news(self, people: set[int], rooms: set[int]) -> replies.Directory | None:
         if not (people or rooms):

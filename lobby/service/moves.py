@@ -47,7 +47,10 @@ class Moves:
         self._waiting: list[_Waiting] = []
         self._sent: Counter[int] = Counter()  # To make rooms, since each last listed itself.
         self._told = Servers([])
-        peers.servers.on_change = lambda server: self._sent.__delitem__(server)
+        peers.servers.on_change = self._forget_sent
+
+    def _forget_sent(self, server: int) -> None:
+        del self._sent[server]
 
     def advance(self, now: float) -> None:
         waiting, self._waiting = self._waiting, []

@@ -33,6 +33,7 @@ class Removals:
         if person.server:
             self._send(person.server, Expelled(person.id, code, text))
         else:
+            self._admission.pairings.withdraw(person.player_id, now)  # It would let them back in.
             self._attendance.expel(person, code, text, now)
 
     def close_room(self, room_id: int, reason: str, now: float) -> None:
@@ -57,7 +58,7 @@ class Removals:
     def _banned(self, player_id: str) -> None:
         """Each server finds it in the database, and puts out its own."""
         for person in self._here.of_player(player_id):
-            self._admission.bar_address_of(person, self._peers.now)
+            self._admission.bars.add(person)
             self.expel(
                 person, "banned", "the host has banned you from this server", self._peers.now
             )

@@ -32,10 +32,12 @@ class Returns:
         self._everyone, self._peers, self._moves, self._admit = everyone, peers, moves, admit
         self._held: dict[Connection, _Held] = {}
 
+    def holds(self, connection: Connection) -> bool:
+        return connection in self._held
+
     def greet(self, connection: Connection, hello: Hello, player_id: str, now: float) -> None:
         """Admit them, send them on, or hold them until their room has been taken up."""
-        if connection not in self._held:
-            self._decide(connection, _Held(player_id, hello, now), now)
+        self._decide(connection, _Held(player_id, hello, now), now)
 
     def advance(self, now: float) -> None:
         held, self._held = self._held, {}

@@ -151,7 +151,8 @@ class LobbyServer:
         return self._tournament_requests.files()
 
     def _entry(self) -> ServerEntry:
-        return ServerEntry(self.reached, self.fill, len(self._rooms), leaving=self.stopped)
+        fill = 1.0 if self.trouble else self.fill  # New rooms are better where they can be stored.
+        return ServerEntry(self.reached, fill, len(self._rooms), leaving=self.stopped)
 
     # For whatever carries a connection.
 
@@ -167,7 +168,7 @@ class LobbyServer:
             self._throttle.count_message(connection, now)
             if connection.person:
                 self._serve(connection.person, body, now)
-            else:
+            elif not self._returns.holds(connection):
                 self._greet(connection, body, now)
         except ZedcadeError as error:
             self.reject(connection, error, now)
@@ -179,6 +180,7 @@ class LobbyServer:
 
     def disconnect(self, connection: Connection, now: float) -> None:
         self._returns.forget(connection)
+        self.directory.forget(connection)
         self._attendance.disconnect(connection, now)
 
     def _greet(self, connection: Connection, body: bytes, now: float) -> None:

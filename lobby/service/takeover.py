@@ -9,7 +9,7 @@ from lobby.cluster.peers import Peers
 from lobby.rooms.recovery import StoredRoom, read_rooms, restore_rooms
 from lobby.rooms.room_service import RoomService
 from lobby.storage.folder import Storage
-from lobby.storage.roster import Claimed, Roll
+from lobby.storage.roster import Claimed, Orphan, Roll
 from lobby.storage.tournaments import StoredTournament
 from lobby.tournaments.service import TournamentService
 
@@ -17,6 +17,7 @@ log = logging.getLogger(__name__)
 
 LOOK_EVERY_S = 1.0
 GRACE_S = 3.5  # After a restart of the broker, every server must have time to renew its lease.
+CLAIMS_AT_ONCE = 4  # Each look takes two ticks, and a server may have had hundreds of rooms.
 FULL_WAITS_S = 2.0  # A server that is full leaves the rooms to others first.
 
 _Stored = tuple[list[StoredRoom], list[StoredTournament]]
@@ -53,7 +54,9 @@ class Takeover:
 
     def advance(self, now: float) -> None:
         peers = self._peers
-        lapsed = self._servers - peers.leases - {peers.id} if peers.in_touch else ()
+        # A broker that is out of memory still answers, but renews nobody's lease.
+        judging = peers.in_touch and peers.id in peers.leases
+        lapsed = self._servers - peers.leases if judging else ()
         self._lapsed_at = {server: self._lapsed_at.get(server, now) for server in lapsed}
         if lapsed:
             self._peers.unsettle()
@@ -82,13 +85,17 @@ class Takeover:
         if gone := roll.servers.intersection(overdue):
             log.warning("server %d has lost its lease: its rooms go to the others", min(gone))
             self._roster.retire(min(gone), self._done)
-        elif roll.orphans and willing:  # Each server begins at another, so that few claims clash.
-            orphan = roll.orphans[self._peers.id % len(roll.orphans)]
-            self._take_up(partial(self._roster.claim, orphan))
+        elif roll.orphans and willing:
+            self._take_up(partial(self._roster.claim, self._share_of(roll)))
         elif roll.finished_orphans:
             self._take_up(self._roster.claim_finished)
         else:
             self._done(again=False)
+
+    def _share_of(self, roll: Roll) -> list[Orphan]:
+        """Dealt in turn, so that few claims clash. Whoever is dealt none tries for the first."""
+        turn = sorted(roll.servers).index(self._peers.id)
+        return roll.orphans[turn :: len(roll.servers)][:CLAIMS_AT_ONCE] or roll.orphans[:1]
 
     def _take_up(self, claim: Callable[[], Claimed]) -> None:
         found: list[_Stored] = []

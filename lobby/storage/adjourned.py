@@ -7,7 +7,7 @@ from functools import partial
 from lobby.results import Credit, Duel, MatchEnded
 from lobby.storage import content, ratings, unfinished
 from lobby.storage.archive import Archive, insert_result
-from lobby.storage.database import ORPHANED, Database
+from lobby.storage.database import ALONE, ORPHANED, Database
 from lobby.storage.disk import DiskWorker, Job
 from lobby.storage.replays import Replays
 from lobby.storage.salvage import Salvaged
@@ -20,6 +20,9 @@ Failed = Callable[[str], None]
 Opened = tuple[SavedMatch, Salvaged] | int  # Or the other server that has it.
 
 _ELSEWHERE = f"SELECT 1 FROM unfinished WHERE match = ? AND server != ? AND NOT {ORPHANED}"
+_CHANGING_HANDS = (
+    f"SELECT 1 FROM rooms WHERE id = (SELECT room FROM unfinished WHERE match = ?) AND {ORPHANED}"
+)
 _RUNNING_HERE = "SELECT 1 FROM unfinished WHERE match = ? AND server = ? AND room IS NOT NULL"
 
 
@@ -77,6 +80,8 @@ class AdjournedMatches:
             with self._database.transaction() as db:
                 if not (match := self._held_by(match_id, player_id)):
                     raise Refused("you have no such adjourned match")
+                if db.server != ALONE and db.rows(_CHANGING_HANDS, match_id):
+                    raise Refused("that match is moving to another server: try again in a moment")
                 if (server := unfinished.claim(db, match_id)) != db.server:
                     return server
             return match, self._replays.salvage(match, content.stored(self._database, match.files))

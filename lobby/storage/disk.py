@@ -31,6 +31,7 @@ class DiskWorker:
         self._unwritten: deque[tuple[Job, Job | None]] = deque()
         self._done: deque[Job] = deque()
         self._retried_at = float("-inf")
+        self._retrying = False  # A try can take seconds to fail, and reads must not wait for many.
         self._held: list[Job] | None = None
         self._thread = threading.Thread(target=self._work, daemon=True) if threaded else None
         if self._thread:
@@ -48,9 +49,9 @@ class DiskWorker:
 
     def collect(self, now: float) -> None:
         """Call back for the jobs that are done."""
-        if self.trouble and now - self._retried_at >= RETRY_S:
-            self._retried_at = now
-            self._submit(self._write_all)
+        if self.trouble and not self._retrying and now - self._retried_at >= RETRY_S:
+            self._retrying, self._retried_at = True, now
+            self._submit(self._retry)
         while self._done:
             try:
                 self._done.popleft()()
@@ -91,6 +92,10 @@ class DiskWorker:
         self._unwritten.append((job, then))
         if not self.trouble:
             self._write_all()
+
+    def _retry(self) -> None:
+        self._write_all()
+        self._retrying = False
 
     def _write_all(self) -> None:
         while self._unwritten:

@@ -80,14 +80,17 @@ class Roster:
 
     # The rest is for the disk worker. Both can be repeated.
 
-    def claim(self, orphan: Orphan) -> Claimed:
-        """Nothing, if another server has been quicker."""
+    def claim(self, orphans: list[Orphan]) -> Claimed:
+        """Those for which no other server has been quicker."""
+        rooms: list[int] = []
+        tournaments: list[int] = []
         with self._database.transaction() as db:
-            if orphan.tournament is None:
-                tournaments, rooms = [], self._take("rooms", "id", orphan.room)
-            else:
-                tournaments = self._take("tournaments", "id", orphan.tournament)
-                rooms = self._take("rooms", "tournament", orphan.tournament) if tournaments else []
+            for orphan in orphans:
+                if orphan.tournament is None:
+                    rooms += self._take("rooms", "id", orphan.room)
+                elif self._take("tournaments", "id", orphan.tournament):
+                    tournaments.append(orphan.tournament)
+                    rooms += self._take("rooms", "tournament", orphan.tournament)
             for room in rooms:
                 statement = f"UPDATE unfinished SET server = ? WHERE room = ? AND {ORPHANED}"
                 db.execute(statement, (db.server, room))

@@ -1,10 +1,15 @@
 """A server dies, freezes or is drained, or the broker or the database goes down."""
 
 import pytest
+from msgspec.structs import replace
 
 from lobby.storage.database import Unreachable
+from shared.codec import pack
 from shared.errors import Refused
 from shared.wire import requests as asks
+from shared.wire.records import Server
+from shared.wire.replies import Refusal
+from tests.lobby.cluster.test_one_lobby import BIDS
 from tests.lobby.storage.conftest import database, pytest_generate_tests  # noqa: F401
 from tests.lobby.storage.test_recovery import accepted
 
@@ -121,3 +126,96 @@ def test_turns_go_on_and_the_result_waits_while_the_database_is_down(cluster):
     cluster.finish(players)
     assert cluster.verified(players[0].play.match) == players[0].play.timeline.digest()
     assert [one.note for one in cluster.server.boards()[0].leaders] == ["1 played"] * 2
+
+
+@in_memory
+def test_no_server_is_given_up_while_the_broker_can_store_nothing(cluster):
+    cluster.broker_full = True
+    cluster.run(15)
+    assert cluster.enrolled() == {1, 2}
+
+
+@in_memory
+def test_a_match_that_is_resumed_as_its_room_changes_hands_goes_on_once(cluster):
+    cluster.match("bids")[0].frozen = True
+    match, again = cluster.clients[0].play.match, cluster.connect("P0", 1)
+    cluster.nodes[0].kill()
+    cluster.until(lambda: cluster.enrolled() == {2})
+    again.send(asks.Resume(match))
+    cluster.run(0.5)
+    assert [(room.id, room.series.match.id) for room in cluster.server.rooms()] == [(1, match)]
+
+
+@in_memory
+def test_a_full_servers_rooms_are_all_taken_up_within_15_s(cluster):
+    dead, heir = cluster.nodes
+    cluster.connect("Ada").ask(asks.Create(BIDS))
+    room = dead.storage.rooms.read(1).room
+    with dead.storage.changes.database.transaction() as db:
+        for number in range(1000, 999 + cluster.limits.rooms):
+            db.add("rooms", number, pack(replace(room, id=number)), dead.server.peers.id, None)
+    heir.disk._submit = heir.disk.waiting.append  # As on a thread, each job takes a tick.
+    dead.kill()
+    cluster.until(lambda: len(heir.server.rooms()) == cluster.limits.rooms, 15)
+
+
+@in_memory
+def test_new_rooms_avoid_a_server_that_cannot_save(cluster):
+    clients = [cluster.connect(f"P{n}") for n in range(2)]
+    cluster.nodes[1].disk_full = True
+    cluster.nodes[1].storage.when_stored(lambda: None)
+    cluster.run(1.2)
+    for client in clients:
+        client.ask(asks.Create(BIDS))
+    assert len(cluster.nodes[0].server.rooms()) == 2
+
+
+@in_memory
+def test_retries_do_not_pile_up_behind_a_database_that_is_slow_to_fail(cluster):
+    node = cluster.nodes[0]
+    cluster.database_down = True
+    node.storage.players.ban("eve", "Eve")
+    node.disk_stalled = True
+    cluster.run(10)
+    assert len(node.disk.waiting) == 1
+    cluster.database_down = node.disk_stalled = False
+    cluster.until(lambda: cluster.nodes[1].storage.players.is_banned("eve"), 3)
+
+
+@in_memory
+def test_someone_who_is_sent_to_a_server_beyond_their_reach_is_told(cluster):
+    ada, bob = cluster.connect("Ada"), cluster.connect("Bob", 1)
+    cluster.nodes[1].server.reached = Server("behind-a-firewall.test:8048", "")
+    bob.ask(asks.Create(BIDS))
+    cluster.run(1.2)
+    ada.ask(asks.Join(bob.room.id))
+    cluster.run(5)
+    (told,) = [one for one in ada.notices if isinstance(one, Refusal)]
+    assert told.request == "join" and told.text.endswith("another server, but connection refused")
+    wire = ada.wire
+    cluster.run(2)
+    assert ada.online and ada.wire is wire
+
+
+@in_memory
+def test_a_request_outlasts_the_death_of_the_server_that_it_was_sent_to(cluster):
+    ada, bob = cluster.connect("Ada"), cluster.connect("Bob")
+    ada.ask(asks.Create(BIDS))
+    cluster.run(1)
+    cluster.nodes[1].kill()
+    bob.send(asks.Create(BIDS))
+    cluster.until(lambda: bob.room, 6)
+
+
+@in_memory
+def test_a_name_that_was_taken_twice_is_lost_even_after_a_move(cluster):
+    owner = cluster.connect("Owner")
+    owner.ask(asks.Create(BIDS))
+    cluster.run(0.5)
+    cluster.database_down = True
+    first, second = cluster.connect("Ada", 0), cluster.connect("Ada", 1, secret="another")
+    second.ask(asks.Join(owner.room.id))
+    cluster.run(0.5)
+    cluster.database_down = False
+    cluster.run(3)
+    assert sorted(one.channel.state for one in (first, second)) == ["closed", "online"]

@@ -117,6 +117,41 @@ def test_the_host_removes_someone_from_any_server(cluster, action, code):
     assert cluster.connect("Pest", 1).online == (action == "kick")
 
 
+@pytest.mark.parametrize("at", [0, 1])
+def test_a_ban_keeps_new_players_from_its_address_off_every_server(cluster, at):
+    boss, _ = host(cluster), cluster.connect("Pest", at, host="203.0.113.9")
+    cluster.run(0.2)
+    assert not boss.ask(asks.Administer("ban", "Pest"))
+    cluster.run(0.2)
+    for server in 0, 1:
+        assert cluster.connect("Mask", server, host="203.0.113.9").channel.failure.code == "banned"
+
+
+def test_a_kick_ends_a_pairing_code_at_every_server(make_cluster):
+    cluster = make_cluster(password="secret")
+    boss, pest = host(cluster), cluster.connect("Pest", 1, password="secret")
+    pest.ask(asks.Pair())
+    assert not boss.ask(asks.Administer("kick", "Pest"))
+    for node in cluster.nodes:
+        phone = Client(cluster, "Phone", at=node.address)
+        phone.channel.ticket = pest.pairing.code
+        cluster.clients.append(phone)
+        cluster.run(0.2)
+        assert phone.channel.failure.code == "ticket"
+
+
+def test_a_connection_that_is_being_held_cannot_become_two_people(cluster):
+    ada = cluster.connect("Ada")
+    here, there = (node.server for node in cluster.nodes)
+    ticket = here._admission.passes.write(here.everyone.get(ada.me), there.peers.id)
+    wire = cluster.raw(at=cluster.nodes[1].address)
+    for shown in b"", ticket:
+        wire.send("hello", 1, "", "Eve", bytes(16), "", b"old", [], "", False, False, True, shown)
+    cluster.run(4)
+    wire.cut()
+    assert not list(there.everyone.here)
+
+
 def test_the_host_announces_lists_and_closes_everywhere(cluster):
     boss, bob = host(cluster), cluster.connect("Bob", 1)
     bob.ask(asks.Create(BIDS, "Den"))

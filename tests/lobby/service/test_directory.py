@@ -74,3 +74,9 @@ def test_a_crowd_shares_one_allowance_of_chat_but_a_room_does_not(world, crowd):
     refusals = [client.ask(Say("hello")) for client in crowd[2:]]
     assert [bool(one) for one in refusals] == [False] * 5 + [True]
     assert "many are talking" in refusals[-1] and not crowd[0].ask(Say("hello", in_room=True))
+
+
+def test_nothing_is_kept_of_a_visitor_to_a_quiet_lobby(world):
+    world.connect("", secret="television", find="").close()
+    world.run(0.1)
+    assert not world.server.directory._readers

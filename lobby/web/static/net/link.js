@@ -7,6 +7,8 @@ const BEATS_PER_STAMP = 4;
 // A socket can seem open for minutes after the phone has changed its network.
 const SILENCE_MS = 5000;
 const RETRY_MS = [0, 250, 1000, 2000];
+// If a server has just died, a request that was sent there may next be sent somewhere else.
+const MOVE_TRIES = 2;
 
 export class Link {
   /** @type {?WebSocket} */
@@ -23,6 +25,10 @@ export class Link {
   #voucher = "";
   /** For the server that we are moving to. @type {Uint8Array[]} */
   #unsent = [];
+  /** Its page, until that has been tried. */
+  #target = "";
+  /** Those that could not be reached, since one last was. @type {string[]} */
+  #unreached = [];
   /** What lets us in there. */
   pass = new Uint8Array();
   welcomed = false;
@@ -80,9 +86,9 @@ export class Link {
     url.searchParams.set("page", new URL(".", location.href).href);
     if (this.#voucher) url.searchParams.set("voucher", this.#voucher);
     url.protocol = url.protocol.replace("http", "ws");
+    this.#askedAt = performance.now(); // First, since an HTTPS page is refused a plain socket.
     const socket = (this.#socket = new WebSocket(url));
     socket.binaryType = "arraybuffer";
-    this.#askedAt = performance.now();
     socket.addEventListener("open", () => socket.send(pack(this.hello())));
     socket.addEventListener(
       "message",
@@ -102,10 +108,20 @@ export class Link {
     else if (tag === "servers") this.#learn(first);
     else if (tag === "moved") this.#move(first.page, message[2], message[3]);
     else this.receive(message);
-    if (tag === "welcome") {
-      this.pass = new Uint8Array();
-      for (const data of this.#unsent.splice(0)) this.#socket?.send(data);
+    if (tag === "welcome") this.#finishMove();
+  }
+
+  #finishMove() {
+    const unsent = this.#unsent.splice(0);
+    if (this.#target) this.#unreached = [];
+    [this.pass, this.#target] = [new Uint8Array(), ""];
+    if (this.#unreached.length < MOVE_TRIES) {
+      for (const data of unsent) this.#socket?.send(data);
+      return;
     }
+    const text = `that is on another server, but ${this.#unreached.splice(0).pop()} does not answer`;
+    const tag = unsent.length ? unpack(unsent[0].slice().buffer)[0] : "";
+    this.receive(["refused", tag, "unreachable", text]);
   }
 
   /** The first is the one that speaks. @param {{page: string}[]} servers */
@@ -118,12 +134,14 @@ export class Link {
   #move(page, pass, again) {
     this.#prefer(page);
     if (again.length) this.#unsent.push(again);
-    this.pass = pass;
+    [this.pass, this.#target] = [pass, pass.length ? page : ""];
     this.open(pass.length ? 0 : RETRY_MS[1]);
     if (!pass.length) this.dropped();
   }
 
   #lost() {
+    if (this.#target) this.#unreached.push(this.#target);
+    this.#target = "";
     if (!this.welcomed) this.#pages.push(...this.#pages.splice(0, 1));
     this.open(RETRY_MS[Math.min(this.#failures++, RETRY_MS.length - 1)]);
     this.dropped();

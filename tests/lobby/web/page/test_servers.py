@@ -8,6 +8,30 @@ from tests.lobby.cluster.test_processes import hears
 from tests.lobby.web.page.friend import Friend
 from tests.processes import Server, Stranger, eventually, printed
 
+# The page's own Link, whose server sends each request to one that takes no connection.
+SENT_BEYOND_REACH = """new Promise(async (done) => {
+  const [{ Link }, { pack }] = [await import("./net/link.js"), await import("./net/msgpack.js")];
+  window.WebSocket = class extends EventTarget {
+    constructor(url) {
+      super();
+      const fail = () => this.dispatchEvent(new Event("close"));
+      setTimeout(url.host === "far.test" ? fail : () => this.say("welcome"));
+    }
+    say(...message) {
+      this.dispatchEvent(new MessageEvent("message", { data: pack(message).slice().buffer }));
+    }
+    send(data) {
+      const moved = () => this.say("moved", { page: "http://far.test/" }, Uint8Array.of(1), data);
+      if (`${data}` === `${pack(["join", 7])}`) setTimeout(moved);
+    }
+    close() {}
+  };
+  let asked = false;
+  const hear = (message) => (message[0] === "refused" ? done(message) : (asked ||= ask()));
+  const [link, ask] = [new Link(() => [], hear, () => {}), () => link.send(["join", 7])];
+  link.open();
+})"""
+
 
 def test_a_phone_goes_to_its_rooms_server_and_follows_the_room(party, postgres, redis, tmp_path):
     flags = "--redis", redis.url, "--database", postgres.fresh()
@@ -27,6 +51,8 @@ def test_a_phone_goes_to_its_rooms_server_and_follows_the_room(party, postgres, 
         printed(other.admin("drain"))
         eventually(lambda: home.log.count("'Ann' is here") == 2 and "'Wendy'" in home.log)
         eventually(lambda: wendy.session.online and not wendy.room.paused)
+        text = "that is on another server, but http://far.test/ does not answer"
+        assert ann.ask(SENT_BEYOND_REACH) == ["refused", "join", "unreachable", text]
 
 
 def test_a_room_that_is_not_listed_is_found_and_joined(party):

@@ -1,0 +1,33 @@
+"""Being sent to another of a lobby's servers, which may turn out to be beyond reach."""
+
+from shared.wire.framing import LENGTH_BYTES, tag_of
+from shared.wire.replies import Moved, Refusal
+
+TRIES = 2  # If that server has just died, the request may be sent somewhere else.
+
+
+class Move:
+    def __init__(self) -> None:
+        self.ticket = b""  # The pass, until it has been tried.
+        self.unsent: list[bytes] = []  # Frames, for whichever server welcomes us next.
+        self._failures: list[str] = []
+
+    def begin(self, moved: Moved) -> None:
+        self.ticket = moved.ticket
+        if moved.again:
+            self.unsent.append(len(moved.again).to_bytes(LENGTH_BYTES, "big") + moved.again)
+
+    def fail(self, advice: str) -> None:
+        if self.ticket:
+            self.ticket = b""
+            self._failures.append(advice)
+
+    def finish(self) -> list[bytes] | Refusal:
+        """At a welcome: what to send, unless that would only lead to the same failure again."""
+        unsent, self.unsent = self.unsent, []
+        if self.ticket:
+            self.ticket, self._failures = b"", []
+        if len(self._failures) < TRIES:
+            return unsent
+        text, self._failures = f"that is on another server, but {self._failures[-1]}", []
+        return Refusal(tag_of(unsent[0][LENGTH_BYTES:]) if unsent else "", "unreachable", text)
