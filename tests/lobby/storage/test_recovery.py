@@ -183,6 +183,7 @@ def test_what_is_begun_on_a_full_disk_is_stored_once_there_is_room(world, caplog
     assert players[1].totals == [7, 2]
 
 
+@pytest.mark.data_folder  # For PostgreSQL it waits only 2 s.
 def test_a_turn_waits_for_a_full_disk_and_the_next_has_all_its_time(world):
     players = world.match("bids", deadline=10)
     world.disk_full = True
