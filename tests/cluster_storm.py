@@ -71,6 +71,7 @@ class ClusterStorm(Storm):
         for node in world.nodes:
             if node.server and (node.server.given_up or node.server.handed_over):
                 world.step()  # For its last words to leave.
+                self.note_progress()
                 node.kill()
             if world.now >= self.due.get(node, 0):
                 if node.frozen:

@@ -237,6 +237,9 @@ class LobbyServer:
         self._pending.advance(now)
         if self.stopped:
             self._storage.advance(now)
+            if self._storage.roster.retired and not (self.given_up or self.handed_over):
+                log.error("the other servers took the rooms before everything was stored")
+                self.handed_over = True
             return
         self.peers.receive(now)
         self._library.advance(now)

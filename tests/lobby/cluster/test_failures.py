@@ -219,3 +219,14 @@ def test_a_name_that_was_taken_twice_is_lost_even_after_a_move(cluster):
     cluster.database_down = False
     cluster.run(3)
     assert sorted(one.channel.state for one in (first, second)) == ["closed", "online"]
+
+
+@in_memory
+def test_a_server_that_is_given_up_while_it_drains_stops_all_the_same(cluster):
+    node = cluster.nodes[0]
+    cluster.run(1.2)
+    node.disk_stalled = True
+    node.server.drain(cluster.now)
+    cluster.until(lambda: cluster.enrolled() == {2})
+    node.disk_stalled = False
+    cluster.until(lambda: node.server.handed_over, 2)
