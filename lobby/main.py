@@ -23,6 +23,7 @@ from lobby.admin.command import OWN_ACTIONS, administer
 from lobby.admin.control import serve_admin
 from lobby.admin.requests import serve_hosts
 from lobby.cluster.broker import Broker
+from lobby.cluster.joining import check_same_broker
 from lobby.config import DEFAULT_WEB_PORT, FILE_NAME, Allow, Config, read_config, with_flags
 from lobby.net.announce import announce
 from lobby.net.certificate import load_certificate, share_certificate
@@ -35,6 +36,7 @@ from lobby.service.server import LobbyServer
 from lobby.storage.disk import DiskWorker
 from lobby.storage.folder import Storage, shared_database
 from lobby.storage.library import Library
+from lobby.storage.roster import Roster
 from lobby.web import serve_web
 from shared import VERSION, ready_file, system
 from shared.command_line import Parser, run_command, whole_number
@@ -139,10 +141,12 @@ def _show(link: PageLink) -> None:
     print(f"To play from a phone, scan this or go to {link.address}", flush=True)
 
 
-def _broker(url: str, fingerprint: str, opened: ExitStack) -> Broker:
+def _broker(url: str, fingerprint: str, roster: Roster, opened: ExitStack) -> Broker:
     from lobby.net.redis_broker import RedisBroker  # Most servers never need it.
 
-    return opened.enter_context(closing(RedisBroker(url, fingerprint[:16])))
+    broker = opened.enter_context(closing(RedisBroker(url, fingerprint[:16])))
+    check_same_broker(roster.writes, broker.has_any)
+    return broker
 
 
 def _reached(config: Config, public: Site | None, game: Address, web_port: int) -> Server:
@@ -167,7 +171,7 @@ def _serve(config: Config, folder: Path, ready: Path | None, opened: ExitStack) 
     opened.enter_context(closing(storage))
     pass_key = share_certificate(folder, storage.roster.secret) if shared else b""
     context, fingerprint = load_certificate(folder, bool(shared))
-    broker = _broker(config.redis, fingerprint, opened) if shared else None
+    broker = _broker(config.redis, fingerprint, storage.roster, opened) if shared else None
     if (
         possible := system.connections_possible(limits.connections, FILES_SPARE + limits.rooms)
     ) < limits.connections:

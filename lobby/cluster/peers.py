@@ -5,6 +5,8 @@ from collections.abc import Callable, Collection
 from functools import partial
 from typing import Any, TypeVar
 
+from msgspec import structs
+
 from lobby.cluster.broker import Broker, Event, Leases, Listed, Received
 from lobby.cluster.listing import Listing
 from lobby.cluster.messages import PeerMessage, ServerEntry
@@ -34,6 +36,8 @@ class Peers:
         self._leases_at = self._renewed_at = self._settled_at = float("-inf")
         self._enrolled: Collection[int] = ()
         self._last_enrolled = 0
+        self._own: ServerEntry | None = None
+        self._clashing: set[int] = set()
         self._unpublished: dict[str, bytes | None] = {}
         self._unsent: list[tuple[int | None, bytes]] = []
         self.servers = self.listing("server", ServerEntry)
@@ -120,9 +124,24 @@ class Peers:
                 self._hold(event)
                 if event.whole:
                     self.on_resync(server)
+                else:  # So it is running, and is not this one before a restart.
+                    self._check_address(server)
             case Received(server, data) if not self._retired(server):
                 message = unpack(data, PeerMessage, "its message")
                 self._handlers[type(message)](server, message)
+
+    def _check_address(self, server: int) -> None:
+        theirs, own = self.servers.get(server), self._own
+        if theirs and own and server not in self._clashing:
+            pairs = zip(structs.astuple(theirs.reached), structs.astuple(own.reached), strict=True)
+            if same := [one for one, other in pairs if one and one == other]:
+                self._clashing.add(server)
+                log.error(
+                    "server %d is said to be at %s too, so players cannot be sent to their rooms: "
+                    "give each its own --advertise or --public-url",
+                    server,
+                    same[0],
+                )
 
     def _hold(self, event: Listed) -> None:
         server, held = event.server, self._listed.setdefault(event.server, {})
@@ -142,7 +161,8 @@ class Peers:
         if not self._broker:
             return
         if self._unpublished or at_once or self.now - self._renewed_at >= RENEW_EVERY_S:
-            self.servers.put(self.id, own())
+            self._own = own()
+            self.servers.put(self.id, self._own)
             entries, self._unpublished, self._renewed_at = self._unpublished, {}, self.now
             self._broker.publish(entries)
         for server, message in self._unsent:

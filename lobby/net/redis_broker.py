@@ -9,6 +9,7 @@ import queue
 import threading
 import time
 from collections import deque
+from collections.abc import Collection
 from typing import Any
 
 import redis
@@ -59,6 +60,13 @@ class RedisBroker(Broker):
         self._own: dict[str, bytes] = {}
         self._step, self._in_step, self._heard_at = 0, False, 0.0
         self._steps: dict[int, int] = {}  # The last that has been heard of each server.
+
+    def has_any(self, servers: Collection[int]) -> bool:
+        """At the start: whether one of them holds a lease here. Raises ZedcadeError."""
+        try:
+            return bool(self._redis.exists(*map(self._name, servers)))
+        except redis.RedisError as error:
+            raise ZedcadeError(f"cannot use Redis: {one_line(str(error))}") from None
 
     def start(self, server: int) -> None:
         self._server = server

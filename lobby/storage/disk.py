@@ -9,6 +9,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import TypeVar
 
+from lobby.storage.database import Unreachable
 from shared.errors import ZedcadeError, cause
 
 log = logging.getLogger(__name__)
@@ -119,6 +120,8 @@ class DiskWorker:
     ) -> None:
         try:
             self._done.append(partial(then, job()))
+        except Unreachable:  # Its cause names the database's address, which is not for players.
+            self._done.append(partial(failed, "the server cannot reach its database just now"))
         except _DISK_ERRORS as error:
             self._done.append(partial(failed, cause(error)))
         except Exception:

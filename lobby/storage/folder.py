@@ -39,7 +39,7 @@ _FAILING = (
 _UNREACHABLE = "The server cannot save just now. Matches go on, and their results wait until it can"
 
 
-def lock(folder: Path) -> sqlite3.Connection:
+def lock(folder: Path, advice: str = "stop it first") -> sqlite3.Connection:
     """SQLite's file lock works on every system, and ends with the process however that ends."""
     try:
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -54,9 +54,7 @@ def lock(folder: Path) -> sqlite3.Connection:
         held.execute("BEGIN EXCLUSIVE")
     except sqlite3.Error as error:
         if error.sqlite_errorcode == sqlite3.SQLITE_BUSY:
-            raise Refused(
-                f"another server is using {folder}: stop it, or give this one another --data-dir",
-            ) from None
+            raise Refused(f"another server is using {folder}: {advice}") from None
         raise explained(error, folder / "lock") from None
     return held
 
@@ -89,7 +87,8 @@ class Storage:
         with ExitStack() as opened:
             if shared:
                 opened.enter_context(closing(shared))
-            opened.enter_context(closing(lock(folder)))
+            held = lock(folder, "stop it, or give this one another --data-dir")
+            opened.enter_context(closing(held))
             self._reserve = Reserve(folder)
             self._reserve.spend()
             disk.make_room = self._reserve.spend

@@ -65,11 +65,16 @@ class Roster:
             db.add("secrets", name, offered)
             return bytes(db.rows("SELECT data FROM secrets WHERE name = ?", name)[0][0])
 
+    def writes(self) -> dict[int, int]:
+        """At the start. A running server's count goes up at every `read`, if not sooner."""
+        return dict(self._database.rows("SELECT id, writes FROM servers"))
+
     def read(self, then: Callable[[Roll], None], failed: Callable[[str], None]) -> None:
         self._disk.read(self._read, then, failed)
 
     def _read(self) -> Roll:
         db = self._database
+        db.execute("UPDATE servers SET writes = writes + 1 WHERE id = ?", (db.server,))
         last = db.counter("server")  # First, so that no server up to it is missed.
         servers = frozenset(row[0] for row in db.rows("SELECT id FROM servers"))
         db.retired = db.server not in servers

@@ -1,14 +1,18 @@
 """A server dies, freezes or is drained, or the broker or the database goes down."""
 
+from contextlib import closing
+
 import pytest
 from msgspec.structs import replace
 
+from lobby.cluster.joining import check_same_broker
 from lobby.storage.database import Unreachable
 from shared.codec import pack
 from shared.errors import Refused
 from shared.wire import requests as asks
 from shared.wire.records import Server
 from shared.wire.replies import Refusal
+from tests.cluster import SharedSqlite
 from tests.lobby.cluster.test_one_lobby import BIDS
 from tests.lobby.storage.conftest import database, pytest_generate_tests  # noqa: F401
 from tests.lobby.storage.test_recovery import accepted
@@ -230,3 +234,41 @@ def test_a_server_that_is_given_up_while_it_drains_stops_all_the_same(cluster):
     cluster.until(lambda: cluster.enrolled() == {2})
     node.disk_stalled = False
     cluster.until(lambda: node.server.handed_over, 2)
+
+
+@in_memory
+def test_players_are_not_told_where_a_failing_database_is(cluster):
+    (node, _), told = cluster.nodes, []
+
+    def read():
+        raise Unreachable('connection to server at "10.0.0.7", port 5432 failed')
+
+    node.disk.read(read, told.append, told.append)
+    cluster.until(lambda: told)
+    assert told == ["the server cannot reach its database just now"]
+
+
+@in_memory
+def test_a_server_on_another_broker_is_refused_unless_the_rest_are_dead(cluster):
+    def check(has_any):
+        check_same_broker(lambda: dict(shared.rows(query)), has_any, cluster.run)
+
+    query = "SELECT id, writes FROM servers"
+    with closing(SharedSqlite(cluster)) as shared:
+        check(lambda servers: True)
+        with pytest.raises(Refused, match="same --redis"):
+            check(lambda servers: False)
+        for node in cluster.nodes:
+            node.freeze()
+        check(lambda servers: False)
+
+
+@in_memory
+def test_two_servers_that_give_out_one_address_say_so_once(cluster, caplog):
+    first, second = cluster.nodes
+    cluster.run(2)
+    assert "its own --advertise" not in caplog.text
+    second.server.reached = first.server.reached
+    cluster.run(4)
+    assert caplog.text.count("its own --advertise") == 2
+    caplog.clear()
