@@ -238,7 +238,7 @@ class LobbyServer:
         if self.stopped:
             self._storage.advance(now)
             if self._storage.roster.retired and not (self.given_up or self.handed_over):
-                log.error("the other servers took the rooms before everything was stored")
+                log.error("the other servers have given this one up, before it had stored all")
                 self.handed_over = True
             return
         self.peers.receive(now)
