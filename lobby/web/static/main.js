@@ -17,6 +17,7 @@ import { link, on, screens, session, visiting } from "./net/session.js";
 import { stored } from "./net/stored.js";
 import { fetchingView, inHeat, tournaments } from "./tournaments/news.js";
 import { h, onRedraw, patch, redraw } from "./ui/dom.js";
+import { fetchEveryPart } from "./ui/files.js";
 import { closeSheets, sheetIsOpen, sheetView, toastsView } from "./ui/overlays.js";
 
 const [page, overlays] = document.querySelectorAll("body > div");
@@ -75,6 +76,8 @@ on("welcome", () => {
   looking = "";
   releaseAll();
 });
+
+on("servers", (servers) => servers.length > 1 && fetchEveryPart());
 
 addEventListener("hashchange", ({ isTrusted }) => {
   if (isTrusted) closeSheets();

@@ -2,8 +2,10 @@
 
 import { on, session } from "../net/session.js";
 import { h, redraw } from "../ui/dom.js";
-import { onceFetched } from "../ui/files.js";
+import { onceFetched, part } from "../ui/files.js";
 import { button } from "../ui/widgets.js";
+
+const hostPart = part(() => import("./host.js"));
 
 const SHOWN_MS = 12_000;
 
@@ -26,5 +28,4 @@ export const announcementView = () =>
   h("p.announcement", { role: "alert", onclick: putAway }, h("b", "Host"), " ", h("bdi", text));
 
 export const hostButton = () =>
-  session.host &&
-  button("Host…", () => onceFetched(import("./host.js"), (it) => it.openHostControls()));
+  session.host && button("Host…", () => onceFetched(hostPart(), (it) => it.openHostControls()));

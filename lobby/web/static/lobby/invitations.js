@@ -2,8 +2,10 @@
 
 import { on, send } from "../net/session.js";
 import { h } from "../ui/dom.js";
-import { onceFetched } from "../ui/files.js";
+import { onceFetched, part } from "../ui/files.js";
 import { button, person, primary, row } from "../ui/widgets.js";
+
+const codesPart = part(() => import("./codes.js"));
 
 /** By room, or null for the server's. @type {Map<?number, Invitation>} */
 export const invitations = new Map();
@@ -17,10 +19,9 @@ on("knocks", (list) => (knocks = list));
 on("welcome", () => (knocks = []));
 
 /** @param {?number} room */
-export const invite = (room) =>
-  onceFetched(import("./codes.js"), (it) => it.invite(room, invitations));
+export const invite = (room) => onceFetched(codesPart(), (it) => it.invite(room, invitations));
 
-export const pair = () => onceFetched(import("./codes.js"), (it) => it.pair());
+export const pair = () => onceFetched(codesPart(), (it) => it.pair());
 
 /** The first who waits. The rest follow as each is answered. */
 export function knockView() {

@@ -4,9 +4,12 @@ import { gameOf, link, on, onRefused, owning, send, session } from "../net/sessi
 import { store, stored } from "../net/stored.js";
 import { remember, remembered } from "../programs/profiles.js";
 import { h, redraw } from "../ui/dom.js";
-import { onceFetched } from "../ui/files.js";
+import { onceFetched, part } from "../ui/files.js";
 import { closeSheet, closeSheets, openSheet, toast } from "../ui/overlays.js";
 import { button } from "../ui/widgets.js";
+
+const recordingsPart = part(() => import("../programs/recordings.js"));
+const shelfPart = part(() => import("../programs/shelf.js"));
 
 /** @typedef {{game: string, title: string, files: Files, notes: string[], setup?: ?Setup,
  *   elsewhere?: [string, () => void]}} Program `elsewhere` is the other computer that a listing suits. */
@@ -96,7 +99,7 @@ function fail(text) {
 async function fitted(files) {
   const limit = MIB_MAX * 2 ** 20;
   if (new Blob(files).size <= limit) return files;
-  const { shortened } = await import("../programs/recordings.js");
+  const { shortened } = await recordingsPart();
   const blobs = [];
   for (const file of files) blobs.push(await shortened(file));
   return new Blob(blobs).size <= limit ? blobs : null;
@@ -194,5 +197,5 @@ export function browse(found) {
       again: () => open(name),
     }).ask(null, null);
   }
-  onceFetched(import("../programs/shelf.js"), (it) => it.openShelf(open));
+  onceFetched(shelfPart(), (it) => it.openShelf(open));
 }

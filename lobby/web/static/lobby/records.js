@@ -21,6 +21,7 @@ const finder = new Finder();
 
 /** Who waits for each `history`: the server answers in order. @type {((matches: Finished[], more: boolean) => void)[]} */
 let asking = [];
+let refused = false;
 
 /** @param {unknown[]} fields @param {typeof asking[0]} answer */
 function history(fields, answer) {
@@ -34,8 +35,15 @@ export const lastMatchIn = (room, answer) => history(["", room], ([match]) => an
 export const findMatch = (id, answer) => history(["", null, id], ([match]) => answer(match));
 
 on("welcome", () => ([asking, fetching] = [[], false]));
-on("matches", (matches, _before, more) => asking.shift()?.(matches, more));
-on("refused", (tag) => tag === "history" && asking.shift()?.([], false));
+on("matches", (matches, _before, more) => {
+  refused = false;
+  asking.shift()?.(matches, more);
+});
+on("refused", (tag) => {
+  if (tag !== "history") return;
+  refused = true;
+  asking.shift()?.([], false);
+});
 on("boards", (list) => (boards = list));
 on("adjourned", (list) => (adjourned = list));
 on("kept", (id, kept) =>
@@ -152,7 +160,7 @@ export const pastView = () =>
       (it) => [titleOf(it), ...it.names].join(" "),
       pastRow,
       morePast ? fetchPast : null,
-      "None has been played yet.",
+      refused ? "They cannot be read just now." : "None has been played yet.",
     ),
   );
 

@@ -105,9 +105,9 @@ export class Link {
     if (tag === "P")
       this.#roundTrips = [Math.round(performance.now()) - first, ...this.#roundTrips.slice(0, 2)];
     else if (tag === "voucher") this.#voucher = first;
-    else if (tag === "servers") this.#learn(first);
     else if (tag === "moved") this.#move(first.page, message[2], message[3]);
     else this.receive(message);
+    if (tag === "servers") this.#learn(first);
     if (tag === "welcome") this.#finishMove();
   }
 

@@ -3,9 +3,11 @@
 import { on, owning, send, session } from "../net/session.js";
 import { store, stored } from "../net/stored.js";
 import { redraw } from "../ui/dom.js";
-import { onceFetched } from "../ui/files.js";
+import { onceFetched, part } from "../ui/files.js";
 import { toast } from "../ui/overlays.js";
 import { button } from "../ui/widgets.js";
+
+const lessonPart = part(() => import("./lesson.js"));
 
 /** @param {Files} files */
 const keyOf = ({ program }) =>
@@ -35,7 +37,7 @@ let screens = null;
 
 on("lesson", (match, score, lives, over, start) => {
   if (!lesson)
-    onceFetched(import("./lesson.js"), (it) => {
+    onceFetched(lessonPart(), (it) => {
       screens = it;
       redraw();
     });

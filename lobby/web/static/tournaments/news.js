@@ -2,6 +2,7 @@
 
 import { link, on, onRefused, session } from "../net/session.js";
 import { h, redraw } from "../ui/dom.js";
+import { part } from "../ui/files.js";
 import { button } from "../ui/widgets.js";
 
 /** Newest first. @type {Listing[]} */
@@ -64,6 +65,8 @@ export function tournaments() {
   asked = true;
   return screens;
 }
+
+part(tournaments);
 
 /** The same, while there is one to show. */
 export const anyTournaments = () =>

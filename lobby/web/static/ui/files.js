@@ -4,6 +4,22 @@ import { toast } from "./overlays.js";
 
 const DOWNLOAD_MS = 60_000;
 
+/** @type {?(() => unknown)[]} */
+let unfetched = [];
+
+/** A part of the page that most visits never need. @template T @param {() => T} get */
+export function part(get) {
+  if (unfetched) unfetched.push(get);
+  else queueMicrotask(get);
+  return get;
+}
+
+/** For a page that may outlive the server that it came from. */
+export function fetchEveryPart() {
+  Promise.allSettled((unfetched ?? []).map((get) => get()));
+  unfetched = null;
+}
+
 /** @template T @param {Promise<T>} module @param {(module: T) => unknown} use */
 export const onceFetched = (module, use) =>
   module.then(use, () => toast("that part of the page did not come: reload it"));

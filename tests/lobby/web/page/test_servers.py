@@ -51,6 +51,10 @@ def test_a_phone_goes_to_its_rooms_server_and_follows_the_room(party, postgres, 
         printed(other.admin("drain"))
         eventually(lambda: home.log.count("'Ann' is here") == 2 and "'Wendy'" in home.log)
         eventually(lambda: wendy.session.online and not wendy.room.paused)
+        # The page's own server may be the next to go.
+        fetched = "performance.getEntriesByType('resource').map((it) => it.name).join()"
+        parts = "lobby/codes.js", "lobby/host.js", "programs/shelf.js", "tournaments/screens.js"
+        ann.until(lambda: all(part in ann.ask(fetched) for part in parts), "every part")
         text = "that is on another server, but http://far.test/ does not answer"
         assert ann.ask(SENT_BEYOND_REACH) == ["refused", "join", "unreachable", text]
 
