@@ -150,7 +150,10 @@ class SocketLink(protocol.Protocol):
             )
         if isinstance(server, Site):
             return f"{server} answers, but not as a Zedcade server's page: check the address"
-        return f"{server} answers, but not as a Zedcade server: check the port"
+        return (
+            f"{server} answers, but not as a Zedcade server: check the port, "
+            f"or write http://{server} if that is its page"
+        )
 
     def write(self, data: bytes) -> None:
         _reactor().callFromThread(self._if_open, lambda: self._transmit(data))

@@ -145,7 +145,7 @@ class RoomRequests:
                 raise Refused("the match that it was for has ended")
             match.insert(content[INSERT])
             title = one_line(asked.title[:TITLE_MAX]) or "another tape or disk"
-            room.members.say(f"{person.name} has put in {title}")
+            room.members.say(f"{person.name} has put in a tape or disk: {title}")
 
         self._transfers.fetch(person, {INSERT: asked.file}, insert, now)
 

@@ -44,7 +44,7 @@ def from_cassette(blocks: Sequence[bytes], file: File) -> Program:
     sound = {name: program for name, program in found.items() if program}
     notes = [f"{name} on the cassette is damaged" for name in found if name not in sound]
     if notes and not sound:
-        raise BadData(f"{notes[0]}: its checksum is wrong")
+        raise BadData(f"{notes[0]}, or cut short: its checksum is wrong")
     if file.whole:
         return Program(VZ200, file.title, {"program": media.pack(Media(cassette=cassette))})
     if not sound:

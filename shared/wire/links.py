@@ -90,11 +90,12 @@ class Site:
             usual = {"http": 80, "https": 443}[parts.scheme]
             netloc = parts.netloc if parts.port is not None else f"{parts.netloc}:{usual}"
             folder = quote(parts.path.removesuffix("/index.html").rstrip("/"), safe="/%")
-        except (ValueError, KeyError):
+            address = Address.parse(netloc)
+        except (ValueError, KeyError, Refused):
             raise Refused(
                 f"{link.page[:60]!r} is not an address: write http://HOST:PORT or https://HOST"
             ) from None
-        return cls(parts.scheme == "https", *Address.parse(netloc), f"{folder}/", link)
+        return cls(parts.scheme == "https", *address, f"{folder}/", link)
 
     @property
     def netloc(self) -> str:

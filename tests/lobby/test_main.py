@@ -222,6 +222,7 @@ def test_the_example_configuration_shows_the_defaults():
         ("version = 2", "version 2"),
         ('proxies = ["caddy"]', "proxies: 'caddy' is not an address"),
         ('[limits]\nexempt = ["10/8"]', "exempt: '10/8' is not an address"),
+        ('public_url = "my den"', "public_url: 'my den' is not an address: write http://"),
         ('public_url = "ftp://den"', "public_url: .* is not an address"),
     ],
 )

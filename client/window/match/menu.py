@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from pathlib import Path
 
 from client.play.offline import OfflinePlay
 from client.window.graphics import look
@@ -45,6 +46,9 @@ class MatchMenu(Screen):
     def update(self, now: float) -> None:
         if self._match not in self.app.screens:
             self.close()
+
+    def drop(self, path: Path, *others: Path) -> bool:
+        return self._match.drop(path, *others)
 
     def watch(self) -> object:
         return self._play.status.phase, self._play.seats, self._session and self._session.revision

@@ -172,7 +172,8 @@ def test_the_computer_for_a_listing_is_asked_once_and_can_be_changed(user, tmp_p
     assert playing(user).game.id == "vz200"
 
 
-def test_several_files_are_one_program_and_another_goes_in_while_it_runs(user, tmp_path):
+@pytest.mark.parametrize("browsing", [True, False], ids=["file browser", "menu"])
+def test_several_files_are_one_program_and_another_goes_in_while_it_runs(user, tmp_path, browsing):
     paths = [tmp_path / f"part {number}.bas" for number in (1, 2, 3)]
     for path, text in zip(paths, ("10 CRUN", "10 CRUN", '10 PRINT"THIRD"'), strict=True):
         path.write_text(text)
@@ -181,7 +182,8 @@ def test_several_files_are_one_program_and_another_goes_in_while_it_runs(user, t
     machine = playing(user).simulation
     user.wait_for("not on the tape")
     user.press("ESCAPE")
-    user.click("Put in a tape or disk…")
+    if browsing:
+        user.click("Put in a tape or disk…")
     user.drop(paths[2])
     user.wait_for("part 3 is in")
     assert user.screen == "MatchScreen"
