@@ -80,6 +80,7 @@ class Storm:
             Counter()
         )  # By match and player: points made from their seat, repeats included.
         self.matches, self.points = [], {}  # Those known to be stored, and each seat's points.
+        self.sitters = {}  # By match: the player at each seat, at the last look.
         self.read_upto = {}  # By wire: how far it has been read, and the match that it follows.
         for name in self.names:
             self.arrive(name)
@@ -267,9 +268,11 @@ class Storm:
                 self.matches.append(match.id)
             points = [score.points for score in match.timeline.simulation.scores()]
             before, self.points[match.id] = self.points.get(match.id, [0] * len(points)), points
-            for seat, was, now in zip(room.seating, before, points, strict=True):
-                if seat.person:
-                    self.scored[match.id, seat.player_id] += max(now - was, 0)
+            sitters = [seat.person and seat.player_id for seat in room.seating]
+            sat, self.sitters[match.id] = self.sitters.get(match.id, sitters), sitters
+            for sitter, last, was, now in zip(sitters, sat, before, points, strict=True):
+                # Someone can be sent to another server after the step of the same tick.
+                self.scored[match.id, sitter or last] += max(now - was, 0)
 
     def note_acknowledged(self, wire):
         frames, read, match = self.read_upto.get(wire) or (Frames(2**32), 0, None)
