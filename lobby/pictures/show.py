@@ -193,6 +193,7 @@ class Show(ABC):
             self.position(),
             None if self.timeline.on_clock and status.phase == "running" else status.tick,
             self._recap(),
+            self.timeline.game.idle_commands(recipe),
         )
         self._follow_leader(now)
 

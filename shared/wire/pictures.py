@@ -120,6 +120,7 @@ class Scene(Struct, frozen=True):
     replay: Position | None = None
     tick: int | None = None  # Left out while a clock runs, or no scene would last.
     recap: tuple[str, ...] = ()  # The last turn in words, once it has been shown.
+    idle_commands: tuple[str, ...] = ()
     # The rest depends on who is looking.
     screens: tuple[int, ...] = ()
     seat: int | None = None

@@ -82,9 +82,13 @@ def joined(contents: Sequence[bytes]) -> bytes:
     return pack(Media(first.program, cassette, first.played, tuple(disks.values())))
 
 
+def may_have_disks(content: bytes) -> bool:
+    """At a glance."""
+    return drive.is_disk(content) or content.startswith(_MAGIC)
+
+
 def disks_in(content: Mapping[str, bytes]) -> dict[str, Sectors]:
     """A recipe's disks, by key, as they are when the match starts. Raises BadData."""
     program, kept = content.get("program", b""), content.get(KEPT_DISKS)
-    has_disks = drive.is_disk(program) or program.startswith(_MAGIC)
-    brought = unpack(program).sectors() if has_disks else {}
+    brought = unpack(program).sectors() if may_have_disks(program) else {}
     return brought | (drive.unpack_kept(kept) if kept else {})

@@ -127,9 +127,9 @@ function matchItems(room, scene, game) {
     myPlace() && scene.mode !== "race" && button("Hand over my seat…", () => chooseHeir(room)),
     owning() && choice(room.paused ? "Resume" : "Pause", () => send("pause", !room.paused)),
     owning() &&
-      Object.entries(game.commands).map(([kind, label]) =>
-        choice(label, () => send("command", kind)),
-      ),
+      Object.entries(game.commands)
+        .filter(([kind]) => !scene.idle_commands.includes(kind))
+        .map(([kind, label]) => choice(label, () => send("command", kind))),
     mayInsert() && fileButton("Put in a tape or disk…", insert, true),
     proposal && choice("Withdraw my proposal", () => send("propose", "")),
     (alone || myPlace()) &&

@@ -36,7 +36,7 @@
  *   seat: ?number, phase: string, seconds_left: ?number, slow: boolean, notice: string,
  *   typing: boolean, stick: string, seats: SceneSeat[], buttons: SceneButton[], entered: string[],
  *   sealed: boolean, outcome: ?Result, replay: ?ReplayPosition, recap: string[],
- *   reviewing: boolean}} Scene
+ *   reviewing: boolean, idle_commands: string[]}} Scene
  * @typedef {{state: string, value: ?number, advice: string}} Finding
  * @typedef {{match: string, score: Finding, lives: Finding, over: Finding, start: ?number}} Lesson
  */

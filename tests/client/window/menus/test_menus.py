@@ -280,3 +280,11 @@ def test_no_text_leaves_the_window_or_lies_on_other_text(headless, size, entry):
     for index, area in enumerate(areas):
         assert area.overlap(Rect(0, 0, *size)) == area
         assert not any(min(area.overlap(other)[2:]) for other in areas[:index])
+
+
+def test_a_program_that_came_with_no_disk_is_offered_no_next_one(user, tmp_path):
+    (listing := tmp_path / "alone.bas").write_text("10 CLS:A=RND(6)")
+    user.drop(listing)
+    playing(user)
+    user.press("ESCAPE")
+    assert user.sees("Reset the machine") and not user.sees("next disk")
