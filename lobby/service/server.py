@@ -32,11 +32,12 @@ from lobby.service.removals import Removals
 from lobby.service.requests import RequestHandler
 from lobby.service.returns import Returns
 from lobby.service.room_requests import RoomRequests
-from lobby.service.routing import RoomRouting, TournamentRouting
+from lobby.service.room_routing import RoomRouting
 from lobby.service.shelf_requests import ShelfRequests
 from lobby.service.takeover import Takeover
 from lobby.service.throttle import Throttle
 from lobby.service.tournament_requests import TournamentRequests
+from lobby.service.tournament_routing import TournamentRouting
 from lobby.service.transfers import ContentTransfers
 from lobby.storage.folder import Storage
 from lobby.storage.library import Library

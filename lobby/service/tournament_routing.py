@@ -1,57 +1,22 @@
-"""Requests about a room or a tournament that may be on another server."""
+"""A tournament on another server: requests go to it, and its entrants only for a heat."""
 
-from collections.abc import Callable
 from functools import partial
 
 from lobby.cluster.everyone import Everyone
-from lobby.cluster.messages import Forwarded, ServerEntry, Summoned
+from lobby.cluster.messages import Forwarded, Summoned
 from lobby.cluster.peers import Peers
 from lobby.people import Person
 from lobby.rooms.room_service import RoomService
-from lobby.service.directory import Directory
 from lobby.service.moves import Moves
 from lobby.service.pending import PendingRequests
-from lobby.service.room_requests import RoomRequests
 from lobby.service.tournament_requests import TournamentRequests
 from lobby.tournaments.heat import is_playing
 from lobby.tournaments.service import TournamentService
 from shared.errors import Refused
-from shared.wire.requests import Create, Join
 from shared.wire.tournaments import Follow, Organise, TournamentRequest
 
 
-class RoomRouting:
-    """People go to their room."""
-
-    def __init__(
-        self,
-        peers: Peers,
-        moves: Moves,
-        directory: Directory,
-        requests: RoomRequests,
-        own_entry: Callable[[], ServerEntry],
-    ) -> None:
-        self._peers, self._moves, self._directory = peers, moves, directory
-        self._requests, self._own_entry = requests, own_entry
-
-    def create(self, person: Person, request: Create, now: float) -> None:
-        # A browser cannot send again what this server has read for it.
-        tied = person.takes_pictures and bool(request.setup.files)
-        server = self._peers.id if tied else self._moves.place(person, self._own_entry())
-        if server == self._peers.id:
-            self._requests.handle(person, request, now)
-        else:
-            self._moves.send(person, server, request)
-
-    def join(self, person: Person, request: Join, now: float) -> None:
-        locate = partial(self._directory.server_of, request.room)
-        here = partial(self._requests.handle, person, request)
-        self._moves.serve(person, request, locate, here, now)
-
-
 class TournamentRouting:
-    """Requests go to their tournament, and its entrants go there only for a heat."""
-
     def __init__(
         self,
         peers: Peers,
