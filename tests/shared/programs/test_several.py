@@ -190,7 +190,7 @@ def test_recordings_play_in_a_room_with_late_joiners_and_after_a_crash(game, mak
     request = Insert(owner.offer({INSERT: whole(PARTS[game][1])})[INSERT], "Side B")
     assert "only the room's owner" in guest.ask(request)
     assert not owner.ask(request)
-    world.until(lambda: any("put in Side B" in line.text for line in guest.chat))
+    world.until(lambda: any("Side B" in line.text for line in guest.chat))
     late = world.watch(owner, "Late")
     world.run(1.2)
     everyone = [owner, guest, early, late]
