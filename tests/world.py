@@ -378,6 +378,11 @@ class World:
         self.storage.replays.store.flush()
         return self.storage.replays.read(match)
 
+    def spoil_replay(self, match, data):
+        """Just before a kill."""
+        self.close_replays()
+        self.storage.replays.store.write(match, data)
+
     def replay_path(self, match):
         return self.storage.replays.store.path(match)
 

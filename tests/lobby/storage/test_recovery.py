@@ -101,7 +101,7 @@ def test_a_torn_last_record_is_dropped(world, tail):
     players = world.match("tally", length=200)
     world.run(2)
     match = players[0].play.match
-    world.storage.replays.store.write(match, world.replay_bytes(match) + tail)
+    world.spoil_replay(match, world.replay_bytes(match) + tail)
     world.restart()
     world.finish(players)
     assert isinstance(world.replay(players[0].play.match).records[-1], Ending)
@@ -109,7 +109,7 @@ def test_a_torn_last_record_is_dropped(world, tail):
 
 def test_a_ruined_replay_costs_only_its_own_match(world, caplog):
     ruined, sound = world.match("tally"), world.match("tally")
-    world.storage.replays.store.write(ruined[0].play.match, b"rubbish")
+    world.spoil_replay(ruined[0].play.match, b"rubbish")
     world.restart()
     world.run(5)
     assert "cannot go on" in caplog.text
@@ -255,7 +255,7 @@ def test_a_wrong_input_after_the_last_checkpoint_costs_only_the_steps_from_there
     for value in b"1", b"2", b"345", b"6":
         world.bid(players, value, b"")
     match = players[0].play.match
-    world.storage.replays.store.write(match, world.replay_bytes(match).replace(b"345", b"344"))
+    world.spoil_replay(match, world.replay_bytes(match).replace(b"345", b"344"))
     world.restart()
     world.run(3)
     assert players[1].totals == [3, 0]
