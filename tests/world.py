@@ -221,7 +221,7 @@ class World:
         self.work_s = 0.0  # The server's stopwatch.
         self.disk_stalled = self.disk_full = False
         self.fingerprint = "a" * 64
-        self.wires, self.clients = [], []
+        self.wires, self.clients, self.writers = [], [], []
         self.start_server()
 
     def server_at(self, address):
@@ -237,6 +237,9 @@ class World:
 
     def build(self, folder, disk, database, broker=None):
         storage = Storage(folder, disk, self.limits.replays_mib, False, database)
+        if isinstance(store := storage.replays.store, ReplayFolder):
+            real = store.writer
+            store.writer = lambda *match: self.writers.append(real(*match)) or self.writers[-1]
         library = Library(folder / "library", folder / "shelf", DiskWorker(threaded=False))
         load = LoadMonitor(Budget(lambda: self.work_s))
         server = LobbyServer(
@@ -282,9 +285,8 @@ class World:
 
     def close_replays(self):
         """As the end of a process does. Windows lets nobody else move a file that is open."""
-        for room in self.server.rooms() if self.server else ():
-            if room.series.match and isinstance(self.storage.replays.store, ReplayFolder):
-                room.series.match._journal._file.close()
+        while self.writers:
+            self.writers.pop().close()
 
     def connect(self, name, **how):
         client = Client(self, name, **how)

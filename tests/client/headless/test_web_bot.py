@@ -3,6 +3,7 @@
 import socket
 import socketserver
 import ssl
+import sys
 import threading
 from contextlib import contextmanager, suppress
 from select import select
@@ -130,6 +131,7 @@ def test_an_invitations_link_opens_a_locked_server_and_room(locked, monkeypatch)
         owner.close()
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux takes SSL_CERT_FILE's authority")
 def test_a_password_goes_over_https_only_to_a_certificate_that_is_trusted(locked, tmp_path):
     flags, env = "--game percy --ticks 1", {"ZEDCADE_PASSWORD": "sesame"}
     authority, context = Authority(tmp_path), ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)

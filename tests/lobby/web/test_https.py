@@ -2,6 +2,7 @@
 
 import http.client
 import ssl
+import sys
 
 import pytest
 
@@ -39,7 +40,8 @@ def test_it_serves_https_and_takes_a_renewed_pair_without_a_restart(tmp_path, au
         assert fetch() == second[0]
         url, trust = f"https://127.0.0.1:{port}/", {"SSL_CERT_FILE": str(authority.file)}
         assert f"links lead to {url}" in server.log
-        assert printed(start("client", "rooms", url, "--json", **trust)) == []
+        if sys.platform == "linux":  # Elsewhere a client trusts only the system's authorities.
+            assert printed(start("client", "rooms", url, "--json", **trust)) == []
 
 
 def test_a_bad_pair_is_refused_with_its_cause(tmp_path, authority):
