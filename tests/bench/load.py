@@ -118,7 +118,9 @@ def load(matches, folder, scale):
         lines = [guest.line for party in parties for guest in party.guests]
         server.ask("watch")
         crowd.recording, started = True, time.perf_counter()
+        before = server.ask("time")
         busy = share_of_core(server, crowd, seconds)
+        _, spent, by_ticks = (b - a for a, b in zip(before, server.ask("time"), strict=True))
         crowd.recording, megabytes = False, server.megabytes()
         lateness = _lateness(what, server, parties, 10)
     script = _script(parties, lines, started, math.ceil(seconds / TICK_S))
@@ -128,6 +130,7 @@ def load(matches, folder, scale):
     yield Figure(
         f"{what}: share of a core", "%", busy, bare, 1.25 if matches == 64 else None, note=note
     )
+    yield Figure(f"{what}: of that, the disk's thread", "%", busy * (1 - by_ticks / (spent or 1)))
     yield Figure(f"Of {matches}, not admitted", "", matches - admitted, value_max=0)
     yield lateness
     yield Figure(f"{what}: memory", "MB", megabytes, value_max=250)

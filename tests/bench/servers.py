@@ -66,7 +66,7 @@ def real_server(folder, *flags):
 
 def answer(reactor, **questions):
     """In a child: serve the parent's questions."""
-    questions["time"] = lambda: (time.perf_counter(), time.process_time())
+    questions["time"] = lambda: (time.perf_counter(), time.process_time(), time.thread_time())
 
     def reply(word):
         print(json.dumps({word: questions[word]()}), flush=True)

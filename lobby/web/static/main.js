@@ -1,7 +1,6 @@
 // Which screen is up, and what it needs from the server.
 
 import { giveKeysTo } from "./input/devices.js";
-import { releaseAll } from "./input/held.js";
 import { announcementView } from "./lobby/announcement.js";
 import { enter, gateView } from "./lobby/gate.js";
 import { knockView } from "./lobby/invitations.js";
@@ -74,7 +73,6 @@ onRedraw(() => {
 
 on("welcome", () => {
   looking = "";
-  releaseAll();
 });
 
 on("servers", (servers) => servers.length > 1 && fetchEveryPart());

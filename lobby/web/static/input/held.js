@@ -1,6 +1,6 @@
 // The keys that are down, whichever finger, keyboard or gamepad holds them.
 
-import { link } from "../net/session.js";
+import { link, on } from "../net/session.js";
 
 /** For each key, who holds it. @type {Map<string, Set<unknown>>} */
 const holders = new Map();
@@ -30,6 +30,17 @@ export function releaseAll() {
   if ([...holders.values()].some((all) => all.size)) link.send(["release"]);
   holders.clear();
 }
+
+/** A new connection knows of no keys, and takes them once it shows a match. */
+let untold = false;
+
+on("welcome", () => (untold = true));
+
+on("scene", (scene) => {
+  if (!scene || !untold) return;
+  untold = false;
+  for (const [key, all] of holders) if (all.size) link.send([...key.split(/ (.*)/, 2), true]);
+});
 
 addEventListener("blur", releaseAll);
 addEventListener("pagehide", releaseAll);

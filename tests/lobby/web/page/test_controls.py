@@ -92,8 +92,7 @@ def test_a_slow_link_is_shown_and_a_seat_is_held_through_a_change_of_network(par
     ann.until(lambda: ann.boxes(".mine .bars.poor"))
     relay.go_silent()
     eventually(lambda: wendy.session.play.status.presence[1] == "away")
-    eventually(lambda: wendy.session.play.status.presence[1] in ("here", "lagging"))
-    with ann.holding(Keys.UP, ".pad .UP"):
+    with ann.holding(Keys.UP, ".pad .UP"):  # From before the link is back.
         wendy.sees_held(1, "up")
 
 
