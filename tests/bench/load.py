@@ -8,6 +8,7 @@ from collections import deque
 from contextlib import ExitStack, closing
 from functools import partial
 
+import psutil
 import pytest
 
 from shared.codec import pack
@@ -168,7 +169,7 @@ def one_of_several(folder, scale):
     except pytest.skip.Exception:
         return
     with closing(postgres), closing(redis):
-        shares = [[], []]
+        shares, daemons = [[], []], []
         for number in range(4):
             (here := folder / str(number)).mkdir()
             flags = ("--redis", redis.url, "--database", postgres.fresh()) * (number % 2)
@@ -180,9 +181,20 @@ def one_of_several(folder, scale):
                     (here / "other").mkdir()
                     running.enter_context(real_server(here / "other", *flags))
                 crowd.run(2)
+                before = list(map(_spent_s, (postgres, redis)))
                 shares[number % 2].append(share_of_core(server, crowd, SECONDS * scale))
+                if flags:
+                    after = zip(before, map(_spent_s, (postgres, redis)), strict=True)
+                    daemons.append([100 * (b - a) / (SECONDS * scale) for a, b in after])
     alone, shared = map(statistics.fmean, shares)
     yield Figure("32 matches, as one of two servers: share of a core", "%", shared, alone, 1.15)
+    for name, column in zip(("PostgreSQL", "Redis"), zip(*daemons, strict=True), strict=True):
+        yield Figure(f"{name} meanwhile: share of a core", "%", statistics.fmean(column))
+
+
+def _spent_s(daemon):
+    first = psutil.Process(daemon.process.pid)
+    return sum(sum(one.cpu_times()[:4]) for one in (first, *first.children()))
 
 
 def full(folder, scale):

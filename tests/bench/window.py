@@ -31,7 +31,11 @@ def _measure(case, seconds):
     frame, times, found = Window._frame, [], {}
 
     def timed(window, dt):
-        began, play = time.perf_counter(), window.app.top.play
+        began, play = time.perf_counter(), getattr(window.app.top, "play", None)
+        if not play or play.outcome or began - found.get("since", began) > seconds:
+            found.update(renderer=pyglet.gl.gl_info.get_renderer(), size=window.get_size())
+            pyglet.app.exit()
+            return
         tick = play.tick
         frame(window, dt)
         pyglet.gl.glFinish()
@@ -40,9 +44,7 @@ def _measure(case, seconds):
             window.on_key_release(pyglet.window.key.ENTER, 0)
         elif play.tick > tick:
             times.append(1000 * (time.perf_counter() - began))
-            if began - found.setdefault("since", began) > seconds:
-                found.update(renderer=pyglet.gl.gl_info.get_renderer(), size=window.get_size())
-                pyglet.app.exit()
+            found.setdefault("since", began)
 
     Window._frame = timed
     launch.run(programs.recipe(*CASES[case]))
@@ -64,7 +66,7 @@ def window(folder, scale):
             command = [sys.executable, "-m", __name__, case, str(SECONDS * scale)]
             printed = subprocess.check_output(command, cwd=ROOT, env=env, timeout=300 * (1 + scale))
             times, renderer, size = json.loads(printed)
-            note = f"mean {sum(times) / len(times):.1f} ms; {size[0]}x{size[1]}; {renderer}"
+            note = f"{len(times)} frames, mean {sum(times) / len(times):.1f} ms; {size[0]}x{size[1]}; {renderer}"
             yield Figure(f"The window's frame: {case}", "ms", percentile(times, 99), 20, note=note)
 
 
