@@ -39,10 +39,11 @@ def _measure(case, seconds):
         tick = play.tick
         frame(window, dt)
         pyglet.gl.glFinish()
-        if play.tick < 50:  # Past the starting screen, the countdown and the first painting.
+        if not play.tick and began - found.get("pressed", 0) > 0.5:  # For the starting screen.
+            found["pressed"] = began
             window.on_key_press(pyglet.window.key.ENTER, 0)
             window.on_key_release(pyglet.window.key.ENTER, 0)
-        elif play.tick > tick:
+        elif play.tick > max(tick, 50):
             times.append(1000 * (time.perf_counter() - began))
             found.setdefault("since", began)
 
