@@ -67,7 +67,8 @@ def window(folder, scale):
             command = [sys.executable, "-m", __name__, case, str(SECONDS * scale)]
             printed = subprocess.check_output(command, cwd=ROOT, env=env, timeout=300 * (1 + scale))
             times, renderer, size = json.loads(printed)
-            note = f"{len(times)} frames, mean {sum(times) / len(times):.1f} ms; {size[0]}x{size[1]}; {renderer}"
+            mean = sum(times) / len(times)
+            note = f"{len(times)} frames, mean {mean:.1f} ms; {size[0]}x{size[1]}; {renderer}"
             yield Figure(f"The window's frame: {case}", "ms", percentile(times, 99), 20, note=note)
 
 
