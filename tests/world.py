@@ -137,6 +137,7 @@ class Client(Session):
             Channel(at, name, password, self._dial, world.now * clock_rate, secret, find=find),
             Cache(2**26),
         )
+        self.stopwatch = lambda: 0.0  # So that a busy computer plays a seed as an idle one does.
 
     def _dial(self, address, report):
         if not (self.reachable and (server := self.world.server_at(address))):

@@ -12,6 +12,7 @@ from client.net.pictures import Pictures
 from client.play.online import REPAIR_RETRY_S, OnlinePlay
 from shared.errors import BadData, Refused, ZedcadeError
 from shared.simulation import SEATS_MAX
+from shared.system import work_clock
 from shared.text import one_line
 from shared.timeline import Log, Timeline, playable
 from shared.wire.content import Cache, Chunk, Fetch, Transfer
@@ -111,6 +112,7 @@ class Session:
         self.pictures = Pictures()  # In place of that, if the channel asks for them.
         self.chat: deque[Chat] = deque(maxlen=CHAT_LINES_KEPT)
         self.revision = 0  # Goes up whenever any of the above, or the channel's state, changes.
+        self.stopwatch = work_clock  # Shows whether this computer is quick enough to predict.
         self._cache = cache
         self._now = 0.0
         self._news_at: dict[int, float] = {}
@@ -415,7 +417,9 @@ class Session:
         if sync.files != self.room.setup.files:
             raise BadData("the server's match is not the one that its room describes")
         timeline = Timeline(structs.replace(sync.recipe, content=content))
-        self.play = OnlinePlay(timeline, self.room.setup.title, sync, self.send, now)
+        self.play = OnlinePlay(
+            timeline, self.room.setup.title, sync, self.send, now, self.stopwatch
+        )
 
     def _upload(self, fetch: Fetch) -> None:
         if data := self._offered.get(fetch.hash):

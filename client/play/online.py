@@ -24,7 +24,6 @@ from shared.simulation import (
     View,
 )
 from shared.sound import SOUND_TICKS_MAX, Samples
-from shared.system import work_clock
 from shared.timeline import Log, Timeline
 from shared.wire.replies import Accepted, Status, Sync
 from shared.wire.requests import Command, Order, Pause, Repair, Request
@@ -48,7 +47,7 @@ class OnlinePlay(Play):
         sync: Sync,
         send: Callable[[Request], None],
         now: float,
-        stopwatch: Callable[[], float] = work_clock,
+        stopwatch: Callable[[], float],
     ) -> None:
         super().__init__(timeline, title, now)
         self.match = sync.match
