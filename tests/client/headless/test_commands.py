@@ -14,7 +14,7 @@ from PIL import Image
 from client.headless.connect import connect, wait
 from shared.wire.address import Address
 from shared.wire.records import Setup
-from shared.wire.requests import Create, Queue, Settings, Stand, Start
+from shared.wire.requests import Create, Settings, Stand, Start
 from tests.processes import Server, complaint, eventually, printed, start
 from tests.reference import ROOT
 
@@ -168,9 +168,8 @@ def test_bots_queue_and_take_turns_in_a_room_that_rotates(server):
     options = {"battles": 1, "tanks": 1, "armour": 1, "obstacles": 0}
     for request in (
         Create(Setup("percy", None, 2, options), "rota"),
-        Stand(),
         Settings(rotation="in turn"),
-        Queue(False),
+        Stand(),
     ):
         owner.send(request)
     flags = ["--room", "rota", "--seats", 4, "--matches", 2, "--fast", "--json"]

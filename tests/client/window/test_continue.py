@@ -175,7 +175,10 @@ def test_a_tape_is_in_the_recorder_next_time_and_an_older_game_does_not_undo_it(
 
 
 def kept_tape():
-    return b"".join(path.read_bytes() for path in tapes.folder().glob("*.cas"))
+    try:
+        return b"".join(path.read_bytes() for path in tapes.folder().glob("*.cas"))
+    except PermissionError:  # On Windows, while it is being replaced.
+        return b""
 
 
 @pytest.mark.parametrize("mode", ["shared", "race"])

@@ -121,7 +121,7 @@ def test_the_file_picker_walks_folders_and_plays_a_file(user, tmp_path):
     (folder / "hello.bas").write_text(SPECTRUM_LISTING)
     user.app.settings.folder = str(tmp_path.parent)
     user.click("Open a file…")
-    user.wait_for(str(tmp_path.parent)[:20])
+    user.wait_for(tmp_path.parent.name)
     user.clipboard = f'"{tmp_path}"'
     user.press("LCTRL+V")
     user.press("RETURN")
