@@ -229,7 +229,8 @@ def _serve(config: Config, folder: Path, ready: Path | None, opened: ExitStack) 
 def _run(typed: dict[str, Any]) -> None:
     config, folder = _configuration(typed)
     if "action" in typed:
-        print(administer(folder, config.database, typed["action"], typed["argument"]))
+        if answer := administer(folder, config.database, typed["action"], typed["argument"]):
+            print(answer)
         return
     if bool(config.redis) != bool(config.database):
         raise Refused("several servers need both Redis and PostgreSQL: give --redis and --database")
