@@ -80,9 +80,11 @@ class Rate:
 
     def allow(self, key: Hashable, now: float) -> bool:
         """Count an event, unless it is one too many."""
-        if self.spent(key, now):
+        if key not in self._times:
+            self._times[key] = deque(maxlen=self._count)
+        elif self.spent(key, now):
             return False
-        self._times.setdefault(key, deque(maxlen=self._count)).append(now)
+        self._times[key].append(now)
         return True
 
     def forget_old(self, now: float) -> None:

@@ -1,7 +1,8 @@
 """Typed msgpack, for messages, snapshots and files alike."""
 
 import zlib
-from functools import cache
+from collections.abc import Callable
+from functools import cache, partial
 from types import UnionType
 from typing import Any, TypeVar, overload
 
@@ -14,11 +15,6 @@ T = TypeVar("T")
 pack = msgspec.msgpack.Encoder().encode
 
 
-@cache
-def _decoder(shape: Any) -> "msgspec.msgpack.Decoder[Any]":
-    return msgspec.msgpack.Decoder(shape)
-
-
 @overload
 def unpack(data: bytes, shape: type[T], what: str) -> T: ...
 @overload
@@ -28,8 +24,18 @@ def unpack(data: bytes, shape: Any, what: str) -> Any:
 
     Raises BadData, which calls the data `what`.
     """
+    return unpacker(shape)(data, what)
+
+
+@cache
+def unpacker(shape: Any) -> Callable[[bytes, str], Any]:
+    """`unpack` for one shape. To look a large union up costs ten times as much as to decode."""
+    return partial(_decode, msgspec.msgpack.Decoder(shape))
+
+
+def _decode(decoder: "msgspec.msgpack.Decoder[Any]", data: bytes, what: str) -> Any:
     try:
-        return _decoder(shape).decode(data)
+        return decoder.decode(data)
     except (msgspec.DecodeError, ValueError, OverflowError) as error:
         # The library quotes the offending value, which may be long.
         raise BadData(f"{what} is malformed: {ascii(str(error)[:160])[1:-1]}") from None

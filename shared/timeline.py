@@ -55,8 +55,10 @@ class Log(Struct, frozen=True, array_like=True, tag="l"):
         log = cls(upto)
         for entry in entries:
             ago = upto - entry.tick
-            log.inputs.extend((ago, seat, value) for seat, value in entry.inputs)
-            log.events.extend((ago, event) for event in entry.events)
+            for seat, value in entry.inputs:
+                log.inputs.append((ago, seat, value))
+            for event in entry.events:
+                log.events.append((ago, event))
             if entry.digest:
                 log.digests.append((ago, entry.digest))
         return log

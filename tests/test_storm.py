@@ -1,4 +1,5 @@
 from contextlib import contextmanager
+from itertools import cycle
 
 import pytest
 
@@ -72,13 +73,14 @@ def test_the_storm_notices_an_order_in_a_browsers_picture(monkeypatch):
 
 def test_the_storm_notices_a_skipped_picture_that_is_never_made_up_for(monkeypatch):
     def careless(self, group, ready):
-        real(self, group, ready)
+        if next(sending):
+            real(self, group, ready)
         group.still = self.still
 
-    real = Screen._bring_up
+    real, sending = Screen._bring_up, cycle([True, False])
     monkeypatch.setattr(Screen, "_bring_up", careless)
     with pytest.raises(AssertionError, match="picture went wrong"):
-        for seed in range(1061, 3000, 20):  # Few storms leave a browser behind at the end.
+        for seed in range(1, 400, 20):
             weather(seed)
 
 
@@ -89,7 +91,7 @@ def forgetful(monkeypatch):
 
 def hasty(monkeypatch):
     real = SavedRooms.changed
-    monkeypatch.setattr(SavedRooms, "changed", lambda s, n, then=bool: [real(s, n), then()])
+    monkeypatch.setattr(SavedRooms, "changed", lambda s, n, then=bool, **_: [real(s, n), then()])
 
 
 def renumbering(monkeypatch):

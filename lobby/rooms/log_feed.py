@@ -16,7 +16,7 @@ from shared.wire.records import File, Presence
 from shared.wire.replies import Accepted, Status, Sync
 
 PINGS_EVERY_S = 3.0
-PRESENCE_EVERY_S = 0.1  # How often a running match is looked at for news.
+PRESENCE_EVERY_S = 0.25  # How often a running match is looked at for news.
 LAGGING_MS = 200
 LAGGING_TICKS = 25
 
@@ -36,7 +36,8 @@ class LogFeed:
         self._to_spectators = Feed(self._timeline.tick, batched=self._timeline.on_clock)
         self._checkpoint: Checkpoint | None = None
         self._told: Status | None = None
-        self._told_at = self._looked_at = now
+        self._told_at = self._look_at = now
+        self._due_tick = 0  # When a feed next has a message, even if the log has gained nothing.
         self._stirred = False
         self._unsynced: dict[Person, None] = {}  # Those who came while a step was unrevealed.
         self._synced_tick: dict[Person, int] = {}
@@ -52,7 +53,7 @@ class LogFeed:
         if person.takes_pictures:
             return
         if not match.revealed:
-            self._unsynced[person] = None
+            self._unsynced[person], self._stirred = None, True
             return
         if not self._checkpoint or self._checkpoint.tick != timeline.tick:
             self._checkpoint = timeline.checkpoint()
@@ -91,14 +92,18 @@ class LogFeed:
 
     def advanced(self, match: RunningMatch, entries: list[Entry], now: float) -> None:
         tick, phase, told = self._timeline.tick, match.phase, self._told
+        news = entries or self._stirred or not told or told.phase != phase
+        if not news and phase == "running" and tick < self._due_tick and now < self._look_at:
+            return
         if log := self._to_players.take(tick, entries, phase != "running"):
             tell(self._following(seat.person for seat in self._seating), log)
         if log := self._to_spectators.take(tick, entries, phase != "running"):
             seat_of = self._seating.seat_of
             tell(self._following(one for one in self._members if seat_of(one) is None), log)
-        stirred = self._stirred or not told or told.phase != phase or (entries and match.in_turns)
-        if stirred or now - self._looked_at >= PRESENCE_EVERY_S:
-            self._stirred, self._looked_at, status = False, now, self.status(now)
+        self._due_tick = min(self._to_players.due_tick, self._to_spectators.due_tick)
+        stirred = self._stirred or not told or told.phase != phase
+        if stirred or now >= self._look_at or (entries and (match.in_turns or entries[-1].events)):
+            self._stirred, self._look_at, status = False, now + PRESENCE_EVERY_S, self.status(now)
             if self._is_news(status) or now - self._told_at >= PINGS_EVERY_S:
                 self._told, self._told_at = status, now
                 tell(self._following(self._members), status)

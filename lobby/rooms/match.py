@@ -18,8 +18,10 @@ from shared.wire.records import Phase
 from shared.wire.replies import Accepted, Status
 from shared.wire.requests import Order
 
-# Stores the match with its room, and calls back once that and its replay so far are safe.
-Store = Callable[[Callable[[], None]], None]
+
+class Store(Protocol):
+    def __call__(self, then: Callable[[], None], urgent: bool = True) -> None:
+        """Store the match with its room, and call back once that and its replay so far are safe."""
 
 
 class Subscriber(Protocol):
@@ -38,6 +40,7 @@ class RunningMatch:
         store: Store,
     ) -> None:
         self.id, self.header, self.timeline = match_id, header, pacing.timeline
+        self.in_turns = not self.timeline.on_clock
         self.credits = Credits(credits, self.timeline.simulation.scores)
         self.orders: dict[int, Accepted] = {}  # The last that each seat gave.
         self.paused = False  # By its owner.
@@ -53,10 +56,6 @@ class RunningMatch:
     @property
     def is_race(self) -> bool:
         return self.timeline.recipe.mode == "race"
-
-    @property
-    def in_turns(self) -> bool:
-        return not self.timeline.on_clock
 
     @property
     def phase(self) -> Phase:
@@ -81,7 +80,7 @@ class RunningMatch:
 
     @property
     def over(self) -> bool:
-        return self.phase == "over" and self.revealed
+        return self._pacing.phase == "over" and self.revealed
 
     def outcome(self) -> Outcome | None:
         return None if self._pacing.mid_step else self.timeline.outcome()
@@ -128,7 +127,7 @@ class RunningMatch:
             raise Refused("it is not your turn", "turn")
         held = self._pacing.order(order.tick, order.seat, order.draft, order.sealed)
         self.orders[order.seat] = held
-        self._store(partial(stored, held))
+        self._store(partial(stored, held), urgent=order.sealed or not order.draft)
 
     def once_stored(self, then: Callable[[], None]) -> None:
         self._store(then)
@@ -185,7 +184,8 @@ class RunningMatch:
             self._pacing.pause(self.halted, now)
 
     def advance(self, now: float) -> None:
-        self._halt_if_due(now)
+        if self._missing or self._gathering or self.halted:
+            self._halt_if_due(now)
         if self._unrevealed and self._unstored and self._must_wait(now):
             return
         entries, self._unrevealed = self._unrevealed, []

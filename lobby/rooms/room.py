@@ -91,6 +91,7 @@ class Room:
         """Returns the dead window of their own that had the seat, if one did."""
         if self.seating.seat_of(person) == number:
             self.seating.refresh(person, now)
+            self._stir()
             return None
         if earlier := self.seating.sit(person, number, now):
             self.members.succeed(earlier, person)
@@ -167,7 +168,7 @@ class Room:
         if self.members.find_deputy(now):
             self.changed()
         if match := self.series.match:
-            before = match.halted, match.in_turns and match.credits.at_stake
+            before = match.halted, match.credits.saved.under_way
             match.advance(now)
             if match.over:
                 self._played_at = now
@@ -176,7 +177,7 @@ class Room:
                 self.finish(match.outcome())
             elif match.too_long:
                 match.command(END, OWNER)
-            elif before != (match.halted, match.in_turns and match.credits.at_stake):
+            elif before != (match.halted, match.credits.saved.under_way):
                 self.changed()
         elif self.series.feed and self.series.feed.showing:
             self._played_at = now
@@ -195,9 +196,12 @@ class Room:
         self.changed()
 
     def changed(self) -> None:
+        self._stir()
+        self.on_change(self)
+
+    def _stir(self) -> None:
         if self.series.feed:
             self.series.feed.stir()
-        self.on_change(self)
 
     def _reseated(self, moved: list[Person], now: float) -> None:
         self.changed()

@@ -139,20 +139,20 @@ class RoomService:
 
     def advance(self, now: float) -> None:
         # Whoever has used least goes first, so that it is the costliest who find no time left.
-        for room in sorted(self, key=_load):
+        for room in sorted(self, key=_load) if self._load.budget.contended else list(self):
             self._guard(room, room.advance, now)
             if not room.series.match:
                 self._guard(room, rotation.advance, room, now)
                 if not room.members.owned and room.abandoned(now):
                     self._remove(room)
-        self._saved.flush(self._state_of)
+        self._saved.advance(self._state_of, now)
 
     def shut_down(self) -> None:
         """Rooms and their matches stay stored, and go on at the next start."""
         for room in self:
             if room.series.match:
                 room.series.match.flush()
-        self._saved.flush(self._state_of, last=True)
+        self._saved.flush(self._state_of)
 
     def _state_of(self, room_id: int) -> RoomState | None:
         return views.saved(room) if (room := self.get(room_id)) else None

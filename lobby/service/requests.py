@@ -80,14 +80,14 @@ class RequestHandler:
         match request:
             case asks.Ping():
                 self._ping(person, request, now)
+            case asks.Keys() if person.name:
+                self._rooms.press(person, request, now)
             case asks.Bye():
                 self._attendance.depart(person, now)
             case _ if isinstance(request, PictureRequest):
                 self._act(person, request, now)
             case _ if not (person.name or _only_looks(request)):
                 raise Refused("say hello with a name to do more than look")
-            case asks.Keys():
-                self._rooms.press(person, request, now)
             case asks.Order():
                 self._rooms.order(person, request)
             case Fetch():

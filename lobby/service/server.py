@@ -43,7 +43,7 @@ from lobby.storage.folder import Storage
 from lobby.storage.library import Library
 from lobby.tournaments.service import TournamentService
 from shared import VERSION
-from shared.codec import unpack
+from shared.codec import unpacker
 from shared.errors import Refused, ZedcadeError, code_of
 from shared.pacing.match import Entropy, fresh_entropy
 from shared.wire import records
@@ -59,6 +59,8 @@ from shared.wire.tournaments import TournamentRequest
 log = logging.getLogger(__name__)
 
 SWEEP_EVERY_S = 0.5
+
+_unpack_request = unpacker(AnyRequest)
 
 
 class LobbyServer:
@@ -215,7 +217,7 @@ class LobbyServer:
 
     def _serve(self, person: Person, body: bytes, now: float) -> None:
         try:
-            self._requests.handle(person, unpack(body, AnyRequest, "the message"), now)
+            self._requests.handle(person, _unpack_request(body, "the message"), now)
         except ZedcadeError as error:
             person.send(Refusal(tag_of(body), code_of(error), str(error)))
         except Exception:

@@ -87,10 +87,16 @@ class _ReplayFile(ReplayWriter):
         status = os.fstat(self._file.fileno()) if self._file else None
         if not (self._file and status) or status.st_size < self.size:
             self._replace(opening(self._header) + self._latest)
-        elif not (self._path.exists() and os.path.samestat(status, self._path.stat())):
+        elif not self._is_at_path(status):
             self._replace(self._read(self._file))
         assert self._file
         return self._file
+
+    def _is_at_path(self, status: os.stat_result) -> bool:
+        try:
+            return os.path.samestat(status, self._path.stat())
+        except (FileNotFoundError, NotADirectoryError):
+            return False
 
     def _replace(self, data: bytes) -> None:
         if os.name == "nt":  # It would not replace an open file, but then nobody can delete one.

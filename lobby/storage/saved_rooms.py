@@ -12,11 +12,16 @@ from lobby.storage.numbers import Numbers
 from lobby.storage.saved import SavedMatch, SavedRoom
 from shared.codec import pack, unpack
 
+GATHER_S = 0.25  # Between writes that nobody is held up by. Each waits for the drive.
+
 
 class RoomState(NamedTuple):
     room: SavedRoom
     match: SavedMatch | None
     content: content.Content
+
+
+StateOf = Callable[[int], RoomState | None]
 
 
 class SavedRooms:
@@ -25,7 +30,8 @@ class SavedRooms:
         self.numbers = Numbers(database, disk, "room")
         self._changed: set[int] = set()
         self._waiting: list[Job] = []
-        self._writing = False
+        self._writing = self._urgent = False
+        self._gather_until = float("-inf")
 
     def all(self) -> list[int]:
         """At the start, before anything is given to the disk worker."""
@@ -41,19 +47,24 @@ class SavedRooms:
         match = unpack(rows[0][0], SavedMatch, "the stored match") if rows else None
         return RoomState(room, match, content.stored(db, room.setup.files))
 
-    def changed(self, room_id: int, then: Job | None = None) -> None:
+    def changed(self, room_id: int, then: Job | None = None, urgent: bool = True) -> None:
         """`then` is called once the change, and every write asked for so far, is stored."""
         self._changed.add(room_id)
+        self._urgent |= urgent
         if then:
             self._waiting.append(then)
 
-    def flush(self, state_of: Callable[[int], RoomState | None], last: bool = False) -> None:
-        """Store all changes as one. While that is under way, the next are gathered."""
-        if not last and (self._writing or not self._changed):
-            return
+    def advance(self, state_of: StateOf, now: float) -> None:
+        """While some changes are being stored, the next are gathered."""
+        if self._changed and not self._writing and (self._urgent or now >= self._gather_until):
+            self._gather_until = now + GATHER_S
+            self.flush(state_of)
+
+    def flush(self, state_of: StateOf) -> None:
+        """Store all changes as one."""
         states = {room_id: state_of(room_id) for room_id in self._changed}
         written = partial(self._written, self._waiting)
-        self._changed, self._waiting, self._writing = set(), [], True
+        self._changed, self._waiting, self._writing, self._urgent = set(), [], True, False
         self._disk.write(partial(self._write, states), written)
 
     def _write(self, states: dict[int, RoomState | None]) -> None:

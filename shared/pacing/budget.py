@@ -16,8 +16,10 @@ class Budget:
     share: float = 0.5  # Of the processor, for any one match.
     heavy_left_s: float = HEAVY_TICK_S
     heavy_spent_s: float = 0.0  # A running total, for whoever sets `share`.
+    contended: bool = False  # Some match took a heavy step in the last tick.
 
     def new_tick(self) -> None:
+        self.contended = self.heavy_left_s < HEAVY_TICK_S
         self.heavy_left_s = HEAVY_TICK_S
 
 
@@ -29,30 +31,30 @@ class Account:
         self._savings_s = SAVINGS_MAX_S
         self._mark = 0.0
         self.load = 0.0  # Processor time used of late, fading over about a second.
+        self.solvent = True  # As of `open`, or the last charge.
         self._step_s = self._last_step_s = 0.0
 
     def open(self, elapsed_s: float) -> None:
-        self._savings_s = min(self._savings_s + elapsed_s * self._budget.share, SAVINGS_MAX_S)
-        self._mark = self._budget.stopwatch()
-        self.load *= max(0.0, 1 - elapsed_s)
+        budget = self._budget
+        self._savings_s = min(self._savings_s + elapsed_s * budget.share, SAVINGS_MAX_S)
+        self._mark = budget.stopwatch()
+        self.load *= 1 - elapsed_s if elapsed_s < 1 else 0
+        self.solvent = self._savings_s > 0 and (budget.heavy_left_s > 0 or not self._is_heavy())
 
-    @property
-    def _heavy(self) -> bool:
-        return max(self._step_s, self._last_step_s) > HEAVY_STEP_S
-
-    @property
-    def solvent(self) -> bool:
-        return self._savings_s > 0 and not (self._heavy and self._budget.heavy_left_s <= 0)
+    def _is_heavy(self) -> bool:
+        return self._step_s > HEAVY_STEP_S or self._last_step_s > HEAVY_STEP_S
 
     def charge(self, step_done: bool) -> None:
         """For the work since `open` or the last charge."""
-        before, self._mark = self._mark, self._budget.stopwatch()
+        budget = self._budget
+        before, self._mark = self._mark, budget.stopwatch()
         cost_s = self._mark - before
         self._savings_s -= cost_s
         self._step_s += cost_s
         self.load += cost_s
-        if self._heavy:
-            self._budget.heavy_left_s -= cost_s
-            self._budget.heavy_spent_s += cost_s
+        if self._is_heavy():
+            budget.heavy_left_s -= cost_s
+            budget.heavy_spent_s += cost_s
         if step_done:
             self._step_s, self._last_step_s = 0.0, self._step_s
+        self.solvent = self._savings_s > 0 and (budget.heavy_left_s > 0 or not self._is_heavy())

@@ -1,5 +1,6 @@
 """A match that steps fifty times a second and waits for nobody."""
 
+import math
 from collections.abc import Callable, Collection
 
 from shared.errors import Refused
@@ -35,6 +36,7 @@ class ClockMatch(Match):
         assert isinstance(timeline.game, ClockGame)
         assert isinstance(timeline.simulation, ClockSimulation)
         self._game, self._simulation = timeline.game, timeline.simulation
+        self._race = timeline.simulation if isinstance(timeline.simulation, Race) else None
         self._shown: Collection[int] = ()
         self._after_shown: Callable[[], None] = lambda: None
         self._account = Account(budget or Budget())
@@ -49,6 +51,7 @@ class ClockMatch(Match):
         # The last of BACK, AWAY and LEFT that each seat was logged with. A match that goes on
         # from a checkpoint does not know, and so logs them all.
         self._logged = [BACK if timeline.tick == 0 else ""] * len(self.holders)
+        self._seats_due_at = -math.inf  # Until then no seat can have come or gone.
         self._count_down(now)
         if timeline.outcome():
             self.phase = "over"
@@ -73,15 +76,16 @@ class ClockMatch(Match):
 
     def hold(self, seat: int, holder: Holder, now: float) -> None:
         self.holders[seat] = holder
-        self._heard[seat] = now
+        self._heard[seat], self._seats_due_at = now, -math.inf
         self._bots.pop(seat, None)
-        race = self._simulation
-        if holder == "bot" and not (isinstance(race, Race) and race.lanes[seat] is race.ghost):
+        if holder == "bot" and not (self._race and self._race.lanes[seat] is self._race.ghost):
             self._bots[seat] = self._game.bot(self._entropy())
         self.reset_keys(seat)
 
     def heard(self, seat: int, now: float) -> None:
         self._heard[seat] = now
+        if self._logged[seat] != BACK:
+            self._seats_due_at = -math.inf
 
     def reset_keys(self, seat: int, bits: int = 0) -> None:
         """Drop the changes that wait, and hold just `bits` from the next tick."""
@@ -115,7 +119,7 @@ class ClockMatch(Match):
         self._account.open(elapsed)
         if self._begun:
             self._go_on(self._begun)
-        elif self.ending and self.phase != "over":
+        elif self._events and self.ending and self.phase != "over":
             self._go_on(self._next_entry(now))
         else:
             while self._owed >= 1 and self.phase == "running" and self._account.solvent:
@@ -139,17 +143,20 @@ class ClockMatch(Match):
 
     def _go_on(self, entry: Entry) -> None:
         """Take a step or, in a race, as many of its lanes as there is time for."""
-        race = self._simulation
-        if isinstance(race, Race) and all(event.kind != END for event in entry.events):
+        race = self._race
+        if race and not (entry.events and any(event.kind == END for event in entry.events)):
             if not self._begun:
-                keys = dict(enumerate(self.timeline.inputs)) | dict(entry.inputs)
-                race.begin_step(list(map(int, keys.values())), entry.events, self._shown)
+                keys = list(map(int, self.timeline.inputs))
+                for seat, bits in entry.inputs:
+                    keys[seat] = int(bits)
+                race.begin_step(keys, entry.events, self._shown)
             self._begun = entry
             while race.lanes_due:
                 if not self._account.solvent:
                     return
                 race.step_lane()
-                self._account.charge(step_done=False)
+                if race.lanes_due:
+                    self._account.charge(step_done=False)
             self._begun = None
         if self._finish(entry, bool(self._shown)):
             self._entries.append(entry)
@@ -164,14 +171,10 @@ class ClockMatch(Match):
 
     def _next_entry(self, now: float) -> Entry:
         entry = self._new_entry()
-        for seat, holder in enumerate(self.holders):
-            present = holder == "bot" or (
-                holder == "person" and now - self._heard[seat] < SILENCE_S
-            )
-            kind = BACK if present else LEFT if holder == "free" else AWAY
-            if kind != self._logged[seat]:
-                self._note_seat(seat, kind, entry)
-            bits = self._queues[seat].take(entry.tick)
+        if now >= self._seats_due_at:
+            self._check_seats(entry, now)
+        for seat, queue in enumerate(self._queues):
+            bits = queue.take(entry.tick)
             if bot := self._bots.get(seat):
                 wanted = bot(*own_part(self._simulation, seat))
                 bits = None if wanted == self.timeline.inputs[seat] else wanted
@@ -185,6 +188,16 @@ class ClockMatch(Match):
         if entry.digest and self.timeline.outcome():
             self.phase = "over"
         return bool(entry.inputs or entry.events or entry.digest)
+
+    def _check_seats(self, entry: Entry, now: float) -> None:
+        self._seats_due_at = math.inf
+        for seat, holder in enumerate(self.holders):
+            silent_at = self._heard[seat] + SILENCE_S
+            if present := holder == "person" and now < silent_at:
+                self._seats_due_at = min(self._seats_due_at, silent_at)
+            kind = BACK if present or holder == "bot" else LEFT if holder == "free" else AWAY
+            if kind != self._logged[seat]:
+                self._note_seat(seat, kind, entry)
 
     def _note_seat(self, seat: int, kind: str, entry: Entry) -> None:
         if kind != BACK:

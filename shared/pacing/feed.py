@@ -10,17 +10,17 @@ class Feed:
     """The log for one audience, so that each message is made once however many listen."""
 
     def __init__(self, tick: int, batched: bool) -> None:
-        self._sent = tick
-        self._batched = batched
+        self._sent, self._batched = tick, batched
+        self._every = BATCH_TICKS if batched else CONFIRM_TICKS
+        self.due_tick = tick + self._every
         self._entries: list[Entry] = []
 
     def take(self, tick: int, entries: list[Entry], flush: bool = False) -> Log | None:
         """Add the log up to `tick`. Returns a message if one is due."""
         self._entries += entries
-        waited = tick - self._sent
-        due = waited >= BATCH_TICKS if self._batched else entries or waited >= CONFIRM_TICKS
-        if not (due or (flush and waited)):
+        at_once = (entries and not self._batched) or (flush and tick > self._sent)
+        if tick < self.due_tick and not at_once:
             return None
         log = Log.of(tick, self._entries)
-        self._sent, self._entries = tick, []
+        self._sent, self.due_tick, self._entries = tick, tick + self._every, []
         return log

@@ -11,7 +11,6 @@ import threading
 import time
 from array import array
 from functools import partial
-from weakref import WeakKeyDictionary
 
 import psutil
 
@@ -86,12 +85,10 @@ class Punctuality:
         from shared.pacing.clock import ClockMatch
 
         self._reactor, self._late, self._pauses = reactor, array("d"), array("d")
-        self._zero_at = WeakKeyDictionary()  # By match: when its step 0 would have been due.
         self.drawn = 0  # Screens of Diamond Digger.
         count_down = ClockMatch._count_down
 
         def counting_down(match, now):
-            self._zero_at.pop(match, None)
             count_down(match, now)
             match._next_entry = partial(self._first_step, match)
 
@@ -100,7 +97,7 @@ class Punctuality:
     def _first_step(self, match, now):
         """The server's ticks are due at whole fiftieths of a second, and so are all later steps."""
         del match._next_entry
-        self._zero_at[match] = (now // TICK_S - match.timeline.tick) * TICK_S
+        match.zero_at = (now // TICK_S - match.timeline.tick) * TICK_S  # When step 0 was due.
         return match._next_entry(now)
 
     def watch(self):
@@ -110,9 +107,7 @@ class Punctuality:
         next_entry, tiles = ClockMatch._next_entry, DiamondDigger.tiles
 
         def noted(match, now):
-            self._late.append(
-                time.perf_counter() - self._zero_at[match] - match.timeline.tick * TICK_S
-            )
+            self._late.append(time.perf_counter() - match.zero_at - match.timeline.tick * TICK_S)
             return next_entry(match, now)
 
         def counted(game, view):

@@ -4,8 +4,10 @@ from itertools import permutations
 
 import pytest
 
+from lobby.storage.saved_rooms import SavedRooms
 from shared.simulation import END, OWNER
 from shared.wire.requests import Command, Join, Leave, Order, Pause, Sit, Stand
+from tests.world import STEP_S
 
 
 def test_every_arrival_order_gives_one_result_and_every_order_is_acknowledged(make_world):
@@ -168,3 +170,18 @@ def test_a_whole_war_of_percy_with_a_late_spectator(world):
     world.until(lambda: all(client.play.timeline.outcome() for client in everyone))
     assert len({client.play.timeline.digest() for client in everyone}) == 1
     assert not any(client.play.repairs for client in everyone)
+
+
+def test_orders_are_gathered_for_the_disk_until_one_is_sealed(world, monkeypatch):
+    player, _ = world.match("bids")
+    writes, real = [], SavedRooms._write
+    world.run(1)
+    monkeypatch.setattr(SavedRooms, "_write", lambda *given: writes.append(real(*given)))
+    for number in range(round(1.1 / STEP_S)):
+        player.send(Order(1, 0, b"%d" % number))
+        world.step()
+    assert len(writes) == 5  # One at once, and then four a second.
+    player.send(Order(1, 0, b"7", sealed=True))
+    world.run(0.08)
+    accepted = [one[3] for one in player.wire.down.messages() if one[0] == "accepted"]
+    assert accepted[-1] == b"7" and len(accepted) == round(1.1 / STEP_S) + 1
