@@ -28,6 +28,7 @@ class Passes:
         """Only the lobby's servers know `secret`. One with another `lock` takes no pass."""
         self._secret, self._lock = secret, lock
         self._used: dict[bytes, float] = {}
+        self._withdrawn: dict[str, float] = {}  # By player: when their last such pass expires.
 
     def write(self, person: Person, server: int) -> bytes:
         who = person.id, person.name, person.player_id, person.token
@@ -42,8 +43,14 @@ class Passes:
         found = unpack(body, _Pass, "the pass")
         if found.server != server or found.expires < time.time() or signature in self._used:
             return None
+        if found.expires <= self._withdrawn.get(found.player, 0):
+            return None
         self._used[signature] = found.expires
         return Person(found.person, found.name, found.player, found.token)
+
+    def withdraw(self, player_id: str) -> None:
+        """All that they have been given so far."""
+        self._withdrawn[player_id] = time.time() + LASTS_S
 
     def voucher_for(self, origin: str) -> str:
         return hmac.digest(self._secret, f"origin {origin}".encode(), "sha256").hex()[:32]
@@ -54,3 +61,4 @@ class Passes:
     def forget_old(self, now: float) -> None:
         today = time.time()
         self._used = {one: expires for one, expires in self._used.items() if expires >= today}
+        self._withdrawn = {one: until for one, until in self._withdrawn.items() if until >= today}

@@ -65,6 +65,10 @@ class Barred(Struct, tag=True):
     player: str
 
 
+class PassesWithdrawn(Struct, tag=True):
+    player: str
+
+
 class RoomClosed(Struct, tag=True):
     room: int
     reason: str
@@ -86,6 +90,6 @@ class CodeOffered(Struct, tag=True):
 
 
 PeerMessage = (
-    Stored | Said | Forwarded | Relayed | Summoned | Expelled | Barred | RoomClosed
+    Stored | Said | Forwarded | Relayed | Summoned | Expelled | Barred | PassesWithdrawn | RoomClosed
     | KnockAnswered | CodeOffered
 )  # fmt: skip

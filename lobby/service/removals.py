@@ -2,7 +2,7 @@
 
 from lobby.access.admission import Admission
 from lobby.cluster.everyone import Everyone
-from lobby.cluster.messages import Expelled, RoomClosed
+from lobby.cluster.messages import Expelled, PassesWithdrawn, RoomClosed
 from lobby.cluster.peers import Peers
 from lobby.people import Person
 from lobby.rooms.room_service import RoomService
@@ -27,13 +27,17 @@ class Removals:
         self._admission, self._rooms, self._directory = admission, rooms, directory
         players.on_ban, players.on_name_lost = self._banned, self._name_lost
         peers.on(Expelled, self._hear_expelled)
+        peers.on(PassesWithdrawn, lambda _, said: admission.passes.withdraw(said.player))
         peers.on(RoomClosed, lambda _, said: self._close_here(said.room, said.reason, peers.now))
 
     def expel(self, person: Person, code: str, text: str, now: float) -> None:
         if person.server:
             self._send(person.server, Expelled(person.id, code, text))
         else:
-            self._admission.pairings.withdraw(person.player_id, now)  # It would let them back in.
+            # These would let them back in.
+            self._admission.pairings.withdraw(person.player_id, now)
+            self._admission.passes.withdraw(person.player_id)
+            self._peers.send(None, PassesWithdrawn(person.player_id))
             self._attendance.expel(person, code, text, now)
 
     def close_room(self, room_id: int, reason: str, now: float) -> None:

@@ -6,6 +6,7 @@ from shared.wire import requests as asks
 from shared.wire import tournaments
 from shared.wire.records import Setup
 from shared.wire.replies import Administered
+from tests.processes import eventually
 from tests.world import HOST_KEY, Client
 
 BIDS = Setup("bids", "shared", 2, {"length": 2})
@@ -63,6 +64,17 @@ def test_a_pass_works_once_and_only_where_it_is_for(cluster):
     assert not passes[0].redeem(ticket, 1)
     assert not passes[1].redeem(ticket.replace(b"Ada", b"Eve"), 2)
     assert passes[1].redeem(ticket, 2).name == "Ada" and not passes[1].redeem(ticket, 2)
+
+
+@pytest.mark.parametrize("node", [0, 1])
+def test_a_pass_that_was_kept_is_no_way_back_after_a_kick(cluster, node):
+    passes, home = [one.server._admission.passes for one in cluster.nodes], cluster.nodes[0].server
+    ada, bob = (home.everyone.get(cluster.connect(name).me) for name in ("Ada", "Bob"))
+    kept = [passes[0].write(person, node + 1) for person in (ada, bob)]
+    home.removals.expel(ada, "kicked", "go", cluster.now)
+    cluster.run(0.5)
+    assert [bool(passes[node].redeem(one, node + 1)) for one in kept] == [False, True]
+    eventually(lambda: passes[node].redeem(passes[0].write(ada, node + 1), node + 1))
 
 
 def test_new_rooms_go_where_there_is_most_room(make_cluster):
