@@ -29,6 +29,7 @@ from shared.wire.tls import Tls
 
 CONNECTIONS_MAX = 256
 PER_ADDRESS_MAX = 64  # Through a tunnel, one browser may ask for half as many files at once.
+FAIR_SHARE = 8  # Of a full port. A browser opens six.
 REQUESTS_MAX = 300  # From one address in RATE_WINDOW_S.
 REQUEST_BYTES_MAX = 16 * 1024
 SLICE_BYTES = 16 * 1024
@@ -180,9 +181,23 @@ class Connections(WrappingFactory[Any]):
         if now - self._swept_at > RATE_WINDOW_S:
             self._swept_at = now
             self._rate.forget_old(now)
-        if len(self._counted) >= CONNECTIONS_MAX:
+        if not (host in self._proxies or self._allow(host)):
             return None
-        return super().buildProtocol(addr) if host in self._proxies or self._allow(host) else None
+        if len(self._counted) >= CONNECTIONS_MAX and not self._make_room(host):
+            return None
+        return super().buildProtocol(addr)
+
+    def _make_room(self, host: str) -> bool:
+        """At the cost of whoever has most, so that a few addresses cannot shut the rest out."""
+        greediest = max(filter(None, self._open), key=self._open.__getitem__, default=None)
+        source = None if host in self._proxies else self._limits.source(host)
+        asker_has = self._open[source] if source else 0
+        if not greediest or not asker_has < FAIR_SHARE < self._open[greediest]:
+            return False
+        oldest = next(one for one, whose in self._counted.items() if whose == greediest)
+        self.release(oldest)
+        oldest.transport.abortConnection()
+        return True
 
     def identify(self, connection: HttpConnection, request: Any) -> None:
         peer = connection.host

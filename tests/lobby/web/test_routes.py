@@ -138,6 +138,16 @@ def test_connections_are_bounded_in_all_and_by_address(web):
     assert web.get("/healthz", STRANGER).status == 200
 
 
+def test_a_few_addresses_cannot_shut_the_rest_out(web):
+    most, greedy = connections.CONNECTIONS_MAX, [f"198.51.100.{number}" for number in range(4)]
+    held = [web.call(greedy[number % 4]) for number in range(most)]
+    assert not any(call.closed for call in held)
+    browser = [web.call(STRANGER) for _ in range(6)]
+    held += [web.call(address) for address in greedy]
+    assert not any(call.closed for call in browser)
+    assert sum(not call.closed for call in held + browser) == most
+
+
 def test_one_address_cannot_ask_without_end(web):
     for _ in range(connections.REQUESTS_MAX):
         web.get("/healthz", STRANGER)
