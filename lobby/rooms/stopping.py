@@ -23,6 +23,8 @@ def command(room: Room, kind: str, seat: int) -> None:
     owner = room.members.owner
     agreed = room.seating.agreed(apart_from=owner) == "end"
     room.running().command(kind, seat, "" if agreed else owner.player_id)
+    if label := room.series.setup.game.commands.get(kind):
+        room.members.say(f'{owner.name} chose "{label}"')
 
 
 def propose(room: Room, person: Person, what: records.Proposal) -> None:

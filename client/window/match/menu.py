@@ -206,7 +206,7 @@ class MatchMenu(Screen):
         if not play.owner:
             return [end] if rated else []
         rows: list[Widget] = [
-            self._item(label, partial(play.command, kind))
+            self._item(label, partial(self._command, kind))
             for kind, label in play.game.commands.items()
             if kind not in play.game.idle_commands(play.recipe)
         ]
@@ -222,6 +222,11 @@ class MatchMenu(Screen):
             hint = "They cannot come back to this room."
             rows.append(self._item("Remove someone…", self._choose_to_remove, hint))
         return rows
+
+    def _command(self, kind: str) -> None:
+        self._play.command(kind)
+        if not self._session:  # A server tells the whole room.
+            self.app.toast(f"Done: {self._play.game.commands[kind]}", look.GREEN)
 
     def _others(self) -> list[Person]:
         if not ((session := self._session) and session.room):

@@ -212,6 +212,7 @@ def test_the_owners_commands_reach_everyone_even_while_paused(world):
     assert "no command" in players[0].ask(Command("explode"))
     assert "no seat" in players[0].ask(Command(END, 2))
     assert not players[0].ask(Command("reset")) and world.agree(players)
+    assert players[1].chat[-1].text == 'P0 chose "Reset"'
     players[0].ask(Pause())
     players[0].ask(Command(END, 1))
     assert players[1].play.outcome.winners == (1,)

@@ -68,6 +68,13 @@ def test_a_clock_game_takes_its_own_keys(toys, offline):
     assert player.held == 2 | 16
 
 
+def test_a_command_says_that_it_is_done(toys, offline):
+    window = offline("tally").window
+    window.press("ESCAPE")
+    window.click("Reset")
+    assert window.screen == "MatchScreen" and window.sees("Done: Reset")
+
+
 def test_a_game_needs_no_stick(odd_games, offline):
     player = offline("tally")
     player.window.key_down("A", "LEFT")
