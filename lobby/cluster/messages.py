@@ -90,6 +90,6 @@ class CodeOffered(Struct, tag=True):
 
 
 PeerMessage = (
-    Stored | Said | Forwarded | Relayed | Summoned | Expelled | Barred | PassesWithdrawn | RoomClosed
-    | KnockAnswered | CodeOffered
+    Stored | Said | Forwarded | Relayed | Summoned | Expelled | Barred | PassesWithdrawn
+    | RoomClosed | KnockAnswered | CodeOffered
 )  # fmt: skip
