@@ -93,7 +93,8 @@ class ClusterStorm(Storm):
 
     def calm_down(self, step):
         world = self.world
-        whole = len(self.servers()) == 3 and not any(node.frozen for node in world.nodes)
+        alive = len(self.servers()) == len(world.enrolled()) == 3  # The dead have been given up.
+        whole = alive and not any(node.frozen for node in world.nodes)
         settled = whole and all(server.peers.settled for server in self.servers())
         return super().calm_down(step) and settled and self.all_stored()
 
