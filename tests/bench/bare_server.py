@@ -1,10 +1,11 @@
 """The baseline for a loaded server: the same steps and the same messages, and nothing else.
 
-It plays a script at 50 Hz on Twisted, over the real server's TLS, and throws away what it is sent.
+It plays a script at 50 Hz on Twisted, over the real server's TLS, and only counts the bytes it is sent.
 """
 
 import gc
 import sys
+from collections import deque
 from functools import partial
 from itertools import islice
 from pathlib import Path
@@ -24,6 +25,7 @@ class Script(Struct):
     ticks: int
     matches: list[tuple[Sync, list[tuple[int, Entry]]]]  # With the moment of every step.
     messages: list[tuple[int, int, bytes]]  # Moment, connection and data.
+    answers: list[list[tuple[int, bytes]]]  # For each connection, due after so many bytes from it.
 
 
 def _steps(sync, entries):
@@ -63,10 +65,13 @@ def main(path):
         def connectionMade(self):
             self.transport.setTcpNoDelay(True)
             self.tls, self.sender = Tls(context), Sender(self.transport)
+            self.received, self.answers = 0, deque(script.answers[len(connections)])
             connections.append(self)
 
         def dataReceived(self, data):
-            self.tls.receive(data)
+            self.received += len(self.tls.receive(data))
+            while self.tls.ready and self.answers and self.answers[0][0] <= self.received:
+                self.tls.send(self.answers.popleft()[1])
             if sealed := self.tls.outgoing():
                 self.sender.send(sealed)
 

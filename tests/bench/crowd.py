@@ -82,10 +82,13 @@ class Crowd:
         self.numbers = count(1)
         self._shift, self._due = 0, time.perf_counter()
 
+    def read(self, wait_s):
+        for key, _ in self.selector.select(wait_s):
+            key.data.read(time.perf_counter())
+
     def _turn(self):
         while True:
-            for key, _ in self.selector.select(max(self._due - time.perf_counter(), 0)):
-                key.data.read(time.perf_counter())
+            self.read(max(self._due - time.perf_counter(), 0))
             if (now := time.perf_counter()) >= self._due:
                 break
         self._due = max(self._due + TICK_S / SHIFTS, now - TICK_S)

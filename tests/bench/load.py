@@ -4,17 +4,20 @@ import math
 import statistics
 import sys
 import time
-from collections import deque
 from contextlib import ExitStack, closing
 from functools import partial
+from operator import itemgetter
+from types import SimpleNamespace
 
 import psutil
 import pytest
 
+from client.net.channel import Opened
 from shared.codec import pack
 from shared.simulation import TICK_S
 from shared.timeline import Entry
-from shared.wire.replies import Sync
+from shared.wire.framing import LENGTH_BYTES, tag_of
+from shared.wire.replies import Pong, Sync
 from tests.bench.bare_server import Script
 from tests.bench.crowd import Crowd, Line, Party
 from tests.bench.figures import Figure, percentile
@@ -65,41 +68,51 @@ def _script(parties, lines, started, ticks):
                 # Never sooner than the step before, whatever the jitter.
                 due = max(moment(at) - (message.upto - tick), steps[-1][0] if steps else -ticks)
                 steps.append((due, entries.get(tick, Entry(tick))))
-    messages = [
-        (min(moment(at), ticks - 1), number, data)
-        for number, line in enumerate(lines)
-        for at, data in line.heard
-    ]
-    return Script(ticks, matches, messages)
+    # The real server also takes like games together.
+    script = Script(ticks, sorted(matches, key=lambda match: match[0].recipe.game), [], [])
+    for number, line in enumerate(lines):
+        script.answers.append([])
+        for at, data in line.heard:
+            if _is_pong(data):
+                asked = sum(len(request) for said_at, request in line.said if said_at < at)
+                script.answers[-1].append((asked, data))
+            else:
+                script.messages.append((min(moment(at), ticks - 1), number, data))
+    return script
+
+
+def _is_pong(data):
+    return tag_of(data[LENGTH_BYTES:]) == Pong.__struct_config__.tag
 
 
 class _Echo:
-    """Says again, at the same pace, what one connection said to the real server."""
+    """A crowd that says again what another said, at the same moments."""
 
-    def __init__(self, crowd, said):
-        self.opened, self.delay_s = False, math.inf
-        self._said = deque(said)
-        self.line = Line(crowd, self._hear)
+    def __init__(self, crowd, lines):
+        self._crowd, self._said, opened = crowd, [], []
+        for number, line in enumerate(lines):
+            again = Line(crowd, lambda event: isinstance(event, Opened) and opened.append(event))
+            crowd.until(lambda number=number: len(opened) > number)
+            self._said += [(at, again, data) for at, data in line.said]
+        self._said.sort(key=itemgetter(0))
 
-    def _hear(self, event):
-        self.opened = True
-
-    def frame(self, now):
-        while self._said and self._said[0][0] + self.delay_s <= now:
-            self.line.write(self._said.popleft()[1])
+    def run(self, started, seconds):
+        delay_s = time.perf_counter() - started
+        for at, line, data in self._said:
+            if at + delay_s > time.perf_counter():
+                self._crowd.read(0)
+                time.sleep(max(at + delay_s - time.perf_counter(), 0))
+            line.write(data)
+        self._crowd.run(started + delay_s + seconds - time.perf_counter())
 
 
 def _baseline(folder, script, lines, started, seconds):
     (path := folder / "script").write_bytes(pack(script))
     with Child("bare_server", folder, path) as server, closing(Crowd(server.port)) as crowd:
-        for line in lines:
-            crowd.people.append(echo := _Echo(crowd, line.said))
-            crowd.until(lambda echo=echo: echo.opened)
+        echo = _Echo(crowd, lines)
         server.ask("prepare")
         server.ask("play")
-        for echo in crowd.people:
-            echo.delay_s = time.perf_counter() - started
-        return share_of_core(server, crowd, seconds)
+        return share_of_core(server, SimpleNamespace(run=partial(echo.run, started)), seconds)
 
 
 def _lateness(what, server, parties, limit_ms=20):
@@ -117,12 +130,13 @@ def load(matches, folder, scale):
         admitted = sum(not party.refused for party in parties)
         what = f"{admitted} matches"
         lines = [guest.line for party in parties for guest in party.guests]
-        server.ask("watch")
         crowd.recording, started = True, time.perf_counter()
         before = server.ask("time")
         busy = share_of_core(server, crowd, seconds)
         _, spent, by_ticks = (b - a for a, b in zip(before, server.ask("time"), strict=True))
         crowd.recording, megabytes = False, server.megabytes()
+        server.ask("watch")  # Only now, since to time each step has a cost too.
+        crowd.run(seconds)
         lateness = _lateness(what, server, parties, 10)
     script = _script(parties, lines, started, math.ceil(seconds / TICK_S))
     bare = _baseline(folder, script, lines, started, seconds)
