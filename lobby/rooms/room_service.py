@@ -139,7 +139,8 @@ class RoomService:
 
     def advance(self, now: float) -> None:
         # Whoever has used least goes first, so that it is the costliest who find no time left.
-        for room in sorted(self, key=_load) if self._load.budget.contended else list(self):
+        # It also brings like games together, which find their code in the processor's cache.
+        for room in sorted(self, key=_load):
             self._guard(room, room.advance, now)
             if not room.series.match:
                 self._guard(room, rotation.advance, room, now)

@@ -16,10 +16,8 @@ class Budget:
     share: float = 0.5  # Of the processor, for any one match.
     heavy_left_s: float = HEAVY_TICK_S
     heavy_spent_s: float = 0.0  # A running total, for whoever sets `share`.
-    contended: bool = False  # Some match took a heavy step in the last tick.
 
     def new_tick(self) -> None:
-        self.contended = self.heavy_left_s < HEAVY_TICK_S
         self.heavy_left_s = HEAVY_TICK_S
 
 
