@@ -88,7 +88,8 @@ class Race(ClockSimulation):
                 racer = self.racers[event.seat]
                 racer.away, racer.left = event.kind != BACK, event.kind == LEFT
         self.ticks += 1
-        for seat, (lane, racer) in enumerate(zip(self.lanes, self.racers, strict=True)):
+        for seat, lane in enumerate(self.lanes):
+            racer = self.racers[seat]
             # Even a paused lane takes the step that carries a reset or the like.
             if (common or not racer.away) and lane.outcome() is None:
                 self.lanes_due.append(partial(lane.step, (inputs[seat],), common, seat in shown))
@@ -100,8 +101,10 @@ class Race(ClockSimulation):
     def _over(self) -> bool:
         if self.limit and self.ticks >= self.limit:
             return True
-        lanes = zip(self.lanes[: self._living], self.racers, strict=False)
-        return all(racer.left or lane.outcome() for lane, racer in lanes)
+        for seat in range(self._living):
+            if not (self.racers[seat].left or self.lanes[seat].outcome()):
+                return False
+        return True
 
     def scores(self) -> Sequence[Score]:
         scores = [next(iter(lane.scores()), Score()) for lane in self.lanes]

@@ -26,6 +26,11 @@ class Recorder:
         return self.checkpoint() if checkpoints and self.checkpoint_due else self.flush()
 
     @property
+    def ticks_in_hand(self) -> int:
+        """On the clock, before the next record is due."""
+        return self._written + WRITE_TICKS - self.tick
+
+    @property
     def checkpoint_due(self) -> bool:
         interval = CHECKPOINT_TICKS if self._timeline.on_clock else CHECKPOINT_TURNS
         return self.tick - self.checkpoint_tick >= interval

@@ -4,7 +4,6 @@ import os
 import subprocess
 import sys
 import time
-from collections.abc import Callable
 from pathlib import Path
 from typing import IO, Any
 
@@ -21,23 +20,21 @@ class _WorkClock:
     """
 
     def __init__(self, quantum_s: float) -> None:
-        self._quantum_s, self._total = quantum_s, 0.0
-        self._wall = time.perf_counter()
-        self._counted = time.thread_time()  # As of the last long span, plus the short ones since.
+        self._quantum_s = quantum_s
+        self._wall = self._idle_s = time.perf_counter()
+        self._ahead_s = self._wall - time.thread_time()  # Of the count, after the last long span.
 
-    def __call__(self) -> float:
-        wall = time.perf_counter()
-        span, self._wall = wall - self._wall, wall
-        if span < _SHORT_SPAN_S:
-            self._counted += span
-        else:
-            before, self._counted = self._counted, time.thread_time()
-            span = min(span, max(0.0, self._counted - before) + self._quantum_s)
-        self._total += span
-        return self._total
+    def read(self) -> float:
+        before, self._wall = self._wall, time.perf_counter()
+        if self._wall - before >= _SHORT_SPAN_S:
+            ahead_s = self._wall - time.thread_time()
+            unworked_s = min(ahead_s - self._ahead_s, self._wall - before) - self._quantum_s
+            self._idle_s += max(unworked_s, 0.0)
+            self._ahead_s = ahead_s
+        return self._wall - self._idle_s
 
 
-work_clock: Callable[[], float] = _WorkClock(_WINDOWS_QUANTUM_S if sys.platform == "win32" else 0)
+work_clock = _WorkClock(_WINDOWS_QUANTUM_S if sys.platform == "win32" else 0).read
 
 # On Windows, select() fails beyond 512, and the reactor then spins.
 SOCKETS_MAX = 500 if sys.platform == "win32" else None

@@ -57,7 +57,7 @@ class TlsLink:
     """A Link."""
 
     def __init__(self, factory: TlsFactory, carrier: Carrier, address: str) -> None:
-        self._factory, self._carrier = factory, carrier
+        self._factory, self._carrier, self._address = factory, carrier, address
         self._tls = Tls(factory.context)
         self._gathered = bytearray()
         self._closing = self._finished = False
@@ -68,7 +68,7 @@ class TlsLink:
         if self._finished:
             return
         if not self._heard and is_browser(data):
-            self._carry(redirection(data, self._factory.web_port))
+            self._carrier.carry(redirection(data, self._factory.web_port))
             self._hang_up()
             return
         self._heard = True
@@ -79,7 +79,7 @@ class TlsLink:
                 self._hang_up()
         except ssl.SSLError:
             self._hang_up()
-        self.flush()
+        self._factory.written_to[self] = None  # TLS itself may have something to say.
         self._factory.flush()
 
     def _hear(self, said: bytes) -> None:
@@ -121,18 +121,14 @@ class TlsLink:
             return
         tls = self._tls
         if tls.ready:
-            tls.send(self._gathered)
-            self._gathered.clear()
+            if self._gathered:
+                tls.send(self._gathered)
+                self._gathered.clear()
             if self._closing:
                 self._finished = True
                 tls.close()
-        if sealed := tls.outgoing():
-            self._carry(sealed)
-
-    def _carry(self, sealed: bytes) -> None:
-        address = self.connection.address
-        if not self._carrier.carry(sealed):
-            log.info("%s dropped: it has stopped reading", address)
+        if (sealed := tls.outgoing()) and not self._carrier.carry(sealed):
+            log.info("%s dropped: it has stopped reading", self._address)
             self._closing = self._finished = True
 
 

@@ -1,6 +1,5 @@
 """The subscriber that sends a match's log to the people in its room."""
 
-from collections.abc import Iterable
 from functools import partial
 
 from msgspec import structs
@@ -37,7 +36,7 @@ class LogFeed:
         self._checkpoint: Checkpoint | None = None
         self._told: Status | None = None
         self._told_at = self._look_at = now
-        self._due_tick = 0  # When a feed next has a message, even if the log has gained nothing.
+        self._audiences: tuple[list[Person], list[Person]] | None = None  # Of those two feeds.
         self._stirred = False
         self._unsynced: dict[Person, None] = {}  # Those who came while a step was unrevealed.
         self._synced_tick: dict[Person, int] = {}
@@ -53,7 +52,8 @@ class LogFeed:
         if person.takes_pictures:
             return
         if not match.revealed:
-            self._unsynced[person], self._stirred = None, True
+            self._unsynced[person] = None
+            self.stir()
             return
         if not self._checkpoint or self._checkpoint.tick != timeline.tick:
             self._checkpoint = timeline.checkpoint()
@@ -90,35 +90,37 @@ class LogFeed:
     def close(self) -> None:
         self._timeline.close()
 
-    def advanced(self, match: RunningMatch, entries: list[Entry], now: float) -> None:
+    def advanced(self, match: RunningMatch, entries: list[Entry], now: float) -> int:
         tick, phase, told = self._timeline.tick, match.phase, self._told
-        news = entries or self._stirred or not told or told.phase != phase
-        if not news and phase == "running" and tick < self._due_tick and now < self._look_at:
-            return
+        players, spectators = self._audiences = self._audiences or self._find_audiences()
         if log := self._to_players.take(tick, entries, phase != "running"):
-            tell(self._following(seat.person for seat in self._seating), log)
+            tell(players, log)
         if log := self._to_spectators.take(tick, entries, phase != "running"):
-            seat_of = self._seating.seat_of
-            tell(self._following(one for one in self._members if seat_of(one) is None), log)
-        self._due_tick = min(self._to_players.due_tick, self._to_spectators.due_tick)
+            tell(spectators, log)
         stirred = self._stirred or not told or told.phase != phase
         if stirred or now >= self._look_at or (entries and (match.in_turns or entries[-1].events)):
             self._stirred, self._look_at, status = False, now + PRESENCE_EVERY_S, self.status(now)
             if self._is_news(status) or now - self._told_at >= PINGS_EVERY_S:
                 self._told, self._told_at = status, now
-                tell(self._following(self._members), status)
+                tell(players + spectators, status)
         if self._unsynced:
-            late, self._unsynced = self._unsynced, {}
+            late, self._unsynced, self._audiences = self._unsynced, {}, None
             for person in late:
                 self.sync(person, now)
+        return min(self._to_players.due_tick, self._to_spectators.due_tick) - tick
 
     def stir(self) -> None:
-        """The match's status may have changed, and should not wait to be told."""
-        self._stirred = True
+        """The match's status, or who follows it, may have changed."""
+        self._stirred, self._audiences = True, None
+        self.match.stir()
 
-    def _following(self, people: Iterable[Person | None]) -> list[Person]:
-        late = self._unsynced
-        return [one for one in people if one and not (one.takes_pictures or one in late)]
+    def _find_audiences(self) -> tuple[list[Person], list[Person]]:
+        players: list[Person] = []
+        spectators: list[Person] = []
+        for one in self._members:
+            if not (one.takes_pictures or one in self._unsynced):
+                (spectators if self._seating.seat_of(one) is None else players).append(one)
+        return players, spectators
 
     def _seat_of(self, person: Person) -> int | None:
         return None if self.ended else self._seating.seat_of(person)

@@ -1,5 +1,6 @@
 """A match being played: its steps are taken, written down, and then fed to its subscribers."""
 
+import math
 from collections.abc import Callable, Collection
 from functools import partial
 from typing import Protocol
@@ -12,7 +13,7 @@ from shared.errors import Refused
 from shared.pacing.clock import ClockMatch
 from shared.pacing.turns import TurnMatch
 from shared.replay import Header
-from shared.simulation import END, OWNER, TIME_UP, Outcome
+from shared.simulation import END, OWNER, TICK_S, TIME_UP, Outcome
 from shared.timeline import Entry
 from shared.wire.records import Phase
 from shared.wire.replies import Accepted, Status
@@ -25,8 +26,8 @@ class Store(Protocol):
 
 
 class Subscriber(Protocol):
-    def advanced(self, match: "RunningMatch", entries: list[Entry], now: float) -> None:
-        """Called on each tick at which the match may be shown, with what its log has gained."""
+    def advanced(self, match: "RunningMatch", entries: list[Entry], now: float) -> int:
+        """Takes what the log has gained. Returns in how many ticks to call, if it gains no more."""
 
 
 class RunningMatch:
@@ -52,6 +53,7 @@ class RunningMatch:
         self._unrevealed: list[Entry] = []  # A turn, or a last step, on its way to the disk.
         self._unstored = 0  # Of those.
         self._stepped_at = 0.0
+        self._fed_phase, self._due_at = pacing.phase, -math.inf
 
     @property
     def is_race(self) -> bool:
@@ -90,6 +92,11 @@ class RunningMatch:
 
     def subscribe(self, subscriber: Subscriber) -> None:
         self._subscribers[subscriber] = None
+        self.stir()
+
+    def stir(self) -> None:
+        """Its subscribers are called on the next tick at which it may be shown."""
+        self._due_at = -math.inf
 
     def show(self, lanes: Collection[int], after_each: Callable[[], None]) -> None:
         if isinstance(self._pacing, ClockMatch):
@@ -183,20 +190,28 @@ class RunningMatch:
             self.halted = not self.halted
             self._pacing.pause(self.halted, now)
 
-    def advance(self, now: float) -> None:
+    def advance(self, now: float) -> bool:
+        """False on most ticks: those at which nothing but the simulation can have changed."""
         if self._missing or self._gathering or self.halted:
             self._halt_if_due(now)
-        if self._unrevealed and self._unstored and self._must_wait(now):
-            return
-        entries, self._unrevealed = self._unrevealed, []
-        if entries and isinstance(self._pacing, TurnMatch):
-            self._pacing.postpone(now - self._stepped_at)
-        elif not entries:
-            entries = self._pacing.advance(now)
-            if self._pacing.mid_step or not self._record(entries, now):
-                return
+        pacing = self._pacing
+        if entries := self._unrevealed:
+            if self._unstored and self._must_wait(now):
+                return True
+            self._unrevealed = []
+            if isinstance(pacing, TurnMatch):
+                pacing.postpone(now - self._stepped_at)
+        else:
+            entries = pacing.advance(now)
+            if not entries and now < self._due_at and pacing.phase == self._fed_phase:
+                return False
+            if pacing.mid_step or not self._record(entries, now):
+                return True
+        self._fed_phase, self._due_at, ticks = pacing.phase, math.inf, self._journal.ticks_in_hand
         for subscriber in self._subscribers:
-            subscriber.advanced(self, entries, now)
+            ticks = min(ticks, subscriber.advanced(self, entries, now))
+        self._due_at = min(self._due_at, now + (ticks - 0.5) * TICK_S)  # Unless stirred meanwhile.
+        return True
 
     def _must_wait(self, now: float) -> bool:
         """A result always does. Once one turn has waited in vain, the next do not."""
@@ -219,6 +234,8 @@ class RunningMatch:
         self._unstored -= 1
 
     def flush(self) -> None:
+        if self.revealed:
+            self._journal.add([])
         self._journal.flush()
 
     def stop(self, outcome: Outcome | None) -> None:

@@ -165,11 +165,12 @@ class Room:
         self.changed()
 
     def advance(self, now: float) -> None:
-        if self.members.find_deputy(now):
+        if not self.members.owner.connection and self.members.find_deputy(now):
             self.changed()
         if match := self.series.match:
             before = match.halted, match.credits.saved.under_way
-            match.advance(now)
+            if not match.advance(now):
+                return
             if match.over:
                 self._played_at = now
                 if match.too_long:

@@ -39,13 +39,14 @@ class _RunningLesson:
         self._tick, self._told_at = 0, 0.0
         self._told: object = None
 
-    def advanced(self, match: RunningMatch, entries: list[Entry], now: float) -> None:
+    def advanced(self, match: RunningMatch, entries: list[Entry], now: float) -> int:
         ticks, self._tick = match.timeline.tick - self._tick, match.timeline.tick
         self.log += (entry for entry in entries if entry.tick <= START_FRAMES_MAX)
         self.lesson.watch(self.computer, ticks)
         if now - self._told_at >= TOLD_EVERY_S:
             self._told_at = now
             self.tell()
+        return 1
 
     def tell(self) -> None:
         lesson, owner = self.lesson, self.room.members.owner

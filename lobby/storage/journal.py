@@ -47,6 +47,10 @@ class Journal:
         return self._recorder.tick
 
     @property
+    def ticks_in_hand(self) -> int:
+        return self._recorder.ticks_in_hand
+
+    @property
     def full(self) -> bool:
         return self._log_bytes > LOG_BYTES_MAX
 

@@ -52,6 +52,7 @@ class ClockMatch(Match):
         # from a checkpoint does not know, and so logs them all.
         self._logged = [BACK if timeline.tick == 0 else ""] * len(self.holders)
         self._seats_due_at = -math.inf  # Until then no seat can have come or gone.
+        self._keys_due_tick = 0.0  # Likewise, no keys can change.
         self._count_down(now)
         if timeline.outcome():
             self.phase = "over"
@@ -90,6 +91,7 @@ class ClockMatch(Match):
     def reset_keys(self, seat: int, bits: int = 0) -> None:
         """Drop the changes that wait, and hold just `bits` from the next tick."""
         self._queues[seat] = KeyQueue([] if self.timeline.inputs[seat] == bits else [(0, bits)])
+        self._keys_due_tick = 0
 
     def keys(self, seat: int) -> int:
         """What a seat will hold once its changes have all been taken."""
@@ -104,6 +106,7 @@ class ClockMatch(Match):
         if len(self._queues[seat].changes) >= CHANGES_MAX:
             raise Refused("keys are changing faster than once a tick", "rate")
         self._queues[seat].put(tick, bits)
+        self._keys_due_tick = min(self._keys_due_tick, tick)
 
     def advance(self, now: float) -> list[Entry]:
         elapsed, self._last = now - self._last, now
@@ -173,6 +176,12 @@ class ClockMatch(Match):
         entry = self._new_entry()
         if now >= self._seats_due_at:
             self._check_seats(entry, now)
+        if entry.tick >= self._keys_due_tick:
+            self._take_keys(entry)
+        return entry
+
+    def _take_keys(self, entry: Entry) -> None:
+        due_tick = 0 if self._bots else math.inf
         for seat, queue in enumerate(self._queues):
             bits = queue.take(entry.tick)
             if bot := self._bots.get(seat):
@@ -180,13 +189,17 @@ class ClockMatch(Match):
                 bits = None if wanted == self.timeline.inputs[seat] else wanted
             if bits is not None:
                 entry.inputs.append((seat, bits))
-        return entry
+            if queue.changes:
+                due_tick = min(due_tick, queue.changes[0][0])
+        self._keys_due_tick = due_tick
 
     def _finish(self, entry: Entry, shown: bool = False) -> bool:
         """Whether the step needs its entry in the log."""
-        self._log(entry, entry.tick % DIGEST_TICKS == 0, shown)
-        if entry.digest and self.timeline.outcome():
+        self.timeline.step(entry, shown)
+        if over := self.timeline.outcome():
             self.phase = "over"
+        if over or entry.tick % DIGEST_TICKS == 0:
+            entry.digest = self.timeline.digest()
         return bool(entry.inputs or entry.events or entry.digest)
 
     def _check_seats(self, entry: Entry, now: float) -> None:

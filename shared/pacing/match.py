@@ -85,9 +85,3 @@ class Match(ABC):
     def _new_entry(self) -> Entry:
         events, self._events = self._events, []
         return Entry(self.timeline.tick + 1, events=events)
-
-    def _log(self, entry: Entry, checked: bool, shown: bool = False) -> None:
-        """Take the step, completing its entry with a digest if it is `checked` or the last."""
-        self.timeline.step(entry, shown)
-        if checked or self.timeline.outcome():
-            entry.digest = self.timeline.digest()

@@ -131,7 +131,8 @@ class TurnMatch(Match):
                 entry.inputs.append((seat, draft.value))
             if seat != OWNER and not (draft.value or draft.sealed):
                 self._misses[seat] += 1
-        self._log(entry, checked=True)
+        self.timeline.step(entry)
+        entry.digest = self.timeline.digest()
         self._drafts = self._blank_drafts()
         ticks = self._simulation.animation_ticks() if animated else 0
         self._shown_at = now + ticks / (TICKS_PER_SECOND * self._speed)

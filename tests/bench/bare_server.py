@@ -1,6 +1,6 @@
 """The baseline for a loaded server: the same steps and the same messages, and nothing else.
 
-It plays a script at 50 Hz on Twisted, over the real server's TLS, and only counts the bytes it is sent.
+It plays a script at 50 Hz on Twisted, over the real server's TLS, and only counts what it is sent.
 """
 
 import gc

@@ -5,6 +5,7 @@ import sys
 from pathlib import Path
 from types import SimpleNamespace
 
+import pytest
 from twisted.internet.protocol import Factory
 
 from lobby.net import ports
@@ -51,11 +52,11 @@ def test_on_windows_short_work_is_seen_and_time_lost_to_other_programs_is_not(mo
     clocks = SimpleNamespace(wall=0.0, counted=0.0)
     fake = SimpleNamespace(perf_counter=lambda: clocks.wall, thread_time=lambda: clocks.counted)
     monkeypatch.setattr(system, "time", fake)
-    stopwatch = system._WorkClock(system._WINDOWS_QUANTUM_S)
+    stopwatch = system._WorkClock(system._WINDOWS_QUANTUM_S).read
     clocks.wall = 0.002
     assert stopwatch() == 0.002
     clocks.wall, clocks.counted = 1.0, 2 / 64
-    assert stopwatch() == 0.002 + 3 / 64
+    assert stopwatch() == pytest.approx(0.002 + 3 / 64)
 
 
 def test_an_idle_server_is_not_busy_by_a_stopwatch_that_counts_idling(monkeypatch):
