@@ -62,7 +62,6 @@ class _ReplayFile(ReplayWriter):
         written = 0
         while written < len(data):
             written += file.write(data[written:])
-        file.truncate()  # Takes off whatever a failed write tore.
         if firmly and self._durable:
             flush_to_drive(file)
         self.size += len(data)
@@ -89,6 +88,8 @@ class _ReplayFile(ReplayWriter):
             self._replace(opening(self._header) + self._latest)
         elif not self._is_at_path(status):
             self._replace(self._read(self._file))
+        elif status.st_size > self.size:
+            self._file.truncate(self.size)  # Whatever a failed write tore.
         assert self._file
         return self._file
 
