@@ -1,6 +1,5 @@
 """Staying connected to a server: pinning, the handshake, heartbeats and reconnecting."""
 
-import statistics
 from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -111,7 +110,7 @@ class Channel:
         self._token = b""
         self._offered = ""
         self._keys_sent = False
-        self._round_trips: deque[float] = deque(maxlen=5)
+        self._round_trips: deque[float] = deque(maxlen=7)
         self._lost_at = self._pinged_at = self._measured_at = now
         self.connect(now)
 
@@ -282,7 +281,8 @@ class Channel:
                 self._follow(message, now)
             case Pong():
                 self._round_trips.append(max(0.0, at - message.stamp / 1000))
-                self.round_trip_s = statistics.median(self._round_trips)
+                # Below the median, since a few lost packets can hold up most of them.
+                self.round_trip_s = sorted(self._round_trips)[len(self._round_trips) // 3]
             case Goodbye() if message.code in _PASSING or (
                 message.code in _CROWDED and self._token
             ):

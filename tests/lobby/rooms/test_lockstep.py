@@ -292,3 +292,13 @@ def test_a_match_that_began_on_a_late_tick_settles_to_one_step_a_tick(toys):
         ticks.append(match.timeline.tick)
     assert {after - before for before, after in pairwise(ticks[100:])} == {1}
     assert ticks[-1] in (198, 199)
+
+
+def test_a_few_slow_seconds_are_not_taken_for_the_round_trip_but_a_slower_road_is(world):
+    me, _ = world.match("tally", network={"delay_s": 0.05})
+    world.run(8)
+    me.wire.delay_s = 0.25
+    world.run(3.8)
+    assert me.play.round_trip_s == pytest.approx(0.1, abs=0.045)
+    world.run(3)
+    assert me.play.round_trip_s == pytest.approx(0.5, abs=0.045)
