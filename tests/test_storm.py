@@ -55,7 +55,7 @@ def test_the_storm_notices_a_leaked_order(monkeypatch):
     def leaky(self, match, entries, now):
         for draft in getattr(match._pacing, "_drafts", {}).values():
             tell(self._members, Accepted(0, 0, draft.value, False))
-        real(self, match, entries, now)
+        return real(self, match, entries, now)
 
     monkeypatch.setattr(LogFeed, "advanced", leaky)
     with pytest.raises(AssertionError, match="order leaked"):
