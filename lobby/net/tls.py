@@ -121,9 +121,8 @@ class TlsLink:
             return
         tls = self._tls
         if tls.ready:
-            if self._gathered:
-                tls.send(self._gathered)
-                self._gathered.clear()
+            tls.send(self._gathered)
+            self._gathered.clear()
             if self._closing:
                 self._finished = True
                 tls.close()

@@ -233,9 +233,13 @@ class RunningMatch:
     def _stored(self) -> None:
         self._unstored -= 1
 
-    def flush(self) -> None:
+    def catch_up(self) -> None:
+        """Give the replay the steps that `advance` has passed over."""
         if self.revealed:
             self._journal.add([])
+
+    def flush(self) -> None:
+        self.catch_up()
         self._journal.flush()
 
     def stop(self, outcome: Outcome | None) -> None:

@@ -165,7 +165,7 @@ class Room:
         self.changed()
 
     def advance(self, now: float) -> None:
-        if not self.members.owner.connection and self.members.find_deputy(now):
+        if self.members.find_deputy(now):
             self.changed()
         if match := self.series.match:
             before = match.halted, match.credits.saved.under_way

@@ -107,7 +107,7 @@ class Series:
     def adjourn(self, settings: RoomSettings) -> None:
         match, text = self.match, "The match is adjourned. Its players will find it under Adjourned"
         assert match
-        match.flush()
+        match.catch_up()
         duels = match.credits.settle()
         match.credits.adjourn(self._members.banned)
         saved = self.saved(settings)

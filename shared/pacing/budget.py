@@ -29,18 +29,17 @@ class Account:
         self._savings_s = SAVINGS_MAX_S
         self._mark = 0.0
         self.load = 0.0  # Processor time used of late, fading over about a second.
-        self.solvent = True  # As of `open`, or the last charge.
         self._step_s = 0.0
         self._heavy = False  # This step so far, or the last.
 
     def open(self, elapsed_s: float) -> None:
-        budget = self._budget
-        self._savings_s += elapsed_s * budget.share
-        if self._savings_s > SAVINGS_MAX_S:
-            self._savings_s = SAVINGS_MAX_S
-        self.load *= 1 - elapsed_s if elapsed_s < 1 else 0
-        self.solvent = self._savings_s > 0 and (not self._heavy or budget.heavy_left_s > 0)
-        self._mark = budget.stopwatch()
+        self._savings_s = min(self._savings_s + elapsed_s * self._budget.share, SAVINGS_MAX_S)
+        self.load *= max(0.0, 1 - elapsed_s)
+        self._mark = self._budget.stopwatch()
+
+    @property
+    def solvent(self) -> bool:
+        return self._savings_s > 0 and (not self._heavy or self._budget.heavy_left_s > 0)
 
     def charge(self, step_done: bool) -> None:
         """For the work since `open` or the last charge."""
@@ -55,4 +54,3 @@ class Account:
             budget.heavy_spent_s += cost_s
             self._heavy = step_s > HEAVY_STEP_S or not step_done
         self._step_s = 0.0 if step_done else step_s
-        self.solvent = self._savings_s > 0 and (not self._heavy or budget.heavy_left_s > 0)

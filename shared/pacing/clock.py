@@ -122,7 +122,7 @@ class ClockMatch(Match):
         self._account.open(elapsed)
         if self._begun:
             self._go_on(self._begun)
-        elif self._events and self.ending and self.phase != "over":
+        elif self.ending and self.phase != "over":
             self._go_on(self._next_entry(now))
         else:
             while self._owed >= 1 and self.phase == "running" and self._account.solvent:

@@ -7,7 +7,6 @@ import time
 from contextlib import ExitStack, closing
 from functools import partial
 from operator import itemgetter
-from types import SimpleNamespace
 
 import psutil
 import pytest
@@ -88,31 +87,31 @@ def _is_pong(data):
 class _Echo:
     """A crowd that says again what another said, at the same moments."""
 
-    def __init__(self, crowd, lines):
+    def __init__(self, crowd, lines, started):
         self._crowd, self._said, opened = crowd, [], []
         for number, line in enumerate(lines):
             again = Line(crowd, lambda event: isinstance(event, Opened) and opened.append(event))
             crowd.until(lambda number=number: len(opened) > number)
-            self._said += [(at, again, data) for at, data in line.said]
+            self._said += [(at - started, again, data) for at, data in line.said]
         self._said.sort(key=itemgetter(0))
 
-    def run(self, started, seconds):
-        delay_s = time.perf_counter() - started
+    def run(self, seconds):
+        began = time.perf_counter()
         for at, line, data in self._said:
-            if at + delay_s > time.perf_counter():
+            if began + at > time.perf_counter():
                 self._crowd.read(0)
-                time.sleep(max(at + delay_s - time.perf_counter(), 0))
+                time.sleep(max(began + at - time.perf_counter(), 0))
             line.write(data)
-        self._crowd.run(started + delay_s + seconds - time.perf_counter())
+        self._crowd.run(began + seconds - time.perf_counter())
 
 
 def _baseline(folder, script, lines, started, seconds):
     (path := folder / "script").write_bytes(pack(script))
     with Child("bare_server", folder, path) as server, closing(Crowd(server.port)) as crowd:
-        echo = _Echo(crowd, lines)
+        echo = _Echo(crowd, lines, started)
         server.ask("prepare")
         server.ask("play")
-        return share_of_core(server, SimpleNamespace(run=partial(echo.run, started)), seconds)
+        return share_of_core(server, echo, seconds)
 
 
 def _lateness(what, server, parties, limit_ms=20):

@@ -5,7 +5,6 @@ import sys
 from pathlib import Path
 from types import SimpleNamespace
 
-import pytest
 from twisted.internet.protocol import Factory
 
 from lobby.net import ports
@@ -56,7 +55,7 @@ def test_on_windows_short_work_is_seen_and_time_lost_to_other_programs_is_not(mo
     clocks.wall = 0.002
     assert stopwatch() == 0.002
     clocks.wall, clocks.counted = 1.0, 2 / 64
-    assert stopwatch() == pytest.approx(0.002 + 3 / 64)
+    assert stopwatch() == 0.002 + 3 / 64
 
 
 def test_an_idle_server_is_not_busy_by_a_stopwatch_that_counts_idling(monkeypatch):
