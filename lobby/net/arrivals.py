@@ -1,0 +1,48 @@
+"""Letting a rush of new connections in by turns, so that it cannot hold up the matches."""
+
+from collections import deque
+from typing import Any
+
+from twisted.internet import tcp
+
+OPENING_READS = 6  # The most that handshakes and a greeting take: TLS in a WebSocket in HTTPS.
+READS_PER_TURN = 2  # Each costs up to a millisecond, where a later one costs microseconds.
+
+
+class Arrivals:
+    """New connections that have something to read. A few are let go in each reactor turn."""
+
+    def __init__(self, reactor: Any) -> None:
+        self._reactor = reactor
+        self._waiting: deque[Accepted] = deque()
+
+    def add(self, connection: "Accepted") -> None:
+        if not self._waiting:
+            self._reactor.callLater(0, self._let_some_read)
+        self._waiting.append(connection)
+
+    def _let_some_read(self) -> None:
+        for _ in range(min(READS_PER_TURN, len(self._waiting))):
+            self._waiting.popleft().let_read()
+        if self._waiting:
+            self._reactor.callLater(0, self._let_some_read)
+
+
+class Accepted(tcp.Server):
+    """The transport for a port that has `arrivals`."""
+
+    server: Any
+    _opening_reads, _may_read = OPENING_READS, False
+
+    def doRead(self) -> Any:
+        if self._opening_reads:
+            if not self._may_read:
+                self.stopReading()  # type: ignore[no-untyped-call]
+                self.server.arrivals.add(self)
+                return None
+            self._opening_reads, self._may_read = self._opening_reads - 1, False
+        return super().doRead()
+
+    def let_read(self) -> None:
+        self._may_read = True
+        self.resumeProducing()  # type: ignore[no-untyped-call]
