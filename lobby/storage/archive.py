@@ -29,7 +29,7 @@ from shared.wire.records import Finished, Result
 from shared.wire.replies import Matches
 from shared.wire.requests import History
 
-PAGE_ROWS = 200
+PAGE_ROWS = 100
 
 T = TypeVar("T")
 Failed = Callable[[str], None]
