@@ -25,6 +25,7 @@ from tests.servers import Postgres, Redis
 
 SECONDS = 30
 ARRIVAL_S = 0.5  # Between parties. Their handshakes alone could otherwise fill the core.
+SELECT_GRAIN_S = 0.001
 FILL_S_MAX = 240
 MATCHES_MAX = 190  # Short of the limits on rooms and connections.
 GAMES = ("percy", "spacer", "digger", "spectrum")
@@ -98,9 +99,11 @@ class _Echo:
     def run(self, seconds):
         began = time.perf_counter()
         for at, line, data in self._said:
-            if began + at > time.perf_counter():
-                self._crowd.read(0)
-                time.sleep(max(began + at - time.perf_counter(), 0))
+            # As the first crowd waited: to wake a reader is part of the cost of sending.
+            while (wait_s := began + at - time.perf_counter()) > SELECT_GRAIN_S:
+                self._crowd.read(wait_s - SELECT_GRAIN_S)
+            if wait_s > 0:
+                time.sleep(wait_s)
             line.write(data)
         self._crowd.run(began + seconds - time.perf_counter())
 
