@@ -20,14 +20,11 @@ def host_of(address: Any) -> str:
     return str(address.host).removeprefix("::ffff:")
 
 
-class Outgoing:
+class Outgoing(Struct, eq=False):
     """A message for any number of connections, encoded once for each kind of them."""
 
-    __slots__ = ("_encoded", "_message")
-
-    def __init__(self, message: Struct) -> None:
-        self._message = message
-        self._encoded: dict[Encode, bytes] = {}
+    _message: Struct
+    _encoded: dict[Encode, bytes] = {}
 
     def encoded(self, encode: Encode) -> bytes:
         if (data := self._encoded.get(encode)) is None:
@@ -38,9 +35,15 @@ class Outgoing:
 class Connection(ABC):
     """One client's way in, whatever carries it. It has a person once its Hello is accepted."""
 
+    __slots__ = (
+        "address", "follows", "heard_at", "messages", "moved", "opened_at", "page", "person",
+        "pictures",
+    )  # fmt: skip
+
     def __init__(self, address: str, now: float) -> None:
         self.address = address
         self.opened_at = self.heard_at = now
+        self.messages = 0  # From it, so far.
         self.person: Person | None = None
         self.page = ""  # Where a browser found the web port, if others could find it there.
         self.pictures = False  # It takes matches as pictures and sound, in place of the log.
@@ -59,7 +62,7 @@ class Connection(ABC):
     def close(self) -> None: ...
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, slots=True)
 class Person:
     """One window or bot. It outlives a connection that drops, for as long as a seat is held."""
 
@@ -78,7 +81,8 @@ class Person:
         return self.connection is not None and self.connection.pictures
 
     def send(self, message: Struct) -> None:
-        tell([self], message)
+        if self.connection:
+            self.connection.send(Outgoing(message))
 
     def record(self) -> records.Person:
         return records.Person(self.id, self.name, self.room, self.connection is not None)

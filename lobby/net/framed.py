@@ -7,6 +7,8 @@ from shared.wire.framing import REQUEST_BYTES_MAX, Frames, Link, frame
 
 
 class FramedConnection(Connection):
+    __slots__ = ("_closed", "_frames", "_link", "_server")
+
     def __init__(self, server: LobbyServer, link: Link, address: str, now: float) -> None:
         super().__init__(address, now)
         self._server, self._link = server, link

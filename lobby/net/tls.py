@@ -14,11 +14,10 @@ from lobby.net.sender import Sender
 from lobby.net.wrong_port import is_browser, redirection
 from lobby.people import host_of
 from lobby.service.server import LobbyServer
-from shared.wire.tls import Tls
+from shared.wire.tls import RECORD_BYTES, Tls
 
 log = logging.getLogger(__name__)
 
-GATHERED_BYTES_MAX = 64 * 1024
 CLOSE_S = 2.0
 
 
@@ -56,10 +55,15 @@ class TlsFactory(protocol.Factory[Any]):
 class TlsLink:
     """A Link."""
 
+    __slots__ = (
+        "_address", "_carrier", "_closing", "_factory", "_finished", "_gathered", "_heard",
+        "_spoken_to", "_tls", "connection",
+    )  # fmt: skip
+
     def __init__(self, factory: TlsFactory, carrier: Carrier, address: str) -> None:
         self._factory, self._carrier, self._address = factory, carrier, address
         self._tls = Tls(factory.context)
-        self._gathered = bytearray()
+        self._gathered = b""
         self._closing = self._finished = False
         self._heard = self._spoken_to = False  # At all, and through TLS.
         self.connection = FramedConnection(factory.server, self, address, time.perf_counter())
@@ -73,17 +77,22 @@ class TlsLink:
             return
         self._heard = True
         try:
-            if said := self._tls.receive(data):
-                self._hear(said)
+            if (said := self._tls.receive(data)) and self._spoken_to:
+                self.connection.feed(said, time.perf_counter())
+            else:
+                self._factory.written_to[self] = None  # TLS itself may have something to say.
+                self._hear_first(said)
             if self._tls.ended:
                 self._hang_up()
         except ssl.SSLError:
             self._hang_up()
-        self._factory.written_to[self] = None  # TLS itself may have something to say.
-        self._factory.flush()
+        if self._factory.written_to:
+            self._factory.flush()
 
-    def _hear(self, said: bytes) -> None:
-        if not self._spoken_to and is_browser(said):
+    def _hear_first(self, said: bytes) -> None:
+        if not said:
+            return
+        if is_browser(said):
             self.write(redirection(said, self._factory.web_port))
             self._hang_up()
         else:
@@ -100,7 +109,7 @@ class TlsLink:
         if not self._closing:
             self._gathered += data
             self._factory.written_to[self] = None
-            if len(self._gathered) > GATHERED_BYTES_MAX:  # Only the carrier limits what is held.
+            if len(self._gathered) > RECORD_BYTES:  # Only the carrier limits what is held.
                 self.flush()
 
     def close(self) -> None:
@@ -122,7 +131,7 @@ class TlsLink:
         tls = self._tls
         if tls.ready:
             tls.send(self._gathered)
-            self._gathered.clear()
+            self._gathered = b""
             if self._closing:
                 self._finished = True
                 tls.close()
@@ -141,19 +150,14 @@ class _TcpCarrier(protocol.Protocol):
     def connectionMade(self) -> None:
         with suppress(OSError):  # It has been reset already, and will soon be reported lost.
             self.transport.setTcpNoDelay(True)
-        self._sender = Sender(self.transport)
+        self.carry = Sender(self.transport).send  # Not methods, which would each cost a call.
         self._link = TlsLink(self._factory, self, host_of(self.transport.getPeer()))
-
-    def dataReceived(self, data: bytes) -> None:
-        self._link.received(data)
+        self.dataReceived = self._link.received  # type: ignore[method-assign]
 
     def connectionLost(self, reason: Failure = protocol.connectionDone) -> None:
         if self._abort and self._abort.active():
             self._abort.cancel()
         self._link.lost()
-
-    def carry(self, data: bytes) -> bool:
-        return self._sender.send(data)
 
     def close_soon(self) -> None:
         self._abort = self._factory.reactor.callLater(CLOSE_S, self.transport.abortConnection)

@@ -1,5 +1,6 @@
 """How often someone may ask for things, and how much of the processor that may take."""
 
+import math
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
@@ -17,12 +18,15 @@ class Throttle:
 
     def __init__(self, limits: Limits, stopwatch: Callable[[], float]) -> None:
         self._limits, self._stopwatch = limits, stopwatch
-        self._messages, self._actions = Rate(limits.messages), Rate(limits.actions)
+        self._run = max(limits.messages // 100, 1)  # Of messages. To time each costs too much.
+        self._messages = Rate(math.ceil(limits.messages / self._run))
+        self._actions = Rate(limits.actions)
         self._chat, self._crowd = Rate(limits.chat_lines), Rate(CROWD_LINES)
         self._effort = Effort()
 
     def count_message(self, connection: Connection, now: float) -> None:
-        if not self._messages.allow(connection, now):
+        connection.messages += 1
+        if connection.messages % self._run == 0 and not self._messages.allow(connection, now):
             raise Refused("you are sending too many messages", "rate")
 
     def count_action(self, person: Person, costly: bool, now: float) -> None:

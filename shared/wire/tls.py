@@ -38,7 +38,7 @@ class Tls:
             self.ended = True
         return b"".join(said)
 
-    def send(self, data: bytes | bytearray) -> None:
+    def send(self, data: bytes) -> None:
         """Once it is ready."""
         try:
             while data:

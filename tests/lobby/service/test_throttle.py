@@ -1,10 +1,10 @@
-"""Work is charged to whoever asked for it, however much later it is done."""
+"""Messages are counted, and work is charged to whoever asked for it, however late it is done."""
 
 import pytest
 
 from shared.wire.links import PageLink
 from shared.wire.records import Setup
-from shared.wire.requests import Beat, Invite, Pair
+from shared.wire.requests import Beat, Invite, Pair, Ping
 from shared.wire.tournaments import Organise, Plan, PlannedRound
 from tests.toys import Toy
 
@@ -49,3 +49,23 @@ def test_what_follows_a_read_from_the_disk(world, costly):
     asked = Beat(ada.play.match, 0)
     costly(Toy, "__init__")
     assert not ada.ask(asked) and TOO_MANY in ada.ask(asked)
+
+
+@pytest.mark.parametrize(
+    ("bursts", "gap_s", "dropped"),
+    [
+        ([1450], 0, False),
+        ([1520], 0, True),
+        ([1450, 1450, 1450], 5.1, False),
+        ([1, 800, 800], 3, True),  # In any five seconds, and not only in those from the first.
+    ],
+)
+def test_over_1500_messages_in_five_seconds_end_a_connection(world, bursts, gap_s, dropped):
+    ada = world.connect("Ada")
+    wire = ada.wire
+    for count in bursts:
+        world.run(gap_s)
+        for _ in range(count):
+            ada.send(Ping())
+    world.run(0.2)
+    assert (b"too many messages" in wire.down.carried) == dropped
