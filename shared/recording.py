@@ -11,29 +11,33 @@ CHECKPOINT_TURNS = 10
 
 
 class Recorder:
+    __slots__ = ("_entries", "_timeline", "_written", "checkpoint_tick", "tick")
+
     def __init__(self, timeline: Timeline) -> None:
         """For a file that holds the log up to the timeline's step."""
         self._timeline = timeline
         self.tick = self._written = self.checkpoint_tick = timeline.tick
         self._entries: list[Entry] = []
 
-    def add(self, entries: list[Entry], checkpoints: bool = True) -> bytes:
-        """Note the log up to the timeline's step. Returns the records that are due."""
+    def note(self, entries: list[Entry]) -> None:
+        """The log up to the timeline's step."""
         self._entries += entries
         self.tick = self._timeline.tick
+
+    def add(self, entries: list[Entry]) -> bytes:
+        """Note them, and return the records that are due."""
+        self.note(entries)
         if self.tick - self._written < (WRITE_TICKS if self._timeline.on_clock else 1):
             return b""
-        return self.checkpoint() if checkpoints and self.checkpoint_due else self.flush()
-
-    @property
-    def ticks_in_hand(self) -> int:
-        """On the clock, before the next record is due."""
-        return self._written + WRITE_TICKS - self.tick
+        return self.checkpoint() if self.checkpoint_due else self.flush()
 
     @property
     def checkpoint_due(self) -> bool:
-        interval = CHECKPOINT_TICKS if self._timeline.on_clock else CHECKPOINT_TURNS
-        return self.tick - self.checkpoint_tick >= interval
+        """To wait for the next record would be too long."""
+        since = self.tick - self.checkpoint_tick
+        if self._timeline.on_clock:
+            return since + WRITE_TICKS > CHECKPOINT_TICKS
+        return since >= CHECKPOINT_TURNS
 
     def flush(self) -> bytes:
         """The log that is still held back."""

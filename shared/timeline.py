@@ -114,6 +114,8 @@ def _lane(game: ClockGame, recipe: Recipe) -> ClockSimulation:
 class Timeline:
     """A simulation, how far it has come, and the keys that are down."""
 
+    __slots__ = ("_verdict", "game", "inputs", "on_clock", "recipe", "simulation", "tick")
+
     def __init__(self, recipe: Recipe, as_recorded: bool = False) -> None:
         """Raises Refused or BadData if the recipe, which may be a stranger's, is not playable.
 

@@ -27,6 +27,9 @@ REPLAYS_MAX = 16
 class Audience(Protocol):
     """Viewers that are no connection of the server's."""
 
+    @property
+    def present(self) -> bool: ...
+
     def follow(self, now: float) -> None:
         """Before the tick's drawing: the time to ask for `show_of` a room."""
 
@@ -75,7 +78,7 @@ class PictureService:
 
     def advance(self, now: float) -> None:
         """Once a tick, after the matches have taken their steps."""
-        if not (self._viewers or self._live or self.audiences):
+        if not (self._viewers or self._live or any(one.present for one in self.audiences)):
             return
         for room, show in list(self._live.items()):
             if show.current:

@@ -9,18 +9,24 @@ from lobby.rooms.match import RunningMatch
 from lobby.rooms.members import Members
 from lobby.rooms.seats import Seating
 from shared.pacing.feed import Feed
-from shared.simulation import Outcome
+from shared.simulation import TICK_S, Outcome
 from shared.timeline import Checkpoint, Entry
 from shared.wire.records import File, Presence
 from shared.wire.replies import Accepted, Status, Sync
 
 PINGS_EVERY_S = 3.0
-PRESENCE_EVERY_S = 0.25  # How often a running match is looked at for news.
+PRESENCE_EVERY_S = 0.5  # How often a running match is looked at for news.
 LAGGING_MS = 200
 LAGGING_TICKS = 25
 
 
 class LogFeed:
+    __slots__ = (
+        "_audiences", "_checkpoint", "_files", "_look_at", "_members", "_seating", "_stirred",
+        "_synced_tick", "_ticks_behind", "_timeline", "_to_players", "_to_spectators", "_told",
+        "_told_at", "_unsynced", "ended", "match", "outcome", "played_by", "showing",
+    )  # fmt: skip
+
     def __init__(
         self,
         match: RunningMatch,
@@ -107,6 +113,8 @@ class LogFeed:
             late, self._unsynced, self._audiences = self._unsynced, {}, None
             for person in late:
                 self.sync(person, now)
+        if match.in_turns:
+            return int((self._look_at - now) / TICK_S) + 1
         return min(self._to_players.due_tick, self._to_spectators.due_tick) - tick
 
     def stir(self) -> None:

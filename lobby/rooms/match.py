@@ -12,12 +12,15 @@ from lobby.storage.saved import Absence, SavedCredits
 from shared.errors import Refused
 from shared.pacing.clock import ClockMatch
 from shared.pacing.turns import TurnMatch
+from shared.recording import WRITE_TICKS
 from shared.replay import Header
 from shared.simulation import END, OWNER, TICK_S, TIME_UP, Outcome
 from shared.timeline import Entry
 from shared.wire.records import Phase
 from shared.wire.replies import Accepted, Status
 from shared.wire.requests import Order
+
+WRITE_EVERY_S = WRITE_TICKS * TICK_S
 
 
 class Store(Protocol):
@@ -31,6 +34,12 @@ class Subscriber(Protocol):
 
 
 class RunningMatch:
+    __slots__ = (
+        "_due_at", "_fed_phase", "_gathering", "_journal", "_missing", "_pacing", "_stepped_at",
+        "_store", "_subscribers", "_unrevealed", "_unstored", "_write_at", "account", "credits",
+        "halted", "header", "id", "in_turns", "orders", "paused", "timeline",
+    )  # fmt: skip
+
     def __init__(
         self,
         match_id: str,
@@ -41,6 +50,7 @@ class RunningMatch:
         store: Store,
     ) -> None:
         self.id, self.header, self.timeline = match_id, header, pacing.timeline
+        self.account = pacing.account
         self.in_turns = not self.timeline.on_clock
         self.credits = Credits(credits, self.timeline.simulation.scores)
         self.orders: dict[int, Accepted] = {}  # The last that each seat gave.
@@ -52,7 +62,7 @@ class RunningMatch:
         self._missing: set[int] = set()  # The seats that it is then waiting for.
         self._unrevealed: list[Entry] = []  # A turn, or a last step, on its way to the disk.
         self._unstored = 0  # Of those.
-        self._stepped_at = 0.0
+        self._stepped_at, self._write_at = 0.0, -math.inf
         self._fed_phase, self._due_at = pacing.phase, -math.inf
 
     @property
@@ -62,10 +72,6 @@ class RunningMatch:
     @property
     def phase(self) -> Phase:
         return self._pacing.phase
-
-    @property
-    def load(self) -> float:
-        return self._pacing.load
 
     @property
     def recorded_ticks(self) -> int:
@@ -161,7 +167,8 @@ class RunningMatch:
         self._pacing.command(END, OWNER, TIME_UP)
 
     def do_without_owner(self, without: bool) -> None:
-        self._pacing.ownerless = without
+        if isinstance(self._pacing, TurnMatch):
+            self._pacing.do_without_owner(without)
 
     def pause(self, paused: bool, by: str, now: float) -> None:
         if self._gathering and not paused:
@@ -179,38 +186,56 @@ class RunningMatch:
         self._pacing.pause(True, now)
         self.paused, self.halted, self._gathering = paused, True, True
 
-    def _halt_if_due(self, now: float) -> None:
+    def _halt_if_due(self, now: float) -> bool:
+        """Whether it has halted or gone on."""
         waiting = False
         if self._missing:
             deserted = "dropped" in self._pacing.holders and "person" not in self._pacing.holders
             waiting = (self._gathering or deserted) and not self.outcome()
         else:
             self._gathering = False
-        if self.halted != (self.paused or waiting):
+        if changed := self.halted != (self.paused or waiting):
             self.halted = not self.halted
             self._pacing.pause(self.halted, now)
+        return changed
 
     def advance(self, now: float) -> bool:
-        """False on most ticks: those at which nothing but the simulation can have changed."""
-        if self._missing or self._gathering or self.halted:
-            self._halt_if_due(now)
+        """False on most ticks: those at which nothing can have changed for its room."""
+        news = (self._missing or self._gathering or self.halted) and self._halt_if_due(now)
+        if self._unrevealed:
+            return self._reveal(now) or news
         pacing = self._pacing
-        if entries := self._unrevealed:
-            if self._unstored and self._must_wait(now):
-                return True
-            self._unrevealed = []
-            if isinstance(pacing, TurnMatch):
-                pacing.postpone(now - self._stepped_at)
-        else:
-            entries = pacing.advance(now)
-            if not entries and now < self._due_at and pacing.phase == self._fed_phase:
-                return False
-            if pacing.mid_step or not self._record(entries, now):
-                return True
-        self._fed_phase, self._due_at, ticks = pacing.phase, math.inf, self._journal.ticks_in_hand
+        entries = pacing.advance(now)
+        if not entries and now < self._due_at and pacing.phase == self._fed_phase:
+            return news
+        if pacing.mid_step:
+            return news
+        self._journal.note(entries)
+        if entries and (self.in_turns or pacing.phase == "over"):
+            self._store_before_revealing(entries, now)
+            return True
+        if now >= self._write_at:
+            self._journal.write(firmly=False)
+            # All matches at the same tick, so that the disk's thread wakes once for them all.
+            self._write_at, news = (now // WRITE_EVERY_S + 1) * WRITE_EVERY_S, True
+        news = news or pacing.phase != self._fed_phase
+        self._feed(entries, now)
+        return news
+
+    def _feed(self, entries: list[Entry], now: float) -> None:
+        self._fed_phase, self._due_at = self._pacing.phase, self._write_at
         for subscriber in self._subscribers:
-            ticks = min(ticks, subscriber.advanced(self, entries, now))
-        self._due_at = min(self._due_at, now + (ticks - 0.5) * TICK_S)  # Unless stirred meanwhile.
+            due_at = now + (subscriber.advanced(self, entries, now) - 0.5) * TICK_S
+            if due_at < self._due_at:  # It may have been stirred meanwhile.
+                self._due_at = due_at
+
+    def _reveal(self, now: float) -> bool:
+        if self._unstored and self._must_wait(now):
+            return False
+        entries, self._unrevealed = self._unrevealed, []
+        if isinstance(self._pacing, TurnMatch):
+            self._pacing.postpone(now - self._stepped_at)
+        self._feed(entries, now)
         return True
 
     def _must_wait(self, now: float) -> bool:
@@ -218,17 +243,13 @@ class RunningMatch:
         patient = self._unstored == 1 and now - self._stepped_at < self._journal.patience_s
         return patient or self.outcome() is not None
 
-    def _record(self, entries: list[Entry], now: float) -> bool:
-        """Whether they may be shown at once."""
-        decisive = bool(entries) and (self.in_turns or self.phase == "over")
-        self._journal.add(entries, firmly=decisive)
-        if decisive:
-            if self.in_turns:
-                self.credits.turn_played(any(seat != OWNER for seat, _ in entries[-1].inputs))
-            self._unrevealed, self._stepped_at = entries, now
-            self._unstored += 1
-            self._store(self._stored)
-        return not decisive
+    def _store_before_revealing(self, entries: list[Entry], now: float) -> None:
+        self._journal.write(firmly=True)
+        if self.in_turns:
+            self.credits.turn_played(any(seat != OWNER for seat, _ in entries[-1].inputs))
+        self._unrevealed, self._stepped_at = entries, now
+        self._unstored += 1
+        self._store(self._stored)
 
     def _stored(self) -> None:
         self._unstored -= 1
@@ -236,7 +257,7 @@ class RunningMatch:
     def catch_up(self) -> None:
         """Give the replay the steps that `advance` has passed over."""
         if self.revealed:
-            self._journal.add([])
+            self._journal.note([])
 
     def flush(self) -> None:
         self.catch_up()

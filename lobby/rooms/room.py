@@ -21,7 +21,7 @@ LINGER_S = 1.0
 RESULT_SHOWN_S = 8.0  # Before a room rotates.
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, slots=True)
 class Room:
     """Anyone may read its parts. They are changed through its methods, which tell everyone."""
 
@@ -33,6 +33,7 @@ class Room:
     on_change: Callable[["Room"], None]
     queue: Queue = field(default_factory=Queue)
     _played_at: float = float("-inf")
+    _told: tuple[bool, bool] | None = None  # Its `_progress` at the last change.
 
     def abandoned(self, now: float) -> bool:
         """Only visitors are left, if anyone, and they have had time to be shown the result."""
@@ -164,23 +165,29 @@ class Room:
         )
         self.changed()
 
-    def advance(self, now: float) -> None:
+    def find_deputy(self, now: float) -> None:
         if self.members.find_deputy(now):
             self.changed()
-        if match := self.series.match:
-            before = match.halted, match.credits.saved.under_way
-            if not match.advance(now):
-                return
-            if match.over:
-                self._played_at = now
-                if match.too_long:
-                    self.members.say("The match has ended: it is as long as a replay can hold")
-                self.finish(match.outcome())
-            elif match.too_long:
-                match.command(END, OWNER)
-            elif before != (match.halted, match.credits.saved.under_way):
-                self.changed()
-        elif self.series.feed and self.series.feed.showing:
+
+    def follow(self, match: RunningMatch, now: float) -> None:
+        """Its match has advanced, and may have news."""
+        if match.over:
+            self._played_at = now
+            if match.too_long:
+                self.members.say("The match has ended: it is as long as a replay can hold")
+            self.finish(match.outcome())
+        elif match.too_long:
+            match.command(END, OWNER)
+        elif self._told != self._progress():
+            self.changed()
+
+    def _progress(self) -> tuple[bool, bool] | None:
+        match = self.series.match
+        return (match.halted, match.credits.saved.under_way) if match else None
+
+    def idle(self, now: float) -> None:
+        """Once a tick, between matches."""
+        if self.series.feed and self.series.feed.showing:
             self._played_at = now
         elif self.series.rematch_due():
             try:
@@ -197,6 +204,7 @@ class Room:
         self.changed()
 
     def changed(self) -> None:
+        self._told = self._progress()
         self._stir()
         self.on_change(self)
 

@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Callable, Iterator
 from functools import partial
+from operator import attrgetter
 
 from lobby.people import People, Person, tell
 from lobby.rooms import rotation, stopping, views
@@ -13,7 +14,7 @@ from lobby.rooms.room import Room
 from lobby.rooms.seats import Seating
 from lobby.rooms.series import Series
 from lobby.rooms.setup import CheckedSetup
-from lobby.storage.saved import RoomSettings
+from lobby.storage.saved import RoomSettings, SavedMatch
 from lobby.storage.saved_rooms import RoomState, SavedRooms
 from shared.errors import Refused
 from shared.wire.replies import Inside
@@ -77,7 +78,7 @@ class RoomService:
         if room_id is None:
             self.check_can_create()
             room_id = self._saved.numbers.next()
-        store = partial(self._saved.changed, room_id)
+        store = partial(self._saved.match_changed, room_id)
         series = Series(room_id, setup, members, seating, self._matches, store)
         return Room(room_id, settings, members, seating, series, self._tell)
 
@@ -133,30 +134,44 @@ class RoomService:
     def link_changed(self, person: Person, now: float) -> None:
         """Someone has connected, or has dropped."""
         if room := self.room_of(person):
-            self._guard(room, room.link_changed, person, now)
+            _guard(room, room.link_changed, person, now)
         else:
             person.send(Inside(None))
 
     def advance(self, now: float) -> None:
+        rooms = self._rooms.values()
+        playing = [room for room in rooms if room.series.match]
         # Whoever has used least goes first, so that it is the costliest who find no time left.
         # It also brings like games together, which find their code in the processor's cache.
-        for room in sorted(self, key=_load):
-            self._guard(room, room.advance, now)
-            if not room.series.match:
-                self._guard(room, rotation.advance, room, now)
-                if not room.members.owned and room.abandoned(now):
-                    self._remove(room)
-        self._saved.advance(self._state_of, now)
+        for room in sorted(playing, key=attrgetter("series.match.account.load")):
+            try:
+                if (match := room.series.match) and match.advance(now):
+                    room.follow(match, now)
+            except Exception:
+                _fail(room)
+        for room in [room for room in rooms if not room.series.match]:
+            _guard(room, room.idle, now)
+            _guard(room, rotation.advance, room, now)
+            if not room.members.owned and room.abandoned(now):
+                self._remove(room)
+        self._saved.advance(self, now)
+
+    def sweep(self, now: float) -> None:
+        for room in self:
+            _guard(room, room.find_deputy, now)
 
     def shut_down(self) -> None:
         """Rooms and their matches stay stored, and go on at the next start."""
         for room in self:
             if room.series.match:
                 room.series.match.flush()
-        self._saved.flush(self._state_of)
+        self._saved.flush(self)
 
-    def _state_of(self, room_id: int) -> RoomState | None:
+    def state_of(self, room_id: int) -> RoomState | None:
         return views.saved(room) if (room := self.get(room_id)) else None
+
+    def match_of(self, room_id: int) -> SavedMatch | None:
+        return room.series.saved(room.settings) if (room := self.get(room_id)) else None
 
     def _tell(self, room: Room) -> None:
         tell(room.members, Inside(views.record(room)))
@@ -166,17 +181,16 @@ class RoomService:
         self._changed.add(room.id)
         self._saved.changed(room.id)
 
-    def _guard(self, room: Room, action: Callable[..., None], *arguments: object) -> None:
-        """A fault in one match ends only that match."""
-        try:
-            action(*arguments)
-        except Exception:
-            log.exception("room %d: its match failed", room.id)
-            room.members.say(
-                "The match has stopped because of a fault: the server's log has the details"
-            )
-            room.finish(None)
+
+def _guard(room: Room, action: Callable[..., None], *arguments: object) -> None:
+    try:
+        action(*arguments)
+    except Exception:
+        _fail(room)
 
 
-def _load(room: Room) -> float:
-    return room.series.match.load if room.series.match else 0.0
+def _fail(room: Room) -> None:
+    """A fault in one match ends only that match."""
+    log.exception("room %d: its match failed", room.id)
+    room.members.say("The match has stopped because of a fault: the server's log has the details")
+    room.finish(None)

@@ -21,6 +21,11 @@ log = logging.getLogger(__name__)
 
 
 class Series:
+    __slots__ = (
+        "_members", "_rematch_for", "_room_id", "_seating", "_service", "_store", "fast", "feed",
+        "match", "outcome", "played_by", "setup", "state",
+    )  # fmt: skip
+
     def __init__(
         self,
         room_id: int,

@@ -164,7 +164,7 @@ class LobbyServer:
 
     def receive(self, connection: Connection, body: bytes, now: float) -> None:
         """One whole message."""
-        if connection not in self._attendance:
+        if not (connection.person or connection in self._attendance):
             return
         connection.heard_at = now
         try:
@@ -265,6 +265,7 @@ class LobbyServer:
             self._load.review(now - self._swept_at)
             self._swept_at = now
             self._attendance.sweep(now)
+            self._rooms.sweep(now)
             self._transfers.expire(now)
             self._files.expire(now)
             self._throttle.forget_old(now)

@@ -10,7 +10,7 @@ from lobby.storage.salvage import Salvaged
 from shared.recording import Recorder
 from shared.replay import Saved
 from shared.simulation import Outcome
-from shared.timeline import Entry, Timeline
+from shared.timeline import Timeline
 from shared.wire.framing import frame
 
 LOG_BYTES_MAX = 24 * MIB  # With its content and checkpoints, a replay must fit a loan.
@@ -29,6 +29,7 @@ class Journal:
         self._file, self._disk, self._allowance = file, disk, allowance
         self.patience_s = file.patience_s
         self._recorder = Recorder(timeline)
+        self.note = self._recorder.note
         self._log_bytes = self._checkpoint_bytes = 0
         if not found:
             disk.write(file.create)
@@ -47,18 +48,13 @@ class Journal:
         return self._recorder.tick
 
     @property
-    def ticks_in_hand(self) -> int:
-        return self._recorder.ticks_in_hand
-
-    @property
     def full(self) -> bool:
         return self._log_bytes > LOG_BYTES_MAX
 
-    def add(self, entries: list[Entry], firmly: bool = False) -> None:
-        """Note the log up to the timeline's step. `firmly` writes it at once, past any cache."""
+    def write(self, firmly: bool) -> None:
+        """What it has been given to `note`. `firmly` writes it past any cache."""
         recorder = self._recorder
-        data = recorder.add(entries, checkpoints=False) + (recorder.flush() if firmly else b"")
-        if data:
+        if data := recorder.flush():
             self._append(data, firmly)
             # While the disk is failing they would only pile up in memory.
             if recorder.checkpoint_due and not self._disk.trouble:

@@ -1,9 +1,8 @@
 """Every open room and its match, stored as it changes, for after a restart."""
 
 import time
-from collections.abc import Callable
 from functools import partial
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 from lobby.storage import content, unfinished
 from lobby.storage.database import ORPHANED, Database
@@ -21,7 +20,10 @@ class RoomState(NamedTuple):
     content: content.Content
 
 
-StateOf = Callable[[int], RoomState | None]
+class OpenRooms(Protocol):
+    def state_of(self, room_id: int) -> RoomState | None: ...
+
+    def match_of(self, room_id: int) -> SavedMatch | None: ...
 
 
 class SavedRooms:
@@ -29,6 +31,7 @@ class SavedRooms:
         self._database, self._disk = database, disk
         self.numbers = Numbers(database, disk, "room")
         self._changed: set[int] = set()
+        self._changed_matches: set[int] = set()  # By room.
         self._waiting: list[Job] = []
         self._writing = self._urgent = False
         self._gather_until = float("-inf")
@@ -47,28 +50,34 @@ class SavedRooms:
         match = unpack(rows[0][0], SavedMatch, "the stored match") if rows else None
         return RoomState(room, match, content.stored(db, room.setup.files))
 
-    def changed(self, room_id: int, then: Job | None = None, urgent: bool = True) -> None:
-        """`then` is called once the change, and every write asked for so far, is stored."""
+    def changed(self, room_id: int) -> None:
         self._changed.add(room_id)
+        self._urgent = True
+
+    def match_changed(self, room_id: int, then: Job, urgent: bool = True) -> None:
+        """Its orders or credits have. `then` is called once they and all before are stored."""
+        self._changed_matches.add(room_id)
         self._urgent |= urgent
-        if then:
-            self._waiting.append(then)
+        self._waiting.append(then)
 
-    def advance(self, state_of: StateOf, now: float) -> None:
+    def advance(self, rooms: OpenRooms, now: float) -> None:
         """While some changes are being stored, the next are gathered."""
-        if self._changed and not self._writing and (self._urgent or now >= self._gather_until):
+        if (self._urgent or (self._waiting and now >= self._gather_until)) and not self._writing:
             self._gather_until = now + GATHER_S
-            self.flush(state_of)
+            self.flush(rooms)
 
-    def flush(self, state_of: StateOf) -> None:
+    def flush(self, rooms: OpenRooms) -> None:
         """Store all changes as one."""
-        states = {room_id: state_of(room_id) for room_id in self._changed}
+        states = {room_id: rooms.state_of(room_id) for room_id in self._changed}
+        matches = list(filter(None, map(rooms.match_of, self._changed_matches - self._changed)))
         written = partial(self._written, self._waiting)
-        self._changed, self._waiting, self._writing, self._urgent = set(), [], True, False
-        self._disk.write(partial(self._write, states), written)
+        self._changed, self._changed_matches, self._waiting = set(), set(), []
+        self._writing, self._urgent = True, False
+        self._disk.write(partial(self._write, states, matches), written)
 
-    def _write(self, states: dict[int, RoomState | None]) -> None:
+    def _write(self, states: dict[int, RoomState | None], matches: list[SavedMatch]) -> None:
         with self._database.transaction(own_rows=True) as db:
+            unfinished.update(db, matches, time.time())
             for room_id, state in states.items():
                 if not state:
                     db.execute("DELETE FROM rooms WHERE id = ?", (room_id,))

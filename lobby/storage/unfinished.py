@@ -23,6 +23,13 @@ def keep(
     content.use(db, match.id, match.files, files)
 
 
+def update(db: Database, matches: list[SavedMatch], at: float) -> None:
+    """Of matches that are kept already, with the same players and files."""
+    for match in matches:
+        statement = "UPDATE unfinished SET state = ?, at = ? WHERE match = ?"
+        db.execute(statement, (pack(match), at, match.id))
+
+
 def claim(db: Database, match_id: str) -> int:
     """Make it this server's, unless another has it. Returns the server that now has it."""
     statement = f"UPDATE unfinished SET server = ? WHERE match = ? AND {ORPHANED}"

@@ -134,6 +134,10 @@ class PngStreams:
         server.pictures.audiences.append(self)
 
     @property
+    def present(self) -> bool:
+        return bool(self._streams)
+
+    @property
     def viewers(self) -> int:
         return sum(len(stream.viewers) for stream in self._streams.values())
 

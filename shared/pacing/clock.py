@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection
 
 from shared.errors import Refused
 from shared.game import ClockBot, ClockGame
-from shared.pacing.budget import Account, Budget
+from shared.pacing.budget import Budget
 from shared.pacing.keys import KeyQueue
 from shared.pacing.match import Entropy, Holder, Match
 from shared.race import Race, own_part
@@ -21,9 +21,16 @@ LEAD_TICKS_MAX = 100
 CHANGES_MAX = 100
 CATCH_UP_TICKS_MAX = 10  # After a longer stall the time is lost, not raced through.
 SETTLING = 0.05
+WHOLE_LANES_MAX = 2  # With more, a race that turned costly could hold everyone up for long.
 
 
 class ClockMatch(Match):
+    __slots__ = (
+        "_after_shown", "_begun", "_bots", "_entries", "_few_lanes", "_game", "_heard",
+        "_held_back", "_keys_due_tick", "_last", "_logged", "_owed", "_queues", "_race",
+        "_resume_at", "_seats_due_at", "_shown", "_simulation", "_slow_until", "_stopwatch",
+    )  # fmt: skip
+
     def __init__(
         self,
         timeline: Timeline,
@@ -32,14 +39,16 @@ class ClockMatch(Match):
         now: float,
         budget: Budget | None = None,
     ) -> None:
-        super().__init__(timeline, entropy, fast)
+        budget = budget or Budget()
+        super().__init__(timeline, entropy, fast, budget)
         assert isinstance(timeline.game, ClockGame)
         assert isinstance(timeline.simulation, ClockSimulation)
         self._game, self._simulation = timeline.game, timeline.simulation
         self._race = timeline.simulation if isinstance(timeline.simulation, Race) else None
         self._shown: Collection[int] = ()
         self._after_shown: Callable[[], None] = lambda: None
-        self._account = Account(budget or Budget())
+        self._stopwatch = budget.stopwatch
+        self._few_lanes = not self._race or len(self._race.lanes) <= WHOLE_LANES_MAX
         self._begun: Entry | None = None  # A race's step, of which some lanes have run.
         self._entries: list[Entry] = []  # Of the steps before it, not yet handed over.
         self._slow_until = self._last = self._resume_at = now
@@ -110,6 +119,19 @@ class ClockMatch(Match):
 
     def advance(self, now: float) -> list[Entry]:
         elapsed, self._last = now - self._last, now
+        owed, account = self._owed + elapsed * TICKS_PER_SECOND, self.account
+        on_time = 1 <= owed < 2 and self.phase == "running"
+        if not (on_time and account.light and self._few_lanes) or self._shown:
+            return self._advance_by_parts(elapsed, now)
+        # Nearly every tick of a server's matches comes this way, so it does no more than it must.
+        self._owed = owed - 1 + (1.5 - owed) * SETTLING
+        started = self._stopwatch()
+        entries = self._finish(self._next_entry(now))
+        account.charge_tick(self._stopwatch() - started)
+        return entries
+
+    def _advance_by_parts(self, elapsed: float, now: float) -> list[Entry]:
+        """Any number of steps, or part of one, for as long as the match's account allows."""
         if self.phase == "countdown" and now >= self._resume_at:
             # Half a tick in hand, so that a timer's jitter does not give no step and then two.
             self.phase, self._owed, elapsed = "running", 0.5, 0.0
@@ -119,13 +141,13 @@ class ClockMatch(Match):
             self._owed = CATCH_UP_TICKS_MAX + 0.5
             if self._held_back:
                 self._slow_until = now + 2
-        self._account.open(elapsed)
+        self.account.open(elapsed)
         if self._begun:
             self._go_on(self._begun)
         elif self.ending and self.phase != "over":
             self._go_on(self._next_entry(now))
         else:
-            while self._owed >= 1 and self.phase == "running" and self._account.solvent:
+            while self._owed >= 1 and self.phase == "running" and self.account.solvent:
                 self._owed -= 1
                 self._go_on(self._next_entry(now))
         self._held_back = self._owed >= 1
@@ -137,16 +159,12 @@ class ClockMatch(Match):
         return entries
 
     @property
-    def load(self) -> float:
-        return self._account.load
-
-    @property
     def mid_step(self) -> bool:
         return self._begun is not None
 
-    def _go_on(self, entry: Entry) -> None:
+    def _go_on(self, entry: Entry | None) -> None:
         """Take a step or, in a race, as many of its lanes as there is time for."""
-        race = self._race
+        race, entry = self._race, entry or Entry(self.timeline.tick + 1)
         if race and not (entry.events and any(event.kind == END for event in entry.events)):
             if not self._begun:
                 keys = list(map(int, self.timeline.inputs))
@@ -155,26 +173,27 @@ class ClockMatch(Match):
                 race.begin_step(keys, entry.events, self._shown)
             self._begun = entry
             while race.lanes_due:
-                if not self._account.solvent:
+                if not self.account.solvent:
                     return
                 race.step_lane()
                 if race.lanes_due:
-                    self._account.charge(step_done=False)
+                    self.account.charge(step_done=False)
             self._begun = None
-        if self._finish(entry, bool(self._shown)):
-            self._entries.append(entry)
-        self._account.charge(step_done=True)
+        self._entries += self._finish(entry, bool(self._shown))
+        self.account.charge(step_done=True)
         if self._shown:
             self._after_shown()
 
     def step(self, now: float, shown: bool = False) -> list[Entry]:
         """Like `advance`, but one whole step, due or not, for a caller that keeps time itself."""
-        entry = self._next_entry(now)
-        return [entry] if self._finish(entry, shown) else []
+        return self._finish(self._next_entry(now), shown)
 
-    def _next_entry(self, now: float) -> Entry:
+    def _next_entry(self, now: float) -> Entry | None:
+        seats_due = now >= self._seats_due_at
+        if not (seats_due or self._events or self.timeline.tick + 1 >= self._keys_due_tick):
+            return None
         entry = self._new_entry()
-        if now >= self._seats_due_at:
+        if seats_due:
             self._check_seats(entry, now)
         if entry.tick >= self._keys_due_tick:
             self._take_keys(entry)
@@ -193,14 +212,16 @@ class ClockMatch(Match):
                 due_tick = min(due_tick, queue.changes[0][0])
         self._keys_due_tick = due_tick
 
-    def _finish(self, entry: Entry, shown: bool = False) -> bool:
-        """Whether the step needs its entry in the log."""
-        self.timeline.step(entry, shown)
-        if over := self.timeline.outcome():
+    def _finish(self, entry: Entry | None, shown: bool = False) -> list[Entry]:
+        """Returns the step's entry, if the log needs one."""
+        timeline = self.timeline
+        timeline.step(entry, shown)
+        if over := timeline.outcome():
             self.phase = "over"
-        if over or entry.tick % DIGEST_TICKS == 0:
-            entry.digest = self.timeline.digest()
-        return bool(entry.inputs or entry.events or entry.digest)
+        if over or timeline.tick % DIGEST_TICKS == 0:
+            entry = entry or Entry(timeline.tick)
+            entry.digest = timeline.digest()
+        return [entry] if entry and (entry.inputs or entry.events or entry.digest) else []
 
     def _check_seats(self, entry: Entry, now: float) -> None:
         self._seats_due_at = math.inf

@@ -9,6 +9,8 @@ BATCH_TICKS = 16  # Spectators of a clock game hear about three times a second.
 class Feed:
     """The log for one audience, so that each message is made once however many listen."""
 
+    __slots__ = ("_batched", "_entries", "_every", "_sent", "due_tick")
+
     def __init__(self, tick: int, batched: bool) -> None:
         self._sent, self._batched = tick, batched
         self._every = BATCH_TICKS if batched else CONFIRM_TICKS

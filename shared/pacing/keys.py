@@ -7,6 +7,8 @@ from collections.abc import Iterable
 class KeyQueue:
     """At most one change leaves in a tick. So a late one is next, and a tap lasts at least one."""
 
+    __slots__ = ("changes",)
+
     def __init__(self, changes: Iterable[tuple[int, int]] = ()) -> None:
         self.changes = deque(changes)  # (Tick, bits).
 

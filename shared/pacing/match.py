@@ -7,6 +7,7 @@ from typing import Literal
 
 from shared.errors import Refused
 from shared.inserting import insertion
+from shared.pacing.budget import Account, Budget
 from shared.simulation import END, INSERT, Event
 from shared.timeline import Entry, Timeline
 from shared.wire.records import Phase, Presence
@@ -22,11 +23,13 @@ def fresh_entropy() -> int:
 
 
 class Match(ABC):
-    def __init__(self, timeline: Timeline, entropy: Entropy, fast: bool) -> None:
+    __slots__ = ("_entropy", "_events", "_fast", "account", "holders", "phase", "timeline")
+
+    def __init__(self, timeline: Timeline, entropy: Entropy, fast: bool, budget: Budget) -> None:
         self.timeline = timeline
+        self.account = Account(budget)
         self.phase: Phase = "running"
         self.holders: list[Holder] = ["person"] * timeline.recipe.seats
-        self.ownerless = False  # A bot takes the owner's decisions.
         self._entropy = entropy
         self._fast = fast
         self._events: list[Event] = []  # For the next step.
@@ -71,11 +74,6 @@ class Match(ABC):
     def ending(self) -> bool:
         """The owner has ended the match, and the next step will say so."""
         return bool(self._events) and any(event.kind == END for event in self._events)
-
-    @property
-    def load(self) -> float:
-        """How much of the processor the match has used of late, if it keeps count."""
-        return 0.0
 
     @property
     def mid_step(self) -> bool:

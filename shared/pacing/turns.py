@@ -1,10 +1,12 @@
 """A match that steps when everyone has decided. Until then their inputs stay in here."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 from shared.errors import Refused
 from shared.game import DEADLINE, TurnGame
+from shared.pacing.budget import Budget
 from shared.pacing.match import Entropy, Holder, Match
 from shared.simulation import ENTROPY, OWNER, TICKS_PER_SECOND, Event, TurnSimulation
 from shared.timeline import Entry, Timeline
@@ -25,16 +27,18 @@ class _Draft:
 
 class TurnMatch(Match):
     def __init__(self, timeline: Timeline, entropy: Entropy, fast: bool, now: float) -> None:
-        super().__init__(timeline, entropy, fast)
+        super().__init__(timeline, entropy, fast, Budget())
         assert isinstance(timeline.game, TurnGame)
         assert isinstance(timeline.simulation, TurnSimulation)
         self._game, self._simulation = timeline.game, timeline.simulation
         self._allowed_s = int(timeline.recipe.options[DEADLINE.key])
         self._misses = [0] * len(self.holders)
         self._drafts = self._blank_drafts()
+        self._ownerless = False  # A bot takes the owner's decisions.
         self._speed = 1
         self._shown_at = now  # When the last step's animation ends, and the deadline starts.
         self._paused_at = now
+        self._idle_until = -math.inf  # It waits only for people, or for an animation.
 
     def _blank_drafts(self) -> dict[int, _Draft]:
         awaited = () if self.timeline.outcome() else self._simulation.awaited()
@@ -42,13 +46,16 @@ class TurnMatch(Match):
 
     def _bot_plays(self, seat: int) -> bool:
         if seat == OWNER:
-            return self.ownerless
+            return self._ownerless
         return self.holders[seat] in ("bot", "free") or self._misses[seat] >= MISSES_MAX
 
     def hold(self, seat: int, holder: Holder, now: float) -> None:
-        self.holders[seat] = holder
+        self.holders[seat], self._idle_until = holder, -math.inf
         if holder == "person":
             self._return(seat)
+
+    def do_without_owner(self, without: bool) -> None:
+        self._ownerless, self._idle_until = without, -math.inf
 
     def heard(self, seat: int, now: float) -> None:
         """A heartbeat does not show that anyone is at the keyboard; only an order does."""
@@ -79,7 +86,7 @@ class TurnMatch(Match):
         if tick > self.timeline.tick + 1 or seat not in self._drafts:
             raise Refused("it is not your turn", "turn")
         self._simulation.check(seat, value)
-        self._drafts[seat] = _Draft(value, sealed)
+        self._drafts[seat], self._idle_until = _Draft(value, sealed), -math.inf
         return Accepted(tick, seat, value, sealed)
 
     def accepted(self, seat: int) -> Accepted | None:
@@ -90,24 +97,29 @@ class TurnMatch(Match):
         return Accepted(self.timeline.tick + 1, seat, draft.value, draft.sealed)
 
     def advance(self, now: float) -> list[Entry]:
+        if now < self._idle_until and not self._events:
+            return []
         if self.ending and self._drafts:
             self._drafts = {}  # Orders that were never played stay secret.
             self.phase = "running"
             return [self._step(now, animated=False)]
         if self.phase != "running":
             return []
-        self._think()
+        thinking = self._think()
         if now < self._shown_at:
+            self._idle_until = now if thinking else self._shown_at
             return []
         if self.timeline.outcome():
             self.phase = "over"
             return []
-        expired = self._allowed_s and now >= self._shown_at + self._allowed_s
-        if expired or all(draft.sealed for draft in self._drafts.values()):
+        deadline = self._shown_at + (self._allowed_s or math.inf)
+        if now >= deadline or all(draft.sealed for draft in self._drafts.values()):
             return [self._step(now, animated=not self._fast)]
+        self._idle_until = now if thinking else deadline
         return []
 
-    def _think(self) -> None:
+    def _think(self) -> bool:
+        """Whether any bot had something to think about."""
         thoughts_left = THOUGHTS_PER_ADVANCE
         for seat, draft in self._drafts.items():
             if draft.sealed or not self._bot_plays(seat):
@@ -121,6 +133,7 @@ class TurnMatch(Match):
                 draft.value, draft.sealed = (
                     (draft.value, True) if better is None else (better, False)
                 )
+        return thoughts_left < THOUGHTS_PER_ADVANCE
 
     def _step(self, now: float, animated: bool) -> Entry:
         self._speed = BOTS_ONLY_SPEED if all(map(self._bot_plays, self._drafts)) else 1
@@ -133,7 +146,7 @@ class TurnMatch(Match):
                 self._misses[seat] += 1
         self.timeline.step(entry)
         entry.digest = self.timeline.digest()
-        self._drafts = self._blank_drafts()
+        self._drafts, self._idle_until = self._blank_drafts(), -math.inf
         ticks = self._simulation.animation_ticks() if animated else 0
         self._shown_at = now + ticks / (TICKS_PER_SECOND * self._speed)
         return entry

@@ -10,7 +10,6 @@ import sys
 import threading
 import time
 from array import array
-from functools import partial
 
 import psutil
 
@@ -86,19 +85,16 @@ class Punctuality:
 
         self._reactor, self._late, self._pauses = reactor, array("d"), array("d")
         self.drawn = 0  # Screens of Diamond Digger.
-        count_down = ClockMatch._count_down
+        self._zero_at = {}  # When its first step was due, by the id of a match.
+        advance = ClockMatch._advance_by_parts  # Every match begins there.
 
-        def counting_down(match, now):
-            count_down(match, now)
-            match._next_entry = partial(self._first_step, match)
+        def advancing(match, elapsed, now):
+            """Ticks are due at whole fiftieths of a second, and so are all later steps."""
+            if match.timeline.tick == 0:
+                self._zero_at[id(match)] = now // TICK_S * TICK_S
+            return advance(match, elapsed, now)
 
-        ClockMatch._count_down = counting_down
-
-    def _first_step(self, match, now):
-        """The server's ticks are due at whole fiftieths of a second, and so are all later steps."""
-        del match._next_entry
-        match.zero_at = (now // TICK_S - match.timeline.tick) * TICK_S  # When step 0 was due.
-        return match._next_entry(now)
+        ClockMatch._advance_by_parts = advancing
 
     def watch(self):
         from shared.games.digger.simulation import DiamondDigger
@@ -107,7 +103,8 @@ class Punctuality:
         next_entry, tiles = ClockMatch._next_entry, DiamondDigger.tiles
 
         def noted(match, now):
-            self._late.append(time.perf_counter() - match.zero_at - match.timeline.tick * TICK_S)
+            due = self._zero_at[id(match)] + match.timeline.tick * TICK_S
+            self._late.append(time.perf_counter() - due)
             return next_entry(match, now)
 
         def counted(game, view):

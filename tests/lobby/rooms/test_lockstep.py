@@ -241,6 +241,24 @@ def test_costly_races_together_never_take_much_over_a_tick(world):
     assert world.agree([*races[0], late]) and not late.play.repairs
 
 
+@pytest.mark.parametrize("lanes", [2, 3, 8])
+def test_a_cheap_race_that_turns_costly_is_held_back_at_once_and_recovers(world, lanes):
+    players = with_pilots(world.match("tally", lanes, mode="race"))
+    race = world.running(players[0]).timeline.simulation
+    assert ticks_in(world, players[0], 1) == 50
+    for lane in race.lanes:
+        make_costly(world, lane, 0.01)
+    for _ in range(100):
+        before = world.work_s
+        world.step()
+        assert world.work_s - before < 0.025
+    assert ticks_in(world, players[0], 2) <= 100 / lanes + 1  # Half a core.
+    for lane in race.lanes:
+        make_costly(world, lane, 0)
+    world.run(1)
+    assert ticks_in(world, players[0], 2) == 100 and world.agree(players)
+
+
 def test_the_cheapest_heavy_room_keeps_time_and_others_can_still_start(world):
     rooms = [world.match("tally", 1)[0] for _ in range(3)]
     for owner, cost_s in zip(rooms, (0.0065, 0.0065, 0.003), strict=True):
