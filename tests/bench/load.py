@@ -1,12 +1,13 @@
 """One server with many matches, beside a bare one that replays what it did."""
 
 import math
-import statistics
 import sys
 import time
 from contextlib import ExitStack, closing
 from functools import partial
 from operator import itemgetter
+from statistics import fmean
+from typing import NamedTuple
 
 import psutil
 import pytest
@@ -117,20 +118,29 @@ def _baseline(folder, script, lines, started, seconds):
         return share_of_core(server, echo, seconds)
 
 
-def _lateness(what, server, parties, limit_ms=20):
-    late_ms = [1000 * late for late in server.ask("lateness")]
-    slowed = sum(party.slowed for party in parties)
+def _lateness(what, late_s, slowed, limit_ms):
+    late_ms = [1000 * late for late in late_s]
     note = f"worst {max(late_ms):.0f} ms; {slowed} slowed"
     late = percentile(late_ms, 99)
     return Figure(f"{what}: 99% of steps start within", "ms", late, value_max=limit_ms, note=note)
 
 
-def load(matches, folder, scale):
+class _Run(NamedTuple):
+    admitted: int
+    connections: int
+    busy: float
+    disk: float
+    bare: float
+    late_s: list[float]
+    slowed: int
+    megabytes: float
+
+
+def _run(matches, folder, scale):
     seconds = SECONDS * scale
+    folder.mkdir()
     with real_server(folder) as server, closing(Crowd(server.port)) as crowd:
         parties = _fill(crowd, matches, scale)
-        admitted = sum(not party.refused for party in parties)
-        what = f"{admitted} matches"
         lines = [guest.line for party in parties for guest in party.guests]
         crowd.recording, started = True, time.perf_counter()
         before = server.ask("time")
@@ -139,18 +149,29 @@ def load(matches, folder, scale):
         crowd.recording, megabytes = False, server.megabytes()
         server.ask("watch")  # Only now, since to time each step has a cost too.
         crowd.run(seconds)
-        lateness = _lateness(what, server, parties, 10)
+        late_s = server.ask("lateness")
     script = _script(parties, lines, started, math.ceil(seconds / TICK_S))
     bare = _baseline(folder, script, lines, started, seconds)
+    admitted = sum(not party.refused for party in parties)
+    slowed, disk = sum(party.slowed for party in parties), busy * (1 - by_ticks / (spent or 1))
+    return _Run(admitted, len(lines), busy, disk, bare, late_s, slowed, megabytes)
 
-    note = f"{len(lines)} connections" + "; then full" * any(one.refused for one in parties)
-    yield Figure(
-        f"{what}: share of a core", "%", busy, bare, 1.25 if matches == 64 else None, note=note
-    )
-    yield Figure(f"{what}: of that, the disk's thread", "%", busy * (1 - by_ticks / (spent or 1)))
+
+def load(matches, folder, scale, runs=1, ratio_max=None):
+    """Processor time is the mean of the runs, and all else is the worst."""
+    done = [_run(matches, folder / str(number), scale) for number in range(runs)]
+    admitted = min(run.admitted for run in done)
+    what, note = f"{admitted} matches", f"{min(run.connections for run in done)} connections"
+    if runs > 1:
+        note += "; " + ", ".join(f"{run.busy:.1f}/{run.bare:.1f}" for run in done)
+    busy, bare = fmean(run.busy for run in done), fmean(run.bare for run in done)
+    latest = max(done, key=lambda run: percentile(run.late_s, 99))
+
+    yield Figure(f"{what}: share of a core", "%", busy, bare, ratio_max, note=note)
+    yield Figure(f"{what}: of that, the disk's thread", "%", fmean(run.disk for run in done))
     yield Figure(f"Of {matches}, not admitted", "", matches - admitted, value_max=0)
-    yield lateness
-    yield Figure(f"{what}: memory", "MB", megabytes, value_max=250)
+    yield _lateness(what, latest.late_s, max(run.slowed for run in done), 10)
+    yield Figure(f"{what}: memory", "MB", max(run.megabytes for run in done), value_max=250)
 
 
 def pauses(folder, scale):
@@ -202,10 +223,10 @@ def one_of_several(folder, scale):
                 if flags:
                     after = zip(before, map(_spent_s, (postgres, redis)), strict=True)
                     daemons.append([100 * (b - a) / (SECONDS * scale) for a, b in after])
-    alone, shared = map(statistics.fmean, shares)
+    alone, shared = map(fmean, shares)
     yield Figure("32 matches, as one of two servers: share of a core", "%", shared, alone, 1.15)
     for name, column in zip(("PostgreSQL", "Redis"), zip(*daemons, strict=True), strict=True):
-        yield Figure(f"{name} meanwhile: share of a core", "%", statistics.fmean(column))
+        yield Figure(f"{name} meanwhile: share of a core", "%", fmean(column))
 
 
 def _spent_s(daemon):
@@ -221,5 +242,6 @@ def full(folder, scale):
         busy = share_of_core(server, crowd, SECONDS * scale)
         state = "Full" if any(party.refused for party in parties) else "Not yet full"
         what = f"{state} at {sum(party.playing for party in parties)} matches"
-        lateness = _lateness(what, server, parties)
+        slowed = sum(party.slowed for party in parties)
+        lateness = _lateness(what, server.ask("lateness"), slowed, 20)
     yield lateness._replace(note=f"{lateness.note}; {busy:.0f}% of a core")
