@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from msgspec import Struct
+from msgspec import Struct, field
 
 from shared.wire import records
 
@@ -24,7 +24,7 @@ class Outgoing(Struct, eq=False):
     """A message for any number of connections, encoded once for each kind of them."""
 
     _message: Struct
-    _encoded: dict[Encode, bytes] = {}
+    _encoded: dict[Encode, bytes] = field(default_factory=dict)
 
     def encoded(self, encode: Encode) -> bytes:
         if (data := self._encoded.get(encode)) is None:

@@ -29,15 +29,12 @@ class Recorder:
         self.note(entries)
         if self.tick - self._written < (WRITE_TICKS if self._timeline.on_clock else 1):
             return b""
-        return self.checkpoint() if self.checkpoint_due else self.flush()
+        return self.flush() if self.steps_to_checkpoint > 0 else self.checkpoint()
 
     @property
-    def checkpoint_due(self) -> bool:
-        """To wait for the next record would be too long."""
-        since = self.tick - self.checkpoint_tick
-        if self._timeline.on_clock:
-            return since + WRITE_TICKS > CHECKPOINT_TICKS
-        return since >= CHECKPOINT_TURNS
+    def steps_to_checkpoint(self) -> int:
+        interval = CHECKPOINT_TICKS if self._timeline.on_clock else CHECKPOINT_TURNS
+        return self.checkpoint_tick + interval - self.tick
 
     def flush(self) -> bytes:
         """The log that is still held back."""

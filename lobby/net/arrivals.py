@@ -1,6 +1,7 @@
 """Letting a rush of new connections in by turns, so that it cannot hold up the matches."""
 
 from collections import deque
+from functools import cache
 from typing import Any
 
 from twisted.internet import tcp
@@ -16,6 +17,9 @@ class Arrivals:
         self._reactor = reactor
         self._waiting: deque[Accepted] = deque()
 
+    def __len__(self) -> int:
+        return len(self._waiting)
+
     def add(self, connection: "Accepted") -> None:
         if not self._waiting:
             self._reactor.callLater(0, self._let_some_read)
@@ -28,17 +32,19 @@ class Arrivals:
             self._reactor.callLater(0, self._let_some_read)
 
 
-class Accepted(tcp.Server):
-    """The transport for a port that has `arrivals`."""
+arrivals_at = cache(Arrivals)  # One for all of a reactor's ports.
 
-    server: Any
+
+class Accepted(tcp.Server):
+    """A port's transport."""
+
     _opening_reads, _may_read = OPENING_READS, False
 
     def doRead(self) -> Any:
         if self._opening_reads:
             if not self._may_read:
                 self.stopReading()  # type: ignore[no-untyped-call]
-                self.server.arrivals.add(self)
+                arrivals_at(self.reactor).add(self)
                 return None
             self._opening_reads, self._may_read = self._opening_reads - 1, False
         return super().doRead()

@@ -10,7 +10,7 @@ from typing import Any
 from twisted.internet import task, tcp
 from twisted.internet.error import CannotListenError, ReactorNotRunning
 
-from lobby.net.arrivals import Accepted, Arrivals
+from lobby.net.arrivals import Accepted, arrivals_at
 from lobby.net.garbage import Collector
 from lobby.net.tls import TlsFactory
 from shared import system
@@ -21,20 +21,19 @@ from shared.wire.address import Address
 log = logging.getLogger(__name__)
 
 BACKLOG = 512
+WAITING_MAX = 32  # More arrivals stay in the backlog, where no time limit runs for them.
 LAST_ANSWER_S = 0.2  # For the admin command that has drained it.
 
 
 class _Port(tcp.Port):
     transport = Accepted
 
-    def __init__(self, port: int, factory: Any, host: str, reactor: Any) -> None:
-        super().__init__(port, factory, BACKLOG, host, reactor)
-        self.arrivals = Arrivals(reactor)
-
     def doRead(self) -> None:
         reactor: Any = self.reactor
-        limit = system.SOCKETS_MAX
-        if limit is None or len({*reactor.getReaders(), *reactor.getWriters()}) < limit:
+        limit, waiting = system.SOCKETS_MAX, len(arrivals_at(reactor))
+        if waiting >= WAITING_MAX:
+            return
+        if limit is None or len({*reactor.getReaders(), *reactor.getWriters()}) + waiting < limit:
             self.numberAccepts = 1  # Twisted would take ever more of a rush in one turn.
             super().doRead()  # type: ignore[no-untyped-call]
         else:
@@ -53,7 +52,7 @@ def listen(reactor: Any, host: str, port: int, factory: Any) -> Address:
     host = host or ("::" if socket.has_dualstack_ipv6() else "0.0.0.0")
     try:
         host = str(socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)[0][4][0])
-        listener: Any = _Port(port, factory, host, reactor)
+        listener: Any = _Port(port, factory, BACKLOG, host, reactor)
         listener.startListening()
     except (OSError, UnicodeError, CannotListenError) as failure:
         error = getattr(failure, "socketError", failure)

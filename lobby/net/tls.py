@@ -81,7 +81,8 @@ class TlsLink:
                 self.connection.feed(said, time.perf_counter())
             else:
                 self._factory.written_to[self] = None  # TLS itself may have something to say.
-                self._hear_first(said)
+                if said:
+                    self._hear_first(said)
             if self._tls.ended:
                 self._hang_up()
         except ssl.SSLError:
@@ -90,8 +91,6 @@ class TlsLink:
             self._factory.flush()
 
     def _hear_first(self, said: bytes) -> None:
-        if not said:
-            return
         if is_browser(said):
             self.write(redirection(said, self._factory.web_port))
             self._hang_up()

@@ -25,7 +25,7 @@ WRITE_EVERY_S = WRITE_TICKS * TICK_S
 
 class Store(Protocol):
     def __call__(self, then: Callable[[], None], urgent: bool = True) -> None:
-        """Store the match with its room, and call back once that and its replay so far are safe."""
+        """Store the match, and call back once that and its replay so far are safe."""
 
 
 class Subscriber(Protocol):
@@ -186,41 +186,46 @@ class RunningMatch:
         self._pacing.pause(True, now)
         self.paused, self.halted, self._gathering = paused, True, True
 
-    def _halt_if_due(self, now: float) -> bool:
-        """Whether it has halted or gone on."""
+    def _halt_if_due(self, now: float) -> None:
         waiting = False
         if self._missing:
             deserted = "dropped" in self._pacing.holders and "person" not in self._pacing.holders
             waiting = (self._gathering or deserted) and not self.outcome()
         else:
             self._gathering = False
-        if changed := self.halted != (self.paused or waiting):
+        if self.halted != (self.paused or waiting):
             self.halted = not self.halted
             self._pacing.pause(self.halted, now)
-        return changed
 
     def advance(self, now: float) -> bool:
-        """False on most ticks: those at which nothing can have changed for its room."""
-        news = (self._missing or self._gathering or self.halted) and self._halt_if_due(now)
+        """Whether its room should look at it: after a change, and at least twice a second."""
+        if self._missing or self._gathering or self.halted:
+            self._halt_if_due(now)
         if self._unrevealed:
-            return self._reveal(now) or news
+            self._reveal(now)
+            return True
         pacing = self._pacing
         entries = pacing.advance(now)
-        if not entries and now < self._due_at and pacing.phase == self._fed_phase:
-            return news
-        if pacing.mid_step:
-            return news
+        quiet = not entries and now < self._due_at and pacing.phase == self._fed_phase
+        if quiet or pacing.mid_step:
+            return False
         self._journal.note(entries)
         if entries and (self.in_turns or pacing.phase == "over"):
             self._store_before_revealing(entries, now)
             return True
-        if now >= self._write_at:
-            self._journal.write(firmly=False)
-            # All matches at the same tick, so that the disk's thread wakes once for them all.
-            self._write_at, news = (now // WRITE_EVERY_S + 1) * WRITE_EVERY_S, True
-        news = news or pacing.phase != self._fed_phase
+        look = now >= self._write_at or pacing.phase != self._fed_phase
+        if look:
+            self._write(now)
         self._feed(entries, now)
-        return news
+        return look
+
+    def _write(self, now: float) -> None:
+        self._journal.write(firmly=False)
+        # All matches write at the same tick, so that the disk's thread wakes once for them all.
+        self._write_at = (now // WRITE_EVERY_S + 1) * WRITE_EVERY_S
+        # A checkpoint costs far more, so each takes that at its own time.
+        if not self.in_turns and (ticks := self._journal.steps_to_checkpoint) > 0:
+            self._write_at = min(self._write_at, now + (ticks - 0.5) * TICK_S)
 
     def _feed(self, entries: list[Entry], now: float) -> None:
         self._fed_phase, self._due_at = self._pacing.phase, self._write_at
@@ -229,14 +234,13 @@ class RunningMatch:
             if due_at < self._due_at:  # It may have been stirred meanwhile.
                 self._due_at = due_at
 
-    def _reveal(self, now: float) -> bool:
+    def _reveal(self, now: float) -> None:
         if self._unstored and self._must_wait(now):
-            return False
+            return
         entries, self._unrevealed = self._unrevealed, []
         if isinstance(self._pacing, TurnMatch):
             self._pacing.postpone(now - self._stepped_at)
         self._feed(entries, now)
-        return True
 
     def _must_wait(self, now: float) -> bool:
         """A result always does. Once one turn has waited in vain, the next do not."""

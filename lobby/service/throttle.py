@@ -18,15 +18,17 @@ class Throttle:
 
     def __init__(self, limits: Limits, stopwatch: Callable[[], float]) -> None:
         self._limits, self._stopwatch = limits, stopwatch
-        self._run = max(limits.messages // 100, 1)  # Of messages. To time each costs too much.
-        self._messages = Rate(math.ceil(limits.messages / self._run))
+        # To note the time of every message costs too much, and so the limit is right to 1%.
+        self._noted_every = max(limits.messages // 100, 1)
+        self._messages = Rate(math.ceil(limits.messages / self._noted_every))
         self._actions = Rate(limits.actions)
         self._chat, self._crowd = Rate(limits.chat_lines), Rate(CROWD_LINES)
         self._effort = Effort()
 
     def count_message(self, connection: Connection, now: float) -> None:
         connection.messages += 1
-        if connection.messages % self._run == 0 and not self._messages.allow(connection, now):
+        noted = connection.messages % self._noted_every == 0
+        if noted and not self._messages.allow(connection, now):
             raise Refused("you are sending too many messages", "rate")
 
     def count_action(self, person: Person, costly: bool, now: float) -> None:

@@ -48,6 +48,10 @@ class Journal:
         return self._recorder.tick
 
     @property
+    def steps_to_checkpoint(self) -> int:
+        return self._recorder.steps_to_checkpoint
+
+    @property
     def full(self) -> bool:
         return self._log_bytes > LOG_BYTES_MAX
 
@@ -57,7 +61,7 @@ class Journal:
         if data := recorder.flush():
             self._append(data, firmly)
             # While the disk is failing they would only pile up in memory.
-            if recorder.checkpoint_due and not self._disk.trouble:
+            if recorder.steps_to_checkpoint <= 0 and not self._disk.trouble:
                 self.checkpoint()
 
     def flush(self) -> None:

@@ -6,14 +6,19 @@ from lobby.storage.saved import SavedMatch
 from shared.codec import pack
 
 
-def keep(
-    db: Database, match: SavedMatch, room_id: int | None, files: content.Content, at: float
-) -> None:
-    """Without a room it is adjourned, and any server can take it up."""
+def keep_state(db: Database, match: SavedMatch, room_id: int | None, at: float) -> None:
+    """Enough for a match that is kept already, with the same players and files."""
     server = None if room_id is None else db.server
     db.put(
         "unfinished", "match", match=match.id, room=room_id, at=at, state=pack(match), server=server
     )
+
+
+def keep(
+    db: Database, match: SavedMatch, room_id: int | None, files: content.Content, at: float
+) -> None:
+    """Without a room it is adjourned, and any server can take it up."""
+    keep_state(db, match, room_id, at)
     had = {row[0] for row in db.rows("SELECT player FROM seat_holders WHERE match = ?", match.id)}
     players = {seat.player for seat in match.seats if seat.player}.difference(match.banned)
     for player in had - players:
@@ -21,13 +26,6 @@ def keep(
     for player in sorted(players - had):
         db.add("seat_holders", match.id, player)
     content.use(db, match.id, match.files, files)
-
-
-def update(db: Database, matches: list[SavedMatch], at: float) -> None:
-    """Of matches that are kept already, with the same players and files."""
-    for match in matches:
-        statement = "UPDATE unfinished SET state = ?, at = ? WHERE match = ?"
-        db.execute(statement, (pack(match), at, match.id))
 
 
 def claim(db: Database, match_id: str) -> int:

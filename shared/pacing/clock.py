@@ -120,11 +120,13 @@ class ClockMatch(Match):
     def advance(self, now: float) -> list[Entry]:
         elapsed, self._last = now - self._last, now
         owed, account = self._owed + elapsed * TICKS_PER_SECOND, self.account
-        on_time = 1 <= owed < 2 and self.phase == "running"
-        if not (on_time and account.light and self._few_lanes) or self._shown:
+        one_step = 1 <= owed < 2 and self.phase == "running"
+        whole = account.light and self._few_lanes and not self._shown  # So none is half taken.
+        if not (one_step and whole):
             return self._advance_by_parts(elapsed, now)
         # Nearly every tick of a server's matches comes this way, so it does no more than it must.
-        self._owed = owed - 1 + (1.5 - owed) * SETTLING
+        owed -= 1
+        self._owed = owed + (0.5 - owed) * SETTLING
         started = self._stopwatch()
         entries = self._finish(self._next_entry(now))
         account.charge_tick(self._stopwatch() - started)

@@ -50,12 +50,18 @@ class TurnMatch(Match):
         return self.holders[seat] in ("bot", "free") or self._misses[seat] >= MISSES_MAX
 
     def hold(self, seat: int, holder: Holder, now: float) -> None:
-        self.holders[seat], self._idle_until = holder, -math.inf
+        self.holders[seat] = holder
+        self._wake()
         if holder == "person":
             self._return(seat)
 
     def do_without_owner(self, without: bool) -> None:
-        self._ownerless, self._idle_until = without, -math.inf
+        self._ownerless = without
+        self._wake()
+
+    def _wake(self) -> None:
+        """After any change to the drafts, or to who makes them."""
+        self._idle_until = -math.inf
 
     def heard(self, seat: int, now: float) -> None:
         """A heartbeat does not show that anyone is at the keyboard; only an order does."""
@@ -86,7 +92,8 @@ class TurnMatch(Match):
         if tick > self.timeline.tick + 1 or seat not in self._drafts:
             raise Refused("it is not your turn", "turn")
         self._simulation.check(seat, value)
-        self._drafts[seat], self._idle_until = _Draft(value, sealed), -math.inf
+        self._drafts[seat] = _Draft(value, sealed)
+        self._wake()
         return Accepted(tick, seat, value, sealed)
 
     def accepted(self, seat: int) -> Accepted | None:
@@ -146,7 +153,8 @@ class TurnMatch(Match):
                 self._misses[seat] += 1
         self.timeline.step(entry)
         entry.digest = self.timeline.digest()
-        self._drafts, self._idle_until = self._blank_drafts(), -math.inf
+        self._drafts = self._blank_drafts()
+        self._wake()
         ticks = self._simulation.animation_ticks() if animated else 0
         self._shown_at = now + ticks / (TICKS_PER_SECOND * self._speed)
         return entry

@@ -118,11 +118,9 @@ def _baseline(folder, script, lines, started, seconds):
         return share_of_core(server, echo, seconds)
 
 
-def _lateness(what, late_s, slowed, limit_ms):
-    late_ms = [1000 * late for late in late_s]
-    note = f"worst {max(late_ms):.0f} ms; {slowed} slowed"
-    late = percentile(late_ms, 99)
-    return Figure(f"{what}: 99% of steps start within", "ms", late, value_max=limit_ms, note=note)
+def _lateness(what, late_ms, worst_ms, slowed, limit_ms):
+    what, note = f"{what}: 99% of steps start within", f"worst {worst_ms:.0f} ms; {slowed} slowed"
+    return Figure(what, "ms", late_ms, value_max=limit_ms, note=note)
 
 
 class _Run(NamedTuple):
@@ -165,12 +163,13 @@ def load(matches, folder, scale, runs=1, ratio_max=None):
     if runs > 1:
         note += "; " + ", ".join(f"{run.busy:.1f}/{run.bare:.1f}" for run in done)
     busy, bare = fmean(run.busy for run in done), fmean(run.bare for run in done)
-    latest = max(done, key=lambda run: percentile(run.late_s, 99))
+    late_ms = 1000 * max(percentile(run.late_s, 99) for run in done)
+    worst_ms, slowed = 1000 * max(max(run.late_s) for run in done), max(run.slowed for run in done)
 
     yield Figure(f"{what}: share of a core", "%", busy, bare, ratio_max, note=note)
     yield Figure(f"{what}: of that, the disk's thread", "%", fmean(run.disk for run in done))
     yield Figure(f"Of {matches}, not admitted", "", matches - admitted, value_max=0)
-    yield _lateness(what, latest.late_s, max(run.slowed for run in done), 10)
+    yield _lateness(what, late_ms, worst_ms, slowed, 10)
     yield Figure(f"{what}: memory", "MB", max(run.megabytes for run in done), value_max=250)
 
 
@@ -243,5 +242,6 @@ def full(folder, scale):
         state = "Full" if any(party.refused for party in parties) else "Not yet full"
         what = f"{state} at {sum(party.playing for party in parties)} matches"
         slowed = sum(party.slowed for party in parties)
-        lateness = _lateness(what, server.ask("lateness"), slowed, 20)
+        late_ms = [1000 * late for late in server.ask("lateness")]
+    lateness = _lateness(what, percentile(late_ms, 99), max(late_ms), slowed, 20)
     yield lateness._replace(note=f"{lateness.note}; {busy:.0f}% of a core")

@@ -1,13 +1,9 @@
 """Other systems' behaviour, put in."""
 
-import socket
 import sys
 from pathlib import Path
 from types import SimpleNamespace
 
-from twisted.internet.protocol import Factory
-
-from lobby.net import ports
 from lobby.rooms import load
 from shared import files, system
 
@@ -34,17 +30,6 @@ def test_windows_replaces_a_file_once_its_reader_has_let_go(monkeypatch, tmp_pat
     monkeypatch.setattr(Path, "replace", replace)
     files.write(tmp_path / "file", b"new")
     assert (tmp_path / "file").read_bytes() == b"new"
-
-
-def test_no_socket_is_taken_on_beyond_what_select_can_watch(monkeypatch):
-    monkeypatch.setattr(system, "SOCKETS_MAX", 2)
-    readers = ["a player"]
-    reactor = SimpleNamespace(addReader=readers.append, getReaders=lambda: readers, getWriters=list)
-    address = ports.listen(reactor, "127.0.0.1", 0, Factory())
-    with socket.create_connection(address, 10) as guest, readers[1].socket:
-        readers[1].socket.settimeout(10)
-        readers[1].doRead()
-        assert guest.recv(1) == b"" and len(readers) == 2
 
 
 def test_on_windows_short_work_is_seen_and_time_lost_to_other_programs_is_not(monkeypatch):

@@ -4,6 +4,7 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
+from lobby.rooms.log_feed import LogFeed
 from shared import VERSION
 from shared.wire.requests import AnyRequest, Repair, Say
 
@@ -193,14 +194,13 @@ def test_costly_requests_are_charged_to_their_address(world, monkeypatch):
     greedy, twin, other = (
         world.watch(owner, name, host=f"192.0.2.{name[-1]}") for name in ("A1", "B1", "C2")
     )
-    feed = world.server.room(owner.room.id).series.feed
-    real = feed.sync
+    real = LogFeed.sync
 
     def costly_sync(*arguments):
         world.work_s += 0.2
         real(*arguments)
 
-    monkeypatch.setattr(feed, "sync", costly_sync)
+    monkeypatch.setattr(LogFeed, "sync", costly_sync)
 
     def refused(client):
         client.wire.down.carried.clear()

@@ -8,7 +8,8 @@ from twisted.internet import protocol
 from twisted.internet.selectreactor import SelectReactor
 
 from lobby.net.arrivals import OPENING_READS, READS_PER_TURN
-from lobby.net.ports import listen
+from lobby.net.ports import WAITING_MAX, listen
+from shared import system
 
 
 class Port(protocol.Factory):
@@ -23,13 +24,19 @@ class Port(protocol.Factory):
         made.dataReceived = self._heard.append
         return made
 
-    def connect(self):
-        before = len(self.accepted)
-        caller = self._stack.enter_context(socket.create_connection(self._address))
+    def call(self):
+        caller = self._stack.enter_context(socket.create_connection(self._address, 10))
         caller.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        return caller
+
+    def connect(self):
+        before, caller = len(self.accepted), self.call()
         while len(self.accepted) == before:
             self.turn()
         return caller
+
+    def sockets(self):
+        return len(self._reactor.getReaders())
 
     def turn(self):
         self._reactor.iterate(0.001)
@@ -81,3 +88,24 @@ def test_one_that_is_closed_while_it_waits_holds_nobody_up(port, close):
     getattr(port.accepted[5].transport, close)()
     heard = {data[0] for turn in port.turns_until(11) for data in turn}
     assert heard == set(range(12)) - {5}
+
+
+def test_nobody_is_accepted_while_many_wait_to_be_read(port):
+    rush(port, 2 * WAITING_MAX)
+    port.turns_until(1)
+    port.call().sendall(b"late")
+    port.turns_until(WAITING_MAX // 2)
+    assert len(port.accepted) == 2 * WAITING_MAX
+    assert any(b"late" in port.turn() for _ in range(5000))
+
+
+@pytest.mark.parametrize("waiting", [False, True])
+def test_no_socket_is_taken_on_beyond_what_select_can_watch(port, monkeypatch, waiting):
+    monkeypatch.setattr(system, "SOCKETS_MAX", port.sockets() + 20)
+    for caller in [port.connect() for _ in range(20)]:
+        caller.sendall(b"hello" * waiting)
+    port.turn()
+    surplus = port.call()
+    for _ in range(50):
+        port.turn()
+    assert surplus.recv(1) == b"" and len(port.accepted) == 20

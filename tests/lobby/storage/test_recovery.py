@@ -282,7 +282,7 @@ def test_a_replay_that_is_emptied_in_mid_match_goes_on_from_its_last_checkpoint(
     world.replay_path(players[0].play.match).write_bytes(b"")
     world.finish(players)
     replay = world.replay(players[0].play.match)
-    assert 975 < replay.timeline().tick <= 1000
+    assert replay.timeline().tick == 1000
     assert replay.latest().digest() == players[0].play.timeline.digest()
 
 
