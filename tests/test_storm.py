@@ -86,12 +86,14 @@ def test_the_storm_notices_a_skipped_picture_that_is_never_made_up_for(monkeypat
 
 def forgetful(monkeypatch):
     real = SavedRooms._write
-    monkeypatch.setattr(SavedRooms, "_write", lambda self, _: real(self, {}))
+    monkeypatch.setattr(SavedRooms, "_write", lambda self, *_: real(self, {}, {}))
 
 
 def hasty(monkeypatch):
-    real = SavedRooms.changed
-    monkeypatch.setattr(SavedRooms, "changed", lambda s, n, then=bool, **_: [real(s, n), then()])
+    real = SavedRooms.match_changed
+    monkeypatch.setattr(
+        SavedRooms, "match_changed", lambda s, n, then, **_: [real(s, n, bool), then()]
+    )
 
 
 def renumbering(monkeypatch):

@@ -196,6 +196,7 @@ def test_recordings_play_in_a_room_with_late_joiners_and_after_a_crash(game, mak
     everyone = [owner, guest, early, late]
     assert world.agree(everyone)
     assert "PART TWO" in "".join(late.play.timeline.simulation.report()["screen"]).upper()
+    world.run(0.1)  # So that the pause in `agree` is stored as over.
     world.restart()
     world.until(lambda: owner.online and guest.online and world.running(owner).phase == "running")
     match = world.running(owner)
