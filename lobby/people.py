@@ -36,14 +36,12 @@ class Connection(ABC):
     """One client's way in, whatever carries it. It has a person once its Hello is accepted."""
 
     __slots__ = (
-        "address", "follows", "heard_at", "messages", "moved", "opened_at", "page", "person",
-        "pictures",
+        "address", "follows", "heard_at", "moved", "opened_at", "page", "person", "pictures",
     )  # fmt: skip
 
     def __init__(self, address: str, now: float) -> None:
         self.address = address
         self.opened_at = self.heard_at = now
-        self.messages = 0  # From it, so far.
         self.person: Person | None = None
         self.page = ""  # Where a browser found the web port, if others could find it there.
         self.pictures = False  # It takes matches as pictures and sound, in place of the log.

@@ -1,6 +1,5 @@
 """How often someone may ask for things, and how much of the processor that may take."""
 
-import math
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
@@ -18,17 +17,12 @@ class Throttle:
 
     def __init__(self, limits: Limits, stopwatch: Callable[[], float]) -> None:
         self._limits, self._stopwatch = limits, stopwatch
-        # To note the time of every message costs too much, and so the limit is right to 1%.
-        self._noted_every = max(limits.messages // 100, 1)
-        self._messages = Rate(math.ceil(limits.messages / self._noted_every))
-        self._actions = Rate(limits.actions)
+        self._messages, self._actions = Rate(limits.messages), Rate(limits.actions)
         self._chat, self._crowd = Rate(limits.chat_lines), Rate(CROWD_LINES)
         self._effort = Effort()
 
     def count_message(self, connection: Connection, now: float) -> None:
-        connection.messages += 1
-        noted = connection.messages % self._noted_every == 0
-        if noted and not self._messages.allow(connection, now):
+        if not self._messages.allow(connection, now):
             raise Refused("you are sending too many messages", "rate")
 
     def count_action(self, person: Person, costly: bool, now: float) -> None:

@@ -1,6 +1,5 @@
 """Messages in a stream of bytes: each behind its length, in four big-endian bytes."""
 
-import struct
 from collections.abc import Iterator
 from typing import Protocol
 
@@ -9,8 +8,7 @@ from msgspec import Struct
 from shared.codec import pack, unpack
 from shared.errors import BadData
 
-_LENGTH = struct.Struct(">I")
-LENGTH_BYTES = _LENGTH.size
+LENGTH_BYTES = 4
 REQUEST_BYTES_MAX = 64 * 1024
 REPLY_BYTES_MAX = 16 * 1024 * 1024
 
@@ -28,7 +26,7 @@ class _Tagged(Struct, array_like=True):
 
 
 def framed(body: bytes) -> bytes:
-    return _LENGTH.pack(len(body)) + body
+    return len(body).to_bytes(LENGTH_BYTES, "big") + body
 
 
 def frame(message: Struct) -> bytes:
