@@ -58,7 +58,9 @@ def test_a_match_is_adjourned_resumed_won_and_rated(party):
     ann.sees("Your move")
     ann.press("1" + Keys.ENTER)
     ann.sees("Ann wins!")
-    ann.tap("To the room", "◀ Leave", "Leaders")
+    ann.tap("To the room", "◀ Leave")
+    ann.sees("New room")  # The room has a Leaders button too, until the server lets her out.
+    ann.tap("Leaders")
     ann.until(lambda: ann.texts(".leaders bdi") == ["Ann", "Wendy"])
 
 
