@@ -2,15 +2,14 @@
 
 import hmac
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from msgspec import Struct, field
+from msgspec import Struct
 
 from shared.wire import records
-
-Encode = Callable[[Struct], bytes]
+from shared.wire.framing import frame
 
 ID_BITS = 32  # Above these, an id has the number of the server that gave it.
 
@@ -18,18 +17,6 @@ ID_BITS = 32  # Above these, an id has the number of the server that gave it.
 def host_of(address: Any) -> str:
     """Of one of Twisted's addresses. IPv4 looks the same, whichever kind of port it came to."""
     return str(address.host).removeprefix("::ffff:")
-
-
-class Outgoing(Struct, eq=False):
-    """A message for any number of connections, encoded once for each kind of them."""
-
-    _message: Struct
-    _encoded: dict[Encode, bytes] = field(default_factory=dict)
-
-    def encoded(self, encode: Encode) -> bytes:
-        if (data := self._encoded.get(encode)) is None:
-            data = self._encoded[encode] = encode(self._message)
-        return data
 
 
 class Connection(ABC):
@@ -49,9 +36,10 @@ class Connection(ABC):
         self.moved = False  # It has come from one.
 
     @abstractmethod
-    def send(self, message: Outgoing) -> None: ...
+    def send(self, message: bytes) -> None:
+        """As `frame` makes it, once for any number of connections."""
 
-    def send_all(self, messages: Sequence[Outgoing]) -> None:
+    def send_all(self, messages: Sequence[bytes]) -> None:
         """A link may do that for less than one at a time."""
         for message in messages:
             self.send(message)
@@ -80,17 +68,17 @@ class Person:
 
     def send(self, message: Struct) -> None:
         if self.connection:
-            self.connection.send(Outgoing(message))
+            self.connection.send(frame(message))
 
     def record(self) -> records.Person:
         return records.Person(self.id, self.name, self.room, self.connection is not None)
 
 
 def tell(people: Iterable[Person], message: Struct) -> None:
-    outgoing = Outgoing(message)
+    data = frame(message)
     for person in people:
         if person.connection:
-            person.connection.send(outgoing)
+            person.connection.send(data)
 
 
 class People:

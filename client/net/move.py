@@ -1,6 +1,6 @@
 """Being sent to another of a lobby's servers, which may turn out to be beyond reach."""
 
-from shared.wire.framing import LENGTH_BYTES, tag_of
+from shared.wire.framing import body_of, framed, tag_of
 from shared.wire.replies import Moved, Refusal
 
 TRIES = 2  # If that server has just died, the request may be sent somewhere else.
@@ -15,7 +15,7 @@ class Move:
     def begin(self, moved: Moved) -> None:
         self.ticket = moved.ticket
         if moved.again:
-            self.unsent.append(len(moved.again).to_bytes(LENGTH_BYTES, "big") + moved.again)
+            self.unsent.append(framed(moved.again))
 
     def fail(self, advice: str) -> None:
         if self.ticket:
@@ -30,4 +30,4 @@ class Move:
         if len(self._failures) < TRIES:
             return unsent
         text, self._failures = f"that is on another server, but {self._failures[-1]}", []
-        return Refusal(tag_of(unsent[0][LENGTH_BYTES:]) if unsent else "", "unreachable", text)
+        return Refusal(tag_of(body_of(unsent[0])) if unsent else "", "unreachable", text)

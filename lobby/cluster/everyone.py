@@ -5,11 +5,12 @@ from collections.abc import Callable, Iterator
 
 from lobby.cluster.messages import PersonEntry, Relayed, Said, Summoned
 from lobby.cluster.peers import Peers
-from lobby.people import Connection, Outgoing, People, Person, tell
-from shared.codec import pack, unpack
+from lobby.people import Connection, People, Person, tell
+from shared.codec import unpack
+from shared.wire.framing import body_of
 from shared.wire.replies import AnyReply, Chat
 
-_Unsent = dict[tuple[int, Outgoing], list[int]]  # People, by their server and the message.
+_Unsent = dict[int, list[Relayed]]  # By server.
 
 
 def _hashed(token: bytes) -> bytes:
@@ -21,8 +22,11 @@ class _Relay(Connection):
         super().__init__(address, 0.0)
         self._server, self._person_id, self._unsent = server, person_id, unsent
 
-    def send(self, message: Outgoing) -> None:
-        self._unsent.setdefault((self._server, message), []).append(self._person_id)
+    def send(self, message: bytes) -> None:
+        unsent, reply = self._unsent.setdefault(self._server, []), body_of(message)
+        if not unsent or unsent[-1].reply != reply:
+            unsent.append(Relayed([], reply))
+        unsent[-1].people.append(self._person_id)
 
     def close(self) -> None:
         raise NotImplementedError("only their own server can close it")
@@ -78,8 +82,9 @@ class Everyone:
         self._peers.send(person.server, Summoned(person.id))
 
     def flush(self) -> None:
-        for (server, message), people in self._unsent.items():
-            self._peers.send(server, Relayed(people, message.encoded(pack)))
+        for server, unsent in self._unsent.items():
+            for relayed in unsent:
+                self._peers.send(server, relayed)
         self._unsent.clear()
 
     def _deliver(self, server: int, relayed: Relayed) -> None:

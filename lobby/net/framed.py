@@ -1,9 +1,9 @@
 """A connection over a stream of bytes, in which each message follows its length."""
 
-from lobby.people import Connection, Outgoing
+from lobby.people import Connection
 from lobby.service.server import LobbyServer
 from shared.errors import BadData
-from shared.wire.framing import REQUEST_BYTES_MAX, Frames, Link, frame
+from shared.wire.framing import REQUEST_BYTES_MAX, Frames, Link
 
 
 class FramedConnection(Connection):
@@ -30,8 +30,8 @@ class FramedConnection(Connection):
         self._closed = True
         self._server.disconnect(self, now)
 
-    def send(self, message: Outgoing) -> None:
-        self._link.write(message.encoded(frame))
+    def send(self, message: bytes) -> None:
+        self._link.write(message)
 
     def close(self) -> None:
         self._closed = True

@@ -2,7 +2,8 @@
 
 from collections import deque
 
-from lobby.people import Connection, Outgoing
+from lobby.people import Connection
+from shared.wire.framing import frame
 from shared.wire.pictures import Mark
 
 MARK_EVERY_S = 0.25
@@ -10,7 +11,6 @@ QUEUED_S = 0.08  # An answer this much later than the quickest has waited behind
 OVERDUE_S = 0.25
 WINDOW_MIN, WINDOW_FIRST, WINDOW_MAX = 512, 8 * 1024, 256 * 1024
 ROUND_TRIPS_KEPT = 100
-MESSAGE_BYTES = 12  # Around a packet.
 
 
 class Flow:
@@ -18,7 +18,7 @@ class Flow:
 
     def __init__(self, connection: Connection, now: float) -> None:
         self._connection = connection
-        self._gathered: list[Outgoing] = []  # In this tick.
+        self._gathered: list[bytes] = []  # In this tick.
         self._window = WINDOW_FIRST
         self._sent = self._marked = self._arrived = 0  # Bytes.
         self._marks: deque[tuple[int, float]] = deque()  # Unanswered: (bytes before it, when).
@@ -31,9 +31,9 @@ class Flow:
         overdue = self._marks and now - self._marks[0][1] > self._quickest_s + OVERDUE_S
         return not overdue and self._sent - self._arrived < self._window
 
-    def send(self, message: Outgoing, size: int) -> None:
+    def send(self, message: bytes) -> None:
         self._gathered.append(message)
-        self._sent += size + MESSAGE_BYTES
+        self._sent += len(message)
 
     def end_tick(self, now: float) -> None:
         unmarked = self._sent - self._marked
@@ -49,7 +49,7 @@ class Flow:
     def _mark(self, now: float) -> None:
         self._marked, self._marked_at = self._sent, now
         self._marks.append((self._sent, now))
-        self._gathered.append(Outgoing(Mark(self._sent)))
+        self._gathered.append(frame(Mark(self._sent)))
 
     def answered(self, number: int, now: float) -> None:
         if not self._marks or self._marks[0][0] != number:

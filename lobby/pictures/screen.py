@@ -5,11 +5,11 @@ from collections import deque
 from collections.abc import Collection, Iterable
 from typing import Protocol
 
-from lobby.people import Outgoing
 from lobby.pictures.flow import Flow
 from shared.picture import Tiles
 from shared.sound import SILENCE, SOUND_TICKS_MAX, Samples
 from shared.streams import BLANK, Deflater, Still, changes, sound_steps
+from shared.wire.framing import frame
 from shared.wire.pictures import Frame, Sound
 
 REGROUP_S = 2.0  # Taking someone in costs the others what their stream has learnt.
@@ -80,9 +80,9 @@ class Screen:
             self._groups.append(_Group(behind, group.still))
             group.flows = {flow: None for flow in group.flows if flow in ready}
         packet = group.deflater.pack(changes(group.still, self.still))
-        group.still, message = self.still, Outgoing(Frame(self._lane, packet))
+        group.still, message = self.still, frame(Frame(self._lane, packet))
         for flow in group.flows:
-            flow.send(message, len(packet))
+            flow.send(message)
 
 
 class Speaker:
@@ -105,9 +105,9 @@ class Speaker:
             if not hearers <= self._hearers:
                 self._deflater = Deflater()
             self._hearers, packet = hearers, self._deflater.pack(steps)
-            message = Outgoing(Sound(packet))
+            message = frame(Sound(packet))
             for flow in hearers:
-                flow.send(message, len(packet))
+                flow.send(message)
         self.waiting.clear()
 
     def remove(self, flow: Flow) -> None:

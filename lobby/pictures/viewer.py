@@ -2,17 +2,17 @@
 
 from msgspec import structs
 
-from lobby.people import Connection, Outgoing
+from lobby.people import Connection
 from lobby.pictures.flow import Flow
 from lobby.pictures.inputs import Input, Requests, input_for
 from lobby.pictures.live import LiveShow
 from lobby.pictures.replay import ReplayShow
 from lobby.pictures.screen import Screen, Speaker
 from lobby.pictures.show import Angle, Show
-from shared.codec import pack
 from shared.errors import Refused
 from shared.pacing.clock import SILENCE_S
 from shared.simulation import OWNER
+from shared.wire.framing import frame
 from shared.wire.pictures import (
     Hold,
     InputRequest,
@@ -171,8 +171,7 @@ class Viewer:
 
     def _tell(self) -> None:
         if self._untold:
-            message = Outgoing(SetScene(self._scene))
-            self.flow.send(message, len(message.encoded(pack)))
+            self.flow.send(frame(SetScene(self._scene)))
             self._untold = False
 
 

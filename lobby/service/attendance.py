@@ -4,10 +4,11 @@ import logging
 
 from lobby.addresses import source_of
 from lobby.limits import Limits
-from lobby.people import Connection, Outgoing, People, Person
+from lobby.people import Connection, People, Person
 from lobby.rooms.room_service import RoomService
 from lobby.service.transfers import ContentTransfers
 from shared.errors import Refused
+from shared.wire.framing import frame
 from shared.wire.replies import Goodbye
 
 log = logging.getLogger(__name__)
@@ -77,7 +78,7 @@ class Attendance:
     def dismiss(self, connection: Connection, code: str, text: str, now: float) -> None:
         """Close a connection, saying why."""
         log.info("%s dismissed (%s): %s", connection.address, code, text)
-        connection.send(Outgoing(Goodbye(code, text)))
+        connection.send(frame(Goodbye(code, text)))
         connection.close()
         self.disconnect(connection, now)
 

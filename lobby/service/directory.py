@@ -5,11 +5,12 @@ from dataclasses import dataclass, field
 
 from lobby.cluster.everyone import Everyone
 from lobby.cluster.peers import Peers
-from lobby.people import Connection, Outgoing, Person
+from lobby.people import Connection, Person
 from lobby.rooms import views
 from lobby.rooms.room_service import RoomService
 from lobby.service.public_list import PublicList
 from shared.wire import records, replies
+from shared.wire.framing import frame
 from shared.wire.requests import Find
 
 PUBLISH_EVERY_S = 0.2  # Changes are gathered, so that a crowd costs one message each.
@@ -32,8 +33,8 @@ class _Reader:
 
 @dataclass
 class _Round:
-    whole: Outgoing | None
-    front: Outgoing | None
+    whole: bytes | None
+    front: bytes | None
     people: set[int]  # All that has changed.
     rooms: set[int]
     players: set[str]
@@ -160,7 +161,7 @@ class Directory:
         if not (whole or front):
             return
         players, self._changed_players = self._changed_players, set()
-        to_all, to_readers = (Outgoing(news) if news else None for news in (whole, front))
+        to_all, to_readers = (frame(news) if news else None for news in (whole, front))
         self._round = _Round(to_all, to_readers, people, rooms, players)
         self._published_at = now
         self._untold = [person.connection for person in self._everyone.here if person.connection]

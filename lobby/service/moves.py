@@ -9,11 +9,12 @@ from msgspec import Struct
 from lobby.access.passes import Passes
 from lobby.cluster.messages import ServerEntry
 from lobby.cluster.peers import Peers
-from lobby.people import Connection, Outgoing, People, Person, tell
+from lobby.people import Connection, People, Person, tell
 from lobby.service.attendance import Attendance
 from lobby.service.pending import PendingRequests
 from shared.codec import pack
 from shared.errors import Refused
+from shared.wire.framing import frame
 from shared.wire.records import Server
 from shared.wire.replies import Moved, Servers
 
@@ -70,7 +71,7 @@ class Moves:
 
     def tell_of_servers(self, connection: Connection) -> None:
         if connection.follows and self._told.servers:
-            connection.send(Outgoing(self._told))
+            connection.send(frame(self._told))
 
     def when_found(
         self, person: Person, request: Struct, locate: Locate, then: Callable[[int], None]

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 
 from lobby.cluster.everyone import Everyone
 from lobby.cluster.peers import Peers
-from lobby.people import Connection, Outgoing
+from lobby.people import Connection
 from lobby.service.moves import TAKEOVER_S, Moves
+from shared.wire.framing import frame
 from shared.wire.replies import Moved
 from shared.wire.requests import Hello
 
@@ -57,7 +58,7 @@ class Returns:
         if away and away.room is not None and peers.answers(away.server):
             entry = peers.servers.get(away.server)
             assert entry
-            connection.send(Outgoing(Moved(entry.reached)))
+            connection.send(frame(Moved(entry.reached)))
             connection.close()
         elif away.room is not None if away else self._in_doubt(held, now):
             self._hold(connection, held, now)

@@ -3,10 +3,10 @@
 import time
 from collections.abc import Sequence
 from contextlib import suppress
+from functools import lru_cache
 from typing import Any
 
 import h11
-from msgspec import Struct
 from twisted.python.failure import Failure
 from twisted.web.websocket import WebSocketResource
 from wsproto import ConnectionType
@@ -15,21 +15,21 @@ from wsproto.handshake import H11Handshake
 from wsproto.utilities import LocalProtocolError, RemoteProtocolError
 
 from lobby.net.tls import TlsFactory, TlsLink
-from lobby.people import Connection, Outgoing
+from lobby.people import Connection
 from lobby.service.server import LobbyServer
 from lobby.web.connections import HttpConnection, address_of
 from lobby.web.origins import page_of, voucher_for
-from shared.codec import pack
 from shared.errors import BadData, Refused
-from shared.wire.framing import REQUEST_BYTES_MAX
+from shared.wire.framing import REQUEST_BYTES_MAX, body_of, frame
 from shared.wire.replies import Voucher
 
 _FRAMES = FrameProtocol(client=False, extensions=[])
 
 
-def _framed(message: Struct) -> bytes:
+@lru_cache(maxsize=32)
+def _for_browsers(message: bytes) -> bytes:
     """A server's frames have no mask, so one will do for all who are sent a message."""
-    return bytes(_FRAMES.send_data(pack(message)))
+    return bytes(_FRAMES.send_data(body_of(message)))
 
 
 class _WebSocket:
@@ -87,7 +87,7 @@ class BrowserSocket(_WebSocket, Connection):
     def negotiationFinished(self) -> None:
         super().negotiationFinished()
         if self._voucher:
-            self.send(Outgoing(Voucher(self._voucher)))
+            self.send(frame(Voucher(self._voucher)))
         self._server.connect(self, time.perf_counter())
 
     def bytesMessageReceived(self, data: bytes | bytearray) -> None:
@@ -104,12 +104,12 @@ class BrowserSocket(_WebSocket, Connection):
         super().connectionLost(reason)
         self._server.disconnect(self, time.perf_counter())
 
-    def send(self, message: Outgoing) -> None:
+    def send(self, message: bytes) -> None:
         self.send_all([message])
 
-    def send_all(self, messages: Sequence[Outgoing]) -> None:
+    def send_all(self, messages: Sequence[bytes]) -> None:
         if self._open:
-            self._http.write(b"".join([message.encoded(_framed) for message in messages]))
+            self._http.write(b"".join(map(_for_browsers, messages)))
 
     def close(self) -> None:
         self.hang_up()

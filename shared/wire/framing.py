@@ -33,6 +33,10 @@ def frame(message: Struct) -> bytes:
     return framed(pack(message))
 
 
+def body_of(data: bytes) -> bytes:
+    return data[LENGTH_BYTES:]
+
+
 def tag_of(body: bytes) -> str:
     """The tag of a message that may be malformed beyond it, or "" if it has none."""
     try:

@@ -16,7 +16,7 @@ from client.net.channel import Opened
 from shared.codec import pack
 from shared.simulation import TICK_S
 from shared.timeline import Entry
-from shared.wire.framing import LENGTH_BYTES, tag_of
+from shared.wire.framing import body_of, tag_of
 from shared.wire.replies import Pong, Sync
 from tests.bench.bare_server import Script
 from tests.bench.crowd import Crowd, Line, Party
@@ -83,7 +83,7 @@ def _script(parties, lines, started, ticks):
 
 
 def _is_pong(data):
-    return tag_of(data[LENGTH_BYTES:]) == Pong.__struct_config__.tag
+    return tag_of(body_of(data)) == Pong.__struct_config__.tag
 
 
 class _Echo:
