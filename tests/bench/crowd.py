@@ -161,7 +161,8 @@ class Guest:
         return self.line
 
     def frame(self, now):
-        for message, arrived in self.channel.poll(now, self._tick, self.seated):
+        steering = self.seated and self._tick is not None
+        for message, arrived in self.channel.poll(now, self._tick, steering):
             self._hear(message, arrived)
         assert self.channel.state in ("connecting", "online"), (
             self.channel.failure or self.channel.lost_because

@@ -320,3 +320,17 @@ def test_a_few_slow_seconds_are_not_taken_for_the_round_trip_but_a_slower_road_i
     assert me.play.round_trip_s == pytest.approx(0.1, abs=0.045)
     world.run(3)
     assert me.play.round_trip_s == pytest.approx(0.5, abs=0.045)
+
+
+def test_a_spectator_pings_half_as_often_as_a_player_or_someone_who_hears_nothing(world):
+    player, _ = world.match("tally", length=5000)
+    clients = player, world.watch(player), world.connect("Idle")
+    world.run(1)
+
+    def pongs():
+        return [sum(said[0] == "P" for said in one.wire.down.messages()) for one in clients]
+
+    before = pongs()
+    world.run(20)
+    counts = [after - earlier for earlier, after in zip(before, pongs(), strict=True)]
+    assert counts == pytest.approx([20, 10, 20], abs=1)
