@@ -80,11 +80,11 @@ class Rate:
 
     def allow(self, key: Hashable, now: float) -> bool:
         """Count an event, unless it is one too many."""
-        if key not in self._times:
-            self._times[key] = deque(maxlen=self._count)
-        elif self.spent(key, now):
+        if (times := self._times.get(key)) is None:
+            times = self._times[key] = deque(maxlen=self._count)
+        elif len(times) == self._count and self.spent(key, now):
             return False
-        self._times[key].append(now)
+        times.append(now)
         return True
 
     def forget_old(self, now: float) -> None:

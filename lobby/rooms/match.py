@@ -36,8 +36,8 @@ class Subscriber(Protocol):
 class RunningMatch:
     __slots__ = (
         "_due_at", "_fed_phase", "_gathering", "_journal", "_missing", "_pacing", "_stepped_at",
-        "_store", "_subscribers", "_unrevealed", "_unstored", "_write_at", "account", "credits",
-        "halted", "header", "id", "in_turns", "orders", "paused", "timeline",
+        "_store", "_subscribers", "_unfed", "_unrevealed", "_unstored", "_write_at", "account",
+        "credits", "halted", "header", "id", "in_turns", "orders", "paused", "timeline",
     )  # fmt: skip
 
     def __init__(
@@ -62,6 +62,7 @@ class RunningMatch:
         self._missing: set[int] = set()  # The seats that it is then waiting for.
         self._unrevealed: list[Entry] = []  # A turn, or a last step, on its way to the disk.
         self._unstored = 0  # Of those.
+        self._unfed: list[Entry] = []  # From `advance` until `publish`.
         self._stepped_at, self._write_at = 0.0, -math.inf
         self._fed_phase, self._due_at = pacing.phase, -math.inf
 
@@ -198,11 +199,10 @@ class RunningMatch:
             self._pacing.pause(self.halted, now)
 
     def advance(self, now: float) -> bool:
-        """Whether its room should look at it: after a change, and at least twice a second."""
+        """Take the steps that are due. Returns whether `publish` has anything to do."""
         if self._missing or self._gathering or self.halted:
             self._halt_if_due(now)
         if self._unrevealed:
-            self._reveal(now)
             return True
         pacing = self._pacing
         entries = pacing.advance(now)
@@ -212,11 +212,19 @@ class RunningMatch:
         self._journal.note(entries)
         if entries and (self.in_turns or pacing.phase == "over"):
             self._store_before_revealing(entries, now)
+        else:
+            self._unfed = entries
+        return True
+
+    def publish(self, now: float) -> bool:
+        """Whether its room should look at it: after a change, and at least twice a second."""
+        if self._unrevealed:
+            self._reveal(now)
             return True
-        look = now >= self._write_at or pacing.phase != self._fed_phase
+        look = now >= self._write_at or self._pacing.phase != self._fed_phase
         if look:
             self._write(now)
-        self._feed(entries, now)
+        self._feed(self._unfed, now)
         return look
 
     def _write(self, now: float) -> None:

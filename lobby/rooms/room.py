@@ -169,8 +169,10 @@ class Room:
         if self.members.find_deputy(now):
             self.changed()
 
-    def follow(self, match: RunningMatch, now: float) -> None:
+    def follow(self, now: float) -> None:
         """Its match has advanced, and may have news."""
+        if not (match := self.series.match):
+            return
         if match.over:
             self._played_at = now
             if match.too_long:

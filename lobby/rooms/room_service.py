@@ -8,6 +8,7 @@ from operator import attrgetter
 from lobby.people import People, Person, tell
 from lobby.rooms import rotation, stopping, views
 from lobby.rooms.load import FULL, LoadMonitor
+from lobby.rooms.match import RunningMatch
 from lobby.rooms.match_service import MatchService
 from lobby.rooms.members import Members
 from lobby.rooms.room import Room
@@ -143,12 +144,10 @@ class RoomService:
         playing = [room for room in rooms if room.series.match]
         # Whoever has used least goes first, so that it is the costliest who find no time left.
         # It also brings like games together, which find their code in the processor's cache.
-        for room in sorted(playing, key=attrgetter("series.match.account.load")):
-            try:
-                if (match := room.series.match) and match.advance(now):
-                    room.follow(match, now)
-            except Exception:
-                _fail(room)
+        playing.sort(key=attrgetter("series.match.account.load"))
+        stepped = _for_each_match(playing, RunningMatch.advance, now)
+        for room in _for_each_match(stepped, RunningMatch.publish, now):
+            _guard(room, room.follow, now)
         for room in [room for room in rooms if not room.series.match]:
             _guard(room, room.idle, now)
             _guard(room, rotation.advance, room, now)
@@ -180,6 +179,20 @@ class RoomService:
     def _note(self, room: Room) -> None:
         self._changed.add(room.id)
         self._saved.changed(room.id)
+
+
+def _for_each_match(
+    rooms: list[Room], work: Callable[[RunningMatch, float], bool], now: float
+) -> list[Room]:
+    """Returns the rooms for which `work` was true."""
+    found = []
+    for room in rooms:
+        try:
+            if (match := room.series.match) and work(match, now):
+                found.append(room)
+        except Exception:
+            _fail(room)
+    return found
 
 
 def _guard(room: Room, action: Callable[..., None], *arguments: object) -> None:

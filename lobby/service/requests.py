@@ -1,5 +1,6 @@
 """Who answers each request, once its sender has been let in."""
 
+import logging
 from collections.abc import Callable
 from types import UnionType
 from typing import Any, get_args
@@ -11,14 +12,20 @@ from lobby.service.directory import Directory
 from lobby.service.room_requests import RoomRequests
 from lobby.service.throttle import Throttle
 from lobby.service.transfers import ContentTransfers
-from shared.errors import Refused
+from shared.codec import unpacker
+from shared.errors import Refused, ZedcadeError, code_of
 from shared.text import CHAT_MAX, checked
 from shared.wire import requests as asks
 from shared.wire.content import Chunk, Fetch
+from shared.wire.framing import tag_of
 from shared.wire.pictures import PictureRequest
-from shared.wire.replies import Chat, Pong
+from shared.wire.replies import Chat, Pong, Refusal
 from shared.wire.shelf import Learn, Teach
 from shared.wire.tournaments import Correct, Export, Follow, Organise, Rerun
+
+log = logging.getLogger(__name__)
+
+_unpack_request = unpacker(asks.AnyRequest)
 
 # These build a machine, compress its memory, make a QR code, search or work out a tournament.
 _COSTLY = (
@@ -75,13 +82,24 @@ class RequestHandler:
             get_args(kinds) if isinstance(kinds, UnionType) else [kinds], handler
         )
 
-    def handle(self, person: Person, request: asks.AnyRequest, now: float) -> None:
-        """Raises Refused or BadData, having changed nothing."""
+    def answer(self, person: Person, body: bytes, now: float) -> None:
+        """A request that is refused has changed nothing."""
+        try:
+            match request := _unpack_request(body, "the message"):
+                case asks.Keys() if person.name:
+                    self._rooms.press(person, request, now)
+                case asks.Ping():
+                    self._ping(person, request, now)
+                case _:
+                    self._handle(person, request, now)
+        except ZedcadeError as error:
+            person.send(Refusal(tag_of(body), code_of(error), str(error)))
+        except Exception:
+            log.exception("a %r from %r failed", tag_of(body), person.name)
+            person.send(Refusal(tag_of(body), "fault", "the server failed at that: see its log"))
+
+    def _handle(self, person: Person, request: asks.AnyRequest, now: float) -> None:
         match request:
-            case asks.Ping():
-                self._ping(person, request, now)
-            case asks.Keys() if person.name:
-                self._rooms.press(person, request, now)
             case asks.Bye():
                 self._attendance.depart(person, now)
             case _ if isinstance(request, PictureRequest):

@@ -43,24 +43,20 @@ from lobby.storage.folder import Storage
 from lobby.storage.library import Library
 from lobby.tournaments.service import TournamentService
 from shared import VERSION
-from shared.codec import unpacker
 from shared.errors import Refused, ZedcadeError, code_of
 from shared.pacing.match import Entropy, fresh_entropy
 from shared.wire import records
 from shared.wire import requests as asks
-from shared.wire.framing import tag_of
 from shared.wire.pictures import PictureRequest
 from shared.wire.records import Board, File, Server
-from shared.wire.replies import Chat, Refusal, Welcome
-from shared.wire.requests import PROTOCOL, AnyRequest, Hello
+from shared.wire.replies import Chat, Welcome
+from shared.wire.requests import PROTOCOL, Hello
 from shared.wire.shelf import LessonRequest, ShelfRequest
 from shared.wire.tournaments import TournamentRequest
 
 log = logging.getLogger(__name__)
 
 SWEEP_EVERY_S = 0.5
-
-_unpack_request = unpacker(AnyRequest)
 
 
 class LobbyServer:
@@ -170,7 +166,7 @@ class LobbyServer:
         try:
             self._throttle.count_message(connection, now)
             if connection.person:
-                self._serve(connection.person, body, now)
+                self._requests.answer(connection.person, body, now)
             elif not self._returns.holds(connection):
                 self._greet(connection, body, now)
         except ZedcadeError as error:
@@ -214,15 +210,6 @@ class LobbyServer:
             self.pictures.greet(connection, now)
         self.tournaments.greet(person)
         self.access.greet(person)
-
-    def _serve(self, person: Person, body: bytes, now: float) -> None:
-        try:
-            self._requests.handle(person, _unpack_request(body, "the message"), now)
-        except ZedcadeError as error:
-            person.send(Refusal(tag_of(body), code_of(error), str(error)))
-        except Exception:
-            log.exception("a %r from %r failed", tag_of(body), person.name)
-            person.send(Refusal(tag_of(body), "fault", "the server failed at that: see its log"))
 
     # For whatever keeps time.
 

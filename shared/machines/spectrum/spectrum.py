@@ -137,14 +137,15 @@ class Spectrum(Computer):
             cost += machine.finish_frame()
 
     def _press(self) -> None:
+        machine, deck = self._machine, self._deck
         # Only a frame's true cost bounds how many more are run for what is being typed.
-        self._machine.counting = self._format_1 or bool(self._keys.waiting)
-        held = self._keys.next_frame(self._machine.cpu)
-        if self._deck and self._deck.idle < _LOADING_FRAMES:
+        machine.counting = self._format_1 or bool(self._keys.waiting)
+        held = self._keys.next_frame(machine.cpu)
+        if deck and deck.idle < _LOADING_FRAMES:
             held &= ~KEY["SPACE"]  # Loaders take it for BREAK, and somebody is sure to be firing.
-        self._machine.hold(held)
+        machine.hold(held)
         # A loader with no time to spare would miss pulses.
-        self._machine.cpu.contend(self._format_1 or not self.loading())
+        machine.cpu.contend(not deck or self._format_1 or not self.loading())
 
     def _can_fast_forward(self) -> bool:
         deck = self._deck

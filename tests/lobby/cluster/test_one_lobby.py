@@ -5,7 +5,7 @@ import pytest
 from shared.wire import requests as asks
 from shared.wire import tournaments
 from shared.wire.records import Setup
-from shared.wire.replies import Administered
+from shared.wire.replies import Administered, Chat
 from tests.processes import eventually
 from tests.world import HOST_KEY, Client
 
@@ -37,6 +37,15 @@ def test_people_rooms_and_chat_are_shared(cluster):
     ada.close()
     cluster.run(2)
     assert [one.name for one in bob.people.values()] == ["Bob"] and not bob.rooms
+
+
+def test_what_is_relayed_keeps_its_order_and_its_repeats(cluster):
+    _, bob = pair(cluster)
+    (far_away,) = cluster.nodes[0].server.everyone.elsewhere
+    for text in "ababb":
+        far_away.send(Chat("", text))
+    cluster.run(0.5)
+    assert "".join(line.text for line in bob.chat) == "ababb"
 
 
 def test_a_player_is_moved_to_their_room_unseen_and_as_the_same_person(make_cluster):
