@@ -69,10 +69,11 @@ def main(path):
             connections.append(self)
 
         def dataReceived(self, data):
-            self.received += len(self.tls.receive(data))
-            while self.tls.ready and self.answers and self.answers[0][0] <= self.received:
-                self.tls.send(self.answers.popleft()[1])
-            if sealed := self.tls.outgoing():
+            if said := self.tls.receive(data):
+                self.received += len(said)
+                while self.answers and self.answers[0][0] <= self.received:
+                    self.write(self.answers.popleft()[1])
+            elif sealed := self.tls.outgoing():  # The handshake.
                 self.sender.send(sealed)
 
         def write(self, data):

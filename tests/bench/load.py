@@ -118,9 +118,25 @@ def _baseline(folder, script, lines, started, seconds):
         return share_of_core(server, echo, seconds)
 
 
-def _lateness(what, late_ms, worst_ms, slowed, limit_ms):
-    what, note = f"{what}: 99% of steps start within", f"worst {worst_ms:.0f} ms; {slowed} slowed"
-    return Figure(what, "ms", late_ms, value_max=limit_ms, note=note)
+class _Timing(NamedTuple):
+    """Since the server was asked to watch, in milliseconds."""
+
+    late: float
+    latest: float
+    sent: float
+    slowed: int
+
+    @classmethod
+    def of(cls, server, parties):
+        late, sent = ([1000 * s for s in server.ask(word)] for word in ("lateness", "sent"))
+        slowed = sum(party.slowed for party in parties)
+        return cls(percentile(late, 99), max(late), percentile(sent, 99), slowed)
+
+    def figures(self, what, late_max):
+        note = f"worst {self.latest:.0f} ms; {self.slowed} slowed"
+        steps = f"{what}: 99% of steps start within"
+        yield Figure(steps, "ms", self.late, value_max=late_max, note=note)
+        yield Figure(f"{what}: 99% of ticks have sent all within", "ms", self.sent)
 
 
 class _Run(NamedTuple):
@@ -129,8 +145,7 @@ class _Run(NamedTuple):
     busy: float
     disk: float
     bare: float
-    late_s: list[float]
-    slowed: int
+    timing: _Timing
     megabytes: float
 
 
@@ -147,12 +162,12 @@ def _run(matches, folder, scale):
         crowd.recording, megabytes = False, server.megabytes()
         server.ask("watch")  # Only now, since to time each step has a cost too.
         crowd.run(seconds)
-        late_s = server.ask("lateness")
+        timing = _Timing.of(server, parties)
     script = _script(parties, lines, started, math.ceil(seconds / TICK_S))
     bare = _baseline(folder, script, lines, started, seconds)
     admitted = sum(not party.refused for party in parties)
-    slowed, disk = sum(party.slowed for party in parties), busy * (1 - by_ticks / (spent or 1))
-    return _Run(admitted, len(lines), busy, disk, bare, late_s, slowed, megabytes)
+    disk = busy * (1 - by_ticks / (spent or 1))
+    return _Run(admitted, len(lines), busy, disk, bare, timing, megabytes)
 
 
 def load(matches, folder, scale, runs=1, ratio_max=None):
@@ -163,13 +178,12 @@ def load(matches, folder, scale, runs=1, ratio_max=None):
     if runs > 1:
         note += "; " + ", ".join(f"{run.busy:.1f}/{run.bare:.1f}" for run in done)
     busy, bare = fmean(run.busy for run in done), fmean(run.bare for run in done)
-    late_ms = 1000 * max(percentile(run.late_s, 99) for run in done)
-    worst_ms, slowed = 1000 * max(max(run.late_s) for run in done), max(run.slowed for run in done)
+    worst = _Timing(*map(max, zip(*(run.timing for run in done), strict=True)))
 
     yield Figure(f"{what}: share of a core", "%", busy, bare, ratio_max, note=note)
     yield Figure(f"{what}: of that, the disk's thread", "%", fmean(run.disk for run in done))
     yield Figure(f"Of {matches}, not admitted", "", matches - admitted, value_max=0)
-    yield _lateness(what, late_ms, worst_ms, slowed, 10)
+    yield from worst.figures(what, 10)
     yield Figure(f"{what}: memory", "MB", max(run.megabytes for run in done), value_max=250)
 
 
@@ -241,7 +255,6 @@ def full(folder, scale):
         busy = share_of_core(server, crowd, SECONDS * scale)
         state = "Full" if any(party.refused for party in parties) else "Not yet full"
         what = f"{state} at {sum(party.playing for party in parties)} matches"
-        slowed = sum(party.slowed for party in parties)
-        late_ms = [1000 * late for late in server.ask("lateness")]
-    lateness = _lateness(what, percentile(late_ms, 99), max(late_ms), slowed, 20)
-    yield lateness._replace(note=f"{lateness.note}; {busy:.0f}% of a core")
+        timing = _Timing.of(server, parties)
+    yield Figure(f"{what}: share of a core", "%", busy)
+    yield from timing.figures(what, 20)

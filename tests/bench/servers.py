@@ -84,6 +84,7 @@ class Punctuality:
         from shared.pacing.clock import ClockMatch
 
         self._reactor, self._late, self._pauses = reactor, array("d"), array("d")
+        self._sent = array("d")
         self.drawn = 0  # Screens of Diamond Digger.
         self._zero_at = {}  # When its first step was due, by the id of a match.
         advance = ClockMatch._advance_by_parts  # Every match begins there.
@@ -97,6 +98,7 @@ class Punctuality:
         ClockMatch._advance_by_parts = advancing
 
     def watch(self):
+        from lobby.rooms.load import LoadMonitor
         from shared.games.digger.simulation import DiamondDigger
         from shared.pacing.clock import ClockMatch
 
@@ -111,11 +113,20 @@ class Punctuality:
             self.drawn += 1
             return tiles(game, view)
 
+        def ended(load, now):
+            self._sent.append(now - load._tick_began[0] // TICK_S * TICK_S)
+            end_tick(load, now)
+
+        end_tick, LoadMonitor.end_tick = LoadMonitor.end_tick, ended
         ClockMatch._next_entry, DiamondDigger.tiles = noted, counted
 
     def lateness(self):
         """Of every step, in seconds. Time that a match has lost counts ever after."""
         return list(self._late)
+
+    def sent(self):
+        """For every tick, the seconds from when it was due until its last message had left."""
+        return list(self._sent)
 
     def watch_pauses(self):
         """Each turn of the reactor, less its wait: all that is due meanwhile has to wait for it."""
@@ -148,6 +159,7 @@ if __name__ == "__main__":
         reactor,
         watch=punctuality.watch,
         lateness=punctuality.lateness,
+        sent=punctuality.sent,
         watch_pauses=punctuality.watch_pauses,
         longest_pause=punctuality.longest_pause,
         drawn=lambda: punctuality.drawn,

@@ -82,7 +82,8 @@ def test_players_and_spectators_are_sent_something(tmp_path):
 
 
 def test_four_matches_have_ten_connections_each(tmp_path):
-    core, _, refused, lateness, memory = measured("load-4", tmp_path)
+    core, _, refused, lateness, sent, memory = measured("load-4", tmp_path)
+    assert sent.unit == "ms" and sent.value > 0
     assert (core.what, core.note) == ("4 matches: share of a core", "40 connections")
     assert (refused.value, lateness.value_max, memory.value_max) == (0, 10, 250)
     assert 10 < memory.value < 250
