@@ -75,9 +75,10 @@ class Person:
 
 
 def tell(people: Iterable[Person], message: Struct) -> None:
-    data = frame(message)
+    data = b""
     for person in people:
         if person.connection:
+            data = data or frame(message)
             person.connection.send(data)
 
 

@@ -29,11 +29,11 @@ from shared.wire.replies import AnyReply, Goodbye, Moved, Pong, Refusal, Servers
 from shared.wire.requests import PROTOCOL, Bye, Hello, Keys, Ping
 
 HANDSHAKE_S = 10.0
-SILENCE_S = 8.0  # A quiet server is pinged every second, so this much silence is a dead link.
+SILENCE_S = 8.0  # A server is pinged after a second of silence, so this much is a dead link.
 RECONNECT_S = 600.0  # Long enough for a host to reboot.
 HEARTBEAT_S = 0.25  # From a seat on the clock, whose keys a second of silence would release.
 MEASURE_S = 1.0
-WATCHING_MEASURE_S = 2.0  # With no keys to time, while the server is heard from anyway.
+RELAXED_MEASURE_S = 2.0  # With no keys to time, while the server is heard from anyway.
 # Where another server would take up the room, waiting costs more than giving up too soon.
 SHORT_HANDSHAKE_S, SHORT_SILENCE_S = 3.0, 5.0
 HANDSHAKE_TRIPS = 8
@@ -191,8 +191,8 @@ class Channel:
     def _beat(self, now: float, tick: int | None, steering: bool) -> None:
         if self._keys_sent:  # They are as good a sign of life.
             self._keys_sent, self._pinged_at = False, now
-        watching = not steering and now - self._heard_at < MEASURE_S
-        measuring = now - self._measured_at >= (WATCHING_MEASURE_S if watching else MEASURE_S)
+        relaxed = not steering and now - self._heard_at < MEASURE_S
+        measuring = now - self._measured_at >= (RELAXED_MEASURE_S if relaxed else MEASURE_S)
         if measuring or (steering and now - self._pinged_at >= HEARTBEAT_S):
             stamp = round(now * 1000) if measuring else None
             self.send(Ping(stamp, min(round(self.round_trip_s * 1000), 60_000), tick))
@@ -271,7 +271,7 @@ class Channel:
         match message:
             case Welcome():
                 self.state, self._token = "online", message.token
-                self._measured_at = now - WATCHING_MEASURE_S
+                self._measured_at = now - RELAXED_MEASURE_S
                 if pairing_code(self.ticket):
                     identity.keep_paired_name(self._offered, self.name, message.name)
                 self.ticket, self.knock, self._welcomed = "", False, True

@@ -217,14 +217,15 @@ class RunningMatch:
         return True
 
     def publish(self, now: float) -> bool:
-        """Whether its room should look at it: after a change, and at least twice a second."""
+        """Write and feed what `advance` has added. Returns whether its room should look at it."""
         if self._unrevealed:
             self._reveal(now)
             return True
         look = now >= self._write_at or self._pacing.phase != self._fed_phase
         if look:
             self._write(now)
-        self._feed(self._unfed, now)
+        entries, self._unfed = self._unfed, []
+        self._feed(entries, now)
         return look
 
     def _write(self, now: float) -> None:
