@@ -58,6 +58,12 @@ def final_standings(outcome: Outcome) -> list[Standing]:
     ]
 
 
+def finishers(outcome: Outcome, names: Sequence[str]) -> list[Standing]:
+    """Leader first, without the seats that nobody took."""
+    ranked = leader_first(final_standings(outcome))
+    return [one for one in ranked if not any(names) or any(names[one.seat : one.seat + 1])]
+
+
 def seat_name(names: Sequence[str], seat: int) -> str:
     """Also of a seat that nobody has."""
     return (names[seat] if 0 <= seat < len(names) else "") or f"Seat {seat + 1}"

@@ -4,7 +4,7 @@ import pytest
 
 from shared import catalogue
 from shared.simulation import Outcome, Score
-from shared.standings import Scoreboard, all_tied, final_standings, leader_first
+from shared.standings import Scoreboard, all_tied, final_standings, finishers, leader_first
 from shared.timeline import Timeline
 from tests.toys import BIDS, TALLY
 
@@ -48,6 +48,12 @@ def test_the_winner_comes_first_whatever_the_points():
         (0, 2),
         (2, 3),
     ]
+
+
+def test_a_seat_that_nobody_took_has_no_place_unless_no_names_are_known():
+    outcome = Outcome((2,), (Score(1), Score(0), Score(5)), "most points")
+    assert [it.seat for it in finishers(outcome, ("Ann", "", "Bob"))] == [2, 0]
+    assert [it.seat for it in finishers(outcome, ())] == [2, 0, 1]
 
 
 def test_blank_scores_are_left_out_at_the_end():

@@ -7,7 +7,7 @@ from client.window.shell.screen import Shell
 from client.window.widgets import Item
 from shared import catalogue
 from shared.simulation import Outcome
-from shared.standings import final_standings, leader_first, seat_name
+from shared.standings import finishers, seat_name
 
 BEAT_HINT = "Race the same course against a ghost of that run."
 
@@ -22,8 +22,7 @@ def choose_run(
     """`accept` is given a seat. With only one run, nothing is asked."""
     items = [
         Item(seat, seat_name(names, seat), str(score.points) if score else "")
-        for seat, score, _ in leader_first(final_standings(outcome))
-        if not any(names) or any(names[seat : seat + 1])
+        for seat, score, _ in finishers(outcome, names)
     ]
     if len(items) == 1:
         accept(items[0].value)

@@ -8,7 +8,7 @@ from client.window.shell.dialogs import Action, Dialog
 from client.window.shell.screen import Shell
 from client.window.widgets import Column, Label, Row, Scroll, SeatLabel, SeatLook, Widget
 from shared.simulation import Outcome, stopwatch
-from shared.standings import Standing, final_standings, headline, leader_first, seat_name, why
+from shared.standings import Standing, finishers, headline, seat_name, why
 from shared.words import ordinal
 
 _PAUSE_S = 2.0  # The last picture is left to be looked at, and the last keys to be let go.
@@ -36,7 +36,7 @@ class ResultsPause:
 def places_in_a_line(outcome: Outcome, names: Sequence[str]) -> str:
     """Such as "1st Ann 600 (0:41.20), 2nd Bob 600 (0:44.02)"."""
     parts = []
-    for seat, score, place in leader_first(final_standings(outcome)):
+    for seat, score, place in finishers(outcome, names):
         rank = ordinal(place) if place and len(outcome.scores) > 1 else ""
         ticks = outcome.times[seat] if outcome.times else 0
         facts = rank, seat_name(names, seat), str(score.points) if score else ""
@@ -63,7 +63,7 @@ class Results(Dialog):
         text = headline(outcome, self.names)
         roomy = len(outcome.scores) <= _ROWS_UNDER_A_HEADLINE
         size = 2 if roomy and lettering.width(text) * 2 < self.box_width - 16 else 1
-        rows = [self._row(standing) for standing in leader_first(final_standings(outcome))]
+        rows = [self._row(standing) for standing in finishers(outcome, self.names)]
         reason = lettering.sentence(why(outcome)) if outcome.reason else ""
         heading = Column(
             Label(text, look.YELLOW, "centre", size),
