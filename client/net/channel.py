@@ -41,6 +41,8 @@ HANDSHAKE_TRIPS = 8
 _KNOWN_TAGS = {kind.__struct_config__.tag for kind in get_args(AnyReply)}
 _PASSING = {"shutdown", "timeout", "slow"}  # Goodbyes after which it is worth trying again.
 _CROWDED = {"full", "rate"}  # Likewise, for someone who was in before.
+_TRYING_OTHERS = "the server does not answer, but this lobby has others"
+_MOVING = "the room is moving to another server"
 
 
 @dataclass(frozen=True)
@@ -278,7 +280,7 @@ class Channel:
             case Servers(servers):
                 self._servers.learn(servers)
                 if not self._welcomed:
-                    self._note_loss("the room is moving to another server", now)
+                    self._await_room(now)
             case Moved():
                 self._follow(message, now)
             case Pong():
@@ -299,7 +301,7 @@ class Channel:
             self._open(now)
         else:  # Not at once, in case two servers each think that the other has the room.
             self._drop_link()
-            self._note_loss("the room has moved to another server", now)
+            self._await_room(now)
             self._retry_at = now + 0.1
 
     def _finish_move(self, at: float, out: list[tuple[AnyReply, float]]) -> None:
@@ -308,16 +310,21 @@ class Channel:
         elif self._link and unsent:
             self._link.write(b"".join(unsent))
 
+    def _await_room(self, now: float) -> None:
+        """A server of the lobby answers, so it is not the network that is at fault."""
+        self._note_loss(_MOVING, now)
+        self.lost_because = _MOVING
+
     def _note_loss(self, advice: str, now: float) -> None:
         if self.state == "online":
             self.state, self._lost_at, self.lost_because = "reconnecting", now, advice
 
     def _lose(self, advice: str, now: float) -> None:
         if not self._welcomed:
+            self._move.fail(self._servers.current)
             self._servers.give_up()
-            self._move.fail(advice)
         self._drop_link()
-        self._note_loss(advice, now)
+        self._note_loss(_TRYING_OTHERS if self._servers.any_other else advice, now)
         if self.state == "connecting" or now - self._lost_at > RECONNECT_S:
             self.fail(Refused(advice, "unreachable"))
         # At once the first time, then less and less often.

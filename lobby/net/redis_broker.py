@@ -156,7 +156,7 @@ class RedisBroker(Broker):
                             log.info("Redis answers again")
             except (redis.RedisError, BadData) as error:
                 if not failing:
-                    log.error("Redis fails: %s. Matches go on", one_line(str(error)))
+                    log.error("matches go on, but Redis fails: %s", one_line(str(error)))
                 failing = True
                 time.sleep(RETRY_S)
 

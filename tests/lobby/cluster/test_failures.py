@@ -51,6 +51,17 @@ def test_another_takes_up_a_match_and_no_acknowledged_order_is_lost(cluster, how
     assert how == "kill" or node.server.given_up
 
 
+@in_memory
+@pytest.mark.parametrize("how", ["kill", "freeze"])
+def test_a_player_is_told_that_the_room_is_moving_and_not_to_check_the_network(cluster, how):
+    player, _ = cluster.match("tally", length=5000)
+    getattr(cluster.node_of(player), how)()
+    cluster.until(lambda: player.channel.state == "reconnecting")
+    assert "this lobby has others" in player.lost_because
+    cluster.until(lambda: "the room is moving" in player.lost_because or player.online)
+    assert how == "freeze" or not player.online
+
+
 def test_a_server_that_was_only_frozen_can_write_nothing(cluster):
     players = cluster.match("tally", length=100)
     node, match = cluster.node_of(players[0]), players[0].play.match
@@ -195,7 +206,7 @@ def test_someone_who_is_sent_to_a_server_beyond_their_reach_is_told(cluster):
     ada.ask(asks.Join(bob.room.id))
     cluster.run(5)
     (told,) = [one for one in ada.notices if isinstance(one, Refusal)]
-    assert told.request == "join" and told.text.endswith("another server, but connection refused")
+    assert told.request == "join" and "behind-a-firewall.test:8048 does not answer" in told.text
     wire = ada.wire
     cluster.run(2)
     assert ada.online and ada.wire is wire

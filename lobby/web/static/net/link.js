@@ -119,7 +119,8 @@ export class Link {
       for (const data of unsent) this.#socket?.send(data);
       return;
     }
-    const text = `that is on another server, but ${this.#unreached.splice(0).pop()} does not answer`;
+    const where = this.#unreached.splice(0).pop();
+    const text = `that is on another server, but ${where} does not answer: try again in 15 s`;
     const tag = unsent.length ? unpack(unsent[0].slice().buffer)[0] : "";
     this.receive(["refused", tag, "unreachable", text]);
   }

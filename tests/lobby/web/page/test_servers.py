@@ -55,7 +55,7 @@ def test_a_phone_goes_to_its_rooms_server_and_follows_the_room(party, postgres, 
         fetched = "performance.getEntriesByType('resource').map((it) => it.name).join()"
         parts = "lobby/codes.js", "lobby/host.js", "programs/shelf.js", "tournaments/screens.js"
         ann.until(lambda: all(part in ann.ask(fetched) for part in parts), "every part")
-        text = "that is on another server, but http://far.test/ does not answer"
+        text = "that is on another server, but http://far.test/ does not answer: try again in 15 s"
         assert ann.ask(SENT_BEYOND_REACH) == ["refused", "join", "unreachable", text]
 
 
