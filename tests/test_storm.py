@@ -90,10 +90,14 @@ def forgetful(monkeypatch):
 
 
 def hasty(monkeypatch):
-    real = SavedRooms.match_changed
-    monkeypatch.setattr(
-        SavedRooms, "match_changed", lambda s, n, then, **_: [real(s, n, bool), then()]
-    )
+    def flush(self, rooms):
+        waiting, self._waiting = self._waiting, []
+        real(self, rooms)
+        for then in waiting:
+            then()
+
+    real = SavedRooms.flush
+    monkeypatch.setattr(SavedRooms, "flush", flush)
 
 
 def renumbering(monkeypatch):
