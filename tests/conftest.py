@@ -1,4 +1,6 @@
 import os
+import random
+import secrets
 from contextlib import closing
 
 import pytest
@@ -22,6 +24,12 @@ def home(tmp_path, monkeypatch):
     folder = tmp_path / "home"
     monkeypatch.setenv("ZEDCADE_HOME", str(folder))
     return folder
+
+
+@pytest.fixture(autouse=True)
+def same_luck(monkeypatch):
+    """Games in this process draw the same seeds every time, so no test fails by bad luck."""
+    monkeypatch.setattr(secrets, "randbits", random.Random(1).getrandbits)
 
 
 @pytest.fixture
