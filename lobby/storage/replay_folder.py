@@ -82,26 +82,34 @@ class _ReplayFile(ReplayWriter):
     def _opened(self) -> io.FileIO:
         if not self._file:
             with suppress(FileNotFoundError):
-                self._file = io.FileIO(self._path, "r+")
-        status = os.fstat(self._file.fileno()) if self._file else None
+                self._open()
+        at_path = self._status_at_path()
+        status = self._file and (at_path or os.fstat(self._file.fileno()))
         if not (self._file and status) or status.st_size < self.size:
             self._replace(opening(self._header) + self._latest)
-        elif not self._is_at_path(status):
+        elif not at_path:
             self._replace(self._read(self._file))
         elif status.st_size > self.size:
             self._file.truncate(self.size)  # Whatever a failed write tore.
         assert self._file
         return self._file
 
-    def _is_at_path(self, status: os.stat_result) -> bool:
+    def _open(self) -> None:
+        file = io.FileIO(self._path, "r+")
+        self._as_opened, self._file = os.fstat(file.fileno()), file
+
+    def _status_at_path(self) -> os.stat_result | None:
+        """If the open file is still there."""
         try:
-            return os.path.samestat(status, self._path.stat())
+            status = self._path.stat()
         except (FileNotFoundError, NotADirectoryError):
-            return False
+            return None
+        return status if self._file and os.path.samestat(status, self._as_opened) else None
 
     def _replace(self, data: bytes) -> None:
         if os.name == "nt":  # It would not replace an open file, but then nobody can delete one.
             self.close()
         self._store.write(self._id, data)
         self.close()
-        self.size, self._file = len(data), io.FileIO(self._path, "r+")
+        self._open()
+        self.size = len(data)

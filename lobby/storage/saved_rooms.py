@@ -69,19 +69,16 @@ class SavedRooms:
     def flush(self, rooms: OpenRooms) -> None:
         """Store all changes as one."""
         states = {room_id: rooms.state_of(room_id) for room_id in self._changed}
-        matches = {one: rooms.match_of(one) for one in self._changed_matches - self._changed}
+        matches = [rooms.match_of(one) for one in self._changed_matches - self._changed]
         written = partial(self._written, self._waiting)
         self._changed, self._changed_matches, self._waiting = set(), set(), []
         self._writing, self._urgent = True, False
         self._disk.write(partial(self._write, states, matches), written)
 
-    def _write(
-        self, states: dict[int, RoomState | None], matches: dict[int, SavedMatch | None]
-    ) -> None:
+    def _write(self, states: dict[int, RoomState | None], matches: list[SavedMatch | None]) -> None:
         with self._database.transaction(own_rows=True) as db:
-            for room_id, match in matches.items():
-                if match:
-                    unfinished.keep_state(db, match, room_id, time.time())
+            for match in filter(None, matches):
+                unfinished.keep_state(db, match, time.time())
             for room_id, state in states.items():
                 if not state:
                     db.execute("DELETE FROM rooms WHERE id = ?", (room_id,))

@@ -6,19 +6,20 @@ from lobby.storage.saved import SavedMatch
 from shared.codec import pack
 
 
-def keep_state(db: Database, match: SavedMatch, room_id: int | None, at: float) -> None:
-    """Enough for a match that is kept already, with the same players and files."""
-    server = None if room_id is None else db.server
-    db.put(
-        "unfinished", "match", match=match.id, room=room_id, at=at, state=pack(match), server=server
-    )
+def keep_state(db: Database, match: SavedMatch, at: float) -> None:
+    """Enough for a match that is kept already, with the same room, players and files."""
+    statement = "UPDATE unfinished SET at = ?, state = ? WHERE match = ?"
+    db.execute(statement, (at, pack(match), match.id))
 
 
 def keep(
     db: Database, match: SavedMatch, room_id: int | None, files: content.Content, at: float
 ) -> None:
     """Without a room it is adjourned, and any server can take it up."""
-    keep_state(db, match, room_id, at)
+    server = None if room_id is None else db.server
+    db.put(
+        "unfinished", "match", match=match.id, room=room_id, at=at, state=pack(match), server=server
+    )
     had = {row[0] for row in db.rows("SELECT player FROM seat_holders WHERE match = ?", match.id)}
     players = {seat.player for seat in match.seats if seat.player}.difference(match.banned)
     for player in had - players:
