@@ -156,8 +156,10 @@ class Room:
     def order(self, person: Person, order: Order) -> None:
         match, feed = self.running(), self.series.feed
         assert feed
+        before = match.held_order(order.seat)
         match.order(order, partial(feed.acknowledge, person))
-        feed.stir()
+        if not before or before.sealed != order.sealed:  # Else the status cannot have changed.
+            feed.stir()
 
     def pause(self, paused: bool, now: float) -> None:
         self.running().pause(
