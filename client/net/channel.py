@@ -290,6 +290,7 @@ class Channel:
             case Goodbye() if message.code in _PASSING or (
                 message.code in _CROWDED and self._token
             ):
+                self._note_loss(one_line(message.text), now)
                 self._lose(one_line(message.text), now)
             case Goodbye():
                 raise Refused(one_line(message.text), message.code)
@@ -316,6 +317,7 @@ class Channel:
         self.lost_because = _MOVING
 
     def _note_loss(self, advice: str, now: float) -> None:
+        """The first reason stands."""
         if self.state == "online":
             self.state, self._lost_at, self.lost_because = "reconnecting", now, advice
 

@@ -58,8 +58,16 @@ def test_a_player_is_told_that_the_room_is_moving_and_not_to_check_the_network(c
     getattr(cluster.node_of(player), how)()
     cluster.until(lambda: player.channel.state == "reconnecting")
     assert "this lobby has others" in player.lost_because
-    cluster.until(lambda: "the room is moving" in player.lost_because or player.online)
-    assert how == "freeze" or not player.online
+    cluster.until(lambda: "the room is moving" in player.lost_because)
+
+
+@in_memory
+def test_a_player_is_told_a_servers_own_reason_though_there_are_others(cluster):
+    player, _ = cluster.match("tally", length=5000)
+    cluster.run(1)
+    player.wire.server.reject(player.wire.connection, Refused("you are slow", "slow"), cluster.now)
+    cluster.until(lambda: player.channel.state == "reconnecting")
+    assert player.lost_because == "you are slow"
 
 
 def test_a_server_that_was_only_frozen_can_write_nothing(cluster):
