@@ -59,6 +59,9 @@ class Directory:
     def crowded(self) -> bool:
         return self.people.beyond_front > 0
 
+    def _count(self) -> tuple[int, int]:
+        return len(self.people.all), len(self.rooms.all)
+
     def server_of(self, room_id: int) -> int | None:
         return (
             self._peers.id if self._own_rooms.get(room_id) else self._elsewhere.server_of(room_id)
@@ -90,7 +93,7 @@ class Directory:
         reader = self._readers[person.connection] = self._searched(_Reader(), words)
         news = self._beyond_front(person, reader, None)
         news.people[:0], news.rooms[:0] = self.people.front(), self.rooms.front()
-        news.totals = len(self.people.all), len(self.rooms.all)
+        news.totals = self._count()
         self._totals = self._totals if self._totals == news.totals else None
         person.send(news)
 
@@ -125,7 +128,10 @@ class Directory:
 
     def publish(self, now: float) -> None:
         self.update()
-        if not self._untold and now - self._published_at >= PUBLISH_EVERY_S:
+        if not self._untold:
+            stale = self.people.changed or self.rooms.changed or self._totals != self._count()
+            if not (stale and now - self._published_at >= PUBLISH_EVERY_S):
+                return
             self._gather_news(now)
         for connection in self._untold[:TOLD_PER_TICK]:
             if connection.person:
@@ -152,7 +158,7 @@ class Directory:
     def _gather_news(self, now: float) -> None:
         (people, front_people), (rooms, front_rooms) = self.people.take(), self.rooms.take()
         front = self._news(front_people, front_rooms)
-        totals = len(self.people.all), len(self.rooms.all)
+        totals = self._count()
         due = front or now - self._totalled_at >= TOTALS_EVERY_S
         if due and totals != self._totals:
             front = front or replies.Directory()

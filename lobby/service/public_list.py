@@ -14,7 +14,7 @@ class PublicList(Generic[Record]):
         self.all: dict[int, Record] = {}
         self._front_max = front_max
         self._front: dict[int, None] = {}
-        self._changed: set[int] = set()
+        self.changed: set[int] = set()  # Since the last `take`.
         self._changed_in_front: set[int] = set()
 
     @property
@@ -27,7 +27,7 @@ class PublicList(Generic[Record]):
     def put(self, key: int, record: Record | None) -> None:
         if record == self.all.get(key):
             return
-        self._changed.add(key)
+        self.changed.add(key)
         if key in self._front:
             self._changed_in_front.add(key)
         if record is not None:
@@ -42,8 +42,8 @@ class PublicList(Generic[Record]):
 
     def take(self) -> tuple[set[int], set[int]]:
         """What has changed since the last call: anywhere, and on the front page."""
-        taken = self._changed, self._changed_in_front
-        self._changed, self._changed_in_front = set(), set()
+        taken = self.changed, self._changed_in_front
+        self.changed, self._changed_in_front = set(), set()
         return taken
 
     def news(self, keys: set[int]) -> tuple[list[Record], list[int]]:
