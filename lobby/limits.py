@@ -1,8 +1,9 @@
 """What the server allows, and counting how often things happen."""
 
-from collections import deque
+import math
+from collections import defaultdict, deque
 from collections.abc import Hashable
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Annotated
 
 from msgspec import Meta, Struct
@@ -67,25 +68,41 @@ class Effort:
         self._clear_at = {key: at for key, at in self._clear_at.items() if at > now}
 
 
-class Rate:
-    """Allows each key `count` events in any `seconds`."""
+class Allowance(deque[float]):
+    """Allows `count` events in any `seconds`. It holds the times of the latest."""
+
+    __slots__ = ("_seconds", "_spent_until")
 
     def __init__(self, count: int, seconds: float = RATE_WINDOW_S) -> None:
-        self._count, self._seconds = count, seconds
-        self._times: dict[Hashable, deque[float]] = {}
+        super().__init__(maxlen=count)
+        self._seconds, self._spent_until = seconds, -math.inf
 
-    def spent(self, key: Hashable, now: float) -> bool:
-        times = self._times.get(key)
-        return times is not None and len(times) == self._count and now - times[0] < self._seconds
+    def spent(self, now: float) -> bool:
+        return now < self._spent_until
 
-    def allow(self, key: Hashable, now: float) -> bool:
+    def allow(self, now: float) -> bool:
         """Count an event, unless it is one too many."""
-        if (times := self._times.get(key)) is None:
-            times = self._times[key] = deque(maxlen=self._count)
-        elif len(times) == self._count and self.spent(key, now):
+        if now < self._spent_until:
             return False
-        times.append(now)
+        self.append(now)
+        if len(self) == self.maxlen:
+            self._spent_until = self[0] + self._seconds
         return True
 
+
+class Rate:
+    """An allowance for each key."""
+
+    def __init__(self, count: int, seconds: float = RATE_WINDOW_S) -> None:
+        self._seconds = seconds
+        self._by_key: dict[Hashable, Allowance] = defaultdict(partial(Allowance, count, seconds))
+
+    def spent(self, key: Hashable, now: float) -> bool:
+        return key in self._by_key and self._by_key[key].spent(now)
+
+    def allow(self, key: Hashable, now: float) -> bool:
+        return self._by_key[key].allow(now)
+
     def forget_old(self, now: float) -> None:
-        self._times = {key: t for key, t in self._times.items() if now - t[-1] < self._seconds}
+        for key in [key for key, times in self._by_key.items() if now - times[-1] >= self._seconds]:
+            del self._by_key[key]

@@ -8,6 +8,7 @@ from typing import Any
 
 from msgspec import Struct
 
+from lobby.limits import Allowance
 from shared.wire import records
 from shared.wire.framing import frame
 
@@ -23,8 +24,11 @@ class Connection(ABC):
     """One client's way in, whatever carries it. It has a person once its Hello is accepted."""
 
     __slots__ = (
-        "address", "follows", "heard_at", "moved", "opened_at", "page", "person", "pictures",
+        "address", "follows", "heard_at", "messages", "moved", "opened_at", "page", "person",
+        "pictures",
     )  # fmt: skip
+
+    messages: Allowance  # Once the server has taken it.
 
     def __init__(self, address: str, now: float) -> None:
         self.address = address

@@ -47,7 +47,7 @@ class Accepted(tcp.Server):
                 arrivals_at(self.reactor).add(self)
                 return None
             self._opening_reads, self._may_read = self._opening_reads - 1, False
-        return super().doRead()
+        return tcp.Server.doRead(self)  # Far quicker than `super()`, in Python 3.11.
 
     def let_read(self) -> None:
         self._may_read = True

@@ -3,7 +3,7 @@
 import logging
 
 from lobby.addresses import source_of
-from lobby.limits import Limits
+from lobby.limits import Allowance, Limits
 from lobby.people import Connection, People, Person
 from lobby.rooms.room_service import RoomService
 from lobby.service.transfers import ContentTransfers
@@ -38,6 +38,7 @@ class Attendance:
         try:
             self._check_room_for(connection)
             self._connections[connection] = None
+            connection.messages = Allowance(self._limits.messages)
         except Refused as refusal:
             self.dismiss(connection, refusal.code, str(refusal), now)
 

@@ -164,7 +164,8 @@ class LobbyServer:
             return
         connection.heard_at = now
         try:
-            self._throttle.count_message(connection, now)
+            if not connection.messages.allow(now):
+                raise Refused("you are sending too many messages", "rate")
             if connection.person:
                 self._requests.answer(connection.person, body, now)
             elif not self._returns.holds(connection):

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-from lobby.limits import RATE_WINDOW_S, Effort, Limits, Rate
-from lobby.people import Connection, Person
+from lobby.limits import RATE_WINDOW_S, Allowance, Effort, Limits, Rate
+from lobby.people import Person
 from shared.errors import Refused
 
 CROWD_LINES = 5  # In a crowded lobby, from everyone together.
@@ -17,13 +17,9 @@ class Throttle:
 
     def __init__(self, limits: Limits, stopwatch: Callable[[], float]) -> None:
         self._limits, self._stopwatch = limits, stopwatch
-        self._messages, self._actions = Rate(limits.messages), Rate(limits.actions)
-        self._chat, self._crowd = Rate(limits.chat_lines), Rate(CROWD_LINES)
+        self._actions = Rate(limits.actions)
+        self._chat, self._crowd = Rate(limits.chat_lines), Allowance(CROWD_LINES)
         self._effort = Effort()
-
-    def count_message(self, connection: Connection, now: float) -> None:
-        if not self._messages.allow(connection, now):
-            raise Refused("you are sending too many messages", "rate")
 
     def count_action(self, person: Person, costly: bool, now: float) -> None:
         if costly:
@@ -42,13 +38,13 @@ class Throttle:
             raise Refused(f"that line was not sent: chat allows {pace}", "rate")
 
     def check_crowd(self, now: float) -> None:
-        if self._crowd.spent(None, now):
+        if self._crowd.spent(now):
             raise Refused(
                 "that line was not sent: many are talking, so try again in a moment", "rate"
             )
 
     def note_lobby_chat(self, now: float) -> None:
-        self._crowd.allow(None, now)
+        self._crowd.allow(now)
 
     @contextmanager
     def charged(self, person: Person, now: float) -> Iterator[None]:
@@ -63,5 +59,5 @@ class Throttle:
         return (person.connection and self._limits.source(person.connection.address)) or person.id
 
     def forget_old(self, now: float) -> None:
-        for count in self._messages, self._actions, self._chat, self._effort:
+        for count in self._actions, self._chat, self._effort:
             count.forget_old(now)
