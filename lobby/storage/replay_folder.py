@@ -54,6 +54,7 @@ class _ReplayFile(ReplayWriter):
         super().__init__(folder, match_id, header)
         self._path, self._durable = folder.path(match_id), folder.durable
         self._file: io.FileIO | None = None
+        self._as_opened: os.stat_result
         self._latest = b""  # From the last checkpoint on: enough for the match to go on.
 
     def append(self, data: bytes, firmly: bool, checkpoint: bool = False) -> None:
@@ -84,12 +85,13 @@ class _ReplayFile(ReplayWriter):
             with suppress(FileNotFoundError):
                 self._open()
         at_path = self._status_at_path()
-        status = self._file and (at_path or os.fstat(self._file.fileno()))
-        if not (self._file and status) or status.st_size < self.size:
+        if self._file and at_path and at_path.st_size == self.size:
+            return self._file
+        if not self._file or os.fstat(self._file.fileno()).st_size < self.size:
             self._replace(opening(self._header) + self._latest)
         elif not at_path:
             self._replace(self._read(self._file))
-        elif status.st_size > self.size:
+        else:
             self._file.truncate(self.size)  # Whatever a failed write tore.
         assert self._file
         return self._file
@@ -111,5 +113,5 @@ class _ReplayFile(ReplayWriter):
             self.close()
         self._store.write(self._id, data)
         self.close()
+        self.size = len(data)  # First, or a retry would take a shorter file for a damaged one.
         self._open()
-        self.size = len(data)

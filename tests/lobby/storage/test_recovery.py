@@ -1,5 +1,7 @@
 """Restarts, and a disk that stalls, fills or damages a replay."""
 
+import io
+
 import pytest
 
 from shared.replay import Ending, Saved
@@ -294,6 +296,22 @@ def test_a_long_match_keeps_its_beginning_and_thins_its_checkpoints(world, monke
     ticks = [checkpoint.tick for checkpoint in world.replay(match).checkpoints]
     assert 3 <= len(ticks) <= 7 and ticks[-1] >= 14_000
     assert world.verified(match)
+
+
+@pytest.mark.data_folder
+def test_a_thinned_replay_that_will_not_open_at_first_stays_whole(world, monkeypatch):
+    monkeypatch.setattr("lobby.storage.replays.CHECKPOINT_BYTES_MAX", 250)
+    match, failures, real = world.match("tally")[0].play.match, [PermissionError()], io.FileIO
+
+    def in_use(*arguments):
+        if failures:
+            raise failures.pop()
+        return real(*arguments)
+
+    monkeypatch.setattr(io, "FileIO", in_use)
+    world.until(lambda: not failures, 300)
+    world.run(3)
+    assert world.replay(match).checkpoints[0].tick <= 1001 and world.verified(match)
 
 
 def test_a_match_ends_when_its_replay_can_hold_no_more(world, monkeypatch):
