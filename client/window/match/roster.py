@@ -41,7 +41,10 @@ class Player(NamedTuple):
         return ordinal(self.place) if self.place else "", colour
 
 
-def players(play: Play, standings: Sequence[Standing], absent: Container[int] = ()) -> list[Player]:
+def players(
+    play: Play, standings: Sequence[Standing], absent: Container[int], cut_off: bool
+) -> list[Player]:
+    """While we are `cut_off` from the server, its last pings say nothing of anyone's link."""
     status, simulation, tied = play.status, play.timeline.simulation, all_tied(standings)
     in_turn = isinstance(simulation, TurnSimulation) and play.frame is None
     colours = seat_colours(play.game, play.recipe.mode)
@@ -51,7 +54,7 @@ def players(play: Play, standings: Sequence[Standing], absent: Container[int] = 
         presence = "away" if seat in absent else presence
         name = play.names[seat] if seat < len(play.names) else ""
         link, link_colour, strength = "", look.DIM, 0
-        if seat < len(status.pings_ms) and presence in ("here", "lagging"):
+        if not cut_off and seat < len(status.pings_ms) and presence in ("here", "lagging"):
             link, strength = f"{status.pings_ms[seat]} ms", bars(status, seat)
             link_colour = look.ORANGE if strength == 1 else look.DIM
         if presence != "here":

@@ -166,7 +166,9 @@ class MatchScreen(Screen):
         facts = state, None if play.seats or self.race else self._standings()
         if facts != self._facts_for or now >= self._facts_at + FACTS_EVERY_S:
             self._facts_for, self._facts_at = facts, now
-            self.players = players(play, self._standings(), notes.absent(play, self.session))
+            absent = notes.absent(play, self.session)
+            cut_off = bool(self.session and self.session.reconnecting)
+            self.players = players(play, self._standings(), absent, cut_off)
             self.notes = notes.notes(play, self.session, self.bindings)
             if self._keeping and self._keeping.problem:
                 self.notes.insert(0, ("Not saved: the disk cannot be written to.", look.RED))

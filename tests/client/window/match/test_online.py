@@ -25,6 +25,14 @@ def test_a_key_is_in_the_next_picture_at_a_round_trip_of_140_ms(world, window_fo
     assert any(text.endswith(" ms") and int(text[:-3]) >= 140 for text in window.texts)
 
 
+def test_no_ping_is_shown_while_the_server_is_gone(world, window_for):
+    window = window_for(world.match("tally")[0])
+    window.wait_for(" ms")
+    world.kill_server()
+    window.wait_for("Reconnecting")
+    assert not window.sees(" ms")
+
+
 def test_the_countdown_shows_the_keys_and_only_the_owner_pauses(world, window_for):
     owner, guest = map(window_for, world.match("digger", mode="shared", fast=False))
     guest.wait_for("Get ready")
