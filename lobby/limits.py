@@ -69,7 +69,10 @@ class Effort:
 
 
 class Allowance(deque[float]):
-    """Allows `count` events in any `seconds`. It holds the times of the latest."""
+    """Allows `count` events in any `seconds`. It is the times of the latest.
+
+    Every message is counted, and a deque inside another object would cost it one more look-up.
+    """
 
     __slots__ = ("_seconds", "_spent_until")
 

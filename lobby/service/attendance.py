@@ -64,7 +64,9 @@ class Attendance:
         log.info("%s is here, from %s", who, connection.address)
 
     def disconnect(self, connection: Connection, now: float) -> None:
-        self._connections.pop(connection, None)
+        if connection in self._connections:
+            del self._connections[connection]
+            connection.messages.clear()  # The connection itself may wait for the collector.
         person, connection.person = connection.person, None
         if not person:
             return

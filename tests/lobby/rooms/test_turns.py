@@ -187,9 +187,10 @@ def test_orders_are_gathered_for_the_disk_until_one_is_sealed(world, monkeypatch
     assert accepted[-1] == b"7" and len(accepted) == round(1.1 / STEP_S) + 1
 
 
-def test_others_hear_at_once_whenever_an_order_is_sealed_or_opened_again(world):
+@pytest.mark.parametrize("first", [False, True])
+def test_others_hear_at_once_whenever_an_order_is_sealed_or_opened_again(world, first):
     player, rival = world.match("bids")
-    for sealed in (False, True, True, False, False, True, False):
+    for sealed in (first, True, True, False, False, True, False):
         player.send(Order(1, 0, b"7", sealed))
         world.run(0.08)
         assert rival.play.status.ready == ((0,) if sealed else ())

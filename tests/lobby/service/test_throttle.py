@@ -2,6 +2,7 @@
 
 import pytest
 
+from lobby.limits import Allowance
 from shared.wire.links import PageLink
 from shared.wire.records import Setup
 from shared.wire.requests import Beat, Invite, Pair, Ping
@@ -69,3 +70,17 @@ def test_over_1500_messages_in_five_seconds_end_a_connection(world, bursts, gap_
             ada.send(Ping())
     world.run(0.2)
     assert (b"too many messages" in wire.down.carried) == dropped
+
+
+def test_an_allowance_comes_back_as_each_event_leaves_its_window():
+    allowance, times = Allowance(2, seconds=5), (0, 3, 4.9, 5, 7.9, 8, 9, 20, 20, 20)
+    assert [at for at in times if allowance.allow(at)] == [0, 3, 5, 8, 20, 20]
+
+
+def test_the_times_of_a_connections_messages_go_with_it(world):
+    ada = world.connect("Ada")
+    messages = ada.wire.connection.messages
+    assert messages
+    ada.close()
+    world.run(0.2)
+    assert not messages
