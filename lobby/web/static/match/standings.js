@@ -18,6 +18,7 @@ function stateOf({ presence, ready, awaited }, over) {
 
 /** @param {SceneSeat} seat */
 function barsOf({ bars = 0 }) {
+  if (session.lost) return null;
   const quality = ["", "poor", "fair", "good"][bars];
   const label = `A ${quality} link`;
   return (

@@ -96,6 +96,15 @@ def test_a_slow_link_is_shown_and_a_seat_is_held_through_a_change_of_network(par
         wendy.sees_held(1, "up")
 
 
+def test_a_lost_server_is_announced_below_the_title_and_no_link_is_rated(party):
+    ann, _ = playing(party, Setup("tally", seats=2))
+    ann.until(lambda: ann.boxes(".mine .bars"))
+    party.server.kill()
+    ann.sees("Reconnecting")
+    (bar,), (notice,) = ann.boxes(".bar"), ann.boxes(".toast.waiting")
+    assert notice[1] >= bar[3] and not ann.boxes(".bars")
+
+
 def test_a_machine_s_own_keyboard_comes_up_on_demand(party):
     ann, wendy = playing(party, Setup("vz200", seats=2))
     ann.tap("Keys")
