@@ -131,6 +131,10 @@ class Device:
     def sees(self, *texts):
         self.until(lambda: (shown := self.text) and all(text in shown for text in texts), texts)
 
+    def sees_picture_sized(self):
+        """A page that has just loaded draws once before it knows how much space there is."""
+        self.until(lambda: self.ask("document.querySelector('.screens:not(.shrunk)')"), "its size")
+
     def sees_motion(self):
         pictures = set()
         self.until(lambda: pictures.add(self.picture()) or len(pictures) > 3, "motion")

@@ -53,6 +53,7 @@ def plan_a_move(general):
     general.until(lambda: general.picture() != unplanned, "the plan")
     general.reload()
     general.until(lambda: general.texts(".entered li") == ["◀"], "the plan")
+    general.sees_picture_sized()
     ((left, top, right, _),) = general.boxes("canvas")
     x, y = (at * (right - left) / WIDTH for at in layout.UNDO_BUTTON.centre)
     general.tap_at(left + x, top + y)
