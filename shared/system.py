@@ -19,6 +19,8 @@ class _WorkClock:
     15.6 ms. So short spans go by the wall clock, and long ones cannot be much more than the count.
     """
 
+    __slots__ = ("_ahead_s", "_idle_s", "_quantum_s", "_wall")
+
     def __init__(self, quantum_s: float) -> None:
         self._quantum_s = quantum_s
         self._wall = self._idle_s = time.perf_counter()

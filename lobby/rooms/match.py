@@ -206,8 +206,9 @@ class RunningMatch:
             return True
         pacing = self._pacing
         entries = pacing.advance(now)
-        quiet = not entries and now < self._due_at and pacing.phase == self._fed_phase
-        if quiet or pacing.mid_step:
+        if not entries and now < self._due_at and pacing.phase == self._fed_phase:
+            return False
+        if pacing.mid_step:
             return False
         self._journal.note(entries)
         if entries and (self.in_turns or pacing.phase == "over"):

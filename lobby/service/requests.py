@@ -85,13 +85,13 @@ class RequestHandler:
     def answer(self, person: Person, body: bytes, now: float) -> None:
         """A request that is refused has changed nothing."""
         try:
-            match request := _unpack_request(body, "the message"):
-                case asks.Keys() if person.name:
-                    self._rooms.press(person, request, now)
-                case asks.Ping():
-                    self._ping(person, request, now)
-                case _:
-                    self._handle(person, request, now)
+            request = _unpack_request(body, "the message")
+            if type(request) is asks.Ping:  # These two are nearly all, and `match` is slow.
+                self._ping(person, request, now)
+            elif type(request) is asks.Keys and person.name:
+                self._rooms.press(person, request, now)
+            else:
+                self._handle(person, request, now)
         except ZedcadeError as error:
             person.send(Refusal(tag_of(body), code_of(error), str(error)))
         except Exception:

@@ -61,7 +61,7 @@ class ClockMatch(Match):
         # from a checkpoint does not know, and so logs them all.
         self._logged = [BACK if timeline.tick == 0 else ""] * len(self.holders)
         self._seats_due_at = -math.inf  # Until then no seat can have come or gone.
-        self._keys_due_tick = 0.0  # Likewise, no keys can change.
+        self._keys_due_tick = 0  # Likewise, no keys can change.
         self._count_down(now)
         if timeline.outcome():
             self.phase = "over"
@@ -112,24 +112,26 @@ class ClockMatch(Match):
             raise Refused(
                 f"keys for tick {tick} are too far ahead of {self.timeline.tick}", "early"
             )
-        if len(self._queues[seat].changes) >= CHANGES_MAX:
+        queue = self._queues[seat]
+        if len(queue.changes) >= CHANGES_MAX:
             raise Refused("keys are changing faster than once a tick", "rate")
-        self._queues[seat].put(tick, bits)
-        self._keys_due_tick = min(self._keys_due_tick, tick)
+        queue.put(tick, bits)
+        if tick < self._keys_due_tick:
+            self._keys_due_tick = tick
 
     def advance(self, now: float) -> list[Entry]:
         elapsed, self._last = now - self._last, now
         owed, account = self._owed + elapsed * TICKS_PER_SECOND, self.account
-        one_step = 1 <= owed < 2 and self.phase == "running"
         whole = account.light and self._few_lanes and not self._shown  # So none is half taken.
-        if not (one_step and whole):
+        if not (whole and 1.0 <= owed < 2.0 and self.phase == "running"):
             return self._advance_by_parts(elapsed, now)
         # Nearly every tick of a server's matches comes this way, so it does no more than it must.
-        owed -= 1
+        owed -= 1.0
         self._owed = owed + (0.5 - owed) * SETTLING
-        started = self._stopwatch()
+        stopwatch = self._stopwatch
+        started = stopwatch()
         entries = self._finish(self._next_entry(now))
-        account.charge_tick(self._stopwatch() - started)
+        account.charge_tick(stopwatch() - started)
         return entries
 
     def _advance_by_parts(self, elapsed: float, now: float) -> list[Entry]:
@@ -191,19 +193,21 @@ class ClockMatch(Match):
         return self._finish(self._next_entry(now), shown)
 
     def _next_entry(self, now: float) -> Entry | None:
-        seats_due = now >= self._seats_due_at
-        if not (seats_due or self._events or self.timeline.tick + 1 >= self._keys_due_tick):
+        next_tick = self.timeline.tick + 1
+        if now < self._seats_due_at and next_tick < self._keys_due_tick and not self._events:
             return None
         entry = self._new_entry()
-        if seats_due:
+        if now >= self._seats_due_at:
             self._check_seats(entry, now)
-        if entry.tick >= self._keys_due_tick:
+        if next_tick >= self._keys_due_tick:
             self._take_keys(entry)
         return entry
 
     def _take_keys(self, entry: Entry) -> None:
-        due_tick = 0 if self._bots else math.inf
+        due_tick = 0 if self._bots else entry.tick + LEAD_TICKS_MAX  # Infinity compares slowly.
         for seat, queue in enumerate(self._queues):
+            if not (queue.changes or self._bots):
+                continue
             bits = queue.take(entry.tick)
             if bot := self._bots.get(seat):
                 wanted = bot(*own_part(self._simulation, seat))

@@ -55,8 +55,9 @@ class Frames:
     def feed(self, data: bytes) -> Iterator[bytes]:
         """The bodies that `data` completes. Raises BadData at one that is over the limit."""
         size, body = int.from_bytes(data[:LENGTH_BYTES], "big"), data[LENGTH_BYTES:]
-        just_one = not self._buffer and 0 < size == len(body) <= self._limit
-        return iter((body,)) if just_one else self._split(data)
+        if not self._buffer and 0 < size == len(body) <= self._limit:
+            return iter((body,))
+        return self._split(data)
 
     def _split(self, data: bytes) -> Iterator[bytes]:
         buffer = self._buffer
