@@ -1,6 +1,8 @@
 """How much of the processor is left, and each match's share of it."""
 
 import time
+from collections import deque
+from statistics import median
 
 from shared.errors import Refused
 from shared.pacing.budget import Budget
@@ -12,7 +14,8 @@ OVERWORKED = 0.85  # The costliest matches are slowed.
 HEAVY_COUNTED = 0.3  # Heavy matches can be slowed, so no more of their time than this counts.
 SHARE_MIN, SHARE_MAX = 0.01, 0.5
 BUSY_WEIGHT = 0.2  # Of one review in the average, so that a moment's rush refuses nobody.
-STRETCH_MAX = 4  # Likewise, for one long stall.
+STRETCH_REVIEWS = 31  # Their median counts, since other programs are often busy for seconds.
+STRETCH_MAX = 4  # So that a server with little to do is never full.
 
 
 class LoadMonitor:
@@ -24,6 +27,7 @@ class LoadMonitor:
         self._worked_s = self._worked()
         self._tick_began = (0.0, 0.0)
         self._ticks_lasted_s = self._ticks_worked_s = 0.0
+        self._stretches = deque([1.0] * STRETCH_REVIEWS, STRETCH_REVIEWS)
 
     def begin_tick(self, now: float) -> None:
         self.budget.new_tick()
@@ -37,7 +41,8 @@ class LoadMonitor:
         """How much longer work has taken than it would if no other program wanted the processor."""
         lasted_s, worked_s = self._ticks_lasted_s, self._ticks_worked_s
         self._ticks_lasted_s = self._ticks_worked_s = 0.0
-        return min(max(lasted_s / worked_s, 1), STRETCH_MAX) if worked_s else 1
+        self._stretches.append(lasted_s / worked_s if worked_s else 1)
+        return min(max(median(self._stretches), 1), STRETCH_MAX)
 
     def review(self, elapsed_s: float) -> None:
         """Lower every match's share while the server is too busy; only the costly ones feel it."""

@@ -1,6 +1,8 @@
 """A server whose processor is nearly used up."""
 
-from shared.simulation import END
+import pytest
+
+from shared.simulation import END, TICKS_PER_SECOND
 from shared.wire.records import Setup
 from shared.wire.replies import Refusal
 from shared.wire.requests import Command, Create, Rematch, Start
@@ -56,19 +58,39 @@ def test_a_moment_of_hard_work_refuses_nobody(world):
     assert not owner.ask(Start())
 
 
-def test_a_server_that_must_share_its_core_is_full_sooner(world):
-    def run(ticks, stretch):
-        for _ in range(ticks):
-            before = world.work_s
-            world.step()
-            world.server.end_tick(world.now + (world.work_s - before) * stretch)
-
+def half_busy(world):
+    """The owner of a room that could start, on a server that uses under half of a core."""
     (owner,) = world.room("tally", players=1)
-    for _ in range(5):  # Under half of a core in all.
+    for _ in range(5):
         costly_match(world, 0.0019)
-    run(400, stretch=2)
+    return owner
+
+
+def run_stretched(world, seconds, stretch):
+    for _ in range(seconds * TICKS_PER_SECOND):
+        before = world.work_s
+        world.step()
+        world.server.end_tick(world.now + (world.work_s - before) * stretch)
+
+
+def test_a_server_that_must_share_its_core_is_full_sooner(world):
+    owner = half_busy(world)
+    run_stretched(world, 12, stretch=2)
     assert "too busy" in owner.ask(Start())
-    run(400, stretch=1)
-    run(1, stretch=1000)  # One long stall is soon forgotten.
-    run(100, stretch=1)
+    run_stretched(world, 12, stretch=1)
+    assert not owner.ask(Start())
+
+
+@pytest.mark.parametrize("stretch", [2, 4, 1000])
+def test_other_programs_that_take_the_core_for_a_few_seconds_refuse_nobody(world, stretch):
+    owner = half_busy(world)
+    run_stretched(world, 12, stretch=1)
+    run_stretched(world, 6, stretch)
+    assert not owner.ask(Start())
+
+
+def test_a_server_with_little_to_do_is_not_full_however_busy_the_machine(world):
+    (owner,) = world.room("tally", players=1)
+    costly_match(world, 0.0019)
+    run_stretched(world, 20, stretch=1000)
     assert not owner.ask(Start())
