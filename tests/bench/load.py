@@ -40,6 +40,11 @@ def share_of_core(server, crowd, seconds):
     return 100 * (after[1] - before[1]) / (after[0] - before[0])
 
 
+def _stolen_s():
+    """What a virtual machine's host has given to others, for each core. Only Linux says."""
+    return getattr(psutil.cpu_times(), "steal", 0.0) / psutil.cpu_count()
+
+
 def _fill(crowd, matches, scale):
     """Start matches until there are enough, or the server says that it is full."""
     parties, end = [], time.perf_counter() + FILL_S_MAX
@@ -147,6 +152,7 @@ class _Run(NamedTuple):
     bare: float
     timing: _Timing
     megabytes: float
+    stolen: float  # The percentage of the time in which its steps were timed.
 
 
 def _run(matches, folder, scale):
@@ -161,13 +167,15 @@ def _run(matches, folder, scale):
         _, spent, by_ticks = (b - a for a, b in zip(before, server.ask("time"), strict=True))
         crowd.recording, megabytes = False, server.megabytes()
         server.ask("watch")  # Only now, since to time each step has a cost too.
+        stolen_s, watched = _stolen_s(), time.perf_counter()
         crowd.run(seconds)
+        stolen = 100 * (_stolen_s() - stolen_s) / (time.perf_counter() - watched)
         timing = _Timing.of(server, parties)
     script = _script(parties, lines, started, math.ceil(seconds / TICK_S))
     bare = _baseline(folder, script, lines, started, seconds)
     admitted = sum(not party.refused for party in parties)
     disk = busy * (1 - by_ticks / (spent or 1))
-    return _Run(admitted, len(lines), busy, disk, bare, timing, megabytes)
+    return _Run(admitted, len(lines), busy, disk, bare, timing, megabytes, stolen)
 
 
 def load(matches, folder, scale, runs=1, ratio_max=None):
@@ -185,6 +193,9 @@ def load(matches, folder, scale, runs=1, ratio_max=None):
     yield Figure(f"Of {matches}, not admitted", "", matches - admitted, value_max=0)
     yield from worst.figures(what, 10)
     yield Figure(f"{what}: memory", "MB", max(run.megabytes for run in done), value_max=250)
+    each = ", ".join(f"{run.stolen:.1f}% ({run.timing.late:.1f} ms)" for run in done)
+    stolen = max(run.stolen for run in done)
+    yield Figure(f"{what}: stolen by the host, as steps were timed", "%", stolen, note=each)
 
 
 def pauses(folder, scale):

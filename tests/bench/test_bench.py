@@ -1,9 +1,11 @@
 """The benchmarks count and reckon rightly, on programs like games. No time is asserted."""
 
 import re
+import time
 from itertools import count
 from types import SimpleNamespace
 
+import psutil
 import pytest
 
 from shared.machines.vz200 import processor
@@ -81,12 +83,17 @@ def test_players_and_spectators_are_sent_something(tmp_path):
     assert player.value > 0 and spectator.value > 0
 
 
-def test_four_matches_have_ten_connections_each(tmp_path):
-    core, _, refused, lateness, sent, memory = measured("load-4", tmp_path)
+def test_four_matches_have_ten_connections_each(tmp_path, monkeypatch):
+    def a_tenth_stolen():
+        return SimpleNamespace(steal=time.perf_counter() * psutil.cpu_count() / 10)
+
+    monkeypatch.setattr(psutil, "cpu_times", a_tenth_stolen)
+    core, _, refused, lateness, sent, memory, stolen = measured("load-4", tmp_path)
     assert sent.unit == "ms" and sent.value > 0
     assert (core.what, core.note) == ("4 matches: share of a core", "40 connections")
     assert (refused.value, lateness.value_max, memory.value_max) == (0, 10, 250)
     assert 10 < memory.value < 250
+    assert stolen.value == pytest.approx(10, rel=0.05)
 
 
 def test_the_store_is_timed_with_few_and_with_many(stopwatch, tmp_path):
