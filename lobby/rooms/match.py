@@ -37,7 +37,7 @@ class RunningMatch:
     __slots__ = (
         "_due_at", "_fed_phase", "_gathering", "_journal", "_missing", "_pacing", "_stepped_at",
         "_store", "_subscribers", "_unfed", "_unrevealed", "_unstored", "_write_at", "account",
-        "credits", "halted", "header", "id", "in_turns", "orders", "paused", "timeline",
+        "credits", "halted", "header", "id", "in_turns", "orders", "paused", "stopped", "timeline",
     )  # fmt: skip
 
     def __init__(
@@ -56,6 +56,7 @@ class RunningMatch:
         self.orders: dict[int, Accepted] = {}  # The last that each seat gave.
         self.paused = False  # By its owner.
         self.halted = False  # That, or waiting for its players.
+        self.stopped = False  # For good.
         self._pacing, self._journal, self._store = pacing, journal, store
         self._subscribers: dict[Subscriber, None] = {}
         self._gathering = False  # After a restart or an adjournment, until all are back.
@@ -206,10 +207,10 @@ class RunningMatch:
             return True
         pacing = self._pacing
         entries = pacing.advance(now)
-        if not entries and now < self._due_at and pacing.phase == self._fed_phase:
-            return False
-        if pacing.mid_step:
-            return False
+        if not entries:
+            quiet = now < self._due_at and pacing.phase == self._fed_phase
+            if quiet or pacing.mid_step:
+                return False
         self._journal.note(entries)
         if entries and (self.in_turns or pacing.phase == "over"):
             self._store_before_revealing(entries, now)
@@ -278,5 +279,6 @@ class RunningMatch:
         self._journal.flush()
 
     def stop(self, outcome: Outcome | None) -> None:
+        self.stopped = True
         self._journal.close(outcome)
         self._subscribers.clear()

@@ -1,17 +1,16 @@
 """Making, entering and closing rooms, for whoever asks: a request, the host or a restart."""
 
-import logging
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import partial
-from operator import attrgetter
 
 from lobby.people import People, Person, tell
 from lobby.rooms import rotation, stopping, views
+from lobby.rooms.faults import guard
 from lobby.rooms.load import FULL, LoadMonitor
-from lobby.rooms.match import RunningMatch
 from lobby.rooms.match_service import MatchService
 from lobby.rooms.members import Members
 from lobby.rooms.room import Room
+from lobby.rooms.schedule import Schedule
 from lobby.rooms.seats import Seating
 from lobby.rooms.series import Series
 from lobby.rooms.setup import CheckedSetup
@@ -19,8 +18,6 @@ from lobby.storage.saved import RoomSettings, SavedMatch
 from lobby.storage.saved_rooms import RoomState, SavedRooms
 from shared.errors import Refused
 from shared.wire.replies import Inside
-
-log = logging.getLogger(__name__)
 
 
 class RoomService:
@@ -35,6 +32,7 @@ class RoomService:
         self._people, self._matches, self._saved, self._load = people, matches, saved, load
         self._rooms_max = rooms_max
         self._rooms: dict[int, Room] = {}
+        self._schedule = Schedule(self._rooms.values(), load.budget)
         self._changed: set[int] = set()
 
     def __iter__(self) -> Iterator[Room]:
@@ -135,29 +133,23 @@ class RoomService:
     def link_changed(self, person: Person, now: float) -> None:
         """Someone has connected, or has dropped."""
         if room := self.room_of(person):
-            _guard(room, room.link_changed, person, now)
+            guard(room, room.link_changed, person, now)
         else:
             person.send(Inside(None))
 
     def advance(self, now: float) -> None:
-        rooms = self._rooms.values()
-        playing = [room for room in rooms if room.series.match]
-        # Whoever has used least goes first, so that it is the costliest who find no time left.
-        # It also brings like games together, which find their code in the processor's cache.
-        playing.sort(key=attrgetter("series.match.account.load"))
-        stepped = _for_each_match(playing, RunningMatch.advance, now)
-        for room in _for_each_match(stepped, RunningMatch.publish, now):
-            _guard(room, room.follow, now)
-        for room in [room for room in rooms if not room.series.match]:
-            _guard(room, room.idle, now)
-            _guard(room, rotation.advance, room, now)
+        self._schedule.play(now)
+        for room in self._schedule.idle():
+            guard(room, room.idle, now)
+            guard(room, rotation.advance, room, now)
             if not room.members.owned and room.abandoned(now):
                 self._remove(room)
         self._saved.advance(self, now)
 
     def sweep(self, now: float) -> None:
+        self._schedule.outdate()  # What each match costs drifts.
         for room in self:
-            _guard(room, room.find_deputy, now)
+            guard(room, room.find_deputy, now)
 
     def shut_down(self) -> None:
         """Rooms and their matches stay stored, and go on at the next start."""
@@ -177,33 +169,6 @@ class RoomService:
         self._note(room)
 
     def _note(self, room: Room) -> None:
+        self._schedule.outdate()
         self._changed.add(room.id)
         self._saved.changed(room.id)
-
-
-def _for_each_match(
-    rooms: list[Room], work: Callable[[RunningMatch, float], bool], now: float
-) -> list[Room]:
-    """Returns the rooms for which `work` was true."""
-    found = []
-    for room in rooms:
-        try:
-            if (match := room.series.match) and work(match, now):
-                found.append(room)
-        except Exception:
-            _fail(room)
-    return found
-
-
-def _guard(room: Room, action: Callable[..., None], *arguments: object) -> None:
-    try:
-        action(*arguments)
-    except Exception:
-        _fail(room)
-
-
-def _fail(room: Room) -> None:
-    """A fault in one match ends only that match."""
-    log.exception("room %d: its match failed", room.id)
-    room.members.say("The match has stopped because of a fault: the server's log has the details")
-    room.finish(None)

@@ -17,7 +17,7 @@ class Budget:
     stopwatch: Callable[[], float] = lambda: 0.0
     share: float = 0.5  # Of the processor, for any one match.
     heavy_left_s: float = HEAVY_TICK_S
-    heavy_spent_s: float = 0.0  # A running total, for whoever sets `share`.
+    heavy_spent_s: float = 0.0  # Since `share` was last reviewed.
     light_step_s: float = HEAVY_STEP_S  # A match whose steps cost less is never held back.
 
     def new_tick(self) -> None:
