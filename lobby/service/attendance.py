@@ -13,8 +13,6 @@ from shared.wire.replies import Goodbye
 
 log = logging.getLogger(__name__)
 
-STOPPED = "the host has stopped the server"
-
 
 class Attendance:
     def __init__(
@@ -22,7 +20,7 @@ class Attendance:
     ) -> None:
         self._people, self._rooms, self._transfers, self._limits = people, rooms, transfers, limits
         self._connections: dict[Connection, None] = {}
-        self._stopped = False
+        self._stopped_because = ""
 
     def __len__(self) -> int:
         return len(self._connections)
@@ -44,8 +42,8 @@ class Attendance:
 
     def _check_room_for(self, connection: Connection) -> None:
         limits = self._limits
-        if self._stopped:
-            raise Refused(STOPPED, "shutdown")
+        if self._stopped_because:
+            raise Refused(self._stopped_because, "shutdown")
         if len(self) >= limits.connections:
             raise Refused(f"the server is full, at {limits.connections} connections", "full")
         if not (source := limits.source(connection.address)):
@@ -115,7 +113,7 @@ class Attendance:
             if not person.connection and now - person.dropped_at > limits.seat_hold_s:
                 self._forget(person, now)
 
-    def shut_down(self, now: float) -> None:
-        self._stopped = True
+    def shut_down(self, reason: str, now: float) -> None:
+        self._stopped_because = reason
         for connection in list(self._connections):
-            self.dismiss(connection, "shutdown", STOPPED, now)
+            self.dismiss(connection, "shutdown", reason, now)

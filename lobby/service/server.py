@@ -240,7 +240,7 @@ class LobbyServer:
             tell(self._people.named(), Chat("", news))
         if self._storage.roster.retired:
             log.error("the other servers have given this one up, and taken its rooms")
-            self._let_go(now)
+            self._let_go("the server lost touch with the lobby's others, and is restarting", now)
             self.given_up = True
             return
         self._load.begin_tick(now)
@@ -284,7 +284,7 @@ class LobbyServer:
         """Its rooms go on at its next start or, if there are other servers, on those."""
         if self.stopped:
             return
-        self._let_go(now)
+        self._let_go("the host has stopped the server", now)
         self._rooms.shut_down()
         self._storage.give_back_numbers()
         if not self.peers.alone:
@@ -293,12 +293,12 @@ class LobbyServer:
     def _note_handed_over(self) -> None:
         self.handed_over = True
 
-    def _let_go(self, now: float) -> None:
+    def _let_go(self, reason: str, now: float) -> None:
         self.stopped = True
         self._takeover.stop()
         self.peers.flush(self._entry, at_once=True)
         self._moves.send_everyone(now)
-        self._attendance.shut_down(now)
+        self._attendance.shut_down(reason, now)
 
     # For the web port, the announcer and the host.
 

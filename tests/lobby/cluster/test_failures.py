@@ -1,11 +1,13 @@
 """A server dies, freezes or is drained, or the broker or the database goes down."""
 
 from contextlib import closing
+from types import SimpleNamespace
 
 import pytest
 from msgspec.structs import replace
 
 from lobby.cluster.joining import check_same_broker
+from lobby.net.framed import FramedConnection
 from lobby.storage.database import Unreachable
 from shared.codec import pack
 from shared.errors import Refused
@@ -68,6 +70,20 @@ def test_a_player_is_told_a_servers_own_reason_though_there_are_others(cluster):
     player.wire.server.reject(player.wire.connection, Refused("you are slow", "slow"), cluster.now)
     cluster.until(lambda: player.channel.state == "reconnecting")
     assert player.lost_because == "you are slow"
+
+
+@in_memory
+def test_a_server_that_is_given_up_does_not_say_that_the_host_stopped_it(cluster):
+    player, _ = cluster.match("tally", length=5000)
+    node = cluster.node_of(player)
+    node.freeze()
+    followed(cluster, [player], node)
+    sent = []
+    late = SimpleNamespace(write=sent.append, close=lambda: None)
+    FramedConnection(node.server, late, "127.0.0.1", cluster.now)
+    node.freeze(False)
+    cluster.until(lambda: node.server.given_up)
+    assert b"lost touch with the lobby's others" in sent[-1]
 
 
 def test_a_server_that_was_only_frozen_can_write_nothing(cluster):
