@@ -67,8 +67,6 @@ class Game:
     legend: tuple[tuple[str, str], ...] = ()  # (Symbol, what it means), for the help.
     colours: tuple[int, ...] = ()  # Of the seats on one screen, as 0xRRGGBB.
     commands: Mapping[str, str] = field(default_factory=dict)  # The owner's: event kind to label.
-    # Those that would do nothing with this recipe, and so are in no menu.
-    idle_commands: Callable[[Recipe], tuple[str, ...]] = lambda recipe: ()
     # Raises BadData unless the content is a tape or a disk that a running match can take.
     check_insert: Callable[[bytes], object] | None = None
     roles: tuple[str, ...] = ()  # The content that a recipe may hold.

@@ -186,6 +186,9 @@ class Race(ClockSimulation):
     def notice(self) -> str:
         return self.lanes[self.focus].notice()
 
+    def idle_commands(self) -> tuple[str, ...]:
+        return self.lanes[0].idle_commands()  # All have the same tapes and disks.
+
     def report(self) -> dict[str, object]:
         return self.lanes[self.focus].report()
 

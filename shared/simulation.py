@@ -190,6 +190,10 @@ class Simulation(ABC, Generic[Input]):
         """Asked after every step, so cheap."""
         return None
 
+    def idle_commands(self) -> tuple[str, ...]:
+        """Those of the game's commands that have no use just now, and so are in no menu."""
+        return ()
+
     def report(self) -> dict[str, object]:
         """For `run --headless --json`: `screen` as rows of text, `vram_hex`, and the like."""
         return {"screen": [], "vram_hex": self.picture(View()).pixels.tobytes().hex()}

@@ -193,7 +193,7 @@ class Show(ABC):
             self.position(),
             None if self.timeline.on_clock and status.phase == "running" else status.tick,
             self._recap(),
-            self.timeline.game.idle_commands(recipe),
+            self.timeline.simulation.idle_commands(),
         )
         self._follow_leader(now)
 

@@ -136,6 +136,9 @@ class Scored(ClockSimulation):
     def notice(self) -> str:
         return self.computer.notice()
 
+    def idle_commands(self) -> tuple[str, ...]:
+        return self.computer.idle_commands()
+
     def recording(self, seat: int | None = None) -> Recording:
         return self.computer.recording(seat)
 

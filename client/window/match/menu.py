@@ -208,7 +208,7 @@ class MatchMenu(Screen):
         rows: list[Widget] = [
             self._item(label, partial(self._command, kind))
             for kind, label in play.game.commands.items()
-            if kind not in play.game.idle_commands(play.recipe)
+            if kind not in play.timeline.simulation.idle_commands()
         ]
         if inserting.is_possible(play, self._session) and takes_inserts(play.game, play.recipe):
             browse = partial(inserting.browse, self._match, play, self._session)

@@ -219,6 +219,11 @@ class Spectrum(Computer):
     def wants_text(self) -> bool:
         return editor.at_prompt(self._machine.cpu)
 
+    def idle_commands(self) -> tuple[str, ...]:
+        if self._deck is None:
+            return REWIND, TURN, PLAY
+        return () if len(self._deck.sides) > 1 else (TURN,)
+
     def recording(self, seat: int | None = None) -> Recording:
         return self._recorder.recording()
 

@@ -69,10 +69,6 @@ def _create(recipe: Recipe) -> VZ200:
     return VZ200(brought.first, content.get("rom"), tape, disks, brought, recipe.rules == 1)
 
 
-def _idle_commands(recipe: Recipe) -> tuple[str, ...]:
-    return () if media.may_have_disks(recipe.content.get("program", b"")) else (NEXT_DISK,)
-
-
 GAME = ClockGame(
     id="vz200",
     title="VZ200",
@@ -88,7 +84,6 @@ GAME = ClockGame(
         ("Ctrl and -", "BREAK"),
     ),
     commands={RESET: "Reset the machine", NEXT_DISK: "Change to the next disk"},
-    idle_commands=_idle_commands,
     check_insert=media.unpack,
     roles=("program", "rom", TAPE, KEPT_DISKS, ROLE, START_ROLE),
     create=partial(scored, _create),

@@ -221,6 +221,9 @@ class VZ200(Computer):
             return "The disk's commands need the built-in BASIC: run it without --rom"
         return self._firmware.notice() or self._recorder.notice()
 
+    def idle_commands(self) -> tuple[str, ...]:
+        return () if self._disks else (NEXT_DISK,)
+
     def recording(self, seat: int | None = None) -> Recording:
         return self._recorder.recording()._replace(disks=self._drive.disks)
 

@@ -82,7 +82,7 @@ def joined(contents: Sequence[bytes]) -> bytes:
     return pack(Media(first.program, cassette, first.played, tuple(disks.values())))
 
 
-def may_have_disks(content: bytes) -> bool:
+def _may_have_disks(content: bytes) -> bool:
     """At a glance."""
     return drive.is_disk(content) or content.startswith(_MAGIC)
 
@@ -90,5 +90,5 @@ def may_have_disks(content: bytes) -> bool:
 def disks_in(content: Mapping[str, bytes]) -> dict[str, Sectors]:
     """A recipe's disks, by key, as they are when the match starts. Raises BadData."""
     program, kept = content.get("program", b""), content.get(KEPT_DISKS)
-    brought = unpack(program).sectors() if may_have_disks(program) else {}
+    brought = unpack(program).sectors() if _may_have_disks(program) else {}
     return brought | (drive.unpack_kept(kept) if kept else {})

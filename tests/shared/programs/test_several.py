@@ -13,6 +13,7 @@ from shared.inserting import insertion
 from shared.machines.vz200 import dskfile
 from shared.programs import WhichMachine, recognise, recognise_together
 from shared.simulation import INSERT, OWNER, Event
+from shared.timeline import Timeline
 from shared.wire.records import Setup
 from shared.wire.requests import Configure, Insert, Ready, Start
 from tests.shared.machines.spectrum import builders as b
@@ -77,6 +78,21 @@ def test_vz_files_follow_each_other_on_one_cassette():
     assert recognise_together(files, member="p2.cas").title == "p2"
     numbered = [("End (File 2 of 2).cas", PART_2), ("Start (File 1 of 2).cas", PART_1)]
     assert shows(started(found := recognise_together(numbered)), "TWO") and "Start" in found.title
+
+
+@pytest.mark.parametrize("mode", ["shared", "race"])
+def test_a_tapes_commands_are_offered_once_there_is_a_tape_to_use_them_on(mode):
+    spectrum = Timeline(catalogue.find("spectrum").recipe(mode=mode)).simulation
+    assert set(spectrum.idle_commands()) == {"rewind", "turn", "play"}
+    spectrum.step([0], put_in(SIDE_B))
+    assert spectrum.idle_commands() == ("turn",)
+
+
+def test_what_came_in_several_files_is_offered_the_next():
+    sides = [("Game side A.tap", b.tap(SIDE_A)), ("Game side B.tap", SIDE_B)]
+    disks = [(f"{n}.dsk", dskfile.write(disk_with(A=f"10 PRINT {n}").sectors)) for n in (1, 2)]
+    for files in sides, disks:
+        assert started(recognise_together(files)).idle_commands() == ()
 
 
 def test_disks_take_turns_in_the_drive():

@@ -288,3 +288,10 @@ def test_a_program_that_came_with_no_disk_is_offered_no_next_one(user, tmp_path)
     playing(user)
     user.press("ESCAPE")
     assert user.sees("Reset the machine") and not user.sees("next disk")
+
+
+def test_a_spectrum_with_no_tape_is_offered_one_and_no_way_to_wind_it(user):
+    offline.play(user.app, catalogue.find("spectrum").recipe())
+    playing(user)
+    user.press("ESCAPE")
+    assert user.sees("Put in a tape") and not user.sees("the tape")
