@@ -1,13 +1,11 @@
 """A server dies, freezes or is drained, or the broker or the database goes down."""
 
 from contextlib import closing
-from types import SimpleNamespace
 
 import pytest
 from msgspec.structs import replace
 
 from lobby.cluster.joining import check_same_broker
-from lobby.net.framed import FramedConnection
 from lobby.storage.database import Unreachable
 from shared.codec import pack
 from shared.errors import Refused
@@ -18,6 +16,7 @@ from tests.cluster import SharedSqlite
 from tests.lobby.cluster.test_one_lobby import BIDS
 from tests.lobby.storage.conftest import database, pytest_generate_tests  # noqa: F401
 from tests.lobby.storage.test_recovery import accepted
+from tests.world import Wire
 
 in_memory = pytest.mark.data_folder  # The simulated database is the one that can be down.
 
@@ -78,12 +77,12 @@ def test_a_server_that_is_given_up_does_not_say_that_the_host_stopped_it(cluster
     node = cluster.node_of(player)
     node.freeze()
     followed(cluster, [player], node)
-    sent = []
-    late = SimpleNamespace(write=sent.append, close=lambda: None)
-    FramedConnection(node.server, late, "127.0.0.1", cluster.now)
+    heard = []
+    late = Wire(cluster, heard.append, "127.0.0.1", at=node.address)
     node.freeze(False)
-    cluster.until(lambda: node.server.given_up)
-    assert b"lost touch with the lobby's others" in sent[-1]
+    cluster.until(lambda: node.server.given_up and not late.open)
+    goodbye, _closed = heard[-2:]
+    assert b"lost touch with the lobby's others" in goodbye.data
 
 
 def test_a_server_that_was_only_frozen_can_write_nothing(cluster):
