@@ -60,7 +60,8 @@ def run_bots(options: BotOptions, target: tuple[Recipe, str] | str, as_json: boo
                 (_by_pictures if options.pictures else _by_log)(options, room, sessions), as_json
             )
     finally:
-        for session in sessions:
+        # Watchers first: while one stayed, a race without racers would end, and not be adjourned.
+        for session in reversed(sessions):
             session.close()
 
 

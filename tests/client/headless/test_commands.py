@@ -6,12 +6,15 @@ import socket
 import subprocess
 import sys
 import sysconfig
+import time
 import zipfile
 
 import pytest
 from PIL import Image
 
 from client.headless.connect import connect, wait
+from client.main import main
+from client.net.session import Session
 from shared.wire.address import Address
 from shared.wire.records import Setup
 from shared.wire.requests import Create, Settings, Stand, Start
@@ -61,6 +64,21 @@ def test_bots_stay_in_step_on_the_clock(server, game, mode, seats):
     result = printed(zedcade("bot", server.address, "--game", game, *flags))
     assert_agreed(result, seats + 2)
     assert result["ticks"] == 150
+
+
+def test_a_race_that_bots_stop_is_adjourned_however_slowly_they_leave(tmp_path, monkeypatch):
+    def close_slowly(session, close=Session.close):
+        close(session)
+        time.sleep(0.1)  # Several ticks.
+
+    monkeypatch.setattr(Session, "close", close_slowly)
+    flags = "--game digger --mode race --seats 2 --spectators 1 --ticks 40 --fast"
+    with Server(tmp_path / "data") as own:
+        monkeypatch.setattr("sys.argv", ["zedcade", "bot", own.address, *flags.split()])
+        with pytest.raises(SystemExit, match=r"^0$"):
+            main()
+        eventually(lambda: " at step " in own.log)
+    assert "adjourned at step" in own.log
 
 
 @pytest.mark.parametrize(
