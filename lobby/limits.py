@@ -1,6 +1,5 @@
 """What the server allows, and counting how often things happen."""
 
-import math
 from collections import defaultdict, deque
 from collections.abc import Hashable
 from functools import lru_cache, partial
@@ -74,22 +73,20 @@ class Allowance(deque[float]):
     Every message is counted, and a deque inside another object would cost it one more look-up.
     """
 
-    __slots__ = ("_seconds", "_spent_until")
+    __slots__ = ("_count", "_seconds")
 
     def __init__(self, count: int, seconds: float = RATE_WINDOW_S) -> None:
         super().__init__(maxlen=count)
-        self._seconds, self._spent_until = seconds, -math.inf
+        self._count, self._seconds = count, seconds
 
     def spent(self, now: float) -> bool:
-        return now < self._spent_until
+        return len(self) == self._count and now < self[0] + self._seconds
 
     def allow(self, now: float) -> bool:
         """Count an event, unless it is one too many."""
-        if now < self._spent_until:
+        if len(self) == self._count and self.spent(now):
             return False
         self.append(now)
-        if len(self) == self.maxlen:
-            self._spent_until = self[0] + self._seconds
         return True
 
 

@@ -2,7 +2,7 @@
 
 import zlib
 from collections.abc import Callable
-from functools import cache, partial
+from functools import cache
 from types import UnionType
 from typing import Any, TypeVar, overload
 
@@ -30,17 +30,18 @@ def unpack(data: bytes, shape: Any, what: str) -> Any:
 @cache
 def unpacker(shape: Any) -> Callable[[bytes, str], Any]:
     """`unpack` for one shape. To look a large union up costs ten times as much as to decode."""
-    return partial(_decode, msgspec.msgpack.Decoder(shape))
+    decoder = msgspec.msgpack.Decoder(shape)
 
+    def decode(data: bytes, what: str) -> Any:
+        try:
+            return decoder.decode(data)
+        except (msgspec.DecodeError, ValueError, OverflowError) as error:
+            # The library quotes the offending value, which may be long.
+            raise BadData(f"{what} is malformed: {ascii(str(error)[:160])[1:-1]}") from None
+        except RecursionError:
+            raise BadData(f"{what} is malformed: it is nested too deeply") from None
 
-def _decode(decoder: "msgspec.msgpack.Decoder[Any]", data: bytes, what: str) -> Any:
-    try:
-        return decoder.decode(data)
-    except (msgspec.DecodeError, ValueError, OverflowError) as error:
-        # The library quotes the offending value, which may be long.
-        raise BadData(f"{what} is malformed: {ascii(str(error)[:160])[1:-1]}") from None
-    except RecursionError:
-        raise BadData(f"{what} is malformed: it is nested too deeply") from None
+    return decode
 
 
 def inflate(data: bytes, limit: int, what: str) -> bytes:

@@ -63,6 +63,7 @@ class Race(ClockSimulation):
         self.also_shown: Collection[int] = ()  # Lanes that are drawn in full, beside that one.
         self.lanes_due: list[Callable[[], None]] = []
         self._begun = False
+        self._over = self._has_ended()
 
     def step(
         self, inputs: Sequence[int], events: Sequence[Event] = (), shown: bool = False
@@ -71,14 +72,14 @@ class Race(ClockSimulation):
             self.begin_step(inputs, events, (self.focus, *self.also_shown) if shown else ())
         while self.lanes_due:
             self.step_lane()
-        self._begun = False
+        self._begun, self._over = False, self._has_ended()
 
     def begin_step(
         self, inputs: Sequence[int], events: Sequence[Event], shown: Container[int]
     ) -> None:
         """Lets a server spread a costly step out, with `step_lane`. Then `step` completes it."""
         self._begun = True
-        if self._over():
+        if self._over:
             return
         common = []
         for event in events:
@@ -98,7 +99,7 @@ class Race(ClockSimulation):
     def step_lane(self) -> None:
         self.lanes_due.pop()()
 
-    def _over(self) -> bool:
+    def _has_ended(self) -> bool:
         if self.limit and self.ticks >= self.limit:
             return True
         for seat in range(self._living):
@@ -108,7 +109,7 @@ class Race(ClockSimulation):
 
     def scores(self) -> Sequence[Score]:
         scores = [next(iter(lane.scores()), Score()) for lane in self.lanes]
-        if self.ghost and self._over():  # Nobody waits for it: its end is known.
+        if self.ghost and self._over:  # Nobody waits for it: its end is known.
             scores[-1] = self.ghost.ghost.score
         return scores
 
@@ -116,7 +117,7 @@ class Race(ClockSimulation):
         """How long each seat took to its finish, or 0 if it has not got there."""
         lanes = zip(self.lanes, self.racers, strict=True)
         ticks = [racer.ticks if lane.outcome() else 0 for lane, racer in lanes]
-        if self.ghost and (self._over() or self.ghost.outcome()):
+        if self.ghost and (self._over or self.ghost.outcome()):
             ticks[-1] = self.ghost.finish_ticks
         return tuple(ticks)
 
@@ -126,7 +127,7 @@ class Race(ClockSimulation):
         return places_by([self._goal.merit(score, ticks) for score, ticks in runs])
 
     def outcome(self) -> Outcome | None:
-        if not self._over():
+        if not self._over:
             return None
         places = self.places()
         winners = tuple(seat for seat, place in enumerate(places) if place == 1)
@@ -147,6 +148,7 @@ class Race(ClockSimulation):
             self._restore_lanes(before)
             raise
         self.ticks, self.racers = saved.ticks, saved.racers
+        self._over = self._has_ended()
 
     def _restore_lanes(self, snapshots: list[bytes]) -> None:
         for lane, snapshot in zip(self.lanes, snapshots, strict=True):

@@ -41,13 +41,13 @@ class TlsFactory(protocol.Factory[Any]):
     def __init__(self, reactor: Any, server: LobbyServer, context: ssl.SSLContext) -> None:
         self.reactor, self.server, self.context = reactor, server, context
         self.web_port = 0  # Where a browser that has come to the wrong port is sent.
-        self.written_to: dict[TlsLink, None] = {}
+        self.written_to: list[TlsLink] = []
 
     def buildProtocol(self, addr: Any) -> "_TcpCarrier":
         return _TcpCarrier(self)
 
     def flush(self) -> None:
-        links, self.written_to = self.written_to, {}
+        links, self.written_to = self.written_to, []
         for link in links:
             link.flush()
 
@@ -56,13 +56,13 @@ class TlsLink:
     """A Link."""
 
     __slots__ = (
-        "_address", "_carrier", "_closing", "_factory", "_finished", "_gathered", "_heard",
-        "_spoken_to", "_tls", "connection",
+        "_address", "_carrier", "_carry", "_closing", "_factory", "_finished", "_gathered",
+        "_heard", "_spoken_to", "_tls", "connection",
     )  # fmt: skip
 
     def __init__(self, factory: TlsFactory, carrier: Carrier, address: str) -> None:
         self._factory, self._carrier, self._address = factory, carrier, address
-        self._tls = Tls(factory.context)
+        self._carry, self._tls = carrier.carry, Tls(factory.context)
         self._gathered = b""
         self._closing = self._finished = False
         self._heard = self._spoken_to = False  # At all, and through TLS.
@@ -72,7 +72,7 @@ class TlsLink:
         if self._finished:
             return
         if not self._heard and is_browser(data):
-            self._carrier.carry(redirection(data, self._factory.web_port))
+            self._carry(redirection(data, self._factory.web_port))
             self._hang_up()
             return
         self._heard = True
@@ -80,7 +80,7 @@ class TlsLink:
             if (said := self._tls.receive(data)) and self._spoken_to:
                 self.connection.feed(said, time.perf_counter())
             else:
-                self._factory.written_to[self] = None  # TLS itself may have something to say.
+                self._factory.written_to.append(self)  # TLS itself may have something to say.
                 if said:
                     self._hear_first(said)
             if self._tls.ended:
@@ -102,20 +102,22 @@ class TlsLink:
         self._closing = self._finished = True
         self.connection.lost(time.perf_counter())
         # They refer back to us, and the buffers should not wait to be freed.
-        del self.connection, self._carrier
+        del self.connection, self._carrier, self._carry
 
     def write(self, data: bytes) -> None:
-        if not self._closing:
-            self._gathered += data
-            self._factory.written_to[self] = None
-            if len(self._gathered) > RECORD_BYTES:  # Only the carrier limits what is held.
-                self.flush()
+        if self._closing:
+            return
+        if not self._gathered:
+            self._factory.written_to.append(self)
+        self._gathered += data
+        if len(self._gathered) > RECORD_BYTES:  # Only the carrier limits what is held.
+            self.flush()
 
     def close(self) -> None:
         if not self._closing:
             self._closing = True
             self._carrier.close_soon()
-            self._factory.written_to[self] = None
+            self._factory.written_to.append(self)
 
     def _hang_up(self) -> None:
         """The peer has said goodbye, or something that is not TLS."""
@@ -134,7 +136,7 @@ class TlsLink:
             if self._closing:
                 self._finished = True
                 tls.close()
-        if (sealed := tls.outgoing()) and not self._carrier.carry(sealed):
+        if (sealed := tls.outgoing()) and not self._carry(sealed):
             log.info("%s dropped: it has stopped reading", self._address)
             self._closing = self._finished = True
 

@@ -58,10 +58,10 @@ class RunningMatch:
         self.halted = False  # That, or waiting for its players.
         self.stopped = False  # For good.
         self._pacing, self._journal, self._store = pacing, journal, store
-        self._subscribers: dict[Subscriber, None] = {}
+        self._subscribers: tuple[Subscriber, ...] = ()
         self._gathering = False  # After a restart or an adjournment, until all are back.
-        self._missing: set[int] = set()  # The seats that it is then waiting for.
-        self._unrevealed: list[Entry] = []  # A turn, or a last step, on its way to the disk.
+        self._missing: tuple[int, ...] = ()  # The seats that it is then waiting for.
+        self._unrevealed: list[Entry] | None = None  # A turn or last step, on its way to the disk.
         self._unstored = 0  # Of those.
         self._unfed: list[Entry] = []  # From `advance` until `publish`.
         self._stepped_at, self._write_at = 0.0, -math.inf
@@ -99,7 +99,8 @@ class RunningMatch:
         return self._pacing.status(now)
 
     def subscribe(self, subscriber: Subscriber) -> None:
-        self._subscribers[subscriber] = None
+        if subscriber not in self._subscribers:
+            self._subscribers += (subscriber,)
         self.stir()
 
     def stir(self) -> None:
@@ -114,9 +115,9 @@ class RunningMatch:
         self._pacing.hold(number, seat.holder, now)
         if not (self.outcome() or self._pacing.ending):
             self.credits.seated(number, seat, self._leaving(number))
-        self._missing.discard(number)
+        self._missing = tuple(one for one in self._missing if one != number)
         if seat.holder == "dropped" or self.credits.awaits(number, seat):
-            self._missing.add(number)
+            self._missing += (number,)
 
     def _leaving(self, number: int) -> Absence:
         if self._gathering and number in self._missing:
@@ -221,7 +222,7 @@ class RunningMatch:
     def publish(self, now: float) -> bool:
         """Write and feed what `advance` has added. Returns whether its room should look at it."""
         if self._unrevealed:
-            self._reveal(now)
+            self._reveal(self._unrevealed, now)
             return True
         look = now >= self._write_at or self._pacing.phase != self._fed_phase
         if look:
@@ -245,10 +246,10 @@ class RunningMatch:
             if due_at < self._due_at:  # It may have been stirred meanwhile.
                 self._due_at = due_at
 
-    def _reveal(self, now: float) -> None:
+    def _reveal(self, entries: list[Entry], now: float) -> None:
         if self._unstored and self._must_wait(now):
             return
-        entries, self._unrevealed = self._unrevealed, []
+        self._unrevealed = None
         if isinstance(self._pacing, TurnMatch):
             self._pacing.postpone(now - self._stepped_at)
         self._feed(entries, now)
@@ -281,4 +282,4 @@ class RunningMatch:
     def stop(self, outcome: Outcome | None) -> None:
         self.stopped = True
         self._journal.close(outcome)
-        self._subscribers.clear()
+        self._subscribers = ()

@@ -68,6 +68,8 @@ class SeatedMatch(Protocol):
 
 
 class Seating:
+    __slots__ = ("_drawn", "_match", "_numbers", "_seats")
+
     def __init__(self, seats: list[Seat], drawn: bool = False) -> None:
         self._seats = seats
         self._drawn = drawn  # Each is kept for one entrant of a tournament.

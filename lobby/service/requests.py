@@ -100,14 +100,14 @@ class RequestHandler:
 
     def _handle(self, person: Person, request: asks.AnyRequest, now: float) -> None:
         match request:
+            case asks.Order() if person.name:
+                self._rooms.order(person, request)
             case asks.Bye():
                 self._attendance.depart(person, now)
             case _ if isinstance(request, PictureRequest):
                 self._act(person, request, now)
             case _ if not (person.name or _only_looks(request)):
                 raise Refused("say hello with a name to do more than look")
-            case asks.Order():
-                self._rooms.order(person, request)
             case Fetch():
                 self._transfers.serve(person, request)
             case Chunk():

@@ -26,9 +26,9 @@ WHOLE_LANES_MAX = 2  # With more, a race that turned costly could hold everyone 
 
 class ClockMatch(Match):
     __slots__ = (
-        "_after_shown", "_begun", "_bots", "_entries", "_few_lanes", "_game", "_heard",
-        "_held_back", "_keys_due_tick", "_last", "_logged", "_owed", "_queues", "_race",
-        "_resume_at", "_seats_due_at", "_shown", "_simulation", "_slow_until", "_stopwatch",
+        "_after_shown", "_begun", "_bots", "_due_tick", "_entries", "_few_lanes", "_game",
+        "_heard", "_held_back", "_last", "_logged", "_owed", "_queues", "_race", "_resume_at",
+        "_seats_due_at", "_shown", "_simulation", "_slow_until", "_stopwatch",
     )  # fmt: skip
 
     def __init__(
@@ -61,14 +61,14 @@ class ClockMatch(Match):
         # from a checkpoint does not know, and so logs them all.
         self._logged = [BACK if timeline.tick == 0 else ""] * len(self.holders)
         self._seats_due_at = -math.inf  # Until then no seat can have come or gone.
-        self._keys_due_tick = 0  # Likewise, no keys can change.
+        self._due_tick = 0  # Likewise, no keys can change and no digest is taken.
         self._count_down(now)
         if timeline.outcome():
             self.phase = "over"
 
     def begin(self) -> None:
         """Skip the game's starting screen."""
-        self._events.append(Event(BEGIN))
+        self._events += (Event(BEGIN),)
 
     def show(self, lanes: Collection[int], after_each: Callable[[], None]) -> None:
         """Which lanes `advance` steps for picture and sound. A shared match has only lane 0."""
@@ -100,7 +100,7 @@ class ClockMatch(Match):
     def reset_keys(self, seat: int, bits: int = 0) -> None:
         """Drop the changes that wait, and hold just `bits` from the next tick."""
         self._queues[seat] = KeyQueue([] if self.timeline.inputs[seat] == bits else [(0, bits)])
-        self._keys_due_tick = 0
+        self._due_tick = 0
 
     def keys(self, seat: int) -> int:
         """What a seat will hold once its changes have all been taken."""
@@ -116,8 +116,8 @@ class ClockMatch(Match):
         if len(queue.changes) >= CHANGES_MAX:
             raise Refused("keys are changing faster than once a tick", "rate")
         queue.put(tick, bits)
-        if tick < self._keys_due_tick:
-            self._keys_due_tick = tick
+        if tick < self._due_tick:
+            self._due_tick = tick
 
     def advance(self, now: float) -> list[Entry]:
         elapsed, self._last = now - self._last, now
@@ -128,9 +128,13 @@ class ClockMatch(Match):
         # Nearly every tick of a server's matches comes this way, so it does no more than it must.
         owed -= 1.0
         self._owed = owed + (0.5 - owed) * SETTLING
-        stopwatch = self._stopwatch
+        timeline, stopwatch = self.timeline, self._stopwatch
         started = stopwatch()
-        entries = self._finish(self._next_entry(now))
+        if timeline.tick + 1 < self._due_tick and now < self._seats_due_at and not self._events:
+            timeline.step()
+            entries = self._for_log(Entry(timeline.tick)) if self._simulation.outcome() else []
+        else:
+            entries = self._finish(self._next_entry(now))
         account.charge_tick(stopwatch() - started)
         return entries
 
@@ -166,9 +170,9 @@ class ClockMatch(Match):
     def mid_step(self) -> bool:
         return self._begun is not None
 
-    def _go_on(self, entry: Entry | None) -> None:
+    def _go_on(self, entry: Entry) -> None:
         """Take a step or, in a race, as many of its lanes as there is time for."""
-        race, entry = self._race, entry or Entry(self.timeline.tick + 1)
+        race = self._race
         if race and not (entry.events and any(event.kind == END for event in entry.events)):
             if not self._begun:
                 keys = list(map(int, self.timeline.inputs))
@@ -192,42 +196,42 @@ class ClockMatch(Match):
         """Like `advance`, but one whole step, due or not, for a caller that keeps time itself."""
         return self._finish(self._next_entry(now), shown)
 
-    def _next_entry(self, now: float) -> Entry | None:
-        next_tick = self.timeline.tick + 1
-        if now < self._seats_due_at and next_tick < self._keys_due_tick and not self._events:
-            return None
+    def _next_entry(self, now: float) -> Entry:
         entry = self._new_entry()
         if now >= self._seats_due_at:
             self._check_seats(entry, now)
-        if next_tick >= self._keys_due_tick:
+        if entry.tick >= self._due_tick:
             self._take_keys(entry)
         return entry
 
     def _take_keys(self, entry: Entry) -> None:
-        due_tick = 0 if self._bots else entry.tick + LEAD_TICKS_MAX  # Infinity compares slowly.
+        bots, tick = self._bots, entry.tick
+        due_tick = 0 if bots else tick + DIGEST_TICKS - tick % DIGEST_TICKS
         for seat, queue in enumerate(self._queues):
-            if not (queue.changes or self._bots):
+            if not (queue.changes or bots):
                 continue
-            bits = queue.take(entry.tick)
-            if bot := self._bots.get(seat):
+            bits = queue.take(tick)
+            if bots and (bot := bots.get(seat)):
                 wanted = bot(*own_part(self._simulation, seat))
                 bits = None if wanted == self.timeline.inputs[seat] else wanted
             if bits is not None:
                 entry.inputs.append((seat, bits))
             if queue.changes:
                 due_tick = min(due_tick, queue.changes[0][0])
-        self._keys_due_tick = due_tick
+        self._due_tick = due_tick
 
-    def _finish(self, entry: Entry | None, shown: bool = False) -> list[Entry]:
-        """Returns the step's entry, if the log needs one."""
+    def _finish(self, entry: Entry, shown: bool = False) -> list[Entry]:
+        self.timeline.step(entry, shown)
+        return self._for_log(entry)
+
+    def _for_log(self, entry: Entry) -> list[Entry]:
+        """The entry of the step just taken, if the log needs one."""
         timeline = self.timeline
-        timeline.step(entry, shown)
         if over := timeline.outcome():
             self.phase = "over"
         if over or timeline.tick % DIGEST_TICKS == 0:
-            entry = entry or Entry(timeline.tick)
             entry.digest = timeline.digest()
-        return [entry] if entry and (entry.inputs or entry.events or entry.digest) else []
+        return [entry] if entry.inputs or entry.events or entry.digest else []
 
     def _check_seats(self, entry: Entry, now: float) -> None:
         self._seats_due_at = math.inf

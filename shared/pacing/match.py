@@ -32,7 +32,7 @@ class Match(ABC):
         self.holders: list[Holder] = ["person"] * timeline.recipe.seats
         self._entropy = entropy
         self._fast = fast
-        self._events: list[Event] = []  # For the next step.
+        self._events: tuple[Event, ...] = ()  # For the next step.
 
     @abstractmethod
     def advance(self, now: float) -> list[Entry]:
@@ -63,12 +63,12 @@ class Match(ABC):
         if seat >= len(self.holders):
             raise Refused(f"there is no seat {seat + 1}")
         if (event := Event(kind, seat, value)) not in self._events:
-            self._events.append(event)
+            self._events += (event,)
 
     def insert(self, content: bytes) -> None:
         """Log another tape or disk with the next step. Raises Refused or BadData."""
         event = insertion(self.timeline.game, self.timeline.recipe, content)
-        self._events = [*(one for one in self._events if one.kind != INSERT), event]
+        self._events = (*(one for one in self._events if one.kind != INSERT), event)
 
     @property
     def ending(self) -> bool:
@@ -81,5 +81,5 @@ class Match(ABC):
         return False
 
     def _new_entry(self) -> Entry:
-        events, self._events = self._events, []
-        return Entry(self.timeline.tick + 1, events=events)
+        events, self._events = self._events, ()
+        return Entry(self.timeline.tick + 1, [], [*events])

@@ -26,6 +26,11 @@ class _Draft:
 
 
 class TurnMatch(Match):
+    __slots__ = (
+        "_allowed_s", "_drafts", "_game", "_idle_until", "_misses", "_ownerless", "_paused_at",
+        "_shown_at", "_simulation", "_speed",
+    )  # fmt: skip
+
     def __init__(self, timeline: Timeline, entropy: Entropy, fast: bool, now: float) -> None:
         super().__init__(timeline, entropy, fast, Budget())
         assert isinstance(timeline.game, TurnGame)

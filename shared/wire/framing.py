@@ -1,5 +1,6 @@
 """Messages in a stream of bytes: each behind its length, in four big-endian bytes."""
 
+import struct
 from collections.abc import Iterator
 from typing import Protocol
 
@@ -8,7 +9,8 @@ from msgspec import Struct
 from shared.codec import pack, unpack
 from shared.errors import BadData
 
-LENGTH_BYTES = 4
+_LENGTH = struct.Struct(">I")
+LENGTH_BYTES = _LENGTH.size
 REQUEST_BYTES_MAX = 64 * 1024
 REPLY_BYTES_MAX = 16 * 1024 * 1024
 
@@ -26,7 +28,7 @@ class _Tagged(Struct, array_like=True):
 
 
 def framed(body: bytes) -> bytes:
-    return len(body).to_bytes(LENGTH_BYTES, "big") + body
+    return _LENGTH.pack(len(body)) + body
 
 
 def frame(message: Struct) -> bytes:
@@ -54,16 +56,16 @@ class Frames:
 
     def feed(self, data: bytes) -> Iterator[bytes]:
         """The bodies that `data` completes. Raises BadData at one that is over the limit."""
-        size, body = int.from_bytes(data[:LENGTH_BYTES], "big"), data[LENGTH_BYTES:]
-        if not self._buffer and 0 < size == len(body) <= self._limit:
-            return iter((body,))
+        size = len(data) - LENGTH_BYTES
+        if 0 < size <= self._limit and not self._buffer and _LENGTH.unpack_from(data)[0] == size:
+            return iter((data[LENGTH_BYTES:],))
         return self._split(data)
 
     def _split(self, data: bytes) -> Iterator[bytes]:
         buffer = self._buffer
         buffer += data
         while len(buffer) >= LENGTH_BYTES:
-            size = int.from_bytes(buffer[:LENGTH_BYTES], "big")
+            (size,) = _LENGTH.unpack_from(buffer)
             if size > self._limit:
                 raise BadData(f"a message of {size:,} bytes is over the limit of {self._limit:,}")
             if len(buffer) < LENGTH_BYTES + size:

@@ -86,13 +86,13 @@ class Punctuality:
         self._reactor, self._late, self._pauses = reactor, array("d"), array("d")
         self._sent = array("d")
         self.drawn = 0  # Screens of Diamond Digger.
-        self._zero_at = {}  # When its first step was due, by the id of a match.
+        self._zero_at = {}  # When its first step was due, by the id of a timeline.
         advance = ClockMatch._advance_by_parts  # Every match begins there.
 
         def advancing(match, elapsed, now):
             """Ticks are due at whole fiftieths of a second, and so are all later steps."""
             if match.timeline.tick == 0:
-                self._zero_at[id(match)] = now // TICK_S * TICK_S
+                self._zero_at[id(match.timeline)] = now // TICK_S * TICK_S
             return advance(match, elapsed, now)
 
         ClockMatch._advance_by_parts = advancing
@@ -100,14 +100,15 @@ class Punctuality:
     def watch(self):
         from lobby.rooms.load import LoadMonitor
         from shared.games.digger.simulation import DiamondDigger
-        from shared.pacing.clock import ClockMatch
+        from shared.timeline import Timeline
 
-        next_entry, tiles = ClockMatch._next_entry, DiamondDigger.tiles
+        step, tiles = Timeline.step, DiamondDigger.tiles
 
-        def noted(match, now):
-            due = self._zero_at[id(match)] + match.timeline.tick * TICK_S
-            self._late.append(time.perf_counter() - due)
-            return next_entry(match, now)
+        def noted(timeline, *arguments):
+            if timeline.on_clock:
+                due = self._zero_at[id(timeline)] + timeline.tick * TICK_S
+                self._late.append(time.perf_counter() - due)
+            step(timeline, *arguments)
 
         def counted(game, view):
             self.drawn += 1
@@ -118,7 +119,7 @@ class Punctuality:
             end_tick(load, now)
 
         end_tick, LoadMonitor.end_tick = LoadMonitor.end_tick, ended
-        ClockMatch._next_entry, DiamondDigger.tiles = noted, counted
+        Timeline.step, DiamondDigger.tiles = noted, counted
 
     def lateness(self):
         """Of every step, in seconds. Time that a match has lost counts ever after."""

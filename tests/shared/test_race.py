@@ -38,6 +38,17 @@ def test_a_race_that_everyone_has_left_is_over():
     assert lanes.outcome().winners == (1,)
 
 
+def test_a_restored_race_is_over_only_if_its_snapshot_was():
+    lanes = race(2, length=1)
+    start = lanes.snapshot()
+    lanes.step([0, 1])
+    end = lanes.snapshot()
+    lanes.restore(start)
+    assert lanes.outcome() is None
+    lanes.restore(end)
+    assert lanes.outcome().winners == (1,)
+
+
 def test_the_time_limit_ends_the_race_on_points():
     lanes = race(2, minutes=1)
     for _ in range(2999):

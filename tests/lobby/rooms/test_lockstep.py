@@ -312,6 +312,16 @@ def test_a_match_that_began_on_a_late_tick_settles_to_one_step_a_tick(toys):
     assert ticks[-1] in (198, 199)
 
 
+def test_with_no_keys_every_fiftieth_step_and_the_last_have_a_digest(toys):
+    match = ClockMatch(Timeline(TALLY.recipe(options={"length": 123})), lambda: 0, True, 0.0)
+    log = []
+    for number in range(200):
+        match.heard(0, number / 50)
+        log += match.advance(number / 50)
+    assert [entry.tick for entry in log if entry.digest] == [50, 100, 123]
+    assert (match.phase, match.timeline.tick) == ("over", 123)
+
+
 def test_a_few_slow_seconds_are_not_taken_for_the_round_trip_but_a_slower_road_is(world):
     me, _ = world.match("tally", network={"delay_s": 0.05})
     world.run(8)
