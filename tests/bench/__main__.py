@@ -43,6 +43,7 @@ BENCHMARKS = {
     "load-4": partial(load.load, 4),
     "load-32": partial(load.load, 32),
     "load-64": partial(load.load, 64, runs=5, ratio_max=1.25),
+    "load-64-apart": load.load_apart,
     "pauses": load.pauses,
     "one-of-several": load.one_of_several,
     "full": load.full,

@@ -3,7 +3,7 @@
 import math
 import sys
 import time
-from contextlib import ExitStack, closing
+from contextlib import ExitStack, closing, contextmanager
 from functools import partial
 from operator import itemgetter
 from statistics import fmean
@@ -114,9 +114,24 @@ class _Echo:
         self._crowd.run(began + seconds - time.perf_counter())
 
 
-def _baseline(folder, script, lines, started, seconds):
+@contextmanager
+def _with_crowd(start, apart):
+    """A server and its crowd. `apart` keeps the crowd off the server's cores."""
+    me = psutil.Process()
+    with ExitStack() as stack:
+        if apart:
+            cores = me.cpu_affinity()
+            stack.callback(me.cpu_affinity, cores)
+            me.cpu_affinity(cores[1:])  # The server inherits them.
+        server = stack.enter_context(start())
+        if apart:
+            me.cpu_affinity(cores[:1])
+        yield server, stack.enter_context(closing(Crowd(server.port)))
+
+
+def _baseline(folder, script, lines, started, seconds, apart):
     (path := folder / "script").write_bytes(pack(script))
-    with Child("bare_server", folder, path) as server, closing(Crowd(server.port)) as crowd:
+    with _with_crowd(partial(Child, "bare_server", folder, path), apart) as (server, crowd):
         echo = _Echo(crowd, lines, started)
         server.ask("prepare")
         server.ask("play")
@@ -155,10 +170,10 @@ class _Run(NamedTuple):
     stolen: float  # The percentage of the time in which its steps were timed.
 
 
-def _run(matches, folder, scale):
+def _run(matches, folder, scale, apart):
     seconds = SECONDS * scale
     folder.mkdir()
-    with real_server(folder) as server, closing(Crowd(server.port)) as crowd:
+    with _with_crowd(partial(real_server, folder), apart) as (server, crowd):
         parties = _fill(crowd, matches, scale)
         lines = [guest.line for party in parties for guest in party.guests]
         crowd.recording, started = True, time.perf_counter()
@@ -172,17 +187,18 @@ def _run(matches, folder, scale):
         stolen = 100 * (_stolen_s() - stolen_s) / (time.perf_counter() - watched)
         timing = _Timing.of(server, parties)
     script = _script(parties, lines, started, math.ceil(seconds / TICK_S))
-    bare = _baseline(folder, script, lines, started, seconds)
+    bare = _baseline(folder, script, lines, started, seconds, apart)
     admitted = sum(not party.refused for party in parties)
     disk = busy * (1 - by_ticks / (spent or 1))
     return _Run(admitted, len(lines), busy, disk, bare, timing, megabytes, stolen)
 
 
-def load(matches, folder, scale, runs=1, ratio_max=None):
+def load(matches, folder, scale, runs=1, ratio_max=None, apart=False):
     """Processor time is the mean of the runs, and all else is the worst."""
-    done = [_run(matches, folder / str(number), scale) for number in range(runs)]
+    done = [_run(matches, folder / str(number), scale, apart) for number in range(runs)]
     admitted = min(run.admitted for run in done)
-    what, note = f"{admitted} matches", f"{min(run.connections for run in done)} connections"
+    what = f"{admitted} matches{', apart from the crowd' if apart else ''}"
+    note = f"{min(run.connections for run in done)} connections"
     if runs > 1:
         note += "; " + ", ".join(f"{run.busy:.1f}/{run.bare:.1f}" for run in done)
     busy, bare = fmean(run.busy for run in done), fmean(run.bare for run in done)
@@ -196,6 +212,12 @@ def load(matches, folder, scale, runs=1, ratio_max=None):
     each = ", ".join(f"{run.stolen:.1f}% ({run.timing.late:.1f} ms)" for run in done)
     stolen = max(run.stolen for run in done)
     yield Figure(f"{what}: stolen by the host, as steps were timed", "%", stolen, note=each)
+
+
+def load_apart(folder, scale):
+    """Left to itself, the system often runs the crowd on the server's core, amid its ticks."""
+    if sys.platform == "linux" and len(psutil.Process().cpu_affinity()) > 1:
+        yield from load(64, folder, scale, runs=5, apart=True)
 
 
 def pauses(folder, scale):

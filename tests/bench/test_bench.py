@@ -1,6 +1,7 @@
 """The benchmarks count and reckon rightly, on programs like games. No time is asserted."""
 
 import re
+import sys
 import time
 from itertools import count
 from types import SimpleNamespace
@@ -11,7 +12,7 @@ import pytest
 from shared.machines.vz200 import processor
 from shared.simulation import View
 from shared.timeline import Timeline
-from tests.bench import figures, programs, roads
+from tests.bench import figures, load, programs, roads
 from tests.bench.__main__ import BENCHMARKS, main
 from tests.bench.figures import Figure, in_turn, percentile
 from tests.shared.machines.vz200.rig import needs_z80
@@ -94,6 +95,21 @@ def test_four_matches_have_ten_connections_each(tmp_path, monkeypatch):
     assert (refused.value, lateness.value_max, memory.value_max) == (0, 10, 250)
     assert 10 < memory.value < 250
     assert stolen.value == pytest.approx(10, rel=0.05)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux's cores are assigned")
+def test_apart_neither_server_shares_a_core_with_its_crowd(tmp_path, monkeypatch):
+    me, shared = psutil.Process(), []
+    if len(cores := me.cpu_affinity()) < 2:
+        pytest.skip("there is only one core")
+
+    def note_cores(server, crowd, seconds):
+        shared.append({*psutil.Process(server._process.pid).cpu_affinity()} & {*me.cpu_affinity()})
+        return 1
+
+    monkeypatch.setattr(load, "share_of_core", note_cores)
+    assert list(load.load(2, tmp_path, 0.01, apart=True))
+    assert shared == [set(), set()] and me.cpu_affinity() == cores
 
 
 def test_the_store_is_timed_with_few_and_with_many(stopwatch, tmp_path):
