@@ -84,7 +84,7 @@ class Allowance(deque[float]):
 
     def allow(self, now: float) -> bool:
         """Count an event, unless it is one too many."""
-        if len(self) == self._count and self.spent(now):
+        if len(self) == self._count and self.spent(now):  # The first test saves a call.
             return False
         self.append(now)
         return True

@@ -3,6 +3,7 @@
 import logging
 import ssl
 import time
+from collections import deque
 from contextlib import suppress
 from typing import Any, Protocol
 
@@ -41,15 +42,15 @@ class TlsFactory(protocol.Factory[Any]):
     def __init__(self, reactor: Any, server: LobbyServer, context: ssl.SSLContext) -> None:
         self.reactor, self.server, self.context = reactor, server, context
         self.web_port = 0  # Where a browser that has come to the wrong port is sent.
-        self.written_to: list[TlsLink] = []
+        self.written_to: deque[TlsLink] = deque()
 
     def buildProtocol(self, addr: Any) -> "_TcpCarrier":
         return _TcpCarrier(self)
 
     def flush(self) -> None:
-        links, self.written_to = self.written_to, []
-        for link in links:
-            link.flush()
+        links = self.written_to
+        while links:
+            links.popleft().flush()
 
 
 class TlsLink:
@@ -107,7 +108,7 @@ class TlsLink:
     def write(self, data: bytes) -> None:
         if self._closing:
             return
-        if not self._gathered:
+        if not self._gathered:  # Otherwise it is listed, or will be when its handshake ends.
             self._factory.written_to.append(self)
         self._gathered += data
         if len(self._gathered) > RECORD_BYTES:  # Only the carrier limits what is held.

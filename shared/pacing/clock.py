@@ -205,6 +205,7 @@ class ClockMatch(Match):
         return entry
 
     def _take_keys(self, entry: Entry) -> None:
+        """And note when keys or a digest are next due."""
         bots, tick = self._bots, entry.tick
         due_tick = 0 if bots else tick + DIGEST_TICKS - tick % DIGEST_TICKS
         for seat, queue in enumerate(self._queues):

@@ -82,4 +82,4 @@ class Match(ABC):
 
     def _new_entry(self) -> Entry:
         events, self._events = self._events, ()
-        return Entry(self.timeline.tick + 1, [], [*events])
+        return Entry(self.timeline.tick + 1, events=[*events])

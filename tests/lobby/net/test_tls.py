@@ -124,6 +124,20 @@ def test_one_message_over_the_limit_on_unsent_bytes_does_not_drop_a_slow_link(fa
     assert not caller.socket.disconnected
 
 
+def test_a_fault_in_one_link_does_not_silence_the_next(make_world, tmp_path):
+    factory = TlsFactory(Clock(), make_world().server, load_certificate(tmp_path)[0])
+    broken, sound = Caller(factory), Caller(factory)
+    broken.send(HELLO)
+    sound.send(Hello(PROTOCOL, "", "Bo", b"b" * 16))
+    sound.heard()
+    broken.socket.writeSomeData = None
+    factory.server.announce("tea")
+    with pytest.raises(TypeError):
+        factory.flush()
+    factory.flush()
+    assert "tea" in sound.heard()[-1]
+
+
 def test_someone_turned_away_before_the_handshake_is_told_why_after_it(factory):
     Caller(factory)
     second = Caller(factory)
