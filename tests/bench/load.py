@@ -197,7 +197,8 @@ def load(matches, folder, scale, runs=1, ratio_max=None, apart=False):
     """Processor time is the mean of the runs, and all else is the worst."""
     done = [_run(matches, folder / str(number), scale, apart) for number in range(runs)]
     admitted = min(run.admitted for run in done)
-    what = f"{admitted} matches{', apart from the crowd' if apart else ''}"
+    where = ", apart from the crowd" if apart else ""
+    what = f"{admitted} matches{where}"
     note = f"{min(run.connections for run in done)} connections"
     if runs > 1:
         note += "; " + ", ".join(f"{run.busy:.1f}/{run.bare:.1f}" for run in done)
@@ -206,7 +207,7 @@ def load(matches, folder, scale, runs=1, ratio_max=None, apart=False):
 
     yield Figure(f"{what}: share of a core", "%", busy, bare, ratio_max, note=note)
     yield Figure(f"{what}: of that, the disk's thread", "%", fmean(run.disk for run in done))
-    yield Figure(f"Of {matches}, not admitted", "", matches - admitted, value_max=0)
+    yield Figure(f"Of {matches}{where}, not admitted", "", matches - admitted, value_max=0)
     yield from worst.figures(what, 10)
     yield Figure(f"{what}: memory", "MB", max(run.megabytes for run in done), value_max=250)
     each = ", ".join(f"{run.stolen:.1f}% ({run.timing.late:.1f} ms)" for run in done)

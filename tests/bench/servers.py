@@ -100,15 +100,23 @@ class Punctuality:
     def watch(self):
         from lobby.rooms.load import LoadMonitor
         from shared.games.digger.simulation import DiamondDigger
+        from shared.pacing.clock import ClockMatch
         from shared.timeline import Timeline
 
-        step, tiles = Timeline.step, DiamondDigger.tiles
+        next_entry, step, tiles = ClockMatch._next_entry, Timeline.step, DiamondDigger.tiles
 
-        def noted(timeline, *arguments):
-            if timeline.on_clock:
-                due = self._zero_at[id(timeline)] + timeline.tick * TICK_S
-                self._late.append(time.perf_counter() - due)
-            step(timeline, *arguments)
+        def note(timeline):
+            due = self._zero_at[id(timeline)] + timeline.tick * TICK_S
+            self._late.append(time.perf_counter() - due)
+
+        def with_entry(match, now):
+            note(match.timeline)
+            return next_entry(match, now)
+
+        def stepping(timeline, entry=None, shown=False):
+            if entry is None:
+                note(timeline)
+            step(timeline, entry, shown)
 
         def counted(game, view):
             self.drawn += 1
@@ -119,7 +127,7 @@ class Punctuality:
             end_tick(load, now)
 
         end_tick, LoadMonitor.end_tick = LoadMonitor.end_tick, ended
-        Timeline.step, DiamondDigger.tiles = noted, counted
+        ClockMatch._next_entry, Timeline.step, DiamondDigger.tiles = with_entry, stepping, counted
 
     def lateness(self):
         """Of every step, in seconds. Time that a match has lost counts ever after."""
