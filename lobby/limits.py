@@ -77,7 +77,7 @@ class Allowance(deque[float]):
 
     def __init__(self, count: int, seconds: float = RATE_WINDOW_S) -> None:
         super().__init__(maxlen=count)
-        self._count, self._seconds = count, seconds
+        self._count, self._seconds = count, seconds  # `maxlen` is slower to read.
 
     def spent(self, now: float) -> bool:
         return len(self) == self._count and now < self[0] + self._seconds

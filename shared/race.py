@@ -63,7 +63,7 @@ class Race(ClockSimulation):
         self.also_shown: Collection[int] = ()  # Lanes that are drawn in full, beside that one.
         self.lanes_due: list[Callable[[], None]] = []
         self._begun = False
-        self._over = self._has_ended()
+        self._over = self._has_ended()  # Kept, since both a step and its outcome ask.
 
     def step(
         self, inputs: Sequence[int], events: Sequence[Event] = (), shown: bool = False

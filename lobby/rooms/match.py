@@ -58,6 +58,7 @@ class RunningMatch:
         self.halted = False  # That, or waiting for its players.
         self.stopped = False  # For good.
         self._pacing, self._journal, self._store = pacing, journal, store
+        # What every tick looks at is a tuple or None, which costs less to fetch than a set or list.
         self._subscribers: tuple[Subscriber, ...] = ()
         self._gathering = False  # After a restart or an adjournment, until all are back.
         self._missing: tuple[int, ...] = ()  # The seats that it is then waiting for.
